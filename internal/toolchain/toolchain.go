@@ -1,0 +1,75 @@
+// Package toolchain finds Neovim, Node, ripgrep and Pi, and installs pinned versions of those that are missing.
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// Options chooses binaries other than the ones that Resolve would find.
+type Options struct {
+	Nvim     string    // a path, or a name on PATH; defaults to $PIVI_E2E_NVIM
+	Pi       string    // a path, or a name on PATH; defaults to $PIVI_E2E_PI
+	Progress io.Writer // told of each install; may be nil
+}
+
+// Tools holds the absolute paths of everything that a run needs.
+type Tools struct {
+	Nvim, Node, Ripgrep string
+
+	Pi          []string          // argv prefix that starts Pi
+	PiPackage   string            // folder of Pi's npm package
+	NodeModules string            // folder that holds the packages Pi depends on
+	Cache       string            // our cache folder
+	Versions    map[string]string // keyed by nvim, node, pi and ripgrep
+}
+
+// Resolve returns working tools, installing what is missing. Many processes may call it at once.
+func Resolve(ctx context.Context, options Options) (Tools, error) {
+	cache, err := OpenCache(options.Progress)
+	if err != nil {
+		return Tools{}, err
+	}
+
+	// A mistake in an override is reported before anything is downloaded.
+	var chosenPi string
+	if name := cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI")); name != "" {
+		if chosenPi, err = locate(name); err != nil {
+			return Tools{}, badPi(name, err)
+		}
+	}
+	var nvim binary
+	var nvimErr error
+	if name := cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM")); name != "" {
+		if nvim, err = neovim.find(ctx, name); err != nil {
+			return Tools{}, fmt.Errorf("cannot use %q as Neovim (--nvim or PIVI_E2E_NVIM): %w\nLeave it unset, or %s",
+				name, err, neovim.advice())
+		}
+	} else {
+		nvim, nvimErr = neovim.resolve(ctx, cache)
+	}
+
+	node, nodeErr := nodeJS.resolve(ctx, cache)
+	rg, rgErr := ripgrep.resolve(ctx, cache)
+	if err := cmp.Or(ctx.Err(), errors.Join(nvimErr, nodeErr, rgErr)); err != nil {
+		return Tools{}, err
+	}
+	if node.path, err = realNode(ctx, node.path); err != nil {
+		return Tools{}, err
+	}
+	pi, err := resolvePi(ctx, cache, node.path, chosenPi)
+	if err != nil {
+		return Tools{}, err
+	}
+
+	return Tools{
+		Nvim: nvim.path, Node: node.path, Ripgrep: rg.path,
+		Pi: pi.argv, PiPackage: pi.folder, NodeModules: pi.nodeModules(),
+		Cache:    cache.dir,
+		Versions: map[string]string{"nvim": nvim.version, "node": node.version, "pi": pi.version, "ripgrep": rg.version},
+	}, nil
+}
