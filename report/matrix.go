@@ -1,0 +1,80 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+var matrixHeader = []string{"Goal", "Title", "Status", "Scenarios", "Time", "Not proved"}
+
+// matrixRows gives the header and a row for each goal, with free text passed through escape.
+func (r *Result) matrixRows(escape func(string) string) [][]string {
+	rows := [][]string{matrixHeader}
+	for _, goal := range r.Goals {
+		elapsed := ""
+		if goal.Status != NotRun {
+			elapsed = seconds(goal.DurationMS)
+		}
+		rows = append(rows, []string{
+			strconv.Itoa(goal.Number), escape(goal.Title), string(goal.Status),
+			fmt.Sprintf("%d/%d", goal.Passed, goal.Total), elapsed, escape(goal.Boundary),
+		})
+	}
+	return rows
+}
+
+func (r *Result) markdown() string {
+	var out strings.Builder
+	out.WriteString("# Coverage matrix\n\n")
+	if len(r.Goals) > 0 {
+		for i, row := range r.matrixRows(markdownText) {
+			out.WriteString("| " + strings.Join(row, " | ") + " |\n")
+			if i == 0 {
+				out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
+			}
+		}
+		out.WriteString("\n")
+	}
+	out.WriteString(r.summary() + "\n")
+	if len(r.Violations) > 0 {
+		out.WriteString("\n## Violations\n\n")
+	}
+	for _, v := range r.Violations {
+		fmt.Fprintf(&out, "- Guard %s, in %s (%s): %s\n",
+			markdownText(v.Guard), markdownText(v.Scenario), markdownText(v.Location), markdownText(v.Detail))
+	}
+	return out.String()
+}
+
+// alignedMatrix pads by display width, which text/tabwriter does not know.
+func (r *Result) alignedMatrix() string {
+	rows := r.matrixRows(oneLine)
+	widths := make([]int, len(matrixHeader))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		line := ""
+		for i, cell := range row {
+			line += cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2)
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return out.String()
+}
+
+func (r *Result) summary() string {
+	verdict := strings.ToUpper(string(r.Verdict))
+	if r.Interrupted {
+		verdict += " (interrupted)"
+	}
+	return fmt.Sprintf("%s: %s (%d passed, %d failed, %d skipped), %s, %s",
+		verdict, plural(len(r.Scenarios), "scenario"), r.count(Pass), r.count(Fail), r.count(Skipped),
+		plural(len(r.Violations), "violation"), seconds(r.DurationMS))
+}

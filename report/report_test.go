@@ -1,0 +1,104 @@
+package report
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestStatusesComeFromTheRun(t *testing.T) {
+	for name, c := range map[string]struct {
+		statuses      []Status
+		violation     bool
+		goal, verdict Status
+	}{
+		"all passed":     {[]Status{Pass, Pass}, false, Pass, Pass},
+		"one chosen":     {[]Status{Pass}, false, Partial, Pass},
+		"one failed":     {[]Status{Pass, Fail}, false, Fail, Fail},
+		"a violation":    {[]Status{Pass, Pass}, true, Fail, Fail},
+		"one skipped":    {[]Status{Pass, Skipped}, false, Partial, Fail},
+		"nothing at all": {nil, false, NotRun, Fail},
+	} {
+		result := Result{Goals: []Goal{{Number: 1, Total: 2}, {Number: 2}}}
+		for i, status := range c.statuses {
+			result.Scenarios = append(result.Scenarios, Scenario{Name: "same", Location: "ab"[i : i+1], Goals: []int{1}, Status: status})
+		}
+		if c.violation {
+			result.Violations = []Violation{{Guard: "leak", Location: "b"}}
+		}
+		result.Conclude()
+		got := []Status{result.Goals[0].Status, result.Goals[1].Status, result.Verdict}
+		if diff := cmp.Diff([]Status{c.goal, NotRun, c.verdict}, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestTheViews(t *testing.T) {
+	result := Result{
+		DurationMS: 2500,
+		Goals:      []Goal{{Number: 1, Title: "日本 | <b>", Total: 1, Boundary: "[x](y)"}, {Number: 2, Title: "Later"}},
+		Scenarios: []Scenario{{
+			Name: "greets", Location: "a.feature:3", Goals: []int{1}, Status: Fail, DurationMS: 1200,
+			Error: "expected: a\nseen: b", Rerun: "pivi-e2e a.feature:3",
+			Evidence: Evidence{Step: "Then it greets", StepLocation: "a.feature:5", Screen: "hi\n\n~\n", PiStderr: "oops"},
+		}},
+		Violations: []Violation{{Guard: "leak", Scenario: "greets", Location: "a.feature:3", Detail: "pid 7\n# tail"}},
+	}
+	result.Conclude()
+	const summary = "FAIL: 1 scenario (0 passed, 1 failed, 0 skipped), 1 violation, 2.5 s\n"
+	if diff := cmp.Diff(`FAILED: greets (a.feature:3)
+  a.feature:5: Then it greets
+    expected: a
+    seen: b
+  Screen:
+    | hi
+    |
+    | ~
+  End of Pi's stderr:
+    | oops
+  Rerun: pivi-e2e a.feature:3
+
+VIOLATION of the leak guard: greets (a.feature:3)
+    pid 7
+    # tail
+  Rerun: pivi-e2e a.feature:3
+
+Goal  Title       Status   Scenarios  Time   Not proved
+1     日本 | <b>  fail     0/1        1.2 s  [x](y)
+2     Later       not run  0/0
+
+`+summary, result.Terminal()); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff(`# Coverage matrix
+
+| Goal | Title | Status | Scenarios | Time | Not proved |
+| --- | --- | --- | --- | --- | --- |
+| 1 | 日本 \| \<b\> | fail | 0/1 | 1.2 s | \[x\](y) |
+| 2 | Later | not run | 0/0 |  |  |
+
+`+summary+`
+## Violations
+
+- Guard leak, in greets (a.feature:3): pid 7 # tail
+`, result.markdown()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNoFieldCanSteerATerminal(t *testing.T) {
+	const x = "\x1b]0;title\a\r\u009b2J\x9b"
+	result := Result{
+		Goals:      []Goal{{Title: x, Boundary: x}},
+		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Evidence: Evidence{x, x, x, x}}},
+		Violations: []Violation{{x, x, x, x}},
+	}
+	result.Conclude()
+	text := result.Terminal() + result.markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)
+	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) || !strings.Contains(text, `\x1b]0;title\a`) {
+		t.Errorf("got %q", text)
+	}
+}
