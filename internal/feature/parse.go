@@ -1,0 +1,139 @@
+// Package feature finds, parses and chooses Gherkin scenarios, and knows which goals they prove.
+package feature
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+)
+
+// File is a parsed feature file. Source has no byte-order mark.
+type File struct {
+	Path      string
+	Source    []byte
+	Scenarios []*Scenario
+
+	title, boundary string
+	goals           []int
+}
+
+// Scenario is a plain scenario or one example row of an outline, with its backgrounds' steps first.
+type Scenario struct {
+	File  *File
+	Name  string
+	Line  int
+	Tags  []string
+	Goals []int
+	Steps []Step
+
+	// lines are those that choose it in PATH:LINE.
+	lines []int
+}
+
+// Step is a step with the values of its example row filled in.
+type Step struct {
+	Keyword, Text    string
+	Line             int
+	HasDoc, HasTable bool
+}
+
+// Location is the scenario's PATH:LINE.
+func (s *Scenario) Location() string { return s.File.At(s.Line) }
+
+// At names a line of the file.
+func (f *File) At(line int) string { return fmt.Sprintf("%s:%d", f.Path, line) }
+
+func (f *File) errorAt(line int, format string, args ...any) error {
+	return fmt.Errorf("%s: %s", f.At(line), fmt.Sprintf(format, args...))
+}
+
+func parse(path string) (*File, error) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Path: path, Source: bytes.TrimPrefix(source, []byte("\uFEFF"))}
+	if err := file.checkLines(); err != nil {
+		return nil, err
+	}
+	newID := (&messages.Incrementing{}).NewId
+	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(file.Source), newID)
+	if err != nil {
+		return nil, file.syntaxError(err)
+	}
+	if document.Feature == nil {
+		return file, nil
+	}
+	tree := outline{file: file, dialect: gherkin.DialectsBuiltin().GetDialect(document.Feature.Language),
+		steps: map[string]*messages.Step{}, lines: map[string][]int{}}
+	tree.feature(document.Feature)
+	for _, pickle := range gherkin.Pickles(*document, path, newID) {
+		file.Scenarios = append(file.Scenarios, tree.compile(pickle))
+	}
+	return file, errors.Join(tree.problems...)
+}
+
+func (f *File) checkLines() error {
+	number := 0
+	for line := range bytes.Lines(f.Source) {
+		number++
+		if !utf8.Valid(line) {
+			return f.errorAt(number, "this is not UTF-8; save the file as UTF-8")
+		}
+		if len(line) >= bufio.MaxScanTokenSize {
+			return f.errorAt(number, "a line may have up to 64 KB; put the text in a fixture file")
+		}
+	}
+	return nil
+}
+
+var (
+	parserPosition = regexp.MustCompile(`(?m)^\((\d+):\d+\): (.*)`)
+	parserWords    = strings.NewReplacer(
+		"#EOF", "the end of the file", "#Language", "# language:", "#TagLine", "@tags", "#FeatureLine", "Feature:",
+		"#RuleLine", "Rule:", "#BackgroundLine", "Background:", "#ScenarioLine", "Scenario:", "#ExamplesLine", "Examples:",
+		"#StepLine", "a step", "#TableRow", "a table row", "#DocStringSeparator", `"""`, "#Other", "text",
+		", #Comment", "", ", #Empty", "")
+)
+
+// syntaxError keeps the parser's first complaint, since the later ones mostly follow from it.
+func (f *File) syntaxError(err error) error {
+	match := parserPosition.FindStringSubmatch(err.Error())
+	if match == nil {
+		return fmt.Errorf("%s: syntax error: %w", f.Path, err)
+	}
+	return fmt.Errorf("%s:%s: syntax error: %s", f.Path, match[1], parserWords.Replace(match[2]))
+}
+
+func (o *outline) compile(pickle *messages.Pickle) *Scenario {
+	scenario := &Scenario{File: o.file, Name: pickle.Name, Line: int(pickle.Location.Line), Tags: []string{}}
+	for _, id := range pickle.AstNodeIds {
+		scenario.lines = append(scenario.lines, o.lines[id]...)
+	}
+	for _, tag := range pickle.Tags {
+		if slices.Contains(scenario.Tags, tag.Name) {
+			continue
+		}
+		scenario.Tags = append(scenario.Tags, tag.Name)
+		if number, ok := goalNumber(tag.Name); ok {
+			scenario.Goals = append(scenario.Goals, number)
+		}
+	}
+	for _, step := range pickle.Steps {
+		written := o.steps[step.AstNodeIds[0]]
+		scenario.Steps = append(scenario.Steps, Step{
+			Keyword: written.Keyword, Text: step.Text, Line: int(written.Location.Line),
+			HasDoc: written.DocString != nil, HasTable: written.DataTable != nil,
+		})
+	}
+	return scenario
+}
