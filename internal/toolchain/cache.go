@@ -18,7 +18,6 @@ const (
 	layout = "tools-v1"
 
 	lockPollInterval = 100 * time.Millisecond
-	errorTailLines   = 15
 )
 
 // Cache is the folder that holds installed tools.
@@ -138,11 +137,8 @@ func removeAttempts(link string) {
 // runInstaller keeps a package manager's output to itself unless it fails.
 func runInstaller(cmd *exec.Cmd) error {
 	cmd.WaitDelay = 5 * time.Second
-	output, err := cmd.CombinedOutput()
-	if err == nil {
-		return nil
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return failure(filepath.Base(cmd.Path), err, string(output))
 	}
-	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
-	tail := lines[max(0, len(lines)-errorTailLines):]
-	return fmt.Errorf("%s failed (%w):\n    %s", filepath.Base(cmd.Path), err, strings.Join(tail, "\n    "))
+	return nil
 }

@@ -36,9 +36,7 @@ func (c *Cache) createEnvironment(ctx context.Context, dir string, pkg CondaPack
 	}
 	cmd := exec.CommandContext(ctx, installer, "create", "--yes", "--quiet", "--prefix", dir,
 		"--override-channels", "--channel", "conda-forge", pkg.Name+"=="+pkg.Version)
-	// Downloads stay in our cache, and the environment stays off the user's own list.
-	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+filepath.Join(c.dir, "downloads", "conda"),
-		"CONDA_REGISTER_ENVS=false", "MAMBA_REGISTER_ENVS=false")
+	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+filepath.Join(c.dir, "downloads", "conda"))
 	return runInstaller(cmd)
 }
 

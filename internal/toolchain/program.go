@@ -17,6 +17,8 @@ import (
 // probeTimeout bounds a question such as --version, so that a wrong binary cannot hang a run.
 const probeTimeout = 30 * time.Second
 
+const errorTailLines = 15
+
 // program describes a tool that comes from PATH or from conda-forge.
 type program struct {
 	title    string
@@ -104,11 +106,23 @@ func probe(ctx context.Context, env []string, argv ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env = slices.Concat(os.Environ(), []string{"NVIM_LOG_FILE=" + os.DevNull}, env)
 	cmd.WaitDelay = time.Second
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("`%s` failed: %w", strings.Join(argv, " "), err)
+		return "", failure("`"+strings.Join(argv, " ")+"`", err, stderr.String())
 	}
 	return strings.TrimSpace(string(output)), nil
+}
+
+// failure describes a command that failed, with the end of what it printed.
+func failure(command string, err error, output string) error {
+	if output = strings.TrimSpace(output); output == "" {
+		return fmt.Errorf("%s failed (%w)", command, err)
+	}
+	lines := strings.Split(output, "\n")
+	tail := lines[max(0, len(lines)-errorTailLines):]
+	return fmt.Errorf("%s failed (%w):\n    %s", command, err, strings.Join(tail, "\n    "))
 }
 
 // realNode looks through a version manager's shim, which would stop working under a sandbox's HOME.

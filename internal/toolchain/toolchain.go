@@ -30,6 +30,15 @@ type Tools struct {
 
 // Resolve returns working tools, installing what is missing. Many processes may call it at once.
 func Resolve(ctx context.Context, options Options) (Tools, error) {
+	tools, err := resolve(ctx, options)
+	if err != nil && ctx.Err() != nil {
+		// An interrupt makes every tool look broken, so advice on installing them would mislead.
+		return Tools{}, ctx.Err()
+	}
+	return tools, err
+}
+
+func resolve(ctx context.Context, options Options) (Tools, error) {
 	cache, err := OpenCache(options.Progress)
 	if err != nil {
 		return Tools{}, err
@@ -55,7 +64,7 @@ func Resolve(ctx context.Context, options Options) (Tools, error) {
 
 	node, nodeErr := nodeJS.resolve(ctx, cache)
 	rg, rgErr := ripgrep.resolve(ctx, cache)
-	if err := cmp.Or(ctx.Err(), errors.Join(nvimErr, nodeErr, rgErr)); err != nil {
+	if err := errors.Join(nvimErr, nodeErr, rgErr); err != nil {
 		return Tools{}, err
 	}
 	if node.path, err = realNode(ctx, node.path); err != nil {
