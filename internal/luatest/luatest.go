@@ -4,6 +4,7 @@ package luatest
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +50,7 @@ func Tools(t T) toolchain.Tools {
 func Start(t testing.TB) *Nvim {
 	t.Helper()
 	tools := Tools(t)
+	DependOn(t, "plugin", "lua")
 	home := must(t, func() (string, error) { return os.MkdirTemp("", "pivi-lua-") }) // short, as it will hold sockets
 	t.Cleanup(func() {
 		if err := os.RemoveAll(home); err != nil {
@@ -83,12 +85,24 @@ func Start(t testing.TB) *Nvim {
 }
 
 // Exec runs Lua code, in which args are `...`, and decodes what it returns into result, which may be nil.
+// An empty Lua table is a list: a Go map needs vim.empty_dict().
 func (n *Nvim) Exec(t T, result any, code string, args ...any) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	if err := n.Client.Call(ctx, "nvim_exec_lua", result, code, append([]any{}, args...)); err != nil {
 		t.Fatalf("%v", err)
+	}
+}
+
+// DependOn tells `go test` that the result depends on these folders of the repository. Its cache knows only
+// the files that the test's own process opens, and would replay a pass after a change to what a child reads.
+func DependOn(t T, folders ...string) {
+	t.Helper()
+	root := must(t, repositoryRoot)
+	for _, folder := range folders {
+		// Listing a folder, or failing to, is all that the cache needs to see.
+		_ = filepath.WalkDir(filepath.Join(root, folder), func(string, fs.DirEntry, error) error { return nil })
 	}
 }
 
