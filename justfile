@@ -1,0 +1,19 @@
+set positional-arguments
+
+[private]
+default:
+    @just --list --unsorted
+
+# Run the features, or those that ARGS choose, and print the coverage matrix
+test-e2e *ARGS:
+    @# Built first, because `go run` turns every failing exit code into 1.
+    @go build -o .bin/ ./cmd/pivi-e2e
+    @exec .bin/pivi-e2e run "$@"
+
+# Run the Go and Lua tests
+test *PACKAGES="./...":
+    @go test "$@"
+
+# Run all linters and type checkers, or those named; --format rewrites files instead
+lint *ARGS:
+    @go run ./internal/lint "$@"
