@@ -43,6 +43,14 @@ func TestUnchangedRowsAreShared(t *testing.T) {
 	}
 }
 
+func TestScrollWithinOneBatchKeepsRowsApart(t *testing.T) {
+	frame := draw(&screen.Grid{},
+		event("grid_resize", 1, 3, 2), line(1, 0, run("a")), event("grid_scroll", 1, 0, 2, 0, 3, 1, 0), line(1, 0, run("b")))
+	if frame.Text() != "a\nb" {
+		t.Errorf("got %q", frame.Text())
+	}
+}
+
 func TestANSI(t *testing.T) {
 	frame := draw(&screen.Grid{},
 		event("grid_resize", 1, 8, 2),
