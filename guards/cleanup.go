@@ -1,0 +1,18 @@
+package guards
+
+import (
+	"context"
+
+	"pivi/harness"
+)
+
+// cleanup finds an editor that had to be killed, or a sandbox that stayed.
+type cleanup struct{}
+
+func (cleanup) Kind() string { return "cleanup" }
+
+func (cleanup) Check(remains *harness.Remains) []string { return remains.Cleanup }
+
+func (cleanup) Inject(ctx context.Context, world *harness.World) error {
+	return cause(ctx, world, "cleanup")
+}

@@ -1,0 +1,18 @@
+package guards
+
+import (
+	"context"
+
+	"pivi/harness"
+)
+
+// picker finds a vim.ui function that was not put back, or an answer that met no picker.
+type picker struct{}
+
+func (picker) Kind() string { return "picker" }
+
+func (picker) Check(remains *harness.Remains) []string { return remains.Pickers }
+
+func (picker) Inject(ctx context.Context, world *harness.World) error {
+	return cause(ctx, world, "picker")
+}

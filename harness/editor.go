@@ -1,0 +1,186 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"pivi/internal/nvimrpc"
+)
+
+//go:embed lua/*.lua
+var luaFiles embed.FS
+
+// luaPackage is the name under which the editor finds the files in lua/.
+const luaPackage = "e2e_harness."
+
+// Editor is a world's Neovim.
+type Editor struct {
+	world   *World
+	process *program
+	client  *nvimrpc.Client
+	// input feeds keys, and returns how many bytes were taken. An editor behind Neovim's own
+	// terminal UI would differ in this, in how it is started, and in where its frames come from.
+	input func(ctx context.Context, keys string) (int, error)
+
+	lastCall     int64
+	finishedCall atomic.Int64
+
+	mu       sync.Mutex
+	farewell *farewell
+}
+
+// Editor returns the world's Neovim, and starts it if need be.
+func (w *World) Editor(ctx context.Context) (*Editor, error) {
+	if w.editor != nil {
+		return w.editor, nil
+	}
+	init := cmp.Or(w.config.Init, "NORC")
+	process, err := w.spawn([]string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "-u", init}, w.editorLog())
+	if err != nil {
+		return nil, err
+	}
+	e := &Editor{world: w, process: process, client: nvimrpc.New(process.stdout, process.stdin)}
+	e.input = func(ctx context.Context, keys string) (taken int, err error) {
+		err = e.client.Call(ctx, "nvim_input", &taken, keys)
+		return taken, err
+	}
+	e.subscribe()
+	w.editor = e
+	if err := e.start(ctx); err != nil {
+		return nil, fmt.Errorf("start Neovim: %w", err)
+	}
+	w.Note("editor", fmt.Sprintf("pid %d: started", process.Pid))
+	return e, nil
+}
+
+// HasEditor reports whether the editor has been started.
+func (w *World) HasEditor() bool { return w.editor != nil }
+
+// Resize sets the editor's size. It starts nothing.
+func (w *World) Resize(ctx context.Context, columns, rows int) error {
+	// Neovim would quietly use another size.
+	if columns < 12 || rows < 3 || columns > 1000 || rows > 1000 {
+		return fmt.Errorf("the editor cannot be %d columns by %d rows: give 12 to 1000 by 3 to 1000", columns, rows)
+	}
+	w.size = [2]int{columns, rows}
+	if w.editor == nil {
+		return nil
+	}
+	return w.Wait(ctx, func(ctx context.Context) error {
+		if nowColumns, nowRows := w.Screen().Size(); nowColumns == columns && nowRows == rows {
+			return nil
+		}
+		if err := w.editor.call(ctx, 0, "nvim_ui_try_resize", nil, columns, rows); err != nil {
+			return err
+		}
+		return errors.New("the screen has not taken its new size")
+	})
+}
+
+func (w *World) editorLog() string { return w.sandbox.path("nvim.stderr") }
+
+func (e *Editor) subscribe() {
+	w := e.world
+	e.client.Subscribe("redraw", func(args []any) {
+		if w.screenFrozen.Load() || w.grid.Apply(args) {
+			w.changes.fire()
+		}
+	})
+	e.client.Subscribe("finished", func(args []any) { e.finishedCall.Store(argument[int64](args, 0)) })
+	e.client.Subscribe("picker", e.pickerOpened)
+	e.client.Subscribe("farewell", e.leaving)
+}
+
+// argument returns a notification's argument, or the zero value if there is none of that type.
+func argument[T any](args []any, index int) (value T) {
+	if index < len(args) {
+		value, _ = args[index].(T)
+	}
+	return value
+}
+
+func stringsOf(list []any) []string {
+	texts := make([]string, len(list))
+	for i := range list {
+		texts[i] = argument[string](list, i)
+	}
+	return texts
+}
+
+// start loads the harness's Lua while Neovim still waits for a UI, which is before any init file.
+func (e *Editor) start(ctx context.Context) error {
+	w := e.world
+	files, _ := fs.Glob(luaFiles, "lua/*.lua") // The pattern is well formed.
+	sources := map[string]string{}
+	for _, file := range files {
+		source, _ := luaFiles.ReadFile(file) // It was just listed.
+		sources[luaPackage+strings.TrimSuffix(strings.TrimPrefix(file, "lua/"), ".lua")] = string(source)
+	}
+	options := map[string]any{
+		"sources":  sources,
+		"plugins":  append([]string{}, w.config.Plugins...),
+		"failures": w.config.Hooks.Failures,
+	}
+	bounded, cancel := context.WithTimeout(ctx, w.config.Timeout)
+	defer cancel()
+	err := e.client.Call(bounded, "nvim_exec_lua", nil, sources[luaPackage+"boot"], []any{options})
+	if err == nil && w.pickers.used {
+		err = e.client.Call(bounded, "nvim_exec_lua", nil, helperCall, []any{"pickers", "take_over"})
+	}
+	if err == nil {
+		ui := map[string]any{"rgb": true, "ext_linegrid": true, "ext_hlstate": true}
+		err = e.client.Call(bounded, "nvim_ui_attach", nil, w.size[0], w.size[1], ui)
+	}
+	if err != nil {
+		return e.explain(err)
+	}
+	return w.Wait(ctx, func(ctx context.Context) error {
+		var entered bool
+		if err := e.Lua(ctx, "return vim.v.vim_did_enter == 1", &entered); err != nil {
+			return err
+		}
+		if !entered || len(w.Screen().Rows) == 0 {
+			return errors.New("its start-up has not finished")
+		}
+		return nil
+	})
+}
+
+// Pid is Neovim's process id.
+func (e *Editor) Pid() int { return e.process.Pid }
+
+// Ended reports whether Neovim has quit or died.
+func (e *Editor) Ended() bool { return isClosed(e.client.Done()) || isClosed(e.process.Done()) }
+
+// Kill ends Neovim with SIGKILL, as a step of the scenario. The guards get its last state.
+func (e *Editor) Kill(ctx context.Context) error {
+	if err := e.helper(ctx, nil, "farewell", "send"); err != nil {
+		return err
+	}
+	e.process.Kill()
+	return e.world.Wait(ctx, func(context.Context) error {
+		if !isClosed(e.process.Done()) {
+			return errors.New("the editor is still alive")
+		}
+		return nil
+	})
+}
+
+func (e *Editor) endedError() error {
+	text := "the editor has ended"
+	if isClosed(e.process.Done()) {
+		text += " (" + e.process.Status() + ")"
+	}
+	if log, _ := os.ReadFile(e.world.editorLog()); len(log) > 0 {
+		text += ":\n" + string(log)
+	}
+	return Final(errors.New(text))
+}

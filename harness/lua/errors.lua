@@ -1,0 +1,137 @@
+-- Collects the errors that Neovim showed.
+--
+-- Only the message history knows for sure which messages were errors, and it tells only a UI that
+-- takes over the message area. That changes the screen, so it waits for the end of the scenario.
+-- Until then errors are known from v:errmsg, from their wording, and from the calls that show them.
+local M = {}
+
+local THROWN = { emsg = true, lua_error = true, rpc_error = true }
+local OPENINGS = { "^E%d+:", "^Error executing ", "^vim%.schedule callback: ", "^Lua callback:" }
+local HEADINGS = { "^Error in [^\n]*:$", "^Error detected while processing [^\n]*:$", "^line +%d+:$" }
+
+---@type string[]
+local noticed = {}
+---@type string[]?
+local closed
+local history_length = 0
+
+---@param text string
+---@param patterns string[]
+---@return boolean
+local function matches(text, patterns)
+  return vim.iter(patterns):any(function(pattern)
+    return text:find(pattern) ~= nil
+  end)
+end
+
+---Adds an error, unless it is a part of one that the list has.
+---@param list string[]
+---@param text string
+local function add(list, text)
+  text = vim.trim(text)
+  for _, known in ipairs(list) do
+    if known:find(text, 1, true) then
+      return
+    end
+  end
+  if text ~= "" and not matches(text, HEADINGS) then
+    list[#list + 1] = text
+  end
+end
+
+---@param chunks any[][]
+---@param field integer where a chunk has its text
+---@return string
+local function join(chunks, field)
+  return table.concat(vim.tbl_map(function(chunk)
+    return chunk[field]
+  end, chunks))
+end
+
+local function watch_notifier()
+  local notify = vim.notify
+  rawset(vim, "notify", function(message, level, ...)
+    if level == vim.log.levels.ERROR then
+      add(noticed, tostring(message))
+    end
+    return notify(message, level, ...)
+  end)
+end
+
+function M.watch()
+  local echo, stock_notify = vim.api.nvim_echo, vim.notify
+  rawset(vim.api, "nvim_echo", function(chunks, history, opts)
+    local id = echo(chunks, history, opts)
+    if opts.err then
+      add(noticed, join(chunks, 1))
+    end
+    return id
+  end)
+  vim.o.messagesopt = vim.o.messagesopt:gsub("history:%d+", "history:10000")
+  vim.api.nvim_create_autocmd("VimEnter", {
+    group = vim.api.nvim_create_augroup("e2e_harness.errors", {}),
+    callback = function()
+      -- Neovim's own notifier goes through nvim_echo. One from an init file may not.
+      if vim.notify ~= stock_notify then
+        watch_notifier()
+      end
+    end,
+  })
+end
+
+---The errors so far, as far as they can be known without touching the screen.
+---@return string[]
+function M.seen()
+  local history = vim.fn.execute("messages")
+  -- ":silent!" sets v:errmsg too, but shows nothing.
+  local first_line = vim.v.errmsg:match("[^\n]*")
+  if history:find(first_line, 1, true) then
+    add(noticed, vim.v.errmsg)
+  end
+  for line in vim.gsplit(history, "\n") do
+    if matches(line, OPENINGS) then
+      add(noticed, line)
+    end
+  end
+  return noticed
+end
+
+---@return [string, any[][]][] entries each message's kind and chunks
+local function read_history()
+  local entries = {}
+  local namespace = vim.api.nvim_create_namespace("e2e_harness.errors")
+  local ignored, height = vim.o.eventignore, vim.o.cmdheight
+  vim.o.eventignore = "all"
+  vim.ui_attach(namespace, { ext_messages = true }, function(event, shown)
+    if event == "msg_history_show" then
+      entries = shown
+    end
+  end)
+  vim.cmd.messages()
+  vim.api.nvim__redraw({ flush = true })
+  vim.ui_detach(namespace)
+  vim.o.cmdheight = height
+  vim.o.eventignore = ignored
+  return entries
+end
+
+---Every error of the scenario. After the first call only what was thrown is added: a plugin is
+---right to complain when the take-down stops its Pi.
+---@return string[]
+function M.all()
+  local entries = read_history()
+  local errors = closed or {}
+  for index = history_length + 1, #entries do
+    local kind, chunks = entries[index][1], entries[index][2]
+    if THROWN[kind] or (kind == "echoerr" and not closed) then
+      add(errors, join(chunks, 2))
+    end
+  end
+  for _, text in ipairs(closed and {} or noticed) do
+    add(errors, text)
+  end
+  closed, history_length = errors, #entries
+  return errors
+end
+
+return M

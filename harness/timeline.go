@@ -1,0 +1,35 @@
+package harness
+
+import (
+	"slices"
+	"time"
+
+	"pivi/internal/screen"
+)
+
+// Event is a moment of a scenario. The model's requests and Pi's records carry their own times.
+type Event struct {
+	At time.Time
+	// Kind is "editor", "pi", "picker" or "prompt" for the harness's own events.
+	Kind string
+	Text string
+	// Screen has no rows before the editor has started.
+	Screen screen.Frame
+}
+
+// Screen returns what the editor last showed, also after it has ended. It starts nothing.
+func (w *World) Screen() screen.Frame { return w.grid.Frame() }
+
+// Note adds an event, with the screen of this moment, to the timeline.
+func (w *World) Note(kind, text string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timeline = append(w.timeline, Event{At: time.Now(), Kind: kind, Text: text, Screen: w.Screen()})
+}
+
+// Timeline returns the events so far, oldest first.
+func (w *World) Timeline() []Event {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.timeline)
+}

@@ -1,0 +1,99 @@
+package model
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// SocketVariable names the environment variable that tells the extension where Serve listens.
+const SocketVariable = "PIVI_MODEL_SOCKET"
+
+const provider = "scripted"
+
+//go:embed scripted.ts
+var extension []byte
+
+// Install writes the extension under cache and returns its path. The path depends on the content
+// alone, so Pi's compiled copy serves every later run.
+func Install(cache string) (string, error) {
+	dir := filepath.Join(cache, "model", fmt.Sprintf("%.6x", sha256.Sum256(extension)))
+	path := filepath.Join(dir, "scripted.ts")
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	draft, err := os.CreateTemp(dir, "draft")
+	if err != nil {
+		return "", err
+	}
+	_, err = draft.Write(extension)
+	if err = errors.Join(err, draft.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(draft.Name()))
+	}
+	return path, os.Rename(draft.Name(), path)
+}
+
+var (
+	subcommands = []string{"install", "remove", "uninstall", "update", "list", "config", "auth", "mcp"}
+	modelFlags  = []string{"--provider", "--model", "--models", "--api-key"}
+	// The other flags that take the next argument whatever it looks like.
+	valueFlags = []string{
+		"--agent-dir", "--append-system-prompt", "--exclude-tools", "-xt", "--export", "--extension", "-e",
+		"--fork", "--mode", "--name", "-n", "--prompt-template", "--session", "--session-dir", "--session-id",
+		"--skill", "--system-prompt", "--theme", "--thinking", "--tools", "-t",
+	}
+)
+
+// Arguments rewrites Pi's arguments: offline, with these extensions first, and with any choice of
+// another provider's model dropped. It also reports whether they ask for RPC mode.
+// A subcommand stays as it is, because a flag before it would turn it into a prompt.
+func Arguments(args, extensions []string) (rewritten []string, rpc bool) {
+	if isSubcommand(args) {
+		return args, false
+	}
+	rewritten = []string{"--offline"}
+	for _, path := range extensions {
+		rewritten = append(rewritten, "--extension", path)
+	}
+	values := map[string]string{}
+	var kept []string
+	for len(args) > 0 && args[0] != "--" {
+		flag, width := args[0], 1
+		if len(args) > 1 && (slices.Contains(modelFlags, flag) || slices.Contains(valueFlags, flag)) {
+			values[flag], width = args[1], 2
+		}
+		if !slices.Contains(modelFlags, flag) {
+			kept = append(kept, args[:width]...)
+		}
+		args = args[width:]
+	}
+	if name, ours := scriptedModel(values["--provider"], values["--model"]); ours {
+		rewritten = append(rewritten, "--model", provider+"/"+name)
+	}
+	return slices.Concat(rewritten, kept, args), values["--mode"] == "rpc"
+}
+
+func isSubcommand(args []string) bool {
+	for len(args) > 2 && args[0] == "--agent-dir" {
+		args = args[2:]
+	}
+	return len(args) > 0 && slices.Contains(subcommands, args[0])
+}
+
+// scriptedModel returns the model, with any ":level" after it, if the choice is one of ours.
+func scriptedModel(chosenProvider, pattern string) (string, bool) {
+	name, qualified := strings.CutPrefix(strings.ToLower(pattern), provider+"/")
+	if qualified || strings.EqualFold(chosenProvider, provider) {
+		return name, name != ""
+	}
+	id, _, _ := strings.Cut(name, ":")
+	return name, chosenProvider == "" && (id == "one" || id == "two")
+}

@@ -1,0 +1,245 @@
+// Registers Pi's own faux provider as "scripted", and asks a socket for each of its replies.
+// serve.go describes the exchange.
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
+import {
+  type AssistantMessage,
+  type AssistantMessageEvent,
+  type AssistantMessageEventStream,
+  createAssistantMessageEventStream,
+  fauxAssistantMessage,
+  fauxProvider,
+  fauxText,
+  fauxThinking,
+  fauxToolCall,
+  getCurrentSystemPrompt,
+  getCurrentTools,
+  type Message,
+  type Provider,
+  type SimpleStreamOptions,
+  ToolCallArgumentsStream,
+} from "@earendil-works/pi-ai";
+import { type ExtensionAPI, ModelRuntime } from "@earendil-works/pi-coding-agent";
+
+const PROVIDER = "scripted";
+const DELTA_UNITS = 12;
+
+interface Answer {
+  blocks: { kind: "thinking" | "text" | "call"; tool?: string; text: string }[];
+  failure?: string;
+  hold?: { block: number; units: number };
+}
+
+type Part = AssistantMessage["content"][number];
+
+/** One request's connection. An abort ends it, and with it any wait for a line. */
+function dial(signal: AbortSignal | undefined) {
+  const socket = connect(process.env.PIVI_MODEL_SOCKET ?? "");
+  const reader = createInterface({ input: socket });
+  const lines = reader[Symbol.asyncIterator]();
+  const closed = new Promise((resolve) => socket.once("close", resolve));
+  const end = () => void socket.end();
+  socket.on("error", () => reader.close());
+  reader.on("error", () => {});
+  signal?.addEventListener("abort", end);
+  return {
+    async exchange(message: unknown): Promise<unknown> {
+      signal?.throwIfAborted();
+      socket.write(`${JSON.stringify(message)}\n`);
+      const line = await lines.next();
+      signal?.throwIfAborted();
+      if (line.done) throw new Error("The scripted model has gone away.");
+      return JSON.parse(line.value);
+    },
+    async close(): Promise<void> {
+      signal?.removeEventListener("abort", end);
+      end();
+      await closed;
+    },
+  };
+}
+
+function textOf(message: Message): string {
+  if (typeof message.content === "string") return message.content;
+  const parts = message.content.map((part) => {
+    if (part.type === "text") return part.text;
+    if (part.type === "thinking") return part.thinking;
+    if (part.type === "toolCall") return `${part.name} ${JSON.stringify(part.arguments)}`;
+    return `[${part.mimeType}]`;
+  });
+  return parts.join("\n");
+}
+
+/** promptTime tells the user's own newest message from notes that extensions add after it. */
+function describe(model: string, messages: Message[], promptTime: number, options?: SimpleStreamOptions) {
+  const fromUser = messages.filter((message) => message.role === "user");
+  const newest = fromUser.slice(fromUser.findIndex((message) => message.timestamp === promptTime)); // -1: the last
+  return {
+    pid: process.pid,
+    model,
+    thinking: options?.reasoning,
+    system: getCurrentSystemPrompt(messages),
+    tools: getCurrentTools(messages).map((tool) => tool.name),
+    prompt: newest.map(textOf).join("\n"),
+    messages: messages
+      .filter((message) => message.role !== "system")
+      .map((message) => ({
+        role: message.role,
+        text: textOf(message),
+        ...(message.role === "toolResult" && {
+          tool: message.toolName,
+          callId: message.toolCallId,
+          isError: message.isError,
+        }),
+      })),
+  };
+}
+
+function compose({ blocks, failure }: Answer): AssistantMessage {
+  const content = blocks.map(({ kind, tool, text }) => {
+    if (kind === "call") return fauxToolCall(tool ?? "", JSON.parse(text));
+    return kind === "text" ? fauxText(text) : fauxThinking(text);
+  });
+  if (failure) return fauxAssistantMessage(content, { stopReason: "error", errorMessage: failure });
+  return fauxAssistantMessage(content, { stopReason: blocks.some(({ kind }) => kind === "call") ? "toolUse" : "stop" });
+}
+
+/** Cuts text into deltas, with one more cut at the hold. */
+function* cut(text: string, holdAt: number | undefined): Generator<{ delta: string; end: number }> {
+  for (let start = 0; start < text.length; ) {
+    const limit = holdAt !== undefined && start < holdAt ? holdAt : text.length;
+    const end = Math.min(start + DELTA_UNITS, limit);
+    yield { delta: text.slice(start, end), end };
+    start = end;
+  }
+}
+
+/**
+ * Copies the faux's events. The faux runs ahead and changes its partial message as it goes, so
+ * the deltas and the partial are made here, from what has really been let through.
+ */
+async function copy(
+  source: AssistantMessageEventStream,
+  target: AssistantMessageEventStream,
+  answer: Answer,
+  partial: AssistantMessage,
+  hold: (deltas: number) => Promise<unknown>,
+): Promise<AssistantMessageEvent> {
+  let deltas = 0;
+  const snapshot = () => ({ ...partial, content: [...partial.content] });
+  for await (const event of source) {
+    if (event.type === "done" || event.type === "error") return event;
+    if (event.type === "start") {
+      partial.usage = event.partial.usage;
+      target.push({ ...event, partial: snapshot() });
+      continue;
+    }
+    if ("delta" in event) continue;
+    const { contentIndex } = event;
+    const whole = event.partial.content[contentIndex] as Part;
+    if (event.type.endsWith("_end")) {
+      partial.content[contentIndex] = whole;
+      target.push({ ...event, partial: snapshot() });
+      continue;
+    }
+    const parser = new ToolCallArgumentsStream();
+    const text = answer.blocks[contentIndex]?.text ?? "";
+    const upTo = (end: number, delta: string): Part => {
+      if (whole.type === "toolCall") return { ...whole, arguments: delta ? parser.append(delta) : {} };
+      return whole.type === "text" ? fauxText(text.slice(0, end)) : fauxThinking(text.slice(0, end));
+    };
+    partial.content[contentIndex] = upTo(0, "");
+    target.push({ ...event, partial: snapshot() });
+    const type = whole.type === "toolCall" ? "toolcall_delta" : (`${whole.type}_delta` as const);
+    const holdAt = answer.hold?.block === contentIndex ? answer.hold.units : undefined;
+    for (const { delta, end } of cut(text, holdAt)) {
+      partial.content[contentIndex] = upTo(end, delta);
+      target.push({ type, contentIndex, delta, partial: snapshot() });
+      deltas++;
+      if (end === holdAt) await hold(deltas);
+    }
+  }
+  throw new Error("The faux provider ended without a result.");
+}
+
+function scriptedProvider(promptTime: () => number): Provider {
+  const faux = fauxProvider({
+    api: PROVIDER,
+    provider: PROVIDER,
+    models: [
+      { id: "one", reasoning: true, input: ["text", "image"] },
+      { id: "two", reasoning: true, input: ["text"] },
+    ],
+    // One chunk a block: copy() does the cutting.
+    tokenSize: { min: 2 ** 28, max: 2 ** 28 },
+  });
+  const stream: Provider["streamSimple"] = (model, context, options) => {
+    const target = createAssistantMessageEventStream();
+    const partial = { ...fauxAssistantMessage([]), api: PROVIDER, provider: PROVIDER, model: model.id };
+    const line = dial(options?.signal);
+    const play = async () => {
+      const answer = (await line.exchange(describe(model.id, context.messages, promptTime(), options))) as Answer;
+      if (answer.hold?.block === -1) await line.exchange(0);
+      faux.setResponses([compose(answer)]);
+      partial.stopReason = "pending";
+      return copy(faux.provider.streamSimple(model, context, options), target, answer, partial, line.exchange);
+    };
+    const failed = (cause: unknown): AssistantMessageEvent => {
+      const reason = options?.signal?.aborted ? "aborted" : "error";
+      const errorMessage = reason === "aborted" ? "Request was aborted" : String(cause);
+      return { type: "error", reason, error: { ...partial, stopReason: reason, errorMessage } };
+    };
+    void play()
+      .catch(failed)
+      .then(async (last) => {
+        await line.close();
+        target.push(last);
+        target.end();
+      });
+    return target;
+  };
+  return { ...faux.provider, stream: stream as Provider["stream"], streamSimple: stream };
+}
+
+/**
+ * Every model call, and every choice of a model, goes through Pi's ModelRuntime. Pi has no switch
+ * for a single provider, so its methods are narrowed. If one is missing, Pi does not start.
+ */
+function shutOutOthers(provider: Provider): void {
+  type Method = (this: unknown, ...args: never[]) => unknown;
+  type Choice = string | { provider: string };
+  const methods = ModelRuntime.prototype as unknown as Record<string | symbol, Method | undefined>;
+  const narrow = <Args extends unknown[], Result>(
+    name: string,
+    body: (original: () => Result, ...args: Args) => Result,
+  ) => {
+    // A reload runs this again, and must wrap Pi's method, not the earlier wrapper.
+    const kept = Symbol.for(`${PROVIDER}.${name}`);
+    const original = methods[kept] ?? methods[name];
+    if (!original) throw new Error(`This Pi has no ModelRuntime.${name}, so other providers cannot be shut out.`);
+    methods[kept] = original;
+    methods[name] = function (this: unknown, ...args: never[]) {
+      return body(() => original.apply(this, args) as Result, ...(args as unknown as Args));
+    };
+  };
+  const ours = (choice: Choice) => (typeof choice === "string" ? choice : choice.provider) === PROVIDER;
+  narrow<[], Choice[]>("getAvailableSnapshot", (original) => original().filter(ours));
+  narrow<[Choice], boolean>("hasConfiguredAuth", (original, choice) => ours(choice) && original());
+  for (const name of ["getAuth", "checkAuth"]) {
+    narrow<[Choice], Promise<unknown>>(name, async (original, choice) => (ours(choice) ? original() : undefined));
+  }
+  narrow<[Choice], Promise<object>>("prepareRequest", async (original, choice) => {
+    if (!ours(choice)) throw new Error("Only the scripted model may answer here.");
+    return { ...(await original()), provider };
+  });
+}
+
+export default function (pi: ExtensionAPI): void {
+  let promptTime = -1;
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "user") promptTime = message.timestamp;
+  });
+  const provider = scriptedProvider(() => promptTime);
+  shutOutOthers(provider);
+  pi.registerProvider(provider);
+}

@@ -1,0 +1,54 @@
+package model
+
+import (
+	"encoding/json"
+	"net"
+	"slices"
+)
+
+// answer is the reply as the extension gets it.
+type answer struct {
+	Blocks  []block   `json:"blocks"`
+	Failure string    `json:"failure,omitempty"`
+	Hold    *position `json:"hold,omitempty"`
+}
+
+// Serve answers the one request that a connection from the extension carries, and closes it.
+//
+// Each message is a line of JSON. The extension sends the request and gets the answer. At a hold
+// it sends the number of deltas so far and waits for one more line. It ends its side when the
+// reply is over or aborted, and tells Pi so only after this side has closed too.
+func (s *Script) Serve(conn net.Conn) {
+	defer func() { _ = conn.Close() }()
+	in, out := json.NewDecoder(conn), json.NewEncoder(conn)
+	var request Request
+	if in.Decode(&request) != nil {
+		return
+	}
+	open := &stream{Stream: Stream{Pid: request.Pid}, released: make(chan struct{})}
+	var reply *scripted
+	s.update(func() {
+		reply = s.take(request)
+		s.streams = append(s.streams, open)
+	})
+	defer s.update(func() {
+		s.streams = slices.DeleteFunc(s.streams, func(other *stream) bool { return other == open })
+	})
+	var deltas int
+	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold}) != nil || in.Decode(&deltas) != nil {
+		return
+	}
+	s.update(func() { open.Held, open.Deltas = true, deltas })
+
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = in.Decode(new(any))
+	}()
+	select {
+	case <-open.released:
+		_ = out.Encode("released")
+		<-ended
+	case <-ended:
+	}
+}
