@@ -110,5 +110,5 @@ func (e *Editor) dismiss(ctx context.Context) {
 	if now.Mode == moreMode {
 		key = "G"
 	}
-	_, _ = e.input(ctx, key) // Whatever waits behind the prompt reports a failure.
+	_ = e.input(ctx, key) // Whatever waits behind the prompt reports a failure.
 }

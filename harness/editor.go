@@ -26,9 +26,6 @@ type Editor struct {
 	world   *World
 	process *program
 	client  *nvimrpc.Client
-	// input feeds keys, and returns how many bytes were taken. An editor behind Neovim's own
-	// terminal UI would differ in this, in how it is started, and in where its frames come from.
-	input func(ctx context.Context, keys string) (int, error)
 
 	lastCall     int64
 	finishedCall atomic.Int64
@@ -48,10 +45,6 @@ func (w *World) Editor(ctx context.Context) (*Editor, error) {
 		return nil, err
 	}
 	e := &Editor{world: w, process: process, client: nvimrpc.New(process.stdout, process.stdin)}
-	e.input = func(ctx context.Context, keys string) (taken int, err error) {
-		err = e.client.Call(ctx, "nvim_input", &taken, keys)
-		return taken, err
-	}
 	e.subscribe()
 	w.editor = e
 	if err := e.start(ctx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>")
@@ -15,22 +16,46 @@ var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>")
 func (e *Editor) Press(ctx context.Context, keys string) error {
 	ctx, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
 	defer cancel()
-	if !slices.Contains([]string{"<cr>", "<enter>", "<esc>", "<space>"}, strings.ToLower(keys)) {
+	// Keys overtake scheduled callbacks, and asking for the mode lets those run first.
+	if e.atPrompt(ctx) && !slices.Contains([]string{"<cr>", "<enter>", "<esc>", "<space>"}, strings.ToLower(keys)) {
 		e.clearPrompts(ctx)
 	}
-	// Neovim takes only as much as its input buffer holds.
+	e.world.lastInput = len(e.world.Timeline())
 	for keys != "" {
-		taken, err := e.input(ctx, keys)
-		if err != nil {
+		piece := firstPiece(keys)
+		if err := e.input(ctx, piece); err != nil {
 			return e.explain(err)
 		}
-		keys = keys[taken:]
+		keys = keys[len(piece):]
 		// The keys may be what ended the editor.
 		if _, err := e.mode(ctx); err != nil && (keys != "" || !e.Ended()) {
 			return err
 		}
 	}
 	return nil
+}
+
+// input is the one way in for keys. An editor behind Neovim's own terminal UI would differ in
+// this, in how it is started, and in where its frames come from.
+func (e *Editor) input(ctx context.Context, keys string) error {
+	return e.client.Call(ctx, "nvim_input", nil, keys)
+}
+
+// firstPiece cuts keys between two of them. Neovim takes no more input, ever, once one call has
+// filled its input buffer.
+func firstPiece(keys string) string {
+	const size, longestName = 1024, 32
+	if len(keys) <= size {
+		return keys
+	}
+	end := size
+	for end > size-utf8.UTFMax && !utf8.RuneStart(keys[end]) {
+		end--
+	}
+	if name := strings.LastIndexByte(keys[:end], '<'); name >= size-longestName {
+		end = name
+	}
+	return keys[:end]
 }
 
 // Type sends text as real input, letter for letter. A line feed is the Enter key.

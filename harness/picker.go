@@ -241,9 +241,9 @@ func (w *World) answer(ctx context.Context, wanted answer) error {
 		}
 		return err
 	})
-	if err == nil && w.editor != nil {
-		// Keys overtake requests, so the answer has to land before the next step sends any.
-		err = w.editor.helper(ctx, nil, "pickers", "take_over")
+	if err == nil && w.editor != nil && !w.editor.Ended() {
+		// The answer has to land before the next step begins.
+		err = w.editor.Lua(ctx, "", nil)
 	}
 	return errors.Join(err, mismatch)
 }

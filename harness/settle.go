@@ -51,13 +51,7 @@ func (w *World) SettledScreens(ctx context.Context) ([]screen.Frame, error) {
 	}
 	before := len(w.Timeline())
 	err := w.Settle(ctx)
-	var frames []screen.Frame
-	for _, event := range w.Timeline()[before:] {
-		if event.Kind == promptEvent {
-			frames = append(frames, event.Screen)
-		}
-	}
-	return append(frames, w.Screen()), err
+	return w.screensSince(before), err
 }
 
 // rest looks at the Pis and the editor in turn, and succeeds if nothing moved meanwhile. The

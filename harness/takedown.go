@@ -101,7 +101,7 @@ func (e *Editor) escape(ctx context.Context) {
 		if now.isPrompt() {
 			e.dismiss(ctx)
 		} else {
-			_, _ = e.input(ctx, "<Esc>") // The next look at the mode fails too.
+			_ = e.input(ctx, "<Esc>") // The next look at the mode fails too.
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (e *Editor) prepareToLeave(ctx context.Context) bool {
 
 // stopPis leaves a Pi that ignores the request to the search for leaks.
 func (w *World) stopPis(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, min(w.config.Timeout, maxQuitTime))
+	ctx, cancel := context.WithTimeout(ctx, max(w.config.Timeout, DefaultTimeout))
 	defer cancel()
 	pis := w.Pis()
 	for _, pi := range pis {
@@ -127,8 +127,7 @@ func (w *World) stopPis(ctx context.Context) {
 
 // quit asks the editor to quit, and kills it if it does not.
 func (e *Editor) quit(ctx context.Context, talking bool) (forced []string) {
-	limit := min(e.world.config.Timeout, maxQuitTime)
-	bounded, cancel := context.WithTimeout(ctx, limit)
+	bounded, cancel := context.WithTimeout(ctx, maxQuitTime)
 	defer cancel()
 	if talking {
 		// The request is never answered: its end is the connection's.
@@ -143,7 +142,7 @@ func (e *Editor) quit(ctx context.Context, talking bool) (forced []string) {
 	}
 	e.process.Kill()
 	if talking {
-		return []string{fmt.Sprintf("the editor had not quit %v after :qall!, and was killed", limit)}
+		return []string{fmt.Sprintf("the editor had not quit %v after :qall!, and was killed", maxQuitTime)}
 	}
 	return []string{"the editor did not answer, and was killed"}
 }

@@ -20,6 +20,20 @@ type Event struct {
 // Screen returns what the editor last showed, also after it has ended. It starts nothing.
 func (w *World) Screen() screen.Frame { return w.grid.Frame() }
 
+// RecentScreens returns the screen of each hit-enter prompt that was dismissed since keys were
+// last sent, and then the screen of now. A text that is shown is in one of them.
+func (w *World) RecentScreens() []screen.Frame { return w.screensSince(w.lastInput) }
+
+func (w *World) screensSince(event int) []screen.Frame {
+	var frames []screen.Frame
+	for _, event := range w.Timeline()[event:] {
+		if event.Kind == promptEvent {
+			frames = append(frames, event.Screen)
+		}
+	}
+	return append(frames, w.Screen())
+}
+
 // Note adds an event, with the screen of this moment, to the timeline.
 func (w *World) Note(kind, text string) {
 	w.mu.Lock()

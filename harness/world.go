@@ -69,6 +69,8 @@ type World struct {
 	screenFrozen atomic.Bool
 	editor       *Editor
 	pickers      pickers
+	// lastInput is the length of the timeline when keys were last sent.
+	lastInput int
 	// expected holds the texts of the errors that steps asked for.
 	expected []string
 

@@ -82,18 +82,19 @@ end
 ---The errors so far, as far as they can be known without touching the screen.
 ---@return string[]
 function M.seen()
+  local errors = vim.list_slice(noticed)
   local history = vim.fn.execute("messages")
   -- ":silent!" sets v:errmsg too, but shows nothing.
   local first_line = vim.v.errmsg:match("[^\n]*")
   if history:find(first_line, 1, true) then
-    add(noticed, vim.v.errmsg)
+    add(errors, vim.v.errmsg)
   end
   for line in vim.gsplit(history, "\n") do
     if matches(line, OPENINGS) then
-      add(noticed, line)
+      add(errors, line)
     end
   end
-  return noticed
+  return errors
 end
 
 ---@return [string, any[][]][] entries each message's kind and chunks
@@ -121,10 +122,14 @@ end
 function M.all()
   local entries = read_history()
   local errors = closed or {}
+  local heading_kind
   for index = history_length + 1, #entries do
-    local kind, chunks = entries[index][1], entries[index][2]
+    local kind, text = entries[index][1], join(entries[index][2], 2)
+    -- A heading such as "Error in ...:" takes the kind away from the error below it.
+    kind = kind == "" and heading_kind or kind
+    heading_kind = matches(text, HEADINGS) and kind or nil
     if THROWN[kind] or (kind == "echoerr" and not closed) then
-      add(errors, join(chunks, 2))
+      add(errors, text)
     end
   end
   for _, text in ipairs(closed and {} or noticed) do

@@ -223,8 +223,12 @@ function shutOutOthers(provider: Provider): void {
     };
   };
   const ours = (choice: Choice) => (typeof choice === "string" ? choice : choice.provider) === PROVIDER;
-  narrow<[], Choice[]>("getAvailableSnapshot", (original) => original().filter(ours));
-  narrow<[Choice], boolean>("hasConfiguredAuth", (original, choice) => ours(choice) && original());
+  // Pi's own answers come from a refresh that may still be running when it picks its first model.
+  narrow<[], unknown>("getAvailableSnapshot", () => [...provider.getModels()]);
+  narrow<[Choice], boolean>("hasConfiguredAuth", (_, choice) => ours(choice));
+  narrow<[Choice?], unknown>("getAvailable", async (_, choice) =>
+    ours(choice ?? PROVIDER) ? [...provider.getModels()] : [],
+  );
   for (const name of ["getAuth", "checkAuth"]) {
     narrow<[Choice], Promise<unknown>>(name, async (original, choice) => (ours(choice) ? original() : undefined));
   }

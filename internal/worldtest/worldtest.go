@@ -1,0 +1,102 @@
+// Package worldtest builds worlds for Go tests.
+package worldtest
+
+import (
+	"context"
+	"os"
+	"sync"
+	"testing"
+
+	"pivi/harness"
+	"pivi/internal/toolchain"
+)
+
+var resolve = sync.OnceValues(func() (toolchain.Tools, error) {
+	return toolchain.Resolve(context.Background(), toolchain.Options{Progress: os.Stderr})
+})
+
+// Tools returns the real tools, and installs them if need be.
+func Tools(t testing.TB) toolchain.Tools {
+	t.Helper()
+	tools, err := resolve()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tools
+}
+
+// World is a world whose helpers fail the test on any error.
+type World struct {
+	*harness.World
+	t       testing.TB
+	remains *harness.Remains
+}
+
+// New builds a world, and takes it down when the test ends if the test has not.
+func New(t testing.TB, config harness.Config) *World {
+	t.Helper()
+	if config.Tools.Nvim == "" {
+		config.Tools = Tools(t)
+	}
+	if config.Timeout == 0 {
+		// Other packages' tests share the cores.
+		config.Timeout = 3 * harness.DefaultTimeout
+	}
+	world, err := harness.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &World{World: world, t: t}
+	t.Cleanup(func() { w.End() })
+	return w
+}
+
+// End takes the world down, once.
+func (w *World) End() *harness.Remains {
+	if w.remains == nil {
+		w.remains = w.Close(context.Background(), harness.Ending{Failed: w.t.Failed()})
+	}
+	return w.remains
+}
+
+// Must fails the test if err is not nil.
+func (w *World) Must(err error) {
+	w.t.Helper()
+	if err == nil {
+		return
+	}
+	for _, pi := range w.Pis() {
+		w.t.Log(pi.Stderr())
+	}
+	w.t.Fatalf("%v\n%s", err, w.Screen().Text())
+}
+
+// Nvim returns the editor.
+func (w *World) Nvim() *harness.Editor {
+	w.t.Helper()
+	editor, err := w.Editor(w.t.Context())
+	w.Must(err)
+	return editor
+}
+
+// Eval runs a Lua chunk and returns its result.
+func (w *World) Eval(chunk string, args ...any) (result any) {
+	w.t.Helper()
+	w.Must(w.Nvim().Lua(w.t.Context(), chunk, &result, args...))
+	return result
+}
+
+// Reply scripts replies.
+func (w *World) Reply(replies ...harness.Reply) {
+	w.t.Helper()
+	for _, reply := range replies {
+		w.Must(w.Model().Add(reply))
+	}
+}
+
+// Turn prompts the editor-less Pi and waits until it is idle.
+func (w *World) Turn(prompt string) {
+	w.t.Helper()
+	w.Must(w.Prompt(w.t.Context(), prompt))
+	w.Must(w.Idle(w.t.Context()))
+}
