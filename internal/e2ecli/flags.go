@@ -1,0 +1,114 @@
+package e2ecli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pivi/guards"
+	"pivi/harness"
+	"pivi/internal/runner"
+	"pivi/steps"
+)
+
+const (
+	injectVariable = "PIVI_E2E_INJECT_HANDLER_FAILURE"
+	maxTimeout     = 24 * time.Hour
+)
+
+type runFlags struct {
+	goals               []int
+	jobs                int
+	timeout             time.Duration
+	tags, out, inject   string
+	init, nvim, pi      string
+	plugins, extensions []string
+	updateSnapshots     bool
+}
+
+func (f *runFlags) declare(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.IntSliceVar(&f.goals, "goal", nil, "run the scenarios of goal `N` (repeats)")
+	flags.StringVar(&f.tags, "tags", "", "run the scenarios that match `EXPR`, such as '@a and not @b'")
+	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` scenarios at once")
+	flags.DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "each wait's deadline; a scenario gets twelve times that")
+	flags.StringVar(&f.out, "out", ".pivi-e2e", "write the reports to `DIR`")
+	flags.StringArrayVar(&f.plugins, "plugin", nil, "test the Neovim plugin in `DIR` (repeats; default: the current folder, if it is one)")
+	flags.StringVar(&f.init, "init", "", "start Neovim with this init `FILE`")
+	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `FILE` into every Pi (repeats)")
+	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
+	flags.BoolVar(&f.updateSnapshots, "update-snapshots", false, "write snapshots instead of comparing them")
+	flags.StringVar(&f.nvim, "nvim", "", "use the Neovim at `PATH`")
+	flags.StringVar(&f.pi, "pi", "", "use the Pi at `PATH`")
+}
+
+// plan checks the flags, and turns them into a plan that still lacks scenarios and tools.
+func (f *runFlags) plan() (plan runner.Plan, err error) {
+	if f.jobs < 1 {
+		return plan, errors.New("--jobs must be at least 1")
+	}
+	if f.timeout <= 0 || f.timeout > maxTimeout {
+		return plan, errors.New("--timeout must be above 0 and at most 24h, such as 30s")
+	}
+	plan = runner.Plan{Jobs: f.jobs, UpdateSnapshots: f.updateSnapshots, World: harness.Config{Timeout: f.timeout, Hooks: steps.Hooks()}}
+	if f.inject == "" && os.Getenv(injectVariable) == "1" {
+		f.inject = "handler"
+	}
+	if f.inject != "" {
+		if plan.Inject, err = guards.Find(f.inject); err != nil {
+			return plan, fmt.Errorf("--inject %q: %w", f.inject, err)
+		}
+	}
+	plugins := f.plugins
+	if len(plugins) == 0 && (isFolder("plugin") || isFolder("lua") || isFolder("autoload") || isFolder("ftplugin")) {
+		plugins = []string{"."}
+	}
+	if plan.World.Plugins, err = existing("--plugin", "folder", plugins...); err != nil {
+		return plan, err
+	}
+	if f.init != "" {
+		paths, err := existing("--init", "file", f.init)
+		if err != nil {
+			return plan, err
+		}
+		plan.World.Init = paths[0]
+	}
+	// Pi also loads a folder as an extension.
+	plan.World.Extensions, err = existing("--extension", "", f.extensions...)
+	return plan, err
+}
+
+// existing makes paths absolute. Each must exist and, unless kind is empty, be a "file" or a "folder".
+func existing(flag, kind string, paths ...string) ([]string, error) {
+	var found []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s %s does not exist; give a path from the current folder", flag, path)
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", flag, err)
+		}
+		if kind != "" && info.IsDir() != (kind == "folder") {
+			return nil, fmt.Errorf("%s %s must be a %s", flag, path, kind)
+		}
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, absolute)
+	}
+	return found, nil
+}
+
+func isFolder(path string) bool {
+	_, err := existing("", "folder", path)
+	return err == nil
+}

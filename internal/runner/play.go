@@ -1,0 +1,142 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"pivi/guards"
+	"pivi/harness"
+	"pivi/internal/feature"
+	"pivi/report"
+	"pivi/steps"
+)
+
+const (
+	// waitsPerScenario is a scenario's deadline, in waits.
+	waitsPerScenario = 12
+	stderrLines      = 15
+	stderrBytes      = 4000
+)
+
+// play is one scenario on its way through godog's hooks. Its outcome is nil unless it is being played.
+type play struct {
+	*run
+	source  *feature.Scenario
+	outcome *outcome
+	started time.Time
+
+	world  *harness.World
+	state  *steps.Scenario
+	cancel context.CancelFunc
+	// passed counts the steps that have passed, so it is also the index of one that fails.
+	passed int
+}
+
+func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
+	steps.Bind(suite, func() *steps.Scenario { return p.state })
+	suite.Before(func(own context.Context, pickle *godog.Scenario) (context.Context, error) {
+		index, chosen := p.indexes[fmt.Sprintf("%s:%d", pickle.Uri, pickle.Location.Line)]
+		if !chosen || ctx.Err() != nil {
+			return own, godog.ErrSkip
+		}
+		p.source, p.outcome, p.started = p.Scenarios[index], &p.outcomes[index], time.Now()
+		return own, p.begin(ctx)
+	})
+	suite.StepContext().After(func(own context.Context, _ *godog.Step, status godog.StepResultStatus, _ error) (context.Context, error) {
+		if status == godog.StepPassed {
+			p.passed++
+		}
+		return own, nil
+	})
+	suite.After(func(own context.Context, _ *godog.Scenario, err error) (context.Context, error) {
+		if p.outcome != nil {
+			p.end(ctx, err)
+			p.announce(p.outcome)
+			p.outcome = nil
+		}
+		return own, nil
+	})
+}
+
+// begin checks the steps and builds the world. It records its own failure, since godog rewords a hook's error.
+func (p *play) begin(ctx context.Context) (err error) {
+	for _, step := range p.source.Steps {
+		if err := steps.Check(step.Text, step.HasDoc, step.HasTable); err != nil {
+			p.blame(step)
+			return p.fail(err)
+		}
+	}
+	if p.world, err = harness.New(p.World); err != nil {
+		return p.fail(err)
+	}
+	limit := waitsPerScenario * p.World.Timeout
+	ctx, p.cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the scenario took more than %v; raise --timeout", limit))
+	p.state = steps.NewScenario(ctx, p.world, steps.Options{
+		FeatureDir: filepath.Dir(p.source.File.Path), UpdateSnapshots: p.UpdateSnapshots,
+	})
+	return nil
+}
+
+func (p *play) fail(err error) error {
+	p.outcome.scenario.Status, p.outcome.scenario.Error = report.Fail, err.Error()
+	return err
+}
+
+func (p *play) blame(step feature.Step) {
+	evidence := &p.outcome.scenario.Evidence
+	evidence.Step, evidence.StepLocation = step.Keyword+step.Text, p.source.File.At(step.Line)
+}
+
+// end takes the world down and asks the guards, however the steps went.
+func (p *play) end(ctx context.Context, err error) {
+	result := &p.outcome.scenario
+	defer func() { result.DurationMS = time.Since(p.started).Milliseconds() }()
+	if p.world == nil {
+		return
+	}
+	defer p.cancel()
+	if p.passed < len(p.source.Steps) {
+		p.blame(p.source.Steps[p.passed])
+		if err == nil {
+			err = errors.New("the step did not run")
+		}
+	}
+	if p.Inject != nil && p.source == p.Scenarios[0] && ctx.Err() == nil {
+		if failure := p.Inject.Inject(ctx, p.world); failure != nil {
+			err = errors.Join(err, fmt.Errorf("could not inject the fault: %w", failure))
+		}
+	}
+	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil})
+	for _, violation := range guards.Check(remains) {
+		p.outcome.violations = append(p.outcome.violations, report.Violation{
+			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location,
+		})
+	}
+	if err == nil {
+		result.Status = report.Pass
+		return
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	_ = p.fail(err)
+	result.Evidence.Screen, result.Evidence.PiStderr = p.world.Screen().Text(), endOfStderr(p.world.Pis())
+}
+
+func endOfStderr(pis []*harness.Pi) string {
+	var all strings.Builder
+	for _, pi := range pis {
+		if text := strings.TrimSpace(pi.Stderr()); text != "" {
+			all.WriteString(text + "\n")
+		}
+	}
+	text := all.String()
+	lines := strings.SplitAfter(strings.ToValidUTF8(text[max(0, len(text)-stderrBytes):], ""), "\n")
+	return strings.Join(lines[max(0, len(lines)-stderrLines-1):], "")
+}

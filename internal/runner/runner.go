@@ -1,0 +1,104 @@
+// Package runner plays chosen scenarios through godog, each in a world of its own, and records the result.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/cucumber/godog"
+
+	"pivi/guards"
+	"pivi/harness"
+	"pivi/internal/feature"
+	"pivi/report"
+)
+
+// Plan is a run, with all its input checked.
+type Plan struct {
+	Scenarios []*feature.Scenario
+	Goals     []feature.Goal
+	World     harness.Config
+	Jobs      int
+	// Inject, if set, causes its fault in the first scenario.
+	Inject          guards.Guard
+	UpdateSnapshots bool
+	Progress        io.Writer
+}
+
+// run is a Plan under way.
+type run struct {
+	Plan
+	// outcomes is in the order of Scenarios; indexes finds a place in it by location.
+	outcomes []outcome
+	indexes  map[string]int
+
+	mu   sync.Mutex
+	done int
+}
+
+type outcome struct {
+	scenario   report.Scenario
+	violations []report.Violation
+}
+
+// Run plays the plan. When ctx ends, the scenarios under way are taken down and the rest are skipped.
+//
+// godog's status is ignored, since it is 0 for several kinds of failure. A scenario counts as
+// skipped until its own steps have been seen to pass, and a skipped scenario fails the run.
+func Run(ctx context.Context, plan Plan) *report.Result {
+	started := time.Now()
+	r := &run{Plan: plan, indexes: map[string]int{}}
+	var files []godog.Feature
+	for i, scenario := range plan.Scenarios {
+		r.indexes[scenario.Location()] = i
+		r.outcomes = append(r.outcomes, outcome{scenario: report.Scenario{
+			Name: scenario.Name, Location: scenario.Location(), Tags: scenario.Tags, Goals: scenario.Goals, Status: report.Skipped,
+		}})
+		if i == 0 || scenario.File != plan.Scenarios[i-1].File {
+			files = append(files, godog.Feature{Name: scenario.File.Path, Contents: scenario.File.Source})
+		}
+	}
+	godog.TestSuite{
+		ScenarioInitializer: func(suite *godog.ScenarioContext) { (&play{run: r}).bind(ctx, suite) },
+		Options: &godog.Options{
+			FeatureContents: files, Strict: true, Concurrency: min(plan.Jobs, len(plan.Scenarios)),
+			Format: silentFormat, Output: io.Discard,
+		},
+	}.Run()
+
+	result := &report.Result{
+		Interrupted: ctx.Err() != nil, Versions: plan.World.Tools.Versions, DurationMS: time.Since(started).Milliseconds(),
+	}
+	for _, goal := range plan.Goals {
+		result.Goals = append(result.Goals, report.Goal{Number: goal.Number, Title: goal.Title, Boundary: goal.Boundary, Total: goal.Scenarios})
+	}
+	for _, outcome := range r.outcomes {
+		result.Scenarios = append(result.Scenarios, outcome.scenario)
+		result.Violations = append(result.Violations, outcome.violations...)
+	}
+	result.Conclude()
+	return result
+}
+
+func (r *run) announce(finished *outcome) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.done++
+	_, _ = fmt.Fprintln(r.Progress, report.ProgressLine(r.done, len(r.Scenarios), finished.scenario, finished.violations))
+}
+
+const silentFormat = "silent"
+
+// silent is godog's formatter that prints nothing until its summary, without the summary.
+type silent struct{ *godog.BaseFmt }
+
+func (silent) Summary() {}
+
+func init() {
+	godog.Format(silentFormat, "Prints nothing.", func(suite string, out io.Writer) godog.Formatter {
+		return silent{godog.NewBaseFmt(suite, out)}
+	})
+}

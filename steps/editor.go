@@ -1,0 +1,78 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+
+	"pivi/harness"
+)
+
+//go:embed lua/buffer_text.lua
+var bufferTextLua string
+
+func init() {
+	register([]definition{
+		{
+			`the editor is {int} column(s) by {int} row(s)`, `the editor is 80 columns by 24 rows`,
+			"Sets the editor's size.",
+			func(s *Scenario, columns, rows int) error { return s.world.Resize(s.ctx, columns, rows) },
+		},
+		{
+			`I run {string}`, `I run ":edit a.txt"`,
+			"Enters an Ex command as input, from any mode. In Visual mode it gets the selection's range.",
+			input((*harness.Editor).Run),
+		},
+		{
+			`I press {string}`, `I press "<C-w>j"`,
+			"Sends keys in Neovim's notation.",
+			input((*harness.Editor).Press),
+		},
+		{
+			`I type {string}`, `I type "a < b"`,
+			"Sends text letter for letter.",
+			input((*harness.Editor).Type),
+		},
+		{
+			`the editor reports the error {string}`, `the editor reports the error "E492"`,
+			"Neovim has shown an error with the text. The handler guard then lets that error pass.",
+			func(s *Scenario, text string) error { return s.world.ExpectError(s.ctx, text) },
+		},
+		{
+			`the buffer {string} contains {string}`, `the buffer "a.txt" contains "apples"`,
+			"The loaded buffer with that path or name holds the text, saved or not.",
+			bufferContains,
+		},
+	})
+}
+
+func input(send func(*harness.Editor, context.Context, string) error) func(*Scenario, string) error {
+	return func(s *Scenario, text string) error {
+		return s.withEditor(func(editor *harness.Editor) error { return send(editor, s.ctx, text) })
+	}
+}
+
+// inEditor starts the editor if need be, and waits until check passes.
+func (s *Scenario) inEditor(check func(context.Context, *harness.Editor) error) error {
+	return s.withEditor(func(editor *harness.Editor) error {
+		return s.eventually(func(ctx context.Context) error { return check(ctx, editor) })
+	})
+}
+
+func bufferContains(s *Scenario, name, text string) error {
+	path, _ := s.world.Path(name) // A buffer's name need not be a path in the sandbox.
+	return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+		var found struct {
+			Text  *string  `msgpack:"text"`
+			Names []string `msgpack:"names"`
+		}
+		if err := editor.Lua(ctx, bufferTextLua, &found, name, cmp.Or(path, name)); err != nil {
+			return err
+		}
+		if found.Text == nil {
+			return mismatch(fmt.Sprintf("a buffer %q", name), fmt.Sprintf("the buffers %q", found.Names))
+		}
+		return expectContains(fmt.Sprintf("the buffer %q", name), *found.Text, text)
+	})
+}

@@ -1,0 +1,85 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+func init() {
+	register([]definition{
+		{
+			`a file {string} containing:`, `a file "src/a.txt" containing:`,
+			"Writes a file in the project, with a final newline unless it is empty.",
+			func(s *Scenario, path, text string) error {
+				if text != "" {
+					text += "\n"
+				}
+				return s.world.WriteFile(path, []byte(text))
+			},
+		},
+		{
+			`the project is a copy of {string}`, `the project is a copy of "fixtures/shop"`,
+			"Copies a folder's content into the project.",
+			func(s *Scenario, folder string) error { return s.withFixture(folder, s.world.CopyProject) },
+		},
+		{
+			`the file {string} contains {string}`, `the file "a.txt" contains "apples"`,
+			"The file on disk holds the text.",
+			func(s *Scenario, path, text string) error {
+				return s.expectFile(path, func(subject, seen string) error { return expectContains(subject, seen, text) })
+			},
+		},
+		{
+			`the file {string} is:`, `the file "a.txt" is:`,
+			"The file on disk is exactly the text, with or without one final newline.",
+			func(s *Scenario, path, text string) error {
+				return s.expectFile(path, func(subject, seen string) error {
+					if seen != text {
+						seen = strings.TrimSuffix(seen, "\n")
+					}
+					return expectEqual(subject, seen, text)
+				})
+			},
+		},
+		{
+			`the file {string} does not exist`, `the file "a.txt" does not exist`,
+			"Nothing has that path.",
+			fileIsAbsent,
+		},
+	})
+}
+
+func (s *Scenario) expectFile(name string, check func(subject, content string) error) error {
+	path, err := s.world.Path(name)
+	if err != nil {
+		return err
+	}
+	return s.eventually(func(context.Context) error {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return mismatch(fmt.Sprintf("a file %q", name), err.Error())
+		}
+		return check(fmt.Sprintf("the file %q", name), string(content))
+	})
+}
+
+func fileIsAbsent(s *Scenario, name string) error {
+	path, err := s.world.Path(name)
+	if err != nil {
+		return err
+	}
+	return s.atRest(func() error {
+		_, err := os.Lstat(path)
+		switch {
+		case err == nil:
+			return mismatch(fmt.Sprintf("no file %q", name), "it exists")
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		}
+		return err
+	})
+}

@@ -1,0 +1,41 @@
+package steps
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+func init() {
+	register([]definition{
+		{
+			`Pi has the extension {string}`, `Pi has the extension "fixtures/ask.ts"`,
+			"Every Pi that starts from now on loads the extension.",
+			func(s *Scenario, file string) error { return s.withFixture(file, s.world.AddExtension) },
+		},
+		{
+			`Pi has the settings:`, `Pi has the settings:`,
+			"Writes the sandbox's global settings.json. The settings guard takes that as its starting state.",
+			func(s *Scenario, settings string) error {
+				if err := json.Unmarshal([]byte(settings), new(map[string]any)); err != nil {
+					return fmt.Errorf("the settings must be a JSON object: %w", err)
+				}
+				return s.world.SetSettings(settings + "\n")
+			},
+		},
+		{
+			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,
+			"Sends a prompt to a Pi that runs with no editor, and starts that Pi if need be.",
+			func(s *Scenario, text string) error { return s.world.Prompt(s.ctx, text) },
+		},
+		{
+			`Pi is idle`, `Pi is idle`,
+			"Waits until a Pi has started, and nothing is in flight, held or waiting for an answer.",
+			func(s *Scenario) error { return s.world.Idle(s.ctx) },
+		},
+		{
+			`Pi is settled`, `Pi is settled`,
+			"Waits until nothing is in flight. A held reply or an open dialog may remain, and no Pi need have started.",
+			func(s *Scenario) error { return s.world.Settle(s.ctx) },
+		},
+	})
+}

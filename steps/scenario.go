@@ -1,0 +1,67 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pivi/harness"
+)
+
+// Options is what steps need to know of a run.
+type Options struct {
+	// FeatureDir is the folder of the scenario's feature file.
+	FeatureDir      string
+	UpdateSnapshots bool
+}
+
+// Scenario is the state that one scenario's steps share.
+type Scenario struct {
+	ctx     context.Context
+	world   *harness.World
+	options Options
+	// wait is the world's Wait, except in the tests of steps that fail.
+	wait func(context.Context, func(context.Context) error) error
+}
+
+// NewScenario returns the state for steps that act on world until ctx ends.
+func NewScenario(ctx context.Context, world *harness.World, options Options) *Scenario {
+	return &Scenario{ctx: ctx, world: world, options: options, wait: world.Wait}
+}
+
+// eventually waits until check passes.
+func (s *Scenario) eventually(check func(context.Context) error) error { return s.wait(s.ctx, check) }
+
+// atRest checks once, when nothing is in flight. It is how a step says "not".
+func (s *Scenario) atRest(check func() error) error {
+	if err := s.world.Settle(s.ctx); err != nil {
+		return err
+	}
+	return check()
+}
+
+// withEditor starts the editor if need be, and acts on it.
+func (s *Scenario) withEditor(act func(*harness.Editor) error) error {
+	editor, err := s.world.Editor(s.ctx)
+	if err != nil {
+		return err
+	}
+	return act(editor)
+}
+
+// withFixture looks for a file or folder beside the feature and then in the current folder, and uses it.
+func (s *Scenario) withFixture(name string, use func(path string) error) error {
+	candidates := []string{filepath.Clean(name)}
+	if !filepath.IsAbs(name) {
+		candidates = slices.Compact([]string{filepath.Join(s.options.FeatureDir, name), candidates[0]})
+	}
+	for _, path := range candidates {
+		if _, err := os.Stat(path); err == nil {
+			return use(path)
+		}
+	}
+	return fmt.Errorf("%q does not exist: looked for %s", name, strings.Join(candidates, " and "))
+}
