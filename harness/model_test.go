@@ -12,17 +12,27 @@ import (
 func TestIdleSeesAPiThatWasJustStarted(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{})
-	want := ""
+	var want strings.Builder
 	for turn := range 20 {
 		text := fmt.Sprintf("turn %d %s\n", turn, strings.Repeat("x", turn*turn*9))
-		want += text
+		want.WriteString(text)
 		w.Reply(harness.Reply{Text: text})
 		w.Must(w.Nvim().Run(t.Context(), ":Ask go"))
 		w.Must(w.Idle(t.Context()))
-		equal[any](t, w.Eval("return client.text"), want)
+		equal[any](t, w.Eval("return client.text"), want.String())
 	}
 	equal[any](t, w.Eval("return client.pi.pid"), int64(w.Pis()[0].Pid))
 	equal(t, w.Eval("return client.responses.get_state"), nil)
+}
+
+func TestSettleWaitsForAShimThatHasNotYetCalled(t *testing.T) {
+	t.Parallel()
+	w := cleanWorld(t, harness.Config{})
+	w.Eval(`client.start(); client.pi:kill("sigstop"); client.send({ type = "get_state" })`)
+	fails(t, w.Settle(shortly(t)), "starting")
+	w.Eval(`client.pi:kill("sigcont")`)
+	w.Must(w.Settle(t.Context()))
+	equal(t, w.Eval("return client.responses.get_state.success"), true)
 }
 
 func TestHolds(t *testing.T) {
@@ -109,11 +119,11 @@ func TestDeltasAreTwelveUnits(t *testing.T) {
 	w := cleanWorld(t, harness.Config{})
 	w.Reply(harness.Reply{Text: "ship " + strings.Repeat("🚀", 4)})
 	w.Turn("go")
-	var lines string
+	var lines strings.Builder
 	for _, record := range w.Pis()[0].Records() {
-		lines += string(record.Line)
+		lines.Write(record.Line)
 	}
-	contains(t, lines, `"delta":"ship 🚀🚀🚀\ud83d"`, `"delta":"\ude80"`)
+	contains(t, lines.String(), `"delta":"ship 🚀🚀🚀\ud83d"`, `"delta":"\ude80"`)
 }
 
 func TestRequestsAreRecorded(t *testing.T) {

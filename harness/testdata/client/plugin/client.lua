@@ -1,5 +1,6 @@
 -- The least that a Pi plugin can be: it keeps what Pi sends, and shows the deltas.
 local client = { text = "", responses = {} }
+-- selene: allow(global_usage)
 rawset(_G, "client", client)
 
 local function handle(line)
