@@ -1,0 +1,2 @@
+@goal-1
+Feature: Slash commands

@@ -1,0 +1,2 @@
+@goal-4
+Feature: Expand and inspect

@@ -1,0 +1,2 @@
+@goal-5
+Feature: Diffs

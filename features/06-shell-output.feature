@@ -1,0 +1,2 @@
+@goal-6
+Feature: Shell output

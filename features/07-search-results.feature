@@ -1,0 +1,2 @@
+@goal-7
+Feature: Search results

@@ -1,0 +1,2 @@
+@goal-8
+Feature: Reads

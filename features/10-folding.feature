@@ -1,0 +1,2 @@
+@goal-10
+Feature: Folding changes nothing

@@ -1,0 +1,2 @@
+@goal-11
+Feature: Motions

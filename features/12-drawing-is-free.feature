@@ -1,0 +1,2 @@
+@goal-12
+Feature: Drawing is free

@@ -1,0 +1,2 @@
+@goal-13
+Feature: Help beside a run

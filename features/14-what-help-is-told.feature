@@ -1,0 +1,2 @@
+@goal-14
+Feature: What help is told

@@ -1,0 +1,2 @@
+@goal-15
+Feature: The right docs

@@ -1,0 +1,2 @@
+@goal-16
+Feature: Help cannot change anything

@@ -1,0 +1,2 @@
+@goal-18
+Feature: Prompt keys

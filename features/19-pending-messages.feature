@@ -1,0 +1,2 @@
+@goal-19
+Feature: Pending messages

@@ -1,0 +1,2 @@
+@goal-20
+Feature: Live sessions

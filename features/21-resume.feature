@@ -1,0 +1,2 @@
+@goal-21
+Feature: Resume

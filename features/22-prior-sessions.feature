@@ -1,0 +1,2 @@
+@goal-22
+Feature: Prior sessions

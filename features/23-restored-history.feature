@@ -1,0 +1,2 @@
+@goal-23
+Feature: Restored history

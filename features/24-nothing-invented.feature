@@ -1,0 +1,2 @@
+@goal-24
+Feature: Nothing invented

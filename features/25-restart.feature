@@ -1,0 +1,2 @@
+@goal-25
+Feature: Restart

@@ -1,0 +1,2 @@
+@goal-26
+Feature: Descriptors

@@ -1,0 +1,2 @@
+@goal-27
+Feature: Missing sessions

@@ -1,0 +1,2 @@
+@goal-28
+Feature: Selections

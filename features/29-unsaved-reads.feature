@@ -1,0 +1,2 @@
+@goal-29
+Feature: Unsaved reads

@@ -1,0 +1,2 @@
+@goal-30
+Feature: Editor tools

@@ -1,0 +1,2 @@
+@goal-31
+Feature: Edits

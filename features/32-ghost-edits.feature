@@ -1,0 +1,2 @@
+@goal-32
+Feature: Ghost edits

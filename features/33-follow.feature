@@ -1,0 +1,2 @@
+@goal-33
+Feature: Follow

@@ -1,0 +1,2 @@
+@goal-34
+Feature: Findings

@@ -1,0 +1,2 @@
+@goal-35
+Feature: The user's Pi

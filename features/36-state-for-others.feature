@@ -1,0 +1,2 @@
+@goal-36
+Feature: State for others

@@ -1,0 +1,2 @@
+@goal-37
+Feature: The user's editor

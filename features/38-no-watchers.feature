@@ -1,0 +1,2 @@
+@goal-38
+Feature: No watchers

@@ -1,0 +1,83 @@
+Feature: The first things that a user does
+
+  Scenario: Open Pi, type and send
+    Given the model replies "Hello to you."
+    When I run ":Pi"
+    And I type "Hello | there %"
+    And I press "<C-s>"
+    Then the screen shows:
+      """
+      ❯ Hello | there %
+
+      Hello to you.
+      """
+    And the prompt is ""
+    And the screen shows "○ idle · scripted/one"
+    And the Lua expression "#require('pivi').failures() == 0" is true
+
+  Scenario: Abort an answer, and ask again
+    Given the model holds its next reply after "The start"
+    And the model replies "The start and the end."
+    And the model replies "A second answer."
+    When I run ":Pi ask One"
+    And the screen shows "The start"
+    And I run ":Pi abort"
+    And I run ":Pi ask Two"
+    Then the transcript is:
+      """
+      One
+
+      The start
+
+      Aborted
+
+      Two
+
+      A second answer.
+      """
+
+  Scenario: Stop in mid-answer, and start afresh with the draft
+    Given the model holds its next reply after "The start"
+    And the model replies "The start and the end."
+    When I run ":Pi ask One"
+    And the screen shows "The start"
+    And I run ":Pi prompt"
+    And I type "half a thought"
+    And I run ":Pi stop"
+    Then Pi has 0 running processes
+    And the screen shows "■ stopped"
+    And the transcript contains "The start"
+    When I run ":Pi"
+    Then Pi has 1 running process
+    And the transcript does not contain "The start"
+    And the prompt is "half a thought"
+
+  Scenario: Choose a model by name and from the picker
+    Given the model replies "From two."
+    When I run ":Pi model two"
+    And I run ":Pi ask Who?"
+    Then the screen shows "scripted/two"
+    And the session file contains "\"model\":\"two\""
+    When I run ":Pi model"
+    Then the picker offers "scripted/two (current)"
+    When I choose "scripted/one" in the picker
+    Then the screen shows "idle · scripted/one"
+    When I run ":Pi model three"
+    Then the editor reports the error "no model matches three"
+
+  Scenario: The provider fails
+    Given the model fails with "invalid key"
+    When I run ":Pi ask Hello"
+    Then the screen shows "! The model failed: invalid key"
+
+  Scenario Outline: A wrong command gets one message and starts nothing
+    When I run "<command>"
+    Then the editor reports the error "<message>"
+    And Pi was started 0 times
+
+    Examples:
+      | command      | message                    |
+      | :Pi asks why | no subcommand asks         |
+      | :Pi ask      | usage: :Pi ask {text}      |
+      | :Pi stop now | :Pi stop takes no argument |
+      | :%Pi stop    | :Pi stop takes no range    |

@@ -1,0 +1,134 @@
+-- Subcommands that send Pi something, or take it back.
+local dialogs = require("pivi.session.dialogs")
+local notify = require("pivi.notify")
+local panel = require("pivi.ui.panel")
+local recall = require("pivi.ui.recall")
+local registry = require("pivi.session.registry")
+local scroll = require("pivi.view.scroll")
+local shell = require("pivi.session.shell")
+local text = require("pivi.text")
+local viewer = require("pivi.ui.viewer")
+
+local M = {}
+
+---@param message pivi.Message
+function M.send(message)
+  recall.add(message.text)
+  local session = registry.ensure()
+  if not session then
+    return
+  end
+  panel.show(session)
+  scroll.follow_again(session.transcript)
+  if session.phase == "exited" then
+    session.prompt:give_back({ message.text })
+  else
+    session.outbox:add(message)
+  end
+end
+
+---@param session pivi.Session
+---@param kind "steer"|"followUp"
+function M.send_draft(session, kind)
+  local draft = session.prompt:text():gsub("^%s*\n", "")
+  if not draft:find("%S") then
+    return
+  elseif session.phase == "stopped" then
+    -- The new session takes over the draft.
+    session = registry.start({})
+  end
+  if registry.ensure() and session.phase ~= "exited" then
+    session.prompt:set(recall.finish(session.prompt))
+    M.send({ text = draft:match("^.*%S"), kind = shell.is_command(draft) and "shell" or kind })
+  end
+end
+
+---@param kind "steer"|"followUp"
+---@return pivi.Subcommand
+local function sender(kind)
+  return {
+    argument = "{text}",
+    run = function(argument)
+      M.send({ text = argument, kind = kind })
+    end,
+  }
+end
+
+---@param run fun(session: pivi.Session)
+---@return pivi.Subcommand
+local function with_session(run)
+  return {
+    run = function()
+      local session = registry.live()[1]
+      if session then
+        run(session)
+      else
+        notify.info("no session is running")
+      end
+    end,
+  }
+end
+
+---@param session pivi.Session
+local function abort_shell(session)
+  if session.shell then
+    session:request({ type = "abort_bash" })
+  end
+end
+
+---@type table<string, pivi.Subcommand>
+M.subcommands = {
+  prompt = {
+    run = function()
+      local session = registry.ensure() or registry.active()
+      if session then
+        panel.focus_prompt(session)
+      end
+    end,
+  },
+  ask = sender("steer"),
+  steer = sender("steer"),
+  ["follow-up"] = sender("followUp"),
+  bash = {
+    argument = "{command}",
+    complete = function(lead)
+      return vim.list_extend(
+        vim.fn.getcompletion(lead, "file"),
+        lead == "" and {} or vim.fn.getcompletion(lead, "shellcmd")
+      )
+    end,
+    run = function(argument)
+      M.send({ text = (argument:find("^[![]") and "! " or "!") .. argument, kind = "shell" })
+    end,
+  },
+  queue = with_session(function(session)
+    local lines, headings = {}, {}
+    for position, message in ipairs(session.outbox:pending()) do
+      lines[#lines + 1] = ("%d. %s"):format(position, message.label)
+      headings[position] = #lines
+      text.lines(message.text, lines)
+    end
+    if #lines == 0 then
+      return notify.info("no message is pending")
+    end
+    viewer.float("Pending messages", lines, headings)
+  end),
+  clear = with_session(function(session)
+    session.outbox:clear(function(texts)
+      notify.info("dropped " .. text.count(#texts, "pending message"))
+    end)
+  end),
+  abort = with_session(function(session)
+    session.outbox:abort()
+    dialogs.cancel_all(session)
+    abort_shell(session)
+  end),
+  ["abort-bash"] = with_session(function(session)
+    if not session.shell then
+      notify.info("no shell command is running")
+    end
+    abort_shell(session)
+  end),
+}
+
+return M

@@ -1,0 +1,80 @@
+-- The options. Each is read when it is needed, so there is no setup call.
+local M = {}
+
+---@class pivi.Option
+---@field default any
+---@field expected string
+---@field valid fun(value: any): boolean
+
+---@param value any
+---@return boolean
+local function is_words(value)
+  return type(value) == "table"
+    and vim.islist(value)
+    and vim.iter(value):all(function(word)
+      return type(word) == "string"
+    end)
+end
+
+---@type table<string, pivi.Option>
+M.options = {
+  pivi_command = {
+    default = "pi",
+    expected = "a program's name or a list of strings",
+    valid = function(value)
+      return (type(value) == "string" and value ~= "") or (is_words(value) and #value > 0)
+    end,
+  },
+  pivi_arguments = { default = {}, expected = "a list of strings", valid = is_words },
+  pivi_start_insert = {
+    default = true,
+    expected = "true or false",
+    valid = function(value)
+      return type(value) == "boolean" or value == 0 or value == 1
+    end,
+  },
+}
+
+---@return string[] # a message for each option that has a wrong value
+function M.problems()
+  local problems = {}
+  for name, option in vim.spairs(M.options) do
+    if vim.g[name] ~= nil and not option.valid(vim.g[name]) then
+      problems[#problems + 1] = ("vim.g.%s must be %s"):format(name, option.expected)
+    end
+  end
+  return problems
+end
+
+---@param name string
+---@return any
+local function get(name)
+  local value, option = vim.g[name], M.options[name]
+  if value == nil or not option.valid(value) then
+    return vim.deepcopy(option.default)
+  end
+  return value
+end
+
+---@return string[]
+function M.command()
+  local command = get("pivi_command")
+  command = type(command) == "string" and { command } or command
+  command[1] = command[1]:gsub("^~/", function()
+    return vim.uv.os_homedir() .. "/"
+  end)
+  return command
+end
+
+---@return string[]
+function M.arguments()
+  return get("pivi_arguments")
+end
+
+---@return boolean
+function M.start_insert()
+  local value = get("pivi_start_insert")
+  return value == true or value == 1
+end
+
+return M

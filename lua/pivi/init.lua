@@ -1,0 +1,34 @@
+-- pivi's Lua interface. Everything else under lua/pivi is private.
+local M = {}
+
+---The active session's state, from a cache: asking starts nothing and sends Pi nothing.
+---@return pivi.Status
+function M.status()
+  local registry = package.loaded["pivi.session.registry"]
+  return require("pivi.session.status").of(registry and registry.active())
+end
+
+---Plain data that names the active session, or nil while there is none.
+---@return pivi.Descriptor?
+function M.descriptor()
+  return require("pivi.session.descriptor").of(require("pivi.session.registry").active())
+end
+
+---Reopens the session that a descriptor names, and shows it.
+---@param descriptor? pivi.Descriptor
+---@return boolean found
+function M.restore(descriptor)
+  local session = require("pivi.session.descriptor").open(descriptor)
+  if session then
+    require("pivi.ui.panel").show(session)
+  end
+  return session ~= nil
+end
+
+---Every error in one of pivi's own handlers, for every child there has been.
+---@return pivi.Failure[]
+function M.failures()
+  return require("pivi.failures").list()
+end
+
+return M

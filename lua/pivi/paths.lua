@@ -1,0 +1,53 @@
+-- File names as Pi's tools take them. A name is never expanded as a pattern or a variable.
+local M = {}
+
+---@param path string
+---@param cwd string
+---@return string # absolute
+function M.resolve(path, cwd)
+  if path == "~" or vim.startswith(path, "~/") then
+    path = vim.uv.os_homedir() .. path:sub(2)
+  elseif vim.startswith(path, "file://") then
+    path = vim.uri_to_fname(path)
+  elseif not vim.startswith(path, "/") then
+    path = cwd .. "/" .. path
+  end
+  return vim.fs.normalize(path, { expand_env = false })
+end
+
+---Like `resolve`, for a path that the model wrote: Pi drops an @ in front of it.
+---@param path string
+---@param cwd string
+---@return string
+function M.of_argument(path, cwd)
+  return M.resolve((path:gsub("^@", "")), cwd)
+end
+
+---@param path string
+---@param cwd string
+---@return string # relative, if it is under `cwd`
+function M.shorten(path, cwd)
+  return vim.startswith(path, cwd .. "/") and path:sub(#cwd + 2) or path
+end
+
+---@param path string
+---@param limit integer the most bytes to accept
+---@return string? content
+---@return string? problem
+function M.read(path, limit)
+  local stat = vim.uv.fs_stat(path)
+  if not stat or stat.type ~= "file" then
+    return nil, stat and "is not a file" or "does not exist"
+  elseif stat.size > limit then
+    return nil, ("is larger than %d MB"):format(limit / 2 ^ 20)
+  end
+  local file = io.open(path, "rb")
+  if not file then
+    return nil, "cannot be read"
+  end
+  local content = file:read("*a")
+  file:close()
+  return content
+end
+
+return M

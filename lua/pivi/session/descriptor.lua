@@ -1,0 +1,63 @@
+-- Plain data that names a session, for session managers to store.
+local files = require("pivi.store.file")
+local lifecycle = require("pivi.session.lifecycle")
+local locate = require("pivi.store.locate")
+local notify = require("pivi.notify")
+local registry = require("pivi.session.registry")
+
+local M = {}
+
+local FORMAT = 1
+
+---@class pivi.Descriptor
+---@field format integer
+---@field id string
+---@field folder string where Pi works
+---@field file? string
+---@field name? string
+---@field empty? true nothing had been said, so Pi had written no file
+
+---@param session? pivi.Session
+---@return pivi.Descriptor?
+function M.of(session)
+  if not session or not session.state.id then
+    return nil
+  end
+  local known = session.state
+  local stored = known.file and vim.uv.fs_stat(known.file)
+  local empty = not stored and not lifecycle.has_conversation(session) or nil
+  return { format = FORMAT, id = known.id, folder = session.cwd, name = known.name, file = known.file, empty = empty }
+end
+
+---@param value any
+---@return string?
+local function word(value)
+  return type(value) == "string" and value ~= "" and not value:find("%z") and value or nil
+end
+
+---@param descriptor any
+---@return pivi.Session? # nil after a message that says why not
+function M.open(descriptor)
+  if type(descriptor) ~= "table" or not word(descriptor.id) then
+    return notify.error("no session to restore: that is not a descriptor")
+  elseif descriptor.format ~= FORMAT then
+    return notify.error(("cannot read a descriptor of format %s"):format(tostring(descriptor.format)))
+  end
+  local id, file, folder = descriptor.id, word(descriptor.file), word(descriptor.folder) or vim.fn.getcwd()
+  local live = registry.with_id(id)
+  if live then
+    registry.activate(live)
+    return registry.ensure()
+  end
+  if not file or (files.header(file) or {}).id ~= id then
+    file = locate.by_id(id, folder, file and vim.fs.dirname(file))
+  end
+  if file then
+    return registry.resume(file)
+  elseif descriptor.empty == true then
+    return registry.start({ id = id, name = word(descriptor.name) }, folder)
+  end
+  notify.error(("the session %s is gone"):format(word(descriptor.name) or id))
+end
+
+return M

@@ -1,0 +1,181 @@
+-- Loads a stored conversation in slices, and keeps it in agreement with Pi, whose leaf wins.
+local branches = require("pivi.store.branch")
+local conversations = require("pivi.conversation")
+local entries = require("pivi.conversation.entries")
+local files = require("pivi.store.file")
+local json = require("pivi.json")
+local scheduler = require("pivi.scheduler")
+local state = require("pivi.session.state")
+
+local M = {}
+
+---@class pivi.Mark how far the conversation is known to agree with Pi's
+---@field session? string its id
+---@field last? string the last entry in file order
+---@field leaf? string
+---@field trusted? boolean an old file: Pi gives its entries new ids, so they cannot be compared
+
+---@class pivi.Source
+---@field version integer
+---@field previous fun(): table|false|nil the entry before the last one given; false for a line that is none
+---@field close fun()
+
+---@class pivi.LoadOptions
+---@field leaf? string|false
+---@field place? pivi.Place keep the old text on screen until the new is whole, then go back here
+
+---@param file pivi.SessionFile
+---@return pivi.Source
+function M.source_of(file)
+  return {
+    version = file.header.version,
+    previous = function()
+      local line = file:previous_line()
+      return line and (json.record(line) or false)
+    end,
+    close = function()
+      file:close()
+    end,
+  }
+end
+
+---@param session pivi.Session
+---@param source pivi.Source
+---@param options pivi.LoadOptions
+---@param callback fun(problem?: string)
+function M.load(session, source, options, callback)
+  local conversation = conversations.new()
+  local branch = branches.new(source.version, function(stored)
+    conversation:prepend_stored(stored)
+  end, options.leaf)
+  conversation.loading = true
+  if not options.place then
+    session:show(conversation)
+  end
+  ---@param problem? string
+  local function finish(problem)
+    source.close()
+    session.cancel_loading = nil
+    conversation:finish_loading()
+    if problem then
+      session:show(conversations.new())
+    elseif options.place then
+      session:show(conversation, options.place)
+    end
+    session.mark = { session = session.state.id, last = branch.last, leaf = branch.leaf, trusted = source.version < 2 }
+    callback(problem)
+  end
+  local job = scheduler.job(session.label, "restore", function(spent)
+    repeat
+      local stored = source.previous()
+      local problem = stored and branch:take(stored)
+      if problem or stored == nil then
+        return finish(problem or branch:finish())
+      end
+    until spent()
+    return true
+  end)
+  session.cancel_loading = function()
+    job:cancel()
+    source.close()
+    session.cancel_loading, conversation.loading = nil, false
+  end
+  job:request()
+end
+
+---@param mark pivi.Mark
+---@param data {entries: table[], leafId?: string} what came after the mark
+---@return boolean # whether those entries just carry on the branch that is shown
+local function carries_on(mark, data)
+  local parent = mark.leaf
+  for _, stored in ipairs(data.entries) do
+    if stored.parentId ~= parent then
+      return false
+    end
+    parent = stored.id
+  end
+  return data.leafId == parent
+end
+
+---@param session pivi.Session
+---@param leaf? string
+---@param callback fun(problem?: string)
+---@return nil
+local function load_again(session, leaf, callback)
+  local file = session.state.file and files.open(session.state.file)
+  if file then
+    return M.load(session, M.source_of(file), { leaf = leaf or false }, callback)
+  end
+  session:request({ type = "get_entries" }, function(data)
+    local function previous()
+      return table.remove(data.entries)
+    end
+    M.load(
+      session,
+      { version = 3, previous = previous, close = function() end },
+      { leaf = data.leafId or false },
+      callback
+    )
+  end)
+end
+
+---@param list table[]
+---@return integer
+local function count_shown(list)
+  return vim.iter(list):fold(0, function(count, stored)
+    return count + #entries.from_stored(stored)
+  end)
+end
+
+---Asks Pi which session and leaf it is on, and loads the history again if the transcript shows another.
+---@param session pivi.Session
+---@param callback fun(problem?: string)
+function M.confirm(session, callback)
+  state.refresh(session, function()
+    local mark = session.mark or { session = session.state.id }
+    local same_session = mark.session == session.state.id
+    session.child:request({ type = "get_entries", since = same_session and mark.last or nil }, function(response)
+      if response.exited then
+        return
+      elseif not response.success then
+        session.mark = {}
+        return M.confirm(session, callback)
+      end
+      local data = response.data
+      local agrees = same_session and (mark.trusted or carries_on(mark, data))
+      if agrees and session.phase == "starting" and not mark.trusted then
+        -- Another Pi may have added to the file since it was read.
+        agrees = count_shown(data.entries) <= session.live.conversation.last
+      end
+      session.stale = not agrees and (session.state.running or session.shell ~= nil)
+      if agrees then
+        local last = data.entries[#data.entries]
+        session.mark = { session = mark.session, last = last and last.id or mark.last, leaf = data.leafId }
+      elseif not session.stale then
+        return load_again(session, data.leafId, callback)
+      end
+      callback()
+    end)
+  end)
+end
+
+---Confirms the history after something that may have changed it unseen. Messages wait meanwhile.
+---@param session pivi.Session
+function M.check(session)
+  session.stale = true
+  if session.checking then
+    return
+  end
+  local release = session.outbox:hold()
+  session.checking, session.stale = true, false
+  state.refresh_commands(session)
+  M.confirm(session, function(problem)
+    session.checking = false
+    release()
+    if problem then
+      require("pivi.session.lifecycle").refuse_history(session, problem)
+    end
+  end)
+end
+
+return M

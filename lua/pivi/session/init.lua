@@ -1,0 +1,144 @@
+-- A live session: one conversation, its two buffers and the Pi child behind them.
+local conversations = require("pivi.conversation")
+local keys = require("pivi.ui.keys")
+local live = require("pivi.conversation.live")
+local notify = require("pivi.notify")
+local outbox = require("pivi.session.outbox")
+local prompts = require("pivi.ui.prompt")
+local scheduler = require("pivi.scheduler")
+local status = require("pivi.session.status")
+local transcripts = require("pivi.view.transcript")
+
+local M = {}
+
+---"loading" reads the stored history; "exited" means that Pi ended by itself.
+---@alias pivi.Phase "loading"|"starting"|"ready"|"exited"|"stopped"
+
+---@class pivi.SessionState what Pi last said
+---@field id? string
+---@field file? string
+---@field name? string
+---@field model? {provider: string, id: string, input: string[]}
+---@field thinking? string
+---@field running? boolean
+---@field compacting? boolean
+---@field retry? string
+---@field steering string[]
+---@field follow_up string[]
+---@field stats table
+---@field commands {name: string, description?: string, source: string}[]
+---@field models {provider: string, id: string}[]
+
+---@class pivi.Session
+---@field number integer
+---@field label string names it in `failures()`
+---@field cwd string
+---@field phase pivi.Phase
+---@field restoring? boolean from the start of a restore until Pi has confirmed it
+---@field state pivi.SessionState
+---@field child? pivi.Child
+---@field leaving? pivi.Child the last one, which may not have ended yet
+---@field turn? table stands for the latest stop or restart
+---@field live pivi.Live
+---@field transcript pivi.Transcript
+---@field prompt pivi.Prompt
+---@field outbox pivi.Outbox
+---@field shell? integer the entry of the user's running shell command
+---@field mark? pivi.Mark
+---@field stale? boolean the history may differ from Pi's; checked when the run ends
+---@field checking? boolean
+---@field cancel_loading? fun()
+---@field dialogs table[] open questions from extensions, oldest first
+---@field deferred fun()[] to run when Pi is ready
+---@field package publishing pivi.Job
+local Session = {}
+Session.__index = Session
+
+---@return pivi.SessionState
+function M.blank_state()
+  return { steering = {}, follow_up = {}, stats = {}, commands = {}, models = {} }
+end
+
+---@param number integer
+---@param cwd string
+---@return pivi.Session
+function M.new(number, cwd)
+  local self = setmetatable({ number = number, label = "session " .. number, cwd = cwd, phase = "starting" }, Session)
+  self.state, self.dialogs, self.deferred = M.blank_state(), {}, {}
+  self.live = live.new(conversations.new())
+  self.transcript = transcripts.new(number .. "/transcript", self.live.conversation, function(buf)
+    keys.attach(buf, "transcript")
+    self:changed()
+  end)
+  self.prompt = prompts.new(number .. "/prompt", function(buf)
+    keys.attach(buf, "prompt")
+    require("pivi.ui.slash_menu").attach(self, buf)
+    self:changed()
+  end)
+  self.outbox = outbox.new(self)
+  self.publishing = scheduler.job(self.label, "status", function()
+    status.publish(self)
+  end)
+  return self
+end
+
+---Has the status worked out again.
+function Session:changed()
+  self.publishing:request()
+end
+
+---@param conversation pivi.Conversation
+---@param place? pivi.Place
+function Session:show(conversation, place)
+  self.live = live.new(conversation)
+  self.transcript:show(conversation, place)
+end
+
+---@return boolean
+function Session:is_empty()
+  local conversation = self.live.conversation
+  return conversation.first > conversation.last and not conversation.loading
+end
+
+---@return boolean # whether a run is under way or about to be
+function Session:is_running()
+  return self.state.running or self.outbox:awaits_run()
+end
+
+---@param action fun() dropped if Pi does not get there
+function Session:when_ready(action)
+  if self.phase == "ready" then
+    action()
+  else
+    self.deferred[#self.deferred + 1] = action
+  end
+end
+
+---Sends a command to the running child, and tells the user if Pi refuses it.
+---@param command table
+---@param on_success? fun(data: any)
+---@param always? fun() called first, whatever the answer
+function Session:request(command, on_success, always)
+  self.child:request(command, function(response)
+    if response.exited then
+      return
+    elseif always then
+      always()
+    end
+    if not response.success then
+      notify.error(tostring(response.error))
+    elseif on_success then
+      on_success(response.data)
+    end
+    self:changed()
+  end)
+end
+
+---Like `request`, for a command that changes what a prompt would do: messages wait until it is answered.
+---@param command table
+---@param on_success? fun(data: any)
+function Session:request_first(command, on_success)
+  self:request(command, on_success, self.outbox:hold())
+end
+
+return M

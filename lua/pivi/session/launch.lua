@@ -1,0 +1,88 @@
+-- The command that starts Pi for a session, and what to say when it does not start.
+local arguments = require("pivi.arguments")
+local config = require("pivi.config")
+local text = require("pivi.text")
+
+local M = {}
+
+M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
+M.OLDEST_NODE = "22.19"
+
+-- pivi picks the session itself, since it has to check the file before Pi opens it.
+local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session" }
+
+---@class pivi.Target which conversation a child is to have
+---@field file? string a stored session
+---@field id? string an empty one
+---@field name? string
+---@field model? string
+---@field thinking? string
+
+---@return string? # the session that `vim.g.pivi_arguments` asks for, as `:Pi resume` takes it
+function M.requested_session()
+  local wanted = arguments.value(config.arguments(), { "--session", "--continue", "-c" })
+  return wanted == true and "" or wanted --[[@as string?]]
+end
+
+---@param target pivi.Target
+---@return string[]
+function M.command(target)
+  local own = arguments.without(config.arguments(), SESSION_CHOICES)
+  if target.file or target.id then
+    own = arguments.without(own, { "--session-id", "--fork", "--name", "-n", target.file and "--no-session" })
+  end
+  if target.model then
+    own = arguments.without(own, { "--provider" })
+  end
+  local command = vim.list_extend(vim.list_extend(config.command(), own), { "--mode", "rpc" })
+  for _, pair in ipairs({
+    { "--session", target.file },
+    { "--session-id", target.id },
+    { "--name", target.name },
+    { "--model", target.model },
+    { "--thinking", target.thinking },
+  }) do
+    vim.list_extend(command, pair[2] and pair or {})
+  end
+  return command
+end
+
+---@param code? string the system's error
+---@return string
+function M.explain_spawn(code)
+  local program = config.command()[1]
+  if code == "ENOENT" then
+    return ("cannot find %s. Install Pi (%s) or set vim.g.pivi_command"):format(program, M.INSTALL)
+  end
+  return ("cannot run %s (%s). Check vim.g.pivi_command"):format(program, code)
+end
+
+---@param exit pivi.Exit
+---@return string
+function M.describe_exit(exit)
+  return exit.reason or exit.signal ~= 0 and "signal " .. exit.signal or "exit code " .. exit.code
+end
+
+---@param log string
+---@return string # its last lines
+function M.log_tail(log)
+  local lines = text.lines(vim.trim(text.plain(log)))
+  return table.concat(lines, "\n", math.max(#lines - 7, 1))
+end
+
+---@param exit pivi.Exit
+---@param log string Pi's stderr
+---@return string
+function M.explain_failed_start(exit, log)
+  local node = log:match("Node%.js v(%d+%.%d+)")
+  if exit.code == 127 and log:find("node", 1, true) then
+    return ("Pi cannot find Node. Put Node %s or newer on PATH"):format(M.OLDEST_NODE)
+  elseif node and vim.version.lt(node, M.OLDEST_NODE) then
+    return ("Node %s is too old for Pi. Put Node %s or newer on PATH"):format(node, M.OLDEST_NODE)
+  elseif log:find("No models available", 1, true) then
+    return "Pi has no model. Run pi in a terminal and use /login"
+  end
+  return vim.trim(("Pi did not start (%s)\n%s"):format(M.describe_exit(exit), M.log_tail(log)))
+end
+
+return M

@@ -1,0 +1,213 @@
+-- Starts, stops and replaces a session's child.
+local config = require("pivi.config")
+local dialogs = require("pivi.session.dialogs")
+local entries = require("pivi.conversation.entries")
+local events = require("pivi.session.events")
+local files = require("pivi.store.file")
+local history = require("pivi.session.history")
+local launch = require("pivi.session.launch")
+local notify = require("pivi.notify")
+local state = require("pivi.session.state")
+local status = require("pivi.session.status")
+local transport = require("pivi.transport")
+
+local M = {}
+
+---Leaves a session with no child, nothing under way and its unsent text in the prompt.
+---@param session pivi.Session
+---@param phase pivi.Phase
+---@param callback? fun() called when the child is gone
+local function detach(session, phase, callback)
+  local child = session.child or session.leaving
+  session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
+  session.restoring, session.checking, session.stale = false, false, false
+  session.state.running, session.state.compacting, session.state.retry = false, false, nil
+  dialogs.cancel_all(session)
+  if session.cancel_loading then
+    session.cancel_loading()
+  end
+  if session.shell then
+    session.live:close(session.shell)
+    session.shell = nil
+  end
+  session.live:settle()
+  session.outbox:return_all()
+  session:changed()
+  local turn = {}
+  session.turn = turn
+  local function gone()
+    -- A later stop or restart has the last word.
+    if callback and session.turn == turn then
+      callback()
+    end
+  end
+  if child then
+    child:stop(gone)
+  else
+    gone()
+  end
+end
+
+---@param session pivi.Session
+---@param message string
+local function fail(session, message)
+  detach(session, "exited")
+  notify.error(message)
+end
+
+---@param session pivi.Session
+---@param problem string
+function M.refuse_history(session, problem)
+  detach(session, "stopped")
+  notify.error("broken session: " .. problem)
+end
+
+---@param session pivi.Session
+---@param exit pivi.Exit
+---@return nil
+local function on_exit(session, exit)
+  local log = session.child.log
+  if session.phase ~= "ready" then
+    -- The model that a restart asked for may be what Pi refuses.
+    session.state.model = nil
+    return fail(session, launch.explain_failed_start(exit, log))
+  elseif exit.code == 0 and exit.signal == 0 and not session.state.running then
+    detach(session, "exited")
+    return notify.info("Pi has ended; :Pi restart goes on")
+  end
+  local message = ("Pi ended (%s); :Pi restart goes on"):format(launch.describe_exit(exit))
+  fail(session, message)
+  session.live.conversation:append(entries.notice("error", vim.trim(message .. "\n" .. launch.log_tail(log))))
+end
+
+---@param session pivi.Session
+local function become_ready(session)
+  local deferred = session.deferred
+  session.phase, session.restoring, session.deferred = "ready", false, {}
+  for _, action in ipairs(deferred) do
+    session:when_ready(action)
+  end
+  session.outbox:resume()
+end
+
+---@param session pivi.Session
+---@param target pivi.Target
+---@return nil
+local function spawn(session, target)
+  local bad_option = config.problems()[1]
+  if bad_option then
+    return fail(session, bad_option)
+  end
+  local child, problem = transport.spawn({
+    command = launch.command(target),
+    cwd = session.cwd,
+    label = session.label,
+    on_record = function(record)
+      events.handle(session, record)
+    end,
+    on_exit = function(exit)
+      on_exit(session, exit)
+    end,
+  })
+  if not child then
+    local folder_is_gone = not vim.uv.fs_stat(session.cwd)
+    return fail(
+      session,
+      folder_is_gone and ("the folder %s is gone"):format(session.cwd) or launch.explain_spawn(problem)
+    )
+  end
+  session.child, session.leaving, session.phase = child, nil, "starting"
+  session:changed()
+  state.refresh_commands(session)
+  state.refresh_models(session)
+  history.confirm(session, function(broken)
+    if broken then
+      M.refuse_history(session, broken)
+    else
+      become_ready(session)
+    end
+  end)
+end
+
+---Starts Pi. A stored session is read first: Pi may write to the file, and never answers if its tree has a cycle.
+---@param session pivi.Session
+---@param target pivi.Target
+---@param place? pivi.Place
+---@return nil
+function M.open(session, target, place)
+  session.mark, session.state.name = nil, target.name or session.state.name
+  if not target.file then
+    session.state.id = target.id
+    return spawn(session, target)
+  end
+  local file, problem = files.open(target.file)
+  if not file then
+    return fail(session, ("%s %s"):format(target.file, problem))
+  end
+  session.phase, session.restoring = "loading", true
+  session.state.id, session.state.file = file.header.id, target.file
+  session:changed()
+  history.load(session, history.source_of(file), { place = place }, function(broken)
+    if broken then
+      M.refuse_history(session, broken)
+    else
+      spawn(session, target)
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@return boolean # whether Pi has had reason to write its file: it waits for a prompt or an answer
+function M.has_conversation(session)
+  local conversation = session.live.conversation
+  return session.restoring
+    or conversation:find(conversation.last, -1, function(entry)
+        return entry.kind == "user" or entry.kind == "answer"
+      end)
+      ~= nil
+end
+
+---What a new child needs in order to be the same session.
+---@param session pivi.Session
+---@return pivi.Target? target
+---@return string? problem
+function M.target_of(session)
+  local known = session.state
+  local target = { model = status.model_name(known.model), thinking = known.thinking }
+  if known.file and vim.uv.fs_stat(known.file) then
+    target.file = known.file
+  elseif M.has_conversation(session) then
+    return nil, known.file and "the session's file is gone" or "the session is not stored (--no-session)"
+  else
+    target.id, target.name = known.id, known.name
+  end
+  return target
+end
+
+---@param session pivi.Session
+function M.stop(session)
+  detach(session, "stopped")
+end
+
+---Ends the child of a session that is about to get another.
+---@param session pivi.Session
+function M.suspend(session)
+  detach(session, "starting")
+end
+
+---@param session pivi.Session
+---@return boolean started
+function M.restart(session)
+  local target, problem = M.target_of(session)
+  if not target then
+    notify.error("cannot restart: " .. problem)
+    return false
+  end
+  detach(session, "starting", function()
+    -- The old child may have written the file for the first time as it ended.
+    M.open(session, M.target_of(session) or target, session.transcript:remember_place())
+  end)
+  return true
+end
+
+return M

@@ -1,0 +1,208 @@
+-- Looks after the user's text until Pi has stored it. Whatever Pi does not take goes back to the prompt.
+local notify = require("pivi.notify")
+local scheduler = require("pivi.scheduler")
+local shell = require("pivi.session.shell")
+local slash = require("pivi.session.slash")
+
+local M = {}
+
+---@class pivi.Message
+---@field text string
+---@field kind "steer"|"followUp"|"shell" the first two start a run when Pi is idle
+---@field only_command? boolean `text` must name a slash command
+---@field started? boolean Pi has begun a run for it
+---@field aborted? boolean the user aborted while it was on its way
+
+---@class pivi.Outbox
+---@field waiting pivi.Message[] not sent yet
+---@field private sent pivi.Message[] neither in Pi's queue nor in the conversation yet
+---@field private holds table<fun(), true>
+---@field private session pivi.Session
+---@field package sending pivi.Job
+local Outbox = {}
+Outbox.__index = Outbox
+
+---@param session pivi.Session
+---@return pivi.Outbox
+function M.new(session)
+  local self = setmetatable({ session = session, waiting = {}, sent = {}, holds = {} }, Outbox)
+  self.sending = scheduler.job(session.label, "send", function()
+    self:flush()
+  end)
+  return self
+end
+
+---@param message pivi.Message
+---@return string
+local function text_of(message)
+  return message.text
+end
+
+---@param message pivi.Message
+function Outbox:add(message)
+  self.waiting[#self.waiting + 1] = message
+  self:flush()
+end
+
+---Sends what waits, once the record at hand has been dealt with.
+function Outbox:resume()
+  self.sending:request()
+end
+
+---Keeps messages back until the result is called.
+---@return fun()
+function Outbox:hold()
+  local function release()
+    self.holds[release] = nil
+    self:resume()
+  end
+  self.holds[release] = true
+  return release
+end
+
+---@return boolean
+function Outbox:awaits_run()
+  return vim.iter(self.sent):any(function(message)
+    return not slash.is_extension_command(self.session, message.text)
+  end)
+end
+
+---@private
+---@param drop fun(message: pivi.Message): any
+---@return pivi.Message[] dropped
+function Outbox:drop_sent(drop)
+  local dropped = vim.tbl_filter(drop, self.sent)
+  self.sent = vim.tbl_filter(function(message)
+    return not drop(message)
+  end, self.sent)
+  return dropped
+end
+
+---@private
+---@param message pivi.Message
+---@param response pivi.Response
+function Outbox:on_answer(message, response)
+  local disposition = response.success and response.data.disposition
+  message.started = disposition == "started"
+  self:drop_sent(function(other)
+    return other == message and not message.started
+  end)
+  if not response.success then
+    self.session.prompt:give_back({ message.text })
+    notify.error(tostring(response.error))
+  elseif disposition == "handled" then
+    -- An extension may have switched sessions or moved in the tree, and no event says so.
+    require("pivi.session.history").check(self.session)
+  elseif message.aborted then
+    self:abort()
+  end
+  self.session:changed()
+end
+
+---@private
+---@param message pivi.Message
+---@return string? refusal
+function Outbox:dispatch(message)
+  local session = self.session
+  if message.kind == "shell" then
+    return shell.run(session, message.text)
+  end
+  local handled, refusal = slash.intercept(session, message)
+  if handled or refusal then
+    return refusal
+  elseif session.shell then
+    return "a shell command is running; :Pi abort-bash stops it"
+  end
+  self.sent[#self.sent + 1] = message
+  session.child:request(
+    { type = "prompt", message = message.text, streamingBehavior = message.kind },
+    function(response)
+      if not response.exited then
+        self:on_answer(message, response)
+      end
+    end
+  )
+end
+
+---@package
+function Outbox:flush()
+  local session = self.session
+  while self.waiting[1] and session.phase == "ready" and not session.state.compacting and not next(self.holds) do
+    local message = table.remove(self.waiting, 1)
+    local refusal = self:dispatch(message)
+    if refusal then
+      session.prompt:give_back({ message.text })
+      notify.warn(refusal)
+    end
+  end
+  session:changed()
+end
+
+---The run's first message is in the conversation, or the run ended before it got there.
+---@param stored boolean
+function Outbox:on_run_message(stored)
+  local messages = self:drop_sent(function(message)
+    return message.started
+  end)
+  self.session.prompt:give_back(stored and {} or vim.tbl_map(text_of, messages))
+end
+
+---@return {label: string, text: string}[] # what the model has not seen yet, in the order that it will
+function Outbox:pending()
+  local list, state = {}, self.session.state
+  for _, group in ipairs({
+    { "steer", state.steering },
+    { "follow-up", state.follow_up },
+    { "waiting", vim.tbl_map(text_of, self.waiting) },
+  }) do
+    for _, text in ipairs(group[2]) do
+      list[#list + 1] = { label = group[1], text = text }
+    end
+  end
+  return list
+end
+
+---Empties this queue and Pi's.
+---@param callback fun(texts: string[])
+---@return nil
+function Outbox:clear(callback)
+  local session, waiting = self.session, self.waiting
+  self.waiting = {}
+  session:changed()
+  if session.phase ~= "ready" then
+    return callback(vim.tbl_map(text_of, waiting))
+  end
+  -- Until Pi answers, they count as sent: they come back if it dies first.
+  vim.list_extend(self.sent, waiting)
+  session:request_first({ type = "clear_queue" }, function(cleared)
+    self:drop_sent(function(message)
+      return vim.list_contains(waiting, message)
+    end)
+    callback(vim.list_extend(vim.list_extend(cleared.steering, cleared.followUp), vim.tbl_map(text_of, waiting)))
+  end)
+end
+
+---Ends the run. The queue is emptied first, or Pi would go on with it.
+function Outbox:abort()
+  local session = self.session
+  for _, message in ipairs(self.sent) do
+    message.aborted = true
+  end
+  self:clear(function(texts)
+    session.prompt:give_back(texts)
+  end)
+  if session.phase == "ready" then
+    session:request_first({ type = "abort" })
+  end
+end
+
+---Puts every message back in the prompt, when the child is gone.
+function Outbox:return_all()
+  local state = self.session.state
+  local texts = vim.list_extend(vim.list_extend({}, state.steering), state.follow_up)
+  vim.list_extend(texts, vim.tbl_map(text_of, vim.list_extend(self.sent, self.waiting)))
+  state.steering, state.follow_up, self.sent, self.waiting, self.holds = {}, {}, {}, {}, {}
+  self.session.prompt:give_back(texts)
+end
+
+return M

@@ -1,0 +1,178 @@
+-- The live sessions, and which of them commands go to.
+local files = require("pivi.store.file")
+local highlights = require("pivi.view.highlights")
+local launch = require("pivi.session.launch")
+local lifecycle = require("pivi.session.lifecycle")
+local locate = require("pivi.store.locate")
+local notify = require("pivi.notify")
+local panel = require("pivi.ui.panel")
+local recall = require("pivi.ui.recall")
+local scratch = require("pivi.scratch")
+local sessions = require("pivi.session")
+local transport = require("pivi.transport")
+
+local M = {}
+
+---The one used last comes first. A stopped session stays while it is the first, so that it can still be read.
+---@type pivi.Session[]
+local list = {}
+
+local count = 0
+
+local function watch_editor()
+  local group = vim.api.nvim_create_augroup("pivi", {})
+  highlights.define()
+  panel.watch(group)
+  vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
+  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = transport.stop_all })
+  vim.api.nvim_create_autocmd("BufEnter", {
+    group = group,
+    callback = function(event)
+      local session = M.of_buffer(event.buf)
+      if session then
+        M.promote(session)
+      end
+    end,
+  })
+end
+
+---@return pivi.Session?
+function M.active()
+  return list[1]
+end
+
+---@return pivi.Session[]
+function M.all()
+  return vim.list_slice(list)
+end
+
+---@return pivi.Session[]
+function M.live()
+  return vim.tbl_filter(function(session)
+    return session.phase ~= "stopped"
+  end, list)
+end
+
+---@param buf integer
+---@return pivi.Session?
+function M.of_buffer(buf)
+  return vim.iter(list):find(function(session)
+    return session.transcript.buf == buf or session.prompt.buf == buf
+  end)
+end
+
+---@param session pivi.Session
+local function remove(session)
+  list = vim.tbl_filter(function(other)
+    return other ~= session
+  end, list)
+end
+
+---@param session pivi.Session
+function M.promote(session)
+  if list[1] ~= session then
+    remove(session)
+    table.insert(list, 1, session)
+    session:changed()
+  end
+end
+
+---Frees a stopped session. Its draft goes to `heir`'s prompt, or to recall if that has a draft of its own.
+---@param session pivi.Session
+---@param heir pivi.Session
+local function discard(session, heir)
+  remove(session)
+  panel.hand_over(session, heir)
+  local draft = session.prompt:text()
+  if draft:find("%S") and heir.prompt:text() == "" and heir:is_empty() then
+    heir.prompt:give_back({ draft })
+  elseif draft:find("%S") then
+    recall.add(draft)
+    notify.info("the stopped session's draft is kept: <Up> in the prompt")
+  end
+  scratch.delete(session.transcript:release())
+  scratch.delete(session.prompt:release())
+end
+
+---Makes a session the active one, in place of any that were stopped.
+---@param session pivi.Session
+function M.activate(session)
+  for _, other in ipairs(M.all()) do
+    if other.phase == "stopped" and other ~= session then
+      discard(other, session)
+    end
+  end
+  M.promote(session)
+end
+
+---A new active session, with no child yet.
+---@param cwd? string
+---@param number? integer
+---@return pivi.Session
+function M.add(cwd, number)
+  if count == 0 then
+    watch_editor()
+  end
+  count = math.max(count + (number and 0 or 1), number or 0)
+  local session = sessions.new(number or count, cwd or vim.fn.getcwd())
+  M.activate(session)
+  return session
+end
+
+---@param target pivi.Target
+---@param cwd? string
+---@return pivi.Session
+function M.start(target, cwd)
+  local session = M.add(cwd)
+  lifecycle.open(session, target)
+  return session
+end
+
+---@param id string
+---@return pivi.Session?
+function M.with_id(id)
+  return vim.iter(M.live()):find(function(session)
+    return session.state.id == id
+  end)
+end
+
+---Opens a stored session, or goes to it if it is live.
+---@param path string
+---@return pivi.Session?
+function M.resume(path)
+  local header, problem = files.header(path)
+  if not header then
+    return notify.error(("%s %s"):format(vim.fn.fnamemodify(path, ":~:."), problem))
+  end
+  local real = vim.uv.fs_realpath(path)
+  local session = vim.iter(M.live()):find(function(other)
+    return other.state.id == header.id and vim.uv.fs_realpath(other.state.file or "") == real
+  end)
+  if session then
+    M.activate(session)
+    return M.ensure()
+  end
+  return M.start({ file = path }, header.cwd and vim.fn.isdirectory(header.cwd) == 1 and header.cwd or nil)
+end
+
+---The active session, with its Pi running or on the way.
+---@return pivi.Session? # nil after a message that says why not
+function M.ensure()
+  local session = M.live()[1]
+  if session then
+    M.activate(session)
+    return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
+  end
+  local wanted = launch.requested_session()
+  if wanted and count == 0 then
+    local path, problem = locate.find(wanted, vim.fn.getcwd())
+    if path then
+      return M.resume(path)
+    elseif wanted ~= "" then
+      return notify.error(problem --[[@as string]])
+    end
+  end
+  return M.start({})
+end
+
+return M

@@ -1,0 +1,89 @@
+-- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
+local lifecycle = require("pivi.session.lifecycle")
+local notify = require("pivi.notify")
+local recall = require("pivi.ui.recall")
+local registry = require("pivi.session.registry")
+local scheduler = require("pivi.scheduler")
+local transport = require("pivi.transport")
+
+local M = {}
+
+---@class pivi.Handover
+---@field number integer
+---@field cwd string
+---@field target pivi.Target
+---@field place pivi.Place
+---@field draft string
+---@field transcript? integer
+---@field prompt? integer
+
+---@param handovers pivi.Handover[] the active session's first
+---@param prompts string[] for recall
+function M.adopt(handovers, prompts)
+  vim.tbl_map(recall.add, prompts)
+  for handover in vim.iter(handovers):rev() do
+    local session = registry.add(handover.cwd, handover.number)
+    if handover.transcript then
+      session.transcript:use(handover.transcript)
+    end
+    if handover.prompt then
+      session.prompt:use(handover.prompt)
+    else
+      session.prompt:give_back({ handover.draft })
+    end
+    lifecycle.open(session, handover.target, handover.place)
+  end
+end
+
+---@param sessions pivi.Session[]
+local function swap(sessions)
+  local handovers = {}
+  for _, session in ipairs(sessions) do
+    local handover = { number = session.number, cwd = session.cwd, target = lifecycle.target_of(session) or {} }
+    handover.place, handover.draft = session.transcript:remember_place(), session.prompt:text()
+    handover.transcript, handover.prompt = session.transcript:release(), session.prompt:release()
+    handovers[#handovers + 1] = handover
+  end
+  local prompts = recall.all()
+  require("pivi.view.code").close()
+  scheduler.close()
+  for name in pairs(package.loaded) do
+    if (name == "pivi" or vim.startswith(name, "pivi.")) and name ~= "pivi.failures" then
+      package.loaded[name] = nil
+    end
+  end
+  require("pivi")
+  require("pivi.session.reload").adopt(handovers, prompts)
+end
+
+---Ends every child first, and again if the user has started one meanwhile.
+local function swap_when_quiet()
+  local sessions = registry.live()
+  if sessions[1] then
+    registry.activate(sessions[1])
+  end
+  vim.tbl_map(lifecycle.suspend, sessions)
+  if transport.any_alive() then
+    return transport.after_last_exit(function()
+      scheduler.outside(swap_when_quiet)
+    end)
+  end
+  swap(registry.all())
+end
+
+local under_way = false
+
+function M.run()
+  for _, session in ipairs(registry.live()) do
+    local _, problem = lifecycle.target_of(session)
+    if problem then
+      return notify.error("cannot reload: " .. problem)
+    end
+  end
+  if not under_way then
+    under_way = true
+    swap_when_quiet()
+  end
+end
+
+return M

@@ -1,0 +1,86 @@
+-- Slash commands. Pi's terminal has some of its own, which in RPC mode would reach the model as text.
+local notify = require("pivi.notify")
+local scheduler = require("pivi.scheduler")
+
+local M = {}
+
+---The `:Pi` subcommand that does the same.
+M.twins = {
+  compact = "compact",
+  export = "export",
+  model = "model",
+  name = "name",
+  new = "new",
+  quit = "stop",
+  reload = "reload",
+  resume = "prior",
+  thinking = "thinking",
+}
+
+local ADVICE = {
+  copy = "yank the answer from the transcript",
+  hotkeys = "press g? in the transcript or the prompt",
+  import = "use :Pi resume {file}",
+  session = "use :Pi sessions",
+}
+for name in ("bug changelog clone debug fork login logout scoped-models settings share tree trust"):gmatch("%S+") do
+  ADVICE[name] = "run it in Pi's terminal, then :Pi restart"
+end
+
+---@param session pivi.Session
+---@param name? string
+---@return {name: string, source: string}?
+local function find(session, name)
+  return vim.iter(session.state.commands):find(function(command)
+    return command.name == name
+  end)
+end
+
+---@param session pivi.Session
+---@param text string
+---@return boolean # whether it runs at once and starts no run by itself
+function M.is_extension_command(session, text)
+  return (find(session, text:match("^/(%S+)")) or {}).source == "extension"
+end
+
+---Deals with a message that must not go to Pi.
+---@param session pivi.Session
+---@param message pivi.Message
+---@return boolean handled
+---@return string? refusal
+function M.intercept(session, message)
+  local name, argument = message.text:match("^/(%S*)%s*(.*)$")
+  if find(session, name) then
+    -- Pi looks for a space after the name, not for a newline.
+    message.text = vim.trim(("/%s %s"):format(name, argument))
+    return false
+  end
+  local builtin = name and name:lower()
+  if M.twins[builtin] then
+    local release = session.outbox:hold()
+    scheduler.outside(function()
+      local subcommand = builtin == "resume" and argument ~= "" and "resume" or M.twins[builtin]
+      require("pivi.commands").call(subcommand, argument)
+      release()
+    end)
+    return true
+  elseif ADVICE[builtin] then
+    notify.warn(("/%s: %s"):format(builtin, ADVICE[builtin]))
+    return true
+  end
+  return false, message.only_command and ("Pi has no command /%s"):format(name) or nil
+end
+
+---@param session pivi.Session
+---@return {name: string, description?: string, source: string}[] # Pi's commands, then the twins
+function M.offers(session)
+  local offers = vim.list_extend({}, session.state.commands)
+  for name, twin in vim.spairs(M.twins) do
+    if not find(session, name) then
+      offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }
+    end
+  end
+  return offers
+end
+
+return M

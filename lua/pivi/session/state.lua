@@ -1,0 +1,46 @@
+-- Asks Pi for what no event reports, so that everything else can read it from a cache.
+local M = {}
+
+---@param session pivi.Session
+function M.refresh_usage(session)
+  session:request({ type = "get_session_stats" }, function(stats)
+    session.state.stats = stats
+  end)
+end
+
+---@param session pivi.Session
+---@param callback? fun()
+function M.refresh(session, callback)
+  M.refresh_usage(session)
+  session:request({ type = "get_state" }, function(data)
+    local state = session.state
+    state.id, state.file, state.name = data.sessionId, data.sessionFile, data.sessionName
+    state.model, state.thinking = data.model, data.thinkingLevel
+    if callback then
+      callback()
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@param callback? fun()
+function M.refresh_models(session, callback)
+  session:request({ type = "get_available_models" }, function(data)
+    session.state.models = vim.tbl_map(function(model)
+      return { provider = model.provider, id = model.id }
+    end, data.models)
+    if callback then
+      callback()
+    end
+  end)
+end
+
+---@param session pivi.Session
+function M.refresh_commands(session)
+  session:request({ type = "get_commands" }, function(data)
+    session.state.commands = data.commands
+    require("pivi.ui.slash_menu").offer(session)
+  end)
+end
+
+return M

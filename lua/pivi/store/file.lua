@@ -1,0 +1,131 @@
+-- Reads a session file: its header, or its lines from the last to the first.
+local json = require("pivi.json")
+
+local M = {}
+
+M.MAX_BYTES = 1024 * 1024 * 1024
+local MAX_HEADER_BYTES = 64 * 1024
+local BLOCK_BYTES = 64 * 1024
+
+---@class pivi.SessionHeader
+---@field id string
+---@field cwd? string
+---@field version integer
+
+---@class pivi.SessionFile
+---@field path string
+---@field header pivi.SessionHeader
+---@field size integer
+---@field private fd? integer
+---@field private unread integer bytes at the file's start that `previous_line` has not loaded
+---@field private lines string[] loaded and not yet given, in file order
+---@field private tail string[] the end of a line whose start is unread, last piece first
+local File = {}
+File.__index = File
+
+---@param start string the first bytes of a file
+---@return pivi.SessionHeader? header
+---@return string? problem
+local function parse_header(start)
+  if vim.startswith(start, "\239\187\191") then
+    return nil, "starts with a byte-order mark, which Pi cannot read; save it without one"
+  end
+  local header = json.record(start:match("^%s*([^\n]*)"))
+  if not header or header.type ~= "session" or type(header.id) ~= "string" then
+    return nil, "is not a Pi session"
+  end
+  return {
+    id = header.id,
+    cwd = type(header.cwd) == "string" and header.cwd or nil,
+    version = type(header.version) == "number" and header.version or 1,
+  }
+end
+
+---@param path string
+---@return pivi.SessionFile? file
+---@return string? problem to follow the file's name
+function M.open(path)
+  local stat = vim.uv.fs_stat(path)
+  if not stat or stat.type ~= "file" then
+    return nil, stat and "is not a file" or "does not exist"
+  elseif stat.size > M.MAX_BYTES then
+    return nil, ("is larger than %d MB"):format(M.MAX_BYTES / 2 ^ 20)
+  end
+  local fd, _, code = vim.uv.fs_open(path, "r", 0)
+  if not fd then
+    return nil, ("cannot be read (%s)"):format(code)
+  end
+  local self = setmetatable({ path = path, fd = fd, size = stat.size, unread = stat.size, lines = {}, tail = {} }, File)
+  local start = self:read(0, 1024)
+  local header, problem = parse_header(start:find("%S\r?\n") and start or self:read(0, MAX_HEADER_BYTES))
+  if not header then
+    self:close()
+    return nil, problem
+  end
+  self.header = header
+  return self
+end
+
+---@param path string
+---@return pivi.SessionHeader? header
+---@return string? problem
+function M.header(path)
+  local file, problem = M.open(path)
+  if file then
+    file:close()
+  end
+  return file and file.header, problem
+end
+
+---@param offset integer
+---@param length integer
+---@return string
+function File:read(offset, length)
+  return vim.uv.fs_read(self.fd, length, offset) or ""
+end
+
+function File:close()
+  if self.fd then
+    vim.uv.fs_close(self.fd)
+    self.fd = nil
+  end
+end
+
+---@private
+---@param start string
+---@return string # the line that `start` begins and `tail` ends
+function File:join_tail(start)
+  local pieces = { start }
+  for position = #self.tail, 1, -1 do
+    pieces[#pieces + 1] = self.tail[position]
+  end
+  self.tail = {}
+  return table.concat(pieces)
+end
+
+---@private
+function File:load_block()
+  local length = math.min(self.unread, BLOCK_BYTES)
+  self.unread = self.unread - length
+  local block = self:read(self.unread, length)
+  -- The file's first line starts where any other starts after a newline.
+  block = self.unread == 0 and "\n" .. block or block
+  local first = block:find("\n", 1, true)
+  local stop = first
+  while stop do
+    local start = stop + 1
+    stop = block:find("\n", start, true)
+    self.lines[#self.lines + 1] = stop and block:sub(start, stop - 1) or self:join_tail(block:sub(start))
+  end
+  self.tail[#self.tail + 1] = block:sub(1, first and first - 1)
+end
+
+---@return string? # nil after the file's first line
+function File:previous_line()
+  while #self.lines == 0 and self.unread > 0 do
+    self:load_block()
+  end
+  return table.remove(self.lines)
+end
+
+return M

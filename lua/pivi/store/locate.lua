@@ -1,0 +1,133 @@
+-- Finds stored sessions where Pi keeps them.
+local arguments = require("pivi.arguments")
+local config = require("pivi.config")
+local files = require("pivi.store.file")
+local json = require("pivi.json")
+local paths = require("pivi.paths")
+
+local M = {}
+
+local MAX_SETTINGS_BYTES = 4 * 1024 * 1024
+
+---@param flag string
+---@param variable string
+---@return string?
+local function given(flag, variable)
+  local value = arguments.value(vim.list_extend(config.command(), config.arguments()), { flag }) or vim.env[variable]
+  return type(value) == "string" and value ~= "" and value or nil
+end
+
+---@param folder string
+---@return string?
+local function session_dir_setting(folder)
+  local content = paths.read(folder .. "/settings.json", MAX_SETTINGS_BYTES) or ""
+  local settings = json.decode((content:gsub("^\239\187\191", "")))
+  return type(settings) == "table" and type(settings.sessionDir) == "string" and settings.sessionDir or nil
+end
+
+---@param cwd string
+---@return string folder
+---@return boolean flat whether it holds the sessions of every project
+function M.folder(cwd)
+  local agent = paths.resolve(given("--agent-dir", "PI_CODING_AGENT_DIR") or "~/.pi/agent", cwd)
+  local flat = given("--session-dir", "PI_CODING_AGENT_SESSION_DIR")
+    or session_dir_setting(cwd .. "/.pi")
+    or session_dir_setting(agent)
+  if flat then
+    return paths.resolve(flat, cwd), true
+  end
+  return ("%s/sessions/--%s--"):format(agent, (cwd:gsub("^/", ""):gsub("[/\\:]", "-"))), false
+end
+
+---@param folder string
+---@return string[]
+local function names_in(folder)
+  local names, scan = {}, vim.uv.fs_scandir(folder)
+  while scan do
+    local name = vim.uv.fs_scandir_next(scan)
+    names[#names + 1], scan = name, name and scan
+  end
+  return names
+end
+
+---@param folder string
+---@return {path: string, modified: number}[] # newest first
+function M.files(folder)
+  local list = {}
+  for _, name in ipairs(names_in(folder)) do
+    local stat = vim.endswith(name, ".jsonl") and vim.uv.fs_stat(folder .. "/" .. name)
+    if stat then
+      list[#list + 1] = { path = folder .. "/" .. name, modified = stat.mtime.sec + stat.mtime.nsec / 1e9 }
+    end
+  end
+  table.sort(list, function(a, b)
+    return a.modified > b.modified or (a.modified == b.modified and a.path > b.path)
+  end)
+  return list
+end
+
+---@param header pivi.SessionHeader
+---@param cwd string
+---@return boolean
+function M.belongs(header, cwd)
+  return not header.cwd or (vim.uv.fs_realpath(header.cwd) or header.cwd) == cwd
+end
+
+---@param cwd string
+---@return string? path of the session that changed last
+function M.latest(cwd)
+  local folder, flat = M.folder(cwd)
+  for _, file in ipairs(M.files(folder)) do
+    local header = files.header(file.path)
+    if header and (not flat or M.belongs(header, cwd)) then
+      return file.path
+    end
+  end
+end
+
+---Looks at headers, since a file can have any name. This project's sessions come first, then every other's.
+---@param id string
+---@param cwd string
+---@param also? string another folder to look in
+---@return string? path of the session with this id
+---@return string[] near those whose id starts with it
+function M.by_id(id, cwd, also)
+  local own, flat = M.folder(cwd)
+  local folders, near, searched = { own, also }, {}, {}
+  for _, name in ipairs(flat and {} or names_in(vim.fs.dirname(own))) do
+    folders[#folders + 1] = vim.fs.dirname(own) .. "/" .. name
+  end
+  for _, folder in ipairs(folders) do
+    for _, file in ipairs(searched[folder] and {} or M.files(folder)) do
+      local header = files.header(file.path)
+      if header and header.id == id then
+        return file.path, {}
+      end
+      near[#near + 1] = header and vim.startswith(header.id:lower(), id:lower()) and file.path or nil
+    end
+    searched[folder] = true
+  end
+  return nil, near
+end
+
+---@param wanted string a file, an id or the start of one; "" for this folder's latest
+---@param cwd string
+---@return string? path
+---@return string? problem
+function M.find(wanted, cwd)
+  if wanted == "" then
+    return M.latest(cwd), "this folder has no stored session"
+  end
+  local path = paths.resolve(wanted, cwd)
+  if wanted:find("/", 1, true) or vim.endswith(wanted, ".jsonl") or (vim.uv.fs_stat(path) or {}).type == "file" then
+    local stored = M.folder(cwd) .. "/" .. wanted
+    return not vim.uv.fs_stat(path) and vim.uv.fs_stat(stored) and stored or path
+  end
+  local exact, near = M.by_id(wanted, cwd)
+  if #near > 1 then
+    return nil, ("%d sessions have an id that starts with %s"):format(#near, wanted)
+  end
+  return exact or near[1], "no stored session has the id " .. wanted
+end
+
+return M

@@ -1,0 +1,90 @@
+-- Bytes to records: one JSON object a line, split on LF alone.
+local json = require("pivi.json")
+
+local M = {}
+
+M.MAX_RECORD_BYTES = 256 * 1024 * 1024
+
+-- Bounds the search for a record behind noise, which decodes the line once for each try.
+local MAX_RECORD_STARTS = 8
+
+---@class pivi.Framer
+---@field private chunks table<integer, string> not yet split, from `head` to `tail`
+---@field private head integer
+---@field private tail integer
+---@field private offset integer where the first chunk's unread part starts
+---@field private partial string[] the start of a line that has not ended
+---@field private partial_bytes integer
+---@field private limit integer
+local Framer = {}
+Framer.__index = Framer
+
+---@param limit? integer the longest line, in bytes
+---@return pivi.Framer
+function M.new(limit)
+  local framer = { chunks = {}, head = 1, tail = 0, offset = 1, partial = {}, partial_bytes = 0 }
+  framer.limit = limit or M.MAX_RECORD_BYTES
+  return setmetatable(framer, Framer)
+end
+
+---@param chunk string
+function Framer:push(chunk)
+  self.tail = self.tail + 1
+  self.chunks[self.tail] = chunk
+end
+
+---@return string|false|nil # the next whole line; false, once, for a line past the limit; nil when there is none yet
+function Framer:next_line()
+  while self.head <= self.tail do
+    local chunk = self.chunks[self.head]
+    local stop = chunk:find("\n", self.offset, true)
+    local piece = chunk:sub(self.offset, stop and stop - 1)
+    if stop and stop < #chunk then
+      self.offset = stop + 1
+    else
+      self.chunks[self.head] = nil
+      self.head, self.offset = self.head + 1, 1
+    end
+    local before, bytes = self.partial_bytes, self.partial_bytes + #piece
+    self.partial_bytes = stop and 0 or bytes
+    if bytes <= self.limit then
+      if stop and before == 0 then
+        return piece
+      end
+      self.partial[#self.partial + 1] = piece
+      if stop then
+        local line = table.concat(self.partial)
+        self.partial = {}
+        return line
+      end
+    elseif before <= self.limit then
+      self.partial = {}
+      return false
+    end
+  end
+end
+
+---An extension can write to Pi's stdout, and without a newline its text lands in front of a record.
+---@param line string
+---@return table? record
+---@return string? noise
+function M.parse(line)
+  local record = json.record(line)
+  if record or not line:find("%S") then
+    return record
+  end
+  local start = 1
+  for _ = 1, MAX_RECORD_STARTS do
+    local found = line:find('{"[ti][yd]', start + 1)
+    if not found then
+      break
+    end
+    start, record = found, json.record(line:sub(found))
+    if record then
+      return record, line:sub(1, start - 1)
+    end
+  end
+  return nil, line
+end
+
+return M

@@ -1,0 +1,181 @@
+-- Every key. The mappings and the `g?` list both come from this table.
+local M = {}
+
+---@class pivi.Key
+---@field name string of its `<Plug>(pivi-NAME)` mapping
+---@field keys table<string, string|string[]> default keys, with their modes
+---@field description string
+---@field run fun(session: pivi.Session)
+---@field when? fun(): boolean the default key keeps its usual meaning unless this holds
+
+---@param subcommand string
+---@return fun()
+local function command(subcommand)
+  return function()
+    require("pivi.commands").call(subcommand, "")
+  end
+end
+
+---@param module string
+---@param name string
+---@param ... any
+---@return fun(session: pivi.Session)
+local function action(module, name, ...)
+  local extra = { ... }
+  return function(session)
+    require(module)[name](session, unpack(extra))
+  end
+end
+
+---@param line string as for `line()`
+---@return fun(): boolean
+local function on_line(line)
+  return function()
+    return vim.fn.pumvisible() == 0 and vim.fn.line(".") == (line == "$" and vim.fn.line("$") or 1)
+  end
+end
+
+local MOTION, TYPING = { "n", "x", "o" }, { "n", "i" }
+local close =
+  { name = "close", keys = { q = "n" }, description = "Close the windows", run = action("pivi.ui.panel", "close") }
+local list =
+  { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = action("pivi.ui.keys", "list") }
+
+---@type table<"transcript"|"prompt", pivi.Key[]>
+M.keys = {
+  transcript = {
+    {
+      name = "next-entry",
+      keys = { ["]]"] = MOTION },
+      description = "Next entry",
+      run = action("pivi.ui.motions", "jump", 1),
+    },
+    {
+      name = "previous-entry",
+      keys = { ["[["] = MOTION },
+      description = "Previous entry",
+      run = action("pivi.ui.motions", "jump", -1),
+    },
+    {
+      name = "next-call",
+      keys = { ["]t"] = MOTION },
+      description = "Next tool call",
+      run = action("pivi.ui.motions", "jump", 1, "call"),
+    },
+    {
+      name = "previous-call",
+      keys = { ["[t"] = MOTION },
+      description = "Previous tool call",
+      run = action("pivi.ui.motions", "jump", -1, "call"),
+    },
+    {
+      name = "open",
+      keys = { ["<CR>"] = "n" },
+      description = "Open the entry's place",
+      run = action("pivi.commands.inspect", "open_place"),
+    },
+    { name = "detail", keys = { K = "n" }, description = "Show arguments and result", run = command("detail") },
+    { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
+    { name = "output", keys = { go = "n" }, description = "Open the full output", run = command("output") },
+    {
+      name = "prompt",
+      keys = { i = "n" },
+      description = "Go to the prompt",
+      run = action("pivi.ui.panel", "focus_prompt"),
+    },
+    close,
+    list,
+  },
+  prompt = {
+    {
+      name = "send",
+      keys = { ["<CR>"] = "n", ["<C-s>"] = TYPING },
+      description = "Send; during a run, steer",
+      run = action("pivi.commands.talk", "send_draft", "steer"),
+    },
+    {
+      name = "follow-up",
+      keys = { ["<M-CR>"] = TYPING },
+      description = "Send when the run has ended",
+      run = action("pivi.commands.talk", "send_draft", "followUp"),
+    },
+    { name = "abort", keys = { ["<C-c>"] = "n" }, description = "Abort the run", run = command("abort") },
+    {
+      name = "earlier",
+      keys = { ["<Up>"] = TYPING },
+      when = on_line("1"),
+      description = "Recall an earlier prompt",
+      run = action("pivi.ui.recall", "step", 1),
+    },
+    {
+      name = "later",
+      keys = { ["<Down>"] = TYPING },
+      when = on_line("$"),
+      description = "Recall a later prompt",
+      run = action("pivi.ui.recall", "step", -1),
+    },
+    close,
+    list,
+  },
+}
+
+---@param key pivi.Key
+---@return string
+local function plug(key)
+  return ("<Plug>(pivi-%s)"):format(key.name)
+end
+
+---@param buf integer
+---@param part "transcript"|"prompt"
+function M.attach(buf, part)
+  -- After a reload the keys are there already, as the user has changed them.
+  local fresh = vim.b[buf].pivi_part == nil
+  vim.b[buf].pivi_part = part
+  for _, key in ipairs(M.keys[part]) do
+    vim.keymap.set({ "n", "x", "o", "i" }, plug(key), function()
+      local session = require("pivi.session.registry").of_buffer(buf)
+      if session then
+        key.run(session)
+      end
+    end, { buffer = buf, desc = key.description })
+    for lhs, modes in pairs(fresh and key.keys or {}) do
+      local rhs = key.when and function()
+        return key.when() and plug(key) or lhs
+      end
+      vim.keymap.set(
+        modes,
+        lhs,
+        rhs or plug(key),
+        { buffer = buf, desc = key.description, expr = rhs ~= nil, nowait = true }
+      )
+    end
+  end
+end
+
+---Lists the current buffer's keys as they are mapped now.
+function M.list()
+  local part, lines = vim.b.pivi_part, {}
+  local mappings = vim.list_extend(vim.api.nvim_buf_get_keymap(0, "n"), vim.api.nvim_buf_get_keymap(0, "i"))
+  for _, key in ipairs(M.keys[part]) do
+    local names = {}
+    for _, mapping in ipairs(mappings) do
+      if
+        not vim.startswith(mapping.lhs, "<Plug>") and (mapping.rhs == plug(key) or mapping.desc == key.description)
+      then
+        names[mapping.lhs:gsub("^<C%-(%u)>$", function(letter)
+          return ("<C-%s>"):format(letter:lower())
+        end)] =
+          true
+      end
+    end
+    names = vim.tbl_keys(names)
+    table.sort(names)
+    lines[#lines + 1] = (" %-13s %s"):format(table.concat(names, " "), key.description)
+  end
+  if part == "transcript" then
+    lines[#lines + 1] = (" %-13s %s"):format("za zR zM", "Neovim's fold keys open and close entries")
+  end
+  require("pivi.ui.viewer").float("Keys of the " .. part, lines)
+end
+
+return M

@@ -1,0 +1,30 @@
+-- Moves the cursor from entry to entry.
+local M = {}
+
+---@param session pivi.Session
+---@param step 1|-1
+---@param kind? string only entries of this kind count
+function M.jump(session, step, kind)
+  local transcript = session.transcript
+  local line = vim.fn.foldclosed(".") == -1 and vim.fn.line(".") or vim.fn.foldclosed(".")
+  local index, offset = transcript:locate(line)
+  if not index then
+    return
+  end
+  local left, target = vim.v.count1, nil
+  -- From inside an entry, the first step back goes to its start.
+  for candidate = (step < 0 and offset > 1) and index or index + step, step > 0 and transcript.bottom or transcript.top, step do
+    if not kind or (transcript.conversation.entries[candidate] or {}).kind == kind then
+      left, target = left - 1, candidate
+      if left == 0 then
+        break
+      end
+    end
+  end
+  if target then
+    vim.cmd("normal! m'")
+    vim.api.nvim_win_set_cursor(0, { transcript:row(target) + 1, 0 })
+  end
+end
+
+return M

@@ -1,0 +1,176 @@
+-- The two windows of a session: the transcript, and the prompt below it.
+local config = require("pivi.config")
+local gutter = require("pivi.view.gutter")
+local prompts = require("pivi.ui.prompt")
+local scheduler = require("pivi.scheduler")
+local scratch = require("pivi.scratch")
+local scroll = require("pivi.view.scroll")
+local shown = require("pivi.view.shown")
+local source = require("pivi.ui.source")
+local statusline = require("pivi.ui.statusline")
+
+local M = {}
+
+-- In a narrower editor the panel goes below the user's windows instead of beside them.
+local SIDE_BY_SIDE_COLUMNS = 120
+
+local PLAIN = {
+  number = false,
+  relativenumber = false,
+  signcolumn = "no",
+  foldcolumn = "0",
+  colorcolumn = "",
+  cursorline = false,
+  list = false,
+  spell = false,
+  wrap = true,
+  linebreak = true,
+}
+
+---@param part "transcript"|"prompt"
+---@return integer? win in this tab page
+local function window_of(part)
+  return vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(win)
+    return vim.b[vim.api.nvim_win_get_buf(win)].pivi_part == part
+  end)
+end
+
+---@param win integer
+---@param buf integer
+local function put(win, buf)
+  if vim.api.nvim_win_get_buf(win) ~= buf then
+    vim.api.nvim_win_set_buf(win, buf)
+  end
+  if vim.b[buf].pivi_part == "transcript" then
+    scratch.dress(
+      win,
+      "pivi",
+      vim.tbl_extend("error", PLAIN, gutter.window_options, { statusline = statusline.EXPRESSION })
+    )
+  else
+    scratch.dress(
+      win,
+      "pivi-prompt",
+      vim.tbl_extend("error", PLAIN, {
+        statuscolumn = "%{%v:lnum == 1 && !v:virtnum ? ' %#PiviUserSign#❯ ' : '   '%}",
+        fillchars = "eob: ",
+        foldenable = false,
+        statusline = " Prompt",
+        -- With one status line for the whole editor, the transcript has none of its own.
+        winbar = vim.o.laststatus == 3 and statusline.EXPRESSION or "",
+      })
+    )
+  end
+end
+
+---@param buf integer
+---@return integer win
+local function open_transcript(buf)
+  local prompt = window_of("prompt")
+  if prompt then
+    local win = vim.api.nvim_open_win(buf, false, { win = prompt, split = "above" })
+    vim.api.nvim_win_set_height(prompt, prompts.HEIGHT)
+    return win
+  elseif vim.o.columns < SIDE_BY_SIDE_COLUMNS then
+    return vim.api.nvim_open_win(buf, false, { win = -1, split = "below", height = math.floor(vim.o.lines * 0.7) })
+  end
+  local width = math.min(math.max(math.floor(vim.o.columns * 0.45), 60), 100)
+  return vim.api.nvim_open_win(buf, false, { win = -1, split = "right", width = width })
+end
+
+---Shows a session in this tab page, in the windows of the one before it. The cursor stays where it is.
+---@param session pivi.Session
+---@return integer transcript
+---@return integer prompt
+function M.show(session)
+  source.note(vim.api.nvim_get_current_win())
+  local transcript = window_of("transcript") or open_transcript(session.transcript:buffer())
+  local prompt = window_of("prompt")
+  if not prompt then
+    local room = vim.api.nvim_win_get_height(transcript)
+    local height = prompts.HEIGHT + (vim.o.laststatus == 3 and 1 or 0)
+    prompt =
+      vim.api.nvim_open_win(session.prompt:buffer(), false, { win = transcript, split = "below", height = height })
+    vim.wo[prompt].winfixheight = true
+    -- 'equalalways' has just shared the transcript's rows with the windows above it.
+    if vim.api.nvim_win_get_height(transcript) < room - height - 1 then
+      vim.api.nvim_win_call(transcript, function()
+        vim.fn.win_move_statusline(vim.fn.winnr("k"), vim.api.nvim_win_get_height(transcript) - (room - height - 1))
+      end)
+    end
+  end
+  put(transcript, session.transcript:buffer())
+  put(prompt, session.prompt:buffer())
+  return transcript, prompt
+end
+
+---@param session pivi.Session
+function M.focus_prompt(session)
+  local _, prompt = M.show(session)
+  vim.api.nvim_set_current_win(prompt)
+  if config.start_insert() then
+    vim.cmd(vim.fn.col(".") >= vim.fn.col("$") - 1 and "startinsert!" or "startinsert")
+  else
+    vim.cmd.stopinsert()
+  end
+end
+
+---Gives the windows of a session that goes, in every tab page, to another.
+---@param session pivi.Session
+---@param heir pivi.Session
+function M.hand_over(session, heir)
+  for _, part in ipairs({ "transcript", "prompt" }) do
+    for _, win in ipairs(session[part].buf and vim.fn.win_findbuf(session[part].buf) or {}) do
+      put(win, heir[part]:buffer())
+    end
+  end
+end
+
+function M.close()
+  local windows = { window_of("prompt"), window_of("transcript") }
+  local return_to = source.window()
+  for _, win in pairs(windows) do
+    vim.api.nvim_win_close(win, true)
+  end
+  vim.api.nvim_set_current_win(return_to)
+end
+
+---A prompt is of no use without its transcript.
+local function close_lone_prompt()
+  local prompt = window_of("prompt")
+  if prompt and not window_of("transcript") and source.find() and vim.fn.getcmdwintype() == "" then
+    vim.api.nvim_win_close(prompt, true)
+  end
+end
+
+---@param group integer
+function M.watch(group)
+  vim.api.nvim_create_autocmd("WinLeave", {
+    group = group,
+    callback = function()
+      source.note(vim.api.nvim_get_current_win())
+    end,
+  })
+  vim.api.nvim_create_autocmd("WinClosed", {
+    group = group,
+    callback = function(event)
+      if vim.b[event.buf].pivi_part == "transcript" then
+        scheduler.outside(close_lone_prompt)
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd("WinScrolled", {
+    group = group,
+    callback = function()
+      for id, change in pairs(vim.v.event) do
+        local win = tonumber(id)
+        local transcript = win and vim.api.nvim_win_is_valid(win) and shown[vim.api.nvim_win_get_buf(win)]
+        if win and transcript then
+          scroll.on_scrolled(transcript, win, change)
+        end
+      end
+    end,
+  })
+end
+
+return M

@@ -1,0 +1,64 @@
+-- Offers the slash commands, in Neovim's own completion menu, when the draft starts with a slash.
+local slash = require("pivi.session.slash")
+local text = require("pivi.text")
+
+local M = {}
+
+local KINDS = { prompt = "template", pivi = "" }
+
+---@param session pivi.Session
+function M.offer(session)
+  if vim.api.nvim_get_current_buf() ~= session.prompt.buf or vim.fn.mode() ~= "i" or vim.fn.line(".") > 1 then
+    return
+  end
+  local typed = vim.api.nvim_get_current_line():sub(1, vim.fn.col(".") - 1):match("^/(%S*)$")
+  if not typed then
+    return
+  end
+  local items = {}
+  for _, command in ipairs(slash.offers(session)) do
+    if command.name:lower():find(typed:lower(), 1, true) then
+      items[#items + 1] = {
+        word = "/" .. command.name,
+        kind = KINDS[command.source] or command.source,
+        menu = text.fit(text.one_line(text.of(command.description)), 40),
+        equal = 1,
+      }
+    end
+  end
+  vim.fn.complete(1, items)
+end
+
+---@param session pivi.Session
+---@param buf integer its prompt's
+function M.attach(session, buf)
+  local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
+  vim.bo[buf].completeopt = "menuone,noselect"
+  -- Only typing opens the menu: choosing from it changes the text too.
+  vim.api.nvim_create_autocmd("InsertCharPre", {
+    group = group,
+    buffer = buf,
+    callback = function()
+      typed = true
+    end,
+  })
+  vim.api.nvim_create_autocmd({ "TextChangedI", "TextChangedP" }, {
+    group = group,
+    buffer = buf,
+    callback = function()
+      if typed and vim.fn.complete_info({ "selected" }).selected < 0 then
+        typed = false
+        if
+          vim.fn.pumvisible() == 1
+          and vim.api.nvim_get_current_line():find("^/%S*%s")
+          and vim.fn.complete_info({ "mode" }).mode == "eval"
+        then
+          vim.fn.complete(vim.fn.col("."), {})
+        end
+        M.offer(session)
+      end
+    end,
+  })
+end
+
+return M

@@ -1,0 +1,86 @@
+-- Read-only text in a floating window or a tab page of its own. `q` closes it.
+local scratch = require("pivi.scratch")
+local text = require("pivi.text")
+
+local M = {}
+
+---@param name string
+---@param lines string[]
+---@param close fun()
+---@return integer buf wiped out with its window
+function M.buffer(name, lines, close)
+  local buf = scratch.buffer(name)
+  vim.bo[buf].undolevels = -1
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
+  vim.bo[buf].bufhidden, vim.bo[buf].modifiable, vim.bo[buf].modeline = "wipe", false, false
+  vim.keymap.set("n", "<Plug>(pivi-close)", close, { buffer = buf, desc = "Close" })
+  vim.keymap.set("n", "q", "<Plug>(pivi-close)", { buffer = buf, desc = "Close", nowait = true })
+  return buf
+end
+
+---@param title string
+---@param lines string[]
+---@param headings? integer[] line numbers
+function M.float(title, lines, headings)
+  local win
+  local function close()
+    if vim.api.nvim_win_is_valid(win) then
+      vim.api.nvim_win_close(win, true)
+    end
+  end
+  local buf = M.buffer("detail", lines, close)
+  for _, line in ipairs(headings or {}) do
+    local mark = { end_col = #lines[line], hl_group = "PiviHeading" }
+    vim.api.nvim_buf_set_extmark(buf, vim.api.nvim_create_namespace("pivi.viewer"), line - 1, 0, mark)
+  end
+  local width, most = math.max(math.min(vim.o.columns - 6, 110), 1), math.max(vim.o.lines - 6, 1)
+  local place =
+    { relative = "editor", width = width, height = most, row = 1, col = math.floor((vim.o.columns - width) / 2) - 1 }
+  vim.cmd.stopinsert()
+  win = vim.api.nvim_open_win(
+    buf,
+    true,
+    vim.tbl_extend("error", place, {
+      style = "minimal",
+      border = "rounded",
+      title = (" %s "):format(text.fit(text.one_line(title), width - 2)),
+    })
+  )
+  scratch.set_window_options(win, { wrap = true, linebreak = true, foldenable = false, winbar = "" })
+  place.height = #lines < most and math.min(vim.api.nvim_win_text_height(win, {}).all, most) or most
+  place.row = math.floor((most - place.height) / 2) + 1
+  vim.api.nvim_win_set_config(win, place)
+  vim.keymap.set("n", "<Esc>", "<Plug>(pivi-close)", { buffer = buf, desc = "Close" })
+  vim.api.nvim_create_autocmd("WinLeave", { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+end
+
+---Opens a tab page with one window for each text, side by side. Closing any of them closes all.
+---@param texts {name: string, lines: string[]}[]
+---@return integer[] windows
+function M.tab(texts)
+  local origin, windows = vim.api.nvim_get_current_win(), {}
+  local function close()
+    for _, win in ipairs(windows) do
+      if vim.api.nvim_win_is_valid(win) and vim.fn.tabpagenr("$") > 1 then
+        vim.api.nvim_win_close(win, true)
+      end
+    end
+    if vim.api.nvim_win_is_valid(origin) then
+      vim.api.nvim_set_current_win(origin)
+    end
+  end
+  vim.cmd.stopinsert()
+  for position, shown in ipairs(texts) do
+    local buf = M.buffer(shown.name, shown.lines, close)
+    if position == 1 then
+      vim.cmd("tab sbuffer " .. buf)
+    else
+      vim.api.nvim_open_win(buf, true, { split = "right" })
+    end
+    windows[position] = vim.api.nvim_get_current_win()
+    vim.api.nvim_create_autocmd("QuitPre", { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+  end
+  return windows
+end
+
+return M

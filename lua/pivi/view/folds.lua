@@ -1,0 +1,124 @@
+-- Manual folds, made in each window: those on screen at once, the others in the background.
+-- A 'foldexpr' would be asked about every line whenever a window opens, and not at all in Insert mode.
+local shape = require("pivi.view.shape")
+
+local M = {}
+
+---@class pivi.WindowFolds
+---@field made table<integer, boolean> for each entry with a fold, whether it was made open
+---@field swept? integer every entry below this index has its fold
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@return pivi.WindowFolds?
+local function state_of(transcript, win)
+  if vim.wo[win].foldmethod ~= "manual" then
+    return nil
+  end
+  if not transcript.folded[win] then
+    -- Neovim brings back the folds of a buffer's last window, however the text has changed since.
+    local view = vim.fn.winsaveview()
+    vim.cmd("noautocmd normal! zE")
+    vim.fn.winrestview(view)
+    transcript.folded[win] = { made = {} }
+  end
+  return transcript.folded[win]
+end
+
+---@param transcript pivi.Transcript
+---@param state pivi.WindowFolds
+---@param index integer
+local function make(transcript, state, index)
+  local count, open = shape.fold(transcript.conversation.entries[index], transcript.heights[index])
+  -- Older history that goes in above the first line would land inside a fold there.
+  local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
+  if not count or state.made[index] ~= nil or (index == transcript.top and more_above) then
+    return
+  end
+  local line = transcript:row(index) + 1
+  state.made[index] = open == true
+  vim.api.nvim_command(("%d,%dfold"):format(line, line + count - 1))
+  if transcript.opened[index] or (open and transcript.opened[index] == nil) then
+    vim.api.nvim_command(line .. "foldopen")
+  end
+end
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+function M.ensure(transcript, win, index)
+  local state = transcript.folded[win] or state_of(transcript, win)
+  if state and state.made[index] == nil and state_of(transcript, win) then
+    make(transcript, state, index)
+  end
+end
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+local function note_state(transcript, win, index)
+  local default = transcript.folded[win].made[index]
+  if default ~= nil then
+    local open = vim.fn.foldclosed(transcript:row(index) + 1) == -1
+    transcript.opened[index] = (open ~= default or nil) and open
+  end
+end
+
+---Notes whether the user has opened an entry's fold, which is about to be deleted.
+---@param transcript pivi.Transcript
+---@param win integer
+---@param index integer
+function M.give_up(transcript, win, index)
+  if transcript.folded[win] then
+    vim.api.nvim_win_call(win, function()
+      note_state(transcript, win, index)
+    end)
+    transcript.folded[win].made[index] = nil
+  end
+end
+
+---Notes the user's folds before a window goes. Only an entry that was painted can have been seen open.
+---@param transcript pivi.Transcript
+---@param win integer
+function M.remember(transcript, win)
+  if transcript.folded[win] and vim.list_contains(transcript:windows(), win) then
+    vim.api.nvim_win_call(win, function()
+      for index in pairs(transcript.painted) do
+        note_state(transcript, win, index)
+      end
+    end)
+  end
+end
+
+---Folds what is off screen, oldest first: a fold made above others has to move them all.
+---@param transcript pivi.Transcript
+---@param spent fun(): boolean
+---@return boolean more
+function M.sweep(transcript, spent)
+  local windows, more = transcript:windows(), false
+  for win in pairs(transcript.folded) do
+    transcript.folded[win] = vim.list_contains(windows, win) and transcript.folded[win] or nil
+  end
+  for _, win in ipairs(windows) do
+    vim.api.nvim_win_call(win, function()
+      local state = state_of(transcript, win)
+      if
+        not state
+        or transcript.conversation.loading
+        or transcript.cut
+        or transcript.top > transcript.conversation.first
+      then
+        return
+      end
+      local index = math.min(state.swept or transcript.top, transcript.bottom + 1)
+      while index <= transcript.bottom and not spent() do
+        make(transcript, state, index)
+        index = index + 1
+      end
+      state.swept, more = index, more or index <= transcript.bottom
+    end)
+  end
+  return more
+end
+
+return M

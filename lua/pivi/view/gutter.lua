@@ -1,0 +1,101 @@
+-- What a transcript's window draws beside the text and in place of a closed fold.
+local shape = require("pivi.view.shape")
+local shown = require("pivi.view.shown")
+local text = require("pivi.text")
+local tools = require("pivi.tools")
+
+local M = {}
+
+M.window_options = {
+  statuscolumn = "%C%s%l%{%v:lua.require'pivi.view.gutter'.column()%}",
+  foldtext = "v:lua.require'pivi.view.gutter'.fold_line()",
+  foldmethod = "manual",
+  foldenable = true,
+  foldminlines = 0,
+  foldlevel = 0,
+  fillchars = "fold: ,eob: ",
+  winhighlight = "Folded:Normal",
+  conceallevel = 2,
+  concealcursor = "nc",
+  smoothscroll = true,
+  breakindent = true,
+}
+
+local SIGNS = {
+  user = "%#PiviUserSign#❯",
+  thinking = "%#PiviThinking#∴",
+  summary = "%#PiviDim#≡",
+  note = "%#PiviDim#◆",
+  error = "%#PiviFailed#!",
+  warning = "%#PiviWarning#!",
+  streaming = "%#PiviRunning#●",
+  running = "%#PiviRunning#●",
+  done = "%#PiviDone#✓",
+  failed = "%#PiviFailed#✗",
+  unanswered = "%#PiviDim#○",
+}
+
+---@param line integer in the current buffer
+---@return pivi.Transcript?
+---@return integer? index
+---@return integer? offset
+local function look_up(line)
+  local transcript = shown[vim.api.nvim_get_current_buf()]
+  if transcript then
+    local index, offset = transcript:locate(line)
+    if index and offset <= transcript.heights[index] and transcript.conversation.entries[index] then
+      return transcript, index, offset
+    end
+  end
+end
+
+---Three cells: the mark of the entry under the cursor, the entry's sign, a space.
+---@return string
+function M.column()
+  local transcript, index, offset = look_up(vim.v.lnum)
+  if not transcript then
+    return "   "
+  end
+  local entry = transcript.conversation.entries[index] --[[@as pivi.Call]]
+  local sign = SIGNS[entry.state or entry.level or entry.kind] or " "
+  if offset > 1 or vim.v.virtnum ~= 0 then
+    sign = shape.fold(entry, 1) and "%#PiviLineNumber#│" or " "
+  end
+  local current = index == transcript.current and tonumber(vim.g.actual_curwin) == vim.api.nvim_get_current_win()
+  return (current and "%#PiviCurrent#▎" or " ") .. sign .. "%* "
+end
+
+---A call's line, with its subject and outcome cut so that both show.
+---@param call pivi.Call
+---@param width integer
+---@return [string, string][]
+local function call_line(call, width)
+  local name, subject, outcome = tools.header(call)
+  local cells = vim.api.nvim_strwidth
+  local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
+  subject = text.fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
+  return {
+    { name, "PiviTool" },
+    { subject == "" and "" or " " .. subject, "PiviSubject" },
+    { shape.SEPARATOR, "PiviDim" },
+    { text.fit(outcome, room - cells(subject)), call.state == "failed" and "PiviFailed" or "PiviDim" },
+  }
+end
+
+---@return string|[string, string][]
+function M.fold_line()
+  local transcript, index, offset = look_up(vim.v.foldstart)
+  local entry = transcript and offset == 1 and transcript.conversation.entries[index]
+  if entry and entry.kind == "call" then
+    local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
+    return call_line(entry --[[@as pivi.Call]], info.width - info.textoff)
+  end
+  local title = entry and shape.title(entry)
+  if not entry or not title then
+    return vim.fn.foldtext()
+  end
+  local size = text.count(vim.v.foldend - vim.v.foldstart, "line")
+  return { { title .. shape.SEPARATOR .. size, entry.kind == "thinking" and "PiviThinking" or "PiviDim" } }
+end
+
+return M

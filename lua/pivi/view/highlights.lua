@@ -1,0 +1,38 @@
+-- Every highlight group, and the standard group that it follows.
+local M = {}
+
+M.links = {
+  PiviUser = "CursorLine",
+  PiviUserSign = "Function",
+  PiviThinking = "Comment",
+  PiviDim = "Comment",
+  PiviCurrent = "Special",
+  PiviTool = "Statement",
+  PiviSubject = "Identifier",
+  PiviRunning = "DiagnosticWarn",
+  PiviDone = "DiagnosticOk",
+  PiviFailed = "DiagnosticError",
+  PiviWarning = "DiagnosticWarn",
+  PiviAdded = "DiffAdd",
+  PiviRemoved = "DiffDelete",
+  PiviPath = "Directory",
+  PiviLineNumber = "LineNr",
+  PiviMatch = "Search",
+  PiviHeading = "Title",
+  PiviStrong = "@markup.strong",
+  PiviEmphasis = "@markup.italic",
+  PiviStrikethrough = "@markup.strikethrough",
+  PiviLink = "Underlined",
+  PiviBullet = "Special",
+  PiviInlineCode = "Special",
+  PiviCodeBlock = "NormalFloat",
+  PiviPending = "DiagnosticInfo",
+}
+
+function M.define()
+  for name, link in pairs(M.links) do
+    vim.api.nvim_set_hl(0, name, { link = link, default = true })
+  end
+end
+
+return M

@@ -1,0 +1,190 @@
+-- Decorates lines as they come on screen, so that the length of the history costs nothing.
+local canvases = require("pivi.view.canvas")
+local folds = require("pivi.view.folds")
+local markdown = require("pivi.view.markdown")
+local shape = require("pivi.view.shape")
+local shown = require("pivi.view.shown")
+local tools = require("pivi.tools")
+
+local M = {}
+
+---@class pivi.Painted
+---@field lines table<integer, true>
+---@field memory table what the entry's painter keeps
+
+---@param canvas pivi.Canvas
+---@param group string
+local function fill(canvas, group)
+  for line = canvas.from, canvas.to do
+    canvas:fill(line, group)
+  end
+end
+
+---@param canvas pivi.Canvas
+---@param call pivi.Call
+local function paint_call(canvas, call)
+  if canvas.from == 1 then
+    local name, _, outcome = tools.header(call)
+    local length = #canvas:lines(1, 1)[1]
+    local subject_end = math.max(length - #outcome - #shape.SEPARATOR, #name)
+    canvas:highlight(1, 0, #name, "PiviTool")
+    canvas:highlight(1, #name, subject_end, "PiviSubject")
+    canvas:highlight(1, subject_end, length, call.state == "failed" and "PiviFailed" or "PiviDim")
+  end
+  local body, look = canvas:part(2, canvas.count), tools.look(call)
+  if body and look.paint and call.state == "done" then
+    look.paint(body, call)
+  end
+end
+
+---@param canvas pivi.Canvas
+local function paint_titled(canvas)
+  canvas:fill(1, "PiviDim")
+  local body = canvas:part(2, canvas.count)
+  if body then
+    markdown.paint(body)
+  end
+end
+
+---@type table<string, fun(canvas: pivi.Canvas, entry: any)>
+local painters = {
+  user = function(canvas)
+    fill(canvas, "PiviUser")
+    markdown.paint(canvas)
+  end,
+  answer = markdown.paint,
+  thinking = function(canvas)
+    fill(canvas, "PiviThinking")
+  end,
+  call = paint_call,
+  summary = paint_titled,
+  note = paint_titled,
+  notice = function(canvas, notice)
+    fill(canvas, notice.level == "error" and "PiviFailed" or "PiviWarning")
+  end,
+}
+
+---@param transcript pivi.Transcript
+---@param index integer
+---@param from integer
+---@param to integer
+---@param width integer
+---@return boolean painted
+local function paint_lines(transcript, index, from, to, width)
+  local painted = transcript.painted[index] or { lines = {}, memory = {} }
+  transcript.painted[index] = painted
+  while from <= to and painted.lines[from] do
+    from = from + 1
+  end
+  while from <= to and painted.lines[to] do
+    to = to - 1
+  end
+  if from > to then
+    return false
+  end
+  local row, entry = transcript:row(index), transcript.conversation.entries[index]
+  for line = from, to do
+    painted.lines[line] = true
+  end
+  M.erase(transcript.buf, row + from - 1, row + to)
+  local canvas = { buf = transcript.buf, row = row, count = transcript.heights[index], from = from, to = to }
+  canvas.width, canvas.memory = width, painted.memory
+  painters[entry.kind](canvases.new(canvas), entry)
+  return true
+end
+
+---Removes the marks that start on these rows. Clearing the range would take a fill that ends on its first row too.
+---@param buf integer
+---@param first integer
+---@param stop integer
+function M.erase(buf, first, stop)
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(buf, canvases.namespace, { first, 0 }, { stop - 1, -1 }, {})) do
+    vim.api.nvim_buf_del_extmark(buf, canvases.namespace, mark[1])
+  end
+end
+
+---Folds and paints what a window can show.
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@return boolean painted
+function M.window(transcript, win)
+  local info = vim.fn.getwininfo(win)[1]
+  local room, any = info.height, false
+  local index, line = transcript:locate(vim.fn.line("w0"))
+  while index and index <= transcript.bottom and room > 0 do
+    folds.ensure(transcript, win, index)
+    local row = transcript:row(index)
+    local fold_end = vim.fn.foldclosedend(row + line)
+    if fold_end ~= -1 then
+      room, line = room - 1, fold_end - row + 1
+    end
+    local last = math.min(transcript.heights[index], line + room - 1)
+    if line <= last then
+      any = paint_lines(transcript, index, line, last, info.width - info.textoff) or any
+      room = room - (last - line + 1)
+    end
+    index, line = index + 1, 1
+  end
+  return any
+end
+
+---Paints the lines that were drawn bare, and that no window's own walk has reached since.
+---@param transcript pivi.Transcript
+---@param width integer
+function M.leftovers(transcript, width)
+  for bare in pairs(transcript.bare) do
+    transcript.bare[bare] = nil
+    local index, line = transcript:locate(bare)
+    if index and line <= transcript.heights[index] and not transcript.cut then
+      paint_lines(transcript, index, line, line, width)
+    end
+  end
+end
+
+---Has an entry painted again from one of its lines on.
+---@param transcript pivi.Transcript
+---@param index integer
+---@param from integer
+function M.forget(transcript, index, from)
+  local painted, row, height = transcript.painted[index], transcript:row(index), transcript.heights[index]
+  if not painted then
+    return
+  end
+  -- The line above too: its fill ends on the first of these, and would stretch over what is put in there.
+  from = math.max(from - 1, 1)
+  M.erase(transcript.buf, row + from - 1, row + height)
+  if from == 1 then
+    painted.lines, painted.memory = {}, {}
+    return
+  end
+  markdown.forget(painted.memory, from - 1)
+  for line = from, height do
+    painted.lines[line] = nil
+  end
+end
+
+---@param transcript pivi.Transcript
+function M.clear(transcript)
+  transcript.painted = {}
+  vim.api.nvim_buf_clear_namespace(transcript.buf, canvases.namespace, 0, -1)
+end
+
+---Notices a line that is drawn bare, as after a fold was opened.
+function M.enable()
+  vim.api.nvim_set_decoration_provider(canvases.namespace, {
+    on_win = function(_, _, buf)
+      return shown[buf] ~= nil
+    end,
+    on_line = function(_, _, buf, row)
+      local transcript = shown[buf]
+      local index, line = transcript:locate(row + 1)
+      local painted = transcript.painted[index]
+      if index and line <= transcript.heights[index] and not (painted and painted.lines[line]) then
+        transcript.bare[row + 1] = true
+        transcript.painting:request_paced()
+      end
+    end,
+  })
+end
+
+return M
