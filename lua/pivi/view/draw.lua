@@ -59,7 +59,7 @@ local function extend(transcript, index)
   -- Lines that go in above the last one are inside the entry's fold, which grows with them.
   vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines))
   if #lines > 0 then
-    vim.fn.appendbufline(transcript.buf, row, lines)
+    vim.call("appendbufline", transcript.buf, row, lines)
     resize(transcript, index, height + #lines)
   end
 end
@@ -81,7 +81,7 @@ local function replace(transcript, index)
   paint.forget(transcript, index, 1)
   -- Deleting all of its lines is the one way to remove a fold without a Normal mode command. Two lines keep the
   -- place, because in Insert mode a single one would join the fold above it.
-  vim.fn.appendbufline(transcript.buf, row + height, { "", "" })
+  vim.call("appendbufline", transcript.buf, row + height, { "", "" })
   set_lines(transcript, row, row + height, {})
   set_lines(transcript, row, row + 2, lines)
   resize(transcript, index, #lines)
