@@ -67,11 +67,11 @@ func load(t *testing.T, paths ...string) *Suite {
 func describe(scenarios []*Scenario) string {
 	var lines []string
 	for _, scenario := range scenarios {
-		line := fmt.Sprintf("%d %s:", scenario.Line, scenario.Name)
+		words := []string{fmt.Sprintf("%d %s:", scenario.Line, scenario.Name)}
 		for _, step := range scenario.Steps {
-			line += fmt.Sprintf(" %s@%d", step.Text, step.Line)
+			words = append(words, fmt.Sprintf("%s@%d", step.Text, step.Line))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "; ")
 }
@@ -86,12 +86,12 @@ const (
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	project(t, nil)
 	rapid.Check(t, func(r *rapid.T) {
-		text := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(r, "mark")
+		text := []byte(rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(r, "mark"))
 		for line := range strings.Lines(sample) {
-			text += rapid.SampledFrom([]string{"", "\t", "  \t"}).Draw(r, "indent") + strings.TrimSpace(line) +
-				rapid.SampledFrom([]string{"\n", "\r\n", " \t\r\n"}).Draw(r, "end")
+			text = fmt.Append(text, rapid.SampledFrom([]string{"", "\t", "  \t"}).Draw(r, "indent"), strings.TrimSpace(line),
+				rapid.SampledFrom([]string{"\n", "\r\n", " \t\r\n"}).Draw(r, "end"))
 		}
-		if err := os.WriteFile("a.feature", []byte(text), 0o644); err != nil {
+		if err := os.WriteFile("a.feature", text, 0o644); err != nil {
 			r.Fatal(err)
 		}
 		suite, err := Load([]string{"a.feature"})

@@ -16,7 +16,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 )
 
-// File is a parsed feature file. Source has no byte-order mark.
+// File is a parsed feature file. Source has no byte-order mark, and its doc strings are indented with spaces.
 type File struct {
 	Path      string
 	Source    []byte
@@ -76,6 +76,7 @@ func parse(path string) (*File, error) {
 	tree := outline{file: file, dialect: gherkin.DialectsBuiltin().GetDialect(document.Feature.Language),
 		steps: map[string]*messages.Step{}, lines: map[string][]int{}}
 	tree.feature(document.Feature)
+	file.Source = spaceIndentDocStrings(file.Source, tree.steps)
 	for _, pickle := range gherkin.Pickles(*document, path, newID) {
 		file.Scenarios = append(file.Scenarios, tree.compile(pickle))
 	}
@@ -94,6 +95,23 @@ func (f *File) checkLines() error {
 		}
 	}
 	return nil
+}
+
+// spaceIndentDocStrings turns the tabs of each doc string's margin into spaces, the only margin that
+// Gherkin takes off. Tabs beyond the margin are content.
+func spaceIndentDocStrings(source []byte, steps map[string]*messages.Step) []byte {
+	lines := bytes.SplitAfter(source, []byte("\n"))
+	for _, step := range steps {
+		doc := step.DocString
+		if doc == nil {
+			continue
+		}
+		for _, line := range lines[doc.Location.Line:][:strings.Count(doc.Content, "\n")+1] {
+			margin := min(int(doc.Location.Column)-1, len(line)-len(bytes.TrimLeft(line, " \t")))
+			copy(line, bytes.Repeat([]byte(" "), margin))
+		}
+	}
+	return source
 }
 
 var (
