@@ -30,7 +30,7 @@ func init() {
 					if value.IsTrue {
 						return nil
 					}
-					return mismatch(expression+" to be true", show(value.Inspected))
+					return mismatch(expression+" to be true", value.Inspected)
 				})
 			},
 		},

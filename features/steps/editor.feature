@@ -34,7 +34,8 @@ Feature: The steps that drive an editor
       three
       """
     When I run ":edit deep/list.txt"
-    And I run ":match Search /two/"
+    And I run ":highlight link Found Search"
+    And I run ":match Found /two/"
     Then the screen shows:
       """
       one 日本
@@ -42,7 +43,10 @@ Feature: The steps that drive an editor
       """
     And the screen does not show "four"
     And "two" is highlighted as "Search"
+    And "two" is highlighted as "Found"
     And the screen matches the snapshot "list"
+    When I go to the line with "three"
+    Then the cursor is on a line with "three"
 
   Scenario: Lua, pickers and expected errors
     When I run Lua:

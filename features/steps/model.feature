@@ -44,6 +44,7 @@ Feature: The steps that script the model and drive Pi with no editor
     And the model replies "Held at the start."
     When Pi is prompted with "first"
     Then the model is holding
+    And Pi is settled
     And the model was called 1 time
     When the model is released
     Then the session file contains "Held at the start."
@@ -62,6 +63,10 @@ Feature: The steps that script the model and drive Pi with no editor
     When Pi is prompted with "fourth"
     Then the session file contains "overloaded"
     And the model was called 4 times
+    And Pi has 1 running process
+    When Pi is killed
+    Then Pi has 0 running processes
+    And Pi was started 1 time
 
   Scenario: An extension's dialogs
     Given Pi has the extension "fixtures/ask.ts"

@@ -27,11 +27,11 @@ func program() string {
 
 // rerun is the command that runs one scenario again, with the flags that shape its world.
 func (f *runFlags) rerun(location string, injected bool) string {
-	command := program()
+	words := []string{program()}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				command += " --" + flag + " " + shellQuote(value)
+				words = append(words, "--"+flag, shellQuote(value))
 			}
 		}
 	}
@@ -49,5 +49,5 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	if strings.HasPrefix(location, "-") {
 		location = "./" + location
 	}
-	return command + " " + shellQuote(location)
+	return strings.Join(append(words, shellQuote(location)), " ")
 }
