@@ -14,7 +14,7 @@ import (
 
 // definition is one phrase.
 //
-// In Pattern, {string} stands for a quoted argument, {int} for a number and (s) for an optional plural.
+// In Pattern, {string} stands for a quoted argument, {int} for a number and (s) or (es) for an optional plural.
 // A pattern that ends in a colon takes a doc string. Run is a func(*Scenario, ...) error with a string
 // or an int for each argument, and a last string for the doc string.
 type definition struct {
@@ -31,7 +31,7 @@ type phrase struct {
 
 var phrases []phrase
 
-var placeholders = strings.NewReplacer(`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, `(\d{1,9})`, `\(s\)`, `s?`)
+var placeholders = strings.NewReplacer(`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, `(\d{1,9})`, `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
 
 // register adds a subject's phrases. A subject calls it from its init function.
 func register(table []definition) {

@@ -31,7 +31,7 @@ function hooks.break_handler()
     on_record = function() end,
     on_exit = function() end,
   })
-  child:request({ type = "get_state" }, function()
+  assert(child, "cannot start Pi"):request({ type = "get_state" }, function()
     error("a response handler threw on purpose")
   end)
   return true

@@ -7,6 +7,7 @@ local M = {}
 
 M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
 M.OLDEST_NODE = "22.19"
+M.NO_MODEL = "Pi has no model. Run pi in a terminal and use /login"
 
 -- pivi picks the session itself, since it has to check the file before Pi opens it.
 local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session" }
@@ -80,7 +81,7 @@ function M.explain_failed_start(exit, log)
   elseif node and vim.version.lt(node, M.OLDEST_NODE) then
     return ("Node %s is too old for Pi. Put Node %s or newer on PATH"):format(node, M.OLDEST_NODE)
   elseif log:find("No models available", 1, true) then
-    return "Pi has no model. Run pi in a terminal and use /login"
+    return M.NO_MODEL
   end
   return vim.trim(("Pi did not start (%s)\n%s"):format(M.describe_exit(exit), M.log_tail(log)))
 end

@@ -18,7 +18,8 @@ local announced
 ---@param model? {provider: string, id: string}
 ---@return string?
 function M.model_name(model)
-  return model and model.provider .. "/" .. model.id
+  -- With no login, Pi reports a placeholder.
+  return model and model.provider ~= "unknown" and model.provider .. "/" .. model.id or nil
 end
 
 ---@param session pivi.Session

@@ -1,0 +1,46 @@
+Feature: When Pi cannot start
+  One message gives the cause and the remedy, the draft is kept, and the health check agrees.
+
+  Background:
+    Given the editor is 160 columns by 40 rows
+
+  Scenario Outline: <case>
+    Given a file "pi.sh" containing:
+      """
+      <script>
+      """
+    When I run ":let g:pivi_<option>"
+    And I run ":Pi ask my words"
+    Then the editor reports the error "<message>"
+    And the prompt is "my words"
+    And Pi has 0 running processes
+    When I run ":checkhealth pivi"
+    Then the buffer "health://" contains "<message>"
+
+    Examples:
+      | case                  | script                                                     | option                    | message                                      |
+      | No Pi                 |                                                            | command = 'absent-pi'     | cannot find absent-pi. Install Pi            |
+      | Pi is not executable  |                                                            | command = './pi.sh'       | cannot run ./pi.sh (EACCES)                  |
+      | No Node               | PATH=/nowhere exec /usr/bin/env node                       | command = ['sh', 'pi.sh'] | Pi cannot find Node. Put Node 22.19 or newer |
+      | An old Node           | printf 'SyntaxError\\n\\nNode.js v18.20.4\\n' >&2; exit 1  | command = ['sh', 'pi.sh'] | Node 18.20 is too old for Pi                 |
+      | A bad option          |                                                            | arguments = '--verbose'   | vim.g.pivi_arguments must be a list          |
+      | A flag that Pi lacks  |                                                            | arguments = ['-zz']       | Unknown option: -zz                          |
+
+  Scenario: The draft is sent once the cause is gone
+    Given the model replies "Here now."
+    When I run ":let g:pivi_command = 'absent-pi'"
+    And I run ":Pi ask my words"
+    Then the editor reports the error "cannot find absent-pi"
+    When I run ":unlet g:pivi_command"
+    And I go to the prompt
+    And I press "<CR>"
+    Then the screen shows "Here now."
+    And the model was sent "my words"
+
+  Scenario: A sound set-up is reported as sound, and a misspelt option is pointed out
+    When I run ":let g:pivi_argument = []"
+    And I run ":checkhealth pivi"
+    Then the buffer "health://" contains "Pi starts, with the model scripted/one"
+    And the buffer "health://" contains "vim.g.pivi_argument is not an option"
+    And the Lua expression "not table.concat(vim.fn.getline(1, '$')):find('ERROR')" is true
+    And Pi has 0 running processes

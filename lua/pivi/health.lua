@@ -1,0 +1,128 @@
+-- `:checkhealth pivi`
+local config = require("pivi.config")
+local launch = require("pivi.session.launch")
+local status = require("pivi.session.status")
+
+local M = {}
+
+local OLDEST_PI, NEWEST_TESTED_PI = "1.10.0", "1.10"
+local PATIENCE_MS = 20000
+
+local health = vim.health
+
+local function check_editor()
+  health.start("Neovim")
+  if vim.fn.has("nvim-0.11") == 1 then
+    health.ok("Neovim " .. tostring(vim.version()))
+  else
+    health.error("pivi needs Neovim 0.11 or newer")
+  end
+  if not pcall(vim.treesitter.get_string_parser, "", "markdown_inline") then
+    health.error("The markdown_inline parser that comes with Neovim is missing")
+  end
+end
+
+---@return boolean valid
+local function check_options()
+  health.start("Options")
+  local problems = config.problems()
+  for _, problem in ipairs(problems) do
+    health.error(problem)
+  end
+  for _, variable in ipairs(vim.fn.getcompletion("g:pivi_", "var")) do
+    if not config.options[variable:sub(3)] then
+      health.warn(("vim.g.%s is not an option"):format(variable:sub(3)), "See :help pivi-options")
+    end
+  end
+  if #problems == 0 then
+    health.ok("The options are valid")
+  end
+  return #problems == 0
+end
+
+---@param arguments string[]
+---@param input? string
+---@return string? stdout nil after an error has been reported
+local function run_pi(arguments, input)
+  local command = vim.list_extend(config.command(), arguments)
+  local started, process = pcall(vim.system, command, { stdin = input })
+  if not started then
+    health.error(launch.explain_spawn(tostring(process):match("E%u+")))
+    return nil
+  end
+  local result = process:wait(PATIENCE_MS)
+  if not result or result.code ~= 0 then
+    local exit = result or { code = 0, signal = 0, reason = "no answer in time" }
+    health.error(launch.explain_failed_start(exit, result and result.stderr or ""))
+    return nil
+  end
+  return result.stdout
+end
+
+---@param printed string
+local function check_version(printed)
+  local version = vim.version.parse(printed:match("%d+%.%d+%.%d+") or "")
+  if not version then
+    health.warn("Pi did not say which version it is", "Check that vim.g.pivi_command starts Pi")
+  elseif vim.version.lt(version, OLDEST_PI) then
+    health.warn(
+      ("Pi %s is older than %s, the oldest that pivi is tested with"):format(version, OLDEST_PI),
+      launch.INSTALL
+    )
+  elseif vim.version.gt({ version.major, version.minor, 0 }, NEWEST_TESTED_PI) then
+    health.info(("Pi %s is newer than %s, the newest that pivi is tested with"):format(version, NEWEST_TESTED_PI))
+  else
+    health.ok("Pi " .. tostring(version))
+  end
+end
+
+local function check_pi()
+  health.start("Pi")
+  local printed = run_pi({ "--version" })
+  if not printed then
+    return
+  end
+  check_version(printed)
+  local arguments = vim.list_extend(config.arguments(), { "--mode", "rpc", "--no-session" })
+  for line in (run_pi(arguments, '{"type":"get_state"}\n') or ""):gmatch("[^\n]+") do
+    local record = require("pivi.transport.framing").parse(line)
+    if record and record.command == "get_state" and record.success then
+      local model = status.model_name(record.data.model)
+      if model then
+        health.ok("Pi starts, with the model " .. model)
+      else
+        health.error(launch.NO_MODEL)
+      end
+    end
+  end
+  if vim.fn.executable("rg") == 0 then
+    health.info("ripgrep (rg) is not on PATH; Pi downloads its own for the grep tool unless it is offline")
+  end
+end
+
+local function check_sessions()
+  health.start("Sessions")
+  local registry = package.loaded["pivi.session.registry"]
+  for _, session in ipairs(registry and registry.all() or {}) do
+    local child = session.child or session.leaving
+    local log = child and launch.log_tail(child.log) or ""
+    health.info(("%s: %s%s"):format(session.label, status.of(session).state, log ~= "" and "\n" .. log or ""))
+  end
+  local failures = require("pivi.failures").list()
+  for _, failure in ipairs(vim.list_slice(failures, 1, 10)) do
+    health.error(("%s, in %s: %s"):format(failure.child, failure.handler, failure.error), "This is a bug in pivi")
+  end
+  if #failures == 0 then
+    health.ok("No handler has failed")
+  end
+end
+
+function M.check()
+  check_editor()
+  if check_options() then
+    check_pi()
+  end
+  check_sessions()
+end
+
+return M
