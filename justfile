@@ -14,6 +14,14 @@ test-e2e *ARGS:
 test *PACKAGES="./...":
     @go test "$@"
 
+# Run the @drive scenarios: Neovim's own TUI in a pseudo-terminal, fed raw key bytes
+drive *ARGS:
+    @{{ quote(just_executable()) }} test-e2e --tags @drive "$@"
+
+# Test what the code assumes of Pi, against the real one; PIVI_E2E_PI names another Pi
+test-contract *ARGS:
+    @go test -count=1 ./internal/contract "$@"
+
 # Run all linters and type checkers, or those named; --format rewrites files instead
 lint *ARGS:
     @go run ./internal/lint "$@"

@@ -91,6 +91,9 @@ func (e *Editor) explain(err error) error {
 // mode is answered once the editor has consumed its keys, even if it then waits for another.
 func (e *Editor) mode(ctx context.Context) (now mode, err error) {
 	err = e.client.Call(ctx, "nvim_get_mode", &now)
+	if err == nil {
+		err = e.world.catchUp(ctx)
+	}
 	return now, e.explain(err)
 }
 

@@ -40,7 +40,16 @@ func (w *World) Editor(ctx context.Context) (*Editor, error) {
 		return w.editor, nil
 	}
 	init := cmp.Or(w.config.Init, "NORC")
-	process, err := w.spawn([]string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "-u", init}, w.editorLog())
+	if own := w.sandbox.path("home", ".config", "nvim", "init.lua"); w.config.Init == "" {
+		if _, err := os.Stat(own); err == nil {
+			init = own
+		}
+	}
+	argv := []string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "-u", init}
+	if w.config.Terminal {
+		argv = append(argv, "--listen", w.editorSocket())
+	}
+	process, err := w.spawn(argv, w.editorLog())
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +75,9 @@ func (w *World) Resize(ctx context.Context, columns, rows int) error {
 	w.size = [2]int{columns, rows}
 	if w.editor == nil {
 		return nil
+	}
+	if tty := w.terminal.Load(); tty != nil {
+		return w.editor.resizeTerminal(ctx, tty, w.size)
 	}
 	return w.Wait(ctx, func(ctx context.Context) error {
 		if nowColumns, nowRows := w.Screen().Size(); nowColumns == columns && nowRows == rows {
@@ -128,7 +140,11 @@ func (e *Editor) start(ctx context.Context) error {
 	if err == nil && w.pickers.used {
 		err = e.client.Call(bounded, "nvim_exec_lua", nil, helperCall, []any{"pickers", "take_over"})
 	}
-	if err == nil {
+	if err == nil && w.config.Terminal {
+		if err = w.startTerminal(); err == nil {
+			err = w.catchUp(bounded)
+		}
+	} else if err == nil {
 		ui := map[string]any{"rgb": true, "ext_linegrid": true, "ext_hlstate": true}
 		err = e.client.Call(bounded, "nvim_ui_attach", nil, w.size[0], w.size[1], ui)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pivi/internal/terminal"
 )
 
 var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>")
@@ -35,10 +37,38 @@ func (e *Editor) Press(ctx context.Context, keys string) error {
 	return nil
 }
 
-// input is the one way in for keys. An editor behind Neovim's own terminal UI would differ in
-// this, in how it is started, and in where its frames come from.
+// input is the one way in for keys.
 func (e *Editor) input(ctx context.Context, keys string) error {
-	return e.client.Call(ctx, "nvim_input", nil, keys)
+	tty := e.world.terminal.Load()
+	if tty == nil {
+		return e.client.Call(ctx, "nvim_input", nil, keys)
+	}
+	if e.Ended() {
+		return e.endedError()
+	}
+	raw, err := terminal.Encode(keys)
+	if err != nil {
+		return err
+	}
+	return tty.Send(ctx, raw)
+}
+
+// Paste hands the editor text as from the clipboard. In a terminal that is a bracketed paste.
+func (e *Editor) Paste(ctx context.Context, text string) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
+	defer cancel()
+	e.clearPrompts(ctx)
+	e.world.lastInput = len(e.world.Timeline())
+	if tty := e.world.terminal.Load(); tty != nil {
+		err = e.explain(tty.Paste(ctx, text))
+	} else {
+		err = e.call(ctx, 0, "nvim_paste", nil, text, true, -1)
+	}
+	if err != nil {
+		return err
+	}
+	// Later keys would overtake a paste that still waits in the editor's queue.
+	return e.Lua(ctx, "", nil)
 }
 
 // firstPiece cuts keys between two of them. Neovim takes no more input, ever, once one call has
@@ -67,6 +97,7 @@ func (e *Editor) Type(ctx context.Context, text string) error {
 // Visual mode the command gets the selection's range unless it has one of its own.
 //
 // The command is not echoed, so its own text never counts as something that the screen shows.
+// A terminal has no key for that, so there it is typed on the command line.
 func (e *Editor) Run(ctx context.Context, command string) error {
 	command = strings.TrimLeft(command, ": \t")
 	if command == "" || strings.ContainsAny(command, "\r\n") {
@@ -82,7 +113,11 @@ func (e *Editor) Run(ctx context.Context, command string) error {
 	if slices.Contains([]string{"v", "V", "\x16"}, now.Mode) && unicode.IsLetter(rune(command[0])) {
 		command = "'<,'>" + command
 	}
-	return e.Press(ctx, `<C-\><C-N><Cmd>`+literal.Replace(command)+"<CR>")
+	opening := "<Cmd>"
+	if e.world.config.Terminal {
+		opening = ":"
+	}
+	return e.Press(ctx, `<C-\><C-N>`+opening+literal.Replace(command)+"<CR>")
 }
 
 func (e *Editor) clearPrompts(ctx context.Context) {

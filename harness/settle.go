@@ -138,6 +138,9 @@ func (w *World) editorAtRest(ctx context.Context, level calm) error {
 	if err == nil {
 		err = e.helper(ctx, &state, "activity", "state", w.config.Hooks.Busy)
 	}
+	if err == nil {
+		err = w.catchUp(ctx)
+	}
 	switch {
 	case e.Ended():
 		return errors.New("the editor has just ended")

@@ -189,6 +189,9 @@ func (w *World) disconnect() {
 	if w.editor != nil {
 		_ = w.editor.client.Close()
 	}
+	if tty := w.terminal.Load(); tty != nil {
+		tty.Close()
+	}
 	for _, pipe := range w.pipes {
 		_ = pipe.Close()
 	}

@@ -18,7 +18,12 @@ type Event struct {
 }
 
 // Screen returns what the editor last showed, also after it has ended. It starts nothing.
-func (w *World) Screen() screen.Frame { return w.grid.Frame() }
+func (w *World) Screen() screen.Frame {
+	if tty := w.terminal.Load(); tty != nil {
+		return tty.Frame()
+	}
+	return w.grid.Frame()
+}
 
 // RecentScreens returns the screen of each hit-enter prompt that was dismissed since keys were
 // last sent, and then the screen of now. A text that is shown is in one of them.

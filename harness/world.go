@@ -18,6 +18,7 @@ import (
 	"pivi/internal/model"
 	"pivi/internal/screen"
 	"pivi/internal/shim"
+	"pivi/internal/terminal"
 	"pivi/internal/toolchain"
 )
 
@@ -35,6 +36,9 @@ type Config struct {
 	Extensions []string
 	// UserConfig gives Pi the user's real home and agent folder.
 	UserConfig bool
+	// Terminal runs the editor behind Neovim's own terminal UI, in a pseudo-terminal. Keys are then
+	// raw bytes, and the screen has text and a cursor but no highlights.
+	Terminal bool
 	// Timeout is the deadline of each wait and each call of the editor.
 	Timeout time.Duration
 	Hooks   Hooks
@@ -66,6 +70,7 @@ type World struct {
 	settings     []SettingsFile
 	size         [2]int
 	grid         screen.Grid
+	terminal     atomic.Pointer[terminal.Terminal]
 	screenFrozen atomic.Bool
 	editor       *Editor
 	pickers      pickers

@@ -35,6 +35,11 @@ func init() {
 			input((*harness.Editor).Type),
 		},
 		{
+			`I paste:`, `I paste:`,
+			"Pastes the text at the cursor. In a @drive scenario that is a bracketed paste.",
+			input((*harness.Editor).Paste),
+		},
+		{
 			`the editor reports the error {string}`, `the editor reports the error "E492"`,
 			"Neovim has shown an error with the text. The handler guard then lets that error pass.",
 			func(s *Scenario, text string) error { return s.world.ExpectError(s.ctx, text) },

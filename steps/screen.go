@@ -45,7 +45,7 @@ func init() {
 
 func screenShows(s *Scenario, text string) error {
 	return s.inEditor(func(context.Context, *harness.Editor) error {
-		if rowOf(s.world.Screen(), text) < 0 {
+		if !slices.ContainsFunc(s.world.RecentScreens(), func(frame screen.Frame) bool { return rowOf(frame, text) >= 0 }) {
 			return mismatch("the screen to show "+show(text), "the screen below")
 		}
 		return nil

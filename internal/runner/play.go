@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	waitsPerScenario = 12
 	stderrLines      = 15
 	stderrBytes      = 4000
+	// terminalTag marks a scenario that runs through Neovim's own terminal UI.
+	terminalTag = "@drive"
 )
 
 // play is one scenario on its way through godog's hooks. Its outcome is nil unless it is being played.
@@ -72,7 +75,9 @@ func (p *play) begin(ctx context.Context) (err error) {
 			return p.fail(err)
 		}
 	}
-	if p.world, err = harness.New(p.World); err != nil {
+	config := p.World
+	config.Terminal = slices.Contains(p.source.Tags, terminalTag)
+	if p.world, err = harness.New(config); err != nil {
 		return p.fail(err)
 	}
 	limit := waitsPerScenario * p.World.Timeout

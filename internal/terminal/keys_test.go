@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestKeysBecomeTheBytesOfATerminal(t *testing.T) {
+	for keys, want := range map[string]string{
+		"<C-s>": "\x13", "<c-C>": "\x03", "<M-CR>": "\x1b\r", "<A-x>": "\x1bx", `<C-\><C-N>`: "\x1c\x0e",
+		"<S-Tab>": "\x1b[Z", "é<BS><Up>": "é\x7f\x1b[A", "a < b > c <i>": "a < b > c <i>", "<C-Space>": "\x00",
+	} {
+		if got, err := Encode(keys); got != want || err != nil {
+			t.Errorf("%s gave %q, %v; want %q", keys, got, err, want)
+		}
+	}
+}
+
+func TestAKeyWithNoBytesIsRefused(t *testing.T) {
+	for _, key := range []string{"<Cmd>", "<C-CR>", "<M-Up>", "<D-s>", "<M-Nothing>"} {
+		if _, err := Encode("a" + key); err == nil || !strings.Contains(err.Error(), key) {
+			t.Errorf("%s gave the error %v", key, err)
+		}
+	}
+}
+
+func TestEscapedTextStaysText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`(<|>|C-|CR|lt|é|a| )*`).Draw(t, "text")
+		if got, err := Encode(strings.ReplaceAll(text, "<", "<lt>")); got != text || err != nil {
+			t.Fatalf("got %q, %v", got, err)
+		}
+	})
+}
