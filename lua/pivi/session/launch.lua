@@ -9,8 +9,10 @@ M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
 M.OLDEST_NODE = "22.19"
 M.NO_MODEL = "Pi has no model. Run pi in a terminal and use /login"
 
+local ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
+
 -- pivi picks the session itself, since it has to check the file before Pi opens it.
-local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session" }
+local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session", "--session-id" }
 
 ---@class pivi.Target which conversation a child is to have
 ---@field file? string a stored session
@@ -20,9 +22,12 @@ local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session" }
 ---@field thinking? string
 
 ---@return string? # the session that `vim.g.pivi_arguments` asks for, as `:Pi resume` takes it
+---@return string? id that it asks for with `--session-id`
 function M.requested_session()
-  local wanted = arguments.value(config.arguments(), { "--session", "--continue", "-c" })
-  return wanted == true and "" or wanted --[[@as string?]]
+  local given = config.arguments()
+  local named, id = arguments.value(given, { "--session" }), arguments.value(given, { "--session-id" })
+  local wanted = type(named) == "string" and named or arguments.value(given, { "--continue", "-c" }) and "" or nil
+  return not arguments.value(given, { "--no-session" }) and wanted or nil, type(id) == "string" and id or nil
 end
 
 ---@param target pivi.Target
@@ -30,13 +35,14 @@ end
 function M.command(target)
   local own = arguments.without(config.arguments(), SESSION_CHOICES)
   if target.file or target.id then
-    own = arguments.without(own, { "--session-id", "--fork", "--name", "-n", target.file and "--no-session" })
+    own = arguments.without(own, { "--fork", "--name", "-n", target.file and "--no-session" })
   end
   if target.model then
     own = arguments.without(own, { "--provider" })
   end
   local command = vim.list_extend(vim.list_extend(config.command(), own), { "--mode", "rpc" })
   for _, pair in ipairs({
+    { "--extension", ROOT .. "/companion/index.ts" },
     { "--session", target.file },
     { "--session-id", target.id },
     { "--name", target.name },

@@ -19,6 +19,11 @@ return {
     local lines = call.text == "(no output)" and 0 or text.line_count(text.plain(call.text))
     return cut_notice(call) or lines == 0 and "no output" or text.count(lines, "line")
   end,
+  paint = function(canvas, call)
+    if cut_notice(call) and not call.by_user then
+      canvas:fill(canvas.count, "PiviDim")
+    end
+  end,
   reason = function(call)
     local details = call.details or {}
     local reason

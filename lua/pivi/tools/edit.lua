@@ -1,8 +1,13 @@
 -- Pi reports an edit as lines of a sign, a line number and the text.
+local code = require("pivi.view.code")
 local file = require("pivi.tools.file")
 local text = require("pivi.text")
 
-local GROUPS = { ["+"] = "PiviAdded", ["-"] = "PiviRemoved" }
+---@param line string
+---@return integer? # the bytes before the text, on a line that the edited file has
+local function margin_after_edit(line)
+  return select(2, line:find("^[ +] *%d+ "))
+end
 
 ---@param call pivi.Call
 ---@return string
@@ -29,6 +34,7 @@ end
 ---@type pivi.Look
 return {
   subject = file.subject,
+  about_file = true,
   outcome = function(call)
     local diff = "\n" .. diff_of(call)
     local _, added = diff:gsub("\n%+", "")
@@ -36,16 +42,20 @@ return {
     return diff == "\n" and "no diff stored" or ("+%d -%d"):format(added, removed)
   end,
   body = diff_of,
-  paint = function(canvas)
+  paint = function(canvas, call)
     for number, line in canvas:each_line() do
-      local margin = #(line:match("^[ +-] *%d+") or line)
-      local group = GROUPS[line:sub(1, 1)]
-      if group then
-        canvas:fill(number, group)
+      local sign = line:sub(1, 1)
+      if sign == "+" then
+        canvas:fill(number, "PiviAdded")
+      elseif sign == "-" then
+        canvas:fill(number, "PiviRemoved")
+        -- DiffDelete is made for filler lines, and some colour schemes give it no legible text.
+        canvas:highlight(number, 0, #line, "PiviRemovedText")
       else
-        canvas:highlight(number, 0, margin, "PiviDim")
+        canvas:highlight(number, 0, margin_after_edit(line) or #line, "PiviLineNumber")
       end
     end
+    code.paint(canvas, file.filetype(call), margin_after_edit)
   end,
   place = function(call, cwd, body_line)
     local first = call.details and call.details.firstChangedLine

@@ -1,4 +1,5 @@
 -- What the looks of the tools that take one `path` share.
+local code = require("pivi.view.code")
 local paths = require("pivi.paths")
 local text = require("pivi.text")
 
@@ -21,11 +22,23 @@ function M.place(call, cwd, line)
   end
 end
 
+---@param call pivi.Call
+---@return string?
+function M.filetype(call)
+  return code.filetype_of_file(text.of(call.args.path))
+end
+
+---Paints lines of the call's file, with their numbers.
 ---@param canvas pivi.Canvas
 ---@param call pivi.Call
-function M.paint(canvas, call)
-  local code = require("pivi.view.code")
-  code.paint(canvas, code.filetype_of_file(text.of(call.args.path)))
+---@param first? integer the number of the first
+function M.paint(canvas, call, first)
+  local above = (first or 1) - 1
+  local format = ("%%%d.0f "):format(math.min(math.max(#tostring(above + canvas.count), 3), 20))
+  for line = canvas.from, canvas.to do
+    canvas:insert(line, 0, format:format(above + line), "PiviLineNumber")
+  end
+  code.paint(canvas, M.filetype(call))
 end
 
 return M

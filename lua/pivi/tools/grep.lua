@@ -44,7 +44,9 @@ return {
       count, files[hit.path] = count + 1, true
     end)
     if count == 0 then
-      return "no matches"
+      -- An extension's grep may print something else.
+      return call.text == "No matches found" and "no matches"
+        or text.count(text.line_count(text.plain(call.text)), "line")
     end
     return ("%s in %s"):format(text.count(count, "match", "matches"), text.count(vim.tbl_count(files), "file"))
   end,
@@ -53,9 +55,7 @@ return {
     local previous = canvas.from > 1 and parse(canvas:lines(canvas.from - 1, canvas.from - 1)[1]) or nil
     for number, line in canvas:each_line() do
       local hit = parse(line)
-      if not hit then
-        canvas:highlight(number, 0, #line, "PiviDim")
-      else
+      if hit then
         if not previous or previous.path ~= hit.path then
           canvas:mark(
             number,
@@ -65,11 +65,16 @@ return {
         end
         local padding = (" "):rep(math.max(4 - #tostring(hit.number), 0))
         canvas:conceal(number, 0, #hit.path + 1)
-        canvas:mark(number, 0, { virt_text = { { padding } }, virt_text_pos = "inline" })
+        canvas:insert(number, 0, padding)
         canvas:highlight(number, #hit.path + 1, hit.start, "PiviLineNumber")
         for _, span in ipairs(hit.matches and find(line:sub(hit.start + 1)) or {}) do
           canvas:highlight(number, hit.start + span[1], hit.start + span[2], "PiviMatch")
         end
+        if not hit.matches then
+          canvas:highlight(number, hit.start, #line, "PiviDim")
+        end
+      elseif line:find("^%[.*%]$") then
+        canvas:highlight(number, 0, #line, "PiviDim")
       end
       previous = hit
     end

@@ -13,6 +13,7 @@ local M = {}
 
 ---@class pivi.Look
 ---@field subject? fun(args: table): string what the call is about
+---@field about_file? boolean the subject is a path
 ---@field outcome? fun(call: pivi.Call): string of a call that succeeded
 ---@field reason? fun(call: pivi.Call): string of a call that failed
 ---@field body? fun(call: pivi.Call): string what a call that succeeded unfolds to

@@ -10,6 +10,7 @@ end
 ---@type pivi.Look
 return {
   subject = file.subject,
+  about_file = true,
   outcome = function(call)
     return text.count(text.line_count(content(call)), "line")
   end,

@@ -1,4 +1,5 @@
 -- Everything about one entry, in a floating window.
+local canvases = require("pivi.view.canvas")
 local entries = require("pivi.conversation.entries")
 local shape = require("pivi.view.shape")
 local text = require("pivi.text")
@@ -6,6 +7,9 @@ local tools = require("pivi.tools")
 local viewer = require("pivi.ui.viewer")
 
 local M = {}
+
+-- A float is painted all at once, so only this far.
+local PAINTED_LINES = 200
 
 ---Lists a value one leaf at a time, so that text shows as text and not as JSON's escapes.
 ---@param name string
@@ -47,15 +51,28 @@ function M.show(entry)
   end
   section("Arguments")
   describe("", entries.current_args(entry), lines)
-  local _, _, outcome = tools.header(entry)
+  local last_argument = #lines
+  local name, _, outcome = tools.header(entry)
   section(entry.state == "failed" and "Error" or "Result")
+  local body = entry.name == "read" and #lines or nil
   text.lines(entry.text == "" and outcome or text.plain(entry.text), lines)
   local diff = text.of(entry.details and entry.details.diff)
   if diff ~= "" then
     section("Diff")
+    body = entry.name == "edit" and #lines or nil
     text.lines(diff, lines)
   end
-  viewer.float(entry.name .. shape.SEPARATOR .. outcome, lines, headings)
+  viewer.float(name .. shape.SEPARATOR .. outcome, lines, headings, function(buf)
+    local whole =
+      canvases.new({ buf = buf, row = 0, count = #lines, from = 1, to = math.min(#lines, PAINTED_LINES), memory = {} })
+    for number = 2, last_argument do
+      whole:highlight(number, 0, #(lines[number]:match("^%S.-:") or ""), "PiviSubject")
+    end
+    local part = body and entry.state == "done" and whole:part(body + 1, #lines)
+    if part then
+      tools.look(entry).paint(part, entry)
+    end
+  end)
 end
 
 return M

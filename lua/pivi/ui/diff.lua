@@ -1,4 +1,5 @@
 -- An edit's before and after, side by side.
+local code = require("pivi.view.code")
 local paths = require("pivi.paths")
 local scratch = require("pivi.scratch")
 local text = require("pivi.text")
@@ -58,7 +59,6 @@ function M.show(call, cwd)
     { name = "before/" .. name, lines = sides.before },
     { name = "after/" .. name, lines = sides.after },
   })
-  local code = require("pivi.view.code")
   for _, win in ipairs(windows) do
     code.highlight_buffer(vim.api.nvim_win_get_buf(win), code.filetype_of_file(path))
     -- As :diffthis would, but that also changes the global 'scrollopt'.

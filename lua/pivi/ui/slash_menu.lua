@@ -34,7 +34,8 @@ end
 function M.attach(session, buf)
   local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
   vim.bo[buf].completeopt = "menuone,noselect"
-  -- Only typing opens the menu: choosing from it changes the text too.
+  local offered_for = ""
+  -- Only typing and erasing open the menu: choosing from it changes the text too.
   vim.api.nvim_create_autocmd("InsertCharPre", {
     group = group,
     buffer = buf,
@@ -46,13 +47,11 @@ function M.attach(session, buf)
     group = group,
     buffer = buf,
     callback = function()
-      if typed and vim.fn.complete_info({ "selected" }).selected < 0 then
-        typed = false
-        if
-          vim.fn.pumvisible() == 1
-          and vim.api.nvim_get_current_line():find("^/%S*%s")
-          and vim.fn.complete_info({ "mode" }).mode == "eval"
-        then
+      local line = vim.api.nvim_get_current_line()
+      local erased = #line < #offered_for and vim.startswith(offered_for, line)
+      if (typed or erased) and vim.fn.complete_info({ "selected" }).selected < 0 then
+        typed, offered_for = false, line
+        if vim.fn.pumvisible() == 1 and line:find("^/%S*%s") and vim.fn.complete_info({ "mode" }).mode == "eval" then
           vim.fn.complete(vim.fn.col("."), {})
         end
         M.offer(session)

@@ -1,4 +1,5 @@
 -- Read-only text in a floating window or a tab page of its own. `q` closes it.
+local scheduler = require("pivi.scheduler")
 local scratch = require("pivi.scratch")
 local text = require("pivi.text")
 
@@ -21,7 +22,8 @@ end
 ---@param title string
 ---@param lines string[]
 ---@param headings? integer[] line numbers
-function M.float(title, lines, headings)
+---@param decorate? fun(buf: integer)
+function M.float(title, lines, headings, decorate)
   local win
   local function close()
     if vim.api.nvim_win_is_valid(win) then
@@ -32,6 +34,9 @@ function M.float(title, lines, headings)
   for _, line in ipairs(headings or {}) do
     local mark = { end_col = #lines[line], hl_group = "PiviHeading" }
     vim.api.nvim_buf_set_extmark(buf, vim.api.nvim_create_namespace("pivi.viewer"), line - 1, 0, mark)
+  end
+  if decorate then
+    decorate(buf)
   end
   local width, most = math.max(math.min(vim.o.columns - 6, 110), 1), math.max(vim.o.lines - 6, 1)
   local place =
@@ -46,12 +51,27 @@ function M.float(title, lines, headings)
       title = (" %s "):format(text.fit(text.one_line(title), width - 2)),
     })
   )
-  scratch.set_window_options(win, { wrap = true, linebreak = true, foldenable = false, winbar = "" })
+  scratch.set_window_options(win, {
+    wrap = true,
+    linebreak = true,
+    breakindent = true,
+    smoothscroll = true,
+    foldenable = false,
+    foldcolumn = "1",
+    winbar = "",
+    winhighlight = "NormalFloat:Normal,FloatBorder:PiviLineNumber,FloatTitle:PiviTool,FoldColumn:Normal",
+  })
   place.height = #lines < most and math.min(vim.api.nvim_win_text_height(win, {}).all, most) or most
   place.row = math.floor((most - place.height) / 2) + 1
   vim.api.nvim_win_set_config(win, place)
   vim.keymap.set("n", "<Esc>", "<Plug>(pivi-close)", { buffer = buf, desc = "Close" })
-  vim.api.nvim_create_autocmd("WinLeave", { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+  vim.api.nvim_create_autocmd("WinLeave", {
+    buffer = buf,
+    once = true,
+    callback = function()
+      scheduler.outside(close)
+    end,
+  })
 end
 
 ---Opens a tab page with one window for each text, side by side. Closing any of them closes all.
@@ -60,7 +80,9 @@ end
 function M.tab(texts)
   local origin, windows = vim.api.nvim_get_current_win(), {}
   local function close()
-    for _, win in ipairs(windows) do
+    local closing = windows
+    windows = {}
+    for _, win in ipairs(closing) do
       if vim.api.nvim_win_is_valid(win) and vim.fn.tabpagenr("$") > 1 then
         vim.api.nvim_win_close(win, true)
       end
@@ -78,7 +100,16 @@ function M.tab(texts)
       vim.api.nvim_open_win(buf, true, { split = "right" })
     end
     windows[position] = vim.api.nvim_get_current_win()
-    vim.api.nvim_create_autocmd("QuitPre", { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+    vim.api.nvim_create_autocmd("WinClosed", {
+      pattern = tostring(windows[position]),
+      once = true,
+      callback = function()
+        -- Closed from another tab page, all of them go anyway, and the user stays there.
+        if vim.list_contains(windows, vim.api.nvim_get_current_win()) then
+          scheduler.outside(close)
+        end
+      end,
+    })
   end
   return windows
 end

@@ -76,6 +76,17 @@ function Canvas:conceal(line, start, stop, stand_in, group)
   self:mark(line, start, { end_col = stop, conceal = stand_in or "", hl_group = group })
 end
 
+---Shows text that is not in the buffer, and moves the rest of the line aside for it.
+---@param line integer
+---@param column integer
+---@param words string
+---@param group? string
+function Canvas:insert(line, column, words, group)
+  if words ~= "" then
+    self:mark(line, column, { virt_text = { { words, group } }, virt_text_pos = "inline" })
+  end
+end
+
 ---Colours a line from edge to edge, under every other highlight.
 ---@param line integer
 ---@param group string

@@ -50,23 +50,28 @@ function M.filetype_of_language(language)
   return ALIASES[language] or has_syntax[language] and language or M.filetype_of_file("code." .. language)
 end
 
----@param canvas pivi.Canvas
----@param lines string[]
----@param first integer the canvas line of `lines[1]`
+---@class pivi.Excerpt
+---@field lines string[]
+---@field from integer the first of them to highlight
+---@field to integer the last
+---@field highlight fun(line: integer, start: integer, stop: integer, group: string|integer, priority?: integer)
+
+---@param excerpt pivi.Excerpt
 ---@param query vim.treesitter.Query
-local function paint_with_parser(canvas, lines, first, query)
+local function paint_with_parser(excerpt, query)
+  local lines = excerpt.lines
   local source = table.concat(lines, "\n")
   local tree = vim.treesitter.get_string_parser(source, query.lang, { injections = { [query.lang] = "" } }):parse()[1]
   local order = 0
-  for id, node in query:iter_captures(tree:root(), source, canvas.from - first, canvas.to - first + 1) do
+  for id, node in query:iter_captures(tree:root(), source, excerpt.from - 1, excerpt.to) do
     local capture = query.captures[id]
     if not capture:find("^_") and not capture:find("spell$") and capture ~= "conceal" then
       local top, start, bottom, stop = node:range()
       order = math.min(order + 1, 60000)
-      for row = math.max(top, canvas.from - first), math.min(bottom, canvas.to - first) do
+      for row = math.max(top, excerpt.from - 1), math.min(bottom, excerpt.to - 1) do
         local group = ("@%s.%s"):format(capture, query.lang)
-        canvas:highlight(
-          first + row,
+        excerpt.highlight(
+          row + 1,
           row == top and start or 0,
           row == bottom and stop or #lines[row + 1],
           group,
@@ -112,18 +117,16 @@ local function read_syntax(line, number, emit)
   emit(start, #line, group)
 end
 
----@param canvas pivi.Canvas
----@param lines string[]
----@param first integer the canvas line of `lines[1]`
+---@param excerpt pivi.Excerpt
 ---@param filetype string
-local function paint_with_syntax(canvas, lines, first, filetype)
+local function paint_with_syntax(excerpt, filetype)
   local buf = syntax_buffer(filetype)
-  vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, excerpt.lines)
   vim.api.nvim_buf_call(buf, function()
-    for number = canvas.from, canvas.to do
-      read_syntax(lines[number - first + 1], number - first + 1, function(start, stop, group)
+    for number = excerpt.from, excerpt.to do
+      read_syntax(excerpt.lines[number], number, function(start, stop, group)
         if group ~= 0 then
-          canvas:highlight(number, start, stop, group)
+          excerpt.highlight(number, start, stop, group)
         end
       end)
     end
@@ -132,19 +135,31 @@ end
 
 ---@param canvas pivi.Canvas
 ---@param filetype? string
-function M.paint(canvas, filetype)
+---@param margin_of? fun(line: string): integer? the bytes before a line's code; nil for a line that has none
+function M.paint(canvas, filetype, margin_of)
   if not filetype then
     return
   end
   local first = math.max(canvas.from - M.CONTEXT_LINES, 1)
-  local lines = vim.tbl_map(function(line)
-    return #line <= MAX_LINE_BYTES and line or ""
-  end, canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count)))
+  local lines, margins = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count)), {}
+  for number, line in ipairs(lines) do
+    margins[number] = #line <= MAX_LINE_BYTES and (not margin_of and 0 or margin_of(line)) or #line
+    lines[number] = line:sub(margins[number] + 1)
+  end
+  ---@type pivi.Excerpt
+  local excerpt = {
+    lines = lines,
+    from = canvas.from - first + 1,
+    to = canvas.to - first + 1,
+    highlight = function(line, start, stop, group, priority)
+      canvas:highlight(first + line - 1, margins[line] + start, margins[line] + stop, group, priority)
+    end,
+  }
   local query = queries[filetype]
   if query then
-    paint_with_parser(canvas, lines, first, query)
+    paint_with_parser(excerpt, query)
   elseif has_syntax[filetype] then
-    paint_with_syntax(canvas, lines, first, filetype)
+    paint_with_syntax(excerpt, filetype)
   end
 end
 

@@ -168,6 +168,9 @@ local function prepend(transcript)
     transcript.folded = {}
   end
   set_lines(transcript, 0, was_empty and -1 or 0, all)
+  if transcript:is_empty() and not conversation.loading then
+    paint.welcome(transcript)
+  end
 end
 
 ---@param transcript pivi.Transcript

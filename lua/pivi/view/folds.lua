@@ -6,6 +6,7 @@ local M = {}
 
 ---@class pivi.WindowFolds
 ---@field made table<integer, boolean> for each entry with a fold, whether it was made open
+---@field chosen table<integer, boolean> the user's choice in this window, for a fold that is made again
 ---@field swept? integer every entry below this index has its fold
 
 ---@param transcript pivi.Transcript
@@ -16,11 +17,14 @@ local function state_of(transcript, win)
     return nil
   end
   if not transcript.folded[win] then
+    for other in pairs(transcript.folded) do
+      M.remember(transcript, other)
+    end
     -- Neovim brings back the folds of a buffer's last window, however the text has changed since.
     local view = vim.fn.winsaveview()
     vim.cmd("noautocmd normal! zE")
     vim.fn.winrestview(view)
-    transcript.folded[win] = { made = {} }
+    transcript.folded[win] = { made = {}, chosen = {} }
   end
   return transcript.folded[win]
 end
@@ -36,9 +40,13 @@ local function make(transcript, state, index)
     return
   end
   local line = transcript:row(index) + 1
-  state.made[index] = open == true
+  -- After zR new folds open too. A level that only comes from 'foldlevelstart' is meant for files.
+  local level = vim.wo.foldlevel
+  open = open or (level > 0 and level ~= vim.o.foldlevelstart)
+  local choice = vim.F.if_nil(state.chosen[index], transcript.opened[index], open)
+  state.made[index], state.chosen[index] = open, nil
   vim.api.nvim_command(("%d,%dfold"):format(line, line + count - 1))
-  if transcript.opened[index] or (open and transcript.opened[index] == nil) then
+  if choice then
     vim.api.nvim_command(line .. "foldopen")
   end
 end
@@ -56,11 +64,12 @@ end
 ---@param transcript pivi.Transcript
 ---@param win integer the current window
 ---@param index integer
-local function note_state(transcript, win, index)
+---@return boolean? # whether the fold is open, if that is the user's doing
+local function choice_in(transcript, win, index)
   local default = transcript.folded[win].made[index]
   if default ~= nil then
     local open = vim.fn.foldclosed(transcript:row(index) + 1) == -1
-    transcript.opened[index] = (open ~= default or nil) and open
+    return (open ~= default or nil) and open
   end
 end
 
@@ -69,11 +78,12 @@ end
 ---@param win integer
 ---@param index integer
 function M.give_up(transcript, win, index)
-  if transcript.folded[win] then
+  local state = transcript.folded[win]
+  if state and state.made[index] ~= nil then
     vim.api.nvim_win_call(win, function()
-      note_state(transcript, win, index)
+      state.chosen[index] = choice_in(transcript, win, index)
     end)
-    transcript.folded[win].made[index] = nil
+    state.made[index], transcript.opened[index] = nil, nil
   end
 end
 
@@ -84,7 +94,9 @@ function M.remember(transcript, win)
   if transcript.folded[win] and vim.list_contains(transcript:windows(), win) then
     vim.api.nvim_win_call(win, function()
       for index in pairs(transcript.painted) do
-        note_state(transcript, win, index)
+        if transcript.folded[win].made[index] ~= nil then
+          transcript.opened[index] = choice_in(transcript, win, index)
+        end
       end
     end)
   end

@@ -19,6 +19,8 @@ M.window_options = {
   concealcursor = "nc",
   smoothscroll = true,
   breakindent = true,
+  breakindentopt = "list:-1",
+  showbreak = "NONE",
 }
 
 local SIGNS = {
@@ -65,6 +67,19 @@ function M.column()
   return (current and "%#PiviCurrent#▎" or " ") .. sign .. "%* "
 end
 
+---A path as Neovim names it, without as many of its first folders as it takes to fit.
+---@param path string
+---@param cells integer
+---@return string
+local function fit_path(path, cells)
+  path = vim.startswith(path, "/") and vim.fn.fnamemodify(path, ":~:.") or path
+  local dropped = 1
+  while dropped > 0 and vim.api.nvim_strwidth(path) > cells do
+    path, dropped = path:gsub("^[^/]*/[^/]*/", "…/")
+  end
+  return text.fit(path, cells)
+end
+
 ---A call's line, with its subject and outcome cut so that both show.
 ---@param call pivi.Call
 ---@param width integer
@@ -73,7 +88,8 @@ local function call_line(call, width)
   local name, subject, outcome = tools.header(call)
   local cells = vim.api.nvim_strwidth
   local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
-  subject = text.fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
+  local fit = tools.look(call).about_file and fit_path or text.fit
+  subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
   return {
     { name, "PiviTool" },
     { subject == "" and "" or " " .. subject, "PiviSubject" },

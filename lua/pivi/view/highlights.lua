@@ -15,6 +15,7 @@ M.links = {
   PiviWarning = "DiagnosticWarn",
   PiviAdded = "DiffAdd",
   PiviRemoved = "DiffDelete",
+  PiviRemovedText = "Removed",
   PiviPath = "Directory",
   PiviLineNumber = "LineNr",
   PiviMatch = "Search",

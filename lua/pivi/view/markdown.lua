@@ -64,10 +64,10 @@ local function paint_prose(canvas, number, line)
     )
     return
   elseif bullet then
-    canvas:conceal(number, #indent, #indent + 1, "•", "PiviBullet")
+    canvas:conceal(number, #indent, #indent + 1, indent == "" and "•" or "◦", "PiviBullet")
     start = #indent + 2
   elseif line:find("^>") then
-    canvas:conceal(number, 0, 1, "▎", "PiviDim")
+    canvas:conceal(number, 0, 1, "│", "PiviDim")
     canvas:highlight(number, 1, #line, "PiviDim", 90)
   elseif line:find("^%s*%d+[.)] ") then
     canvas:highlight(number, 0, #line:match("^%s*%d+[.)]"), "PiviBullet")
@@ -93,7 +93,9 @@ function M.paint(canvas)
         code.paint(assert(canvas:part(after.line + 1, done)), code.filetype_of_language(after.language))
       end
     elseif before or after then
-      canvas:highlight(number, 0, #line, "PiviLineNumber")
+      local indent, marker = line:match("^(%s*)([`~]+)")
+      canvas:conceal(number, #indent, #indent + #marker)
+      canvas:highlight(number, #indent + #marker, #line, "PiviDim")
     elseif number > done and tables.is_row(line) then
       done = tables.paint(canvas, number)
     elseif number > done then

@@ -68,9 +68,7 @@ local function paint_row(canvas, number, line, cells, widths)
   canvas:conceal(number, 0, 1, rule and "├" or "│", "PiviLineNumber")
   for column, cell in ipairs(cells) do
     local padding = (rule and "─" or " "):rep((widths[column] or cell.width) - cell.width)
-    if padding ~= "" then
-      canvas:mark(number, cell.stop, { virt_text = { { padding, "PiviLineNumber" } }, virt_text_pos = "inline" })
-    end
+    canvas:insert(number, cell.stop, padding, "PiviLineNumber")
     local bar = not rule and "│" or column == #cells and "┤" or "┼"
     canvas:conceal(number, cell.stop, cell.stop + 1, bar, "PiviLineNumber")
     if rule then

@@ -8,6 +8,12 @@ local tools = require("pivi.tools")
 
 local M = {}
 
+local HINTS = {
+  { ":Pi resume", "continue this folder's latest" },
+  { ":Pi prior", "choose an earlier one" },
+  { ":help pivi", "read the manual" },
+}
+
 ---@class pivi.Painted
 ---@field lines table<integer, true>
 ---@field memory table what the entry's painter keeps
@@ -130,13 +136,14 @@ end
 
 ---Paints the lines that were drawn bare, and that no window's own walk has reached since.
 ---@param transcript pivi.Transcript
----@param width integer
-function M.leftovers(transcript, width)
+---@param win integer
+function M.leftovers(transcript, win)
+  local info = vim.fn.getwininfo(win)[1]
   for bare in pairs(transcript.bare) do
     transcript.bare[bare] = nil
     local index, line = transcript:locate(bare)
     if index and line <= transcript.heights[index] and not transcript.cut then
-      paint_lines(transcript, index, line, line, width)
+      paint_lines(transcript, index, line, line, info.width - info.textoff)
     end
   end
 end
@@ -167,6 +174,20 @@ end
 function M.clear(transcript)
   transcript.painted = {}
   vim.api.nvim_buf_clear_namespace(transcript.buf, canvases.namespace, 0, -1)
+end
+
+---Shows where to start, in a transcript with no entries.
+---@param transcript pivi.Transcript
+function M.welcome(transcript)
+  local lines = { {} }
+  for _, hint in ipairs(HINTS) do
+    lines[#lines + 1] = { { ("%-12s"):format(hint[1]), "PiviSubject" }, { hint[2], "PiviDim" } }
+  end
+  vim.api.nvim_buf_set_extmark(transcript.buf, canvases.namespace, 0, 0, {
+    virt_text = { { "A new conversation", "PiviHeading" } },
+    virt_text_pos = "overlay",
+    virt_lines = lines,
+  })
 end
 
 ---Notices a line that is drawn bare, as after a fold was opened.

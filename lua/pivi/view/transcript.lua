@@ -9,6 +9,9 @@ local shown = require("pivi.view.shown")
 
 local M = {}
 
+-- What a wrapped line is indented past: a list's or a quote's mark, or the margin of a diff.
+local HANGING_INDENT = [[^[-+ ] *\d\+ \s*\|^\s*\([-*+>]\|\d\+[.)]\)\s\+]]
+
 ---@class pivi.Place what a restart keeps
 ---@field views table<integer, vim.fn.winsaveview.ret> by window, for those that do not follow the end
 ---@field opened table<integer, boolean> by an entry's distance from the first
@@ -53,7 +56,7 @@ function M.new(name, conversation, on_buffer)
   self.painting = scheduler.job(name, "paint", function()
     for _, win in ipairs(self:windows()) do
       scroll.settle(self, win, scroll.follows(win))
-      paint.leftovers(self, vim.api.nvim_win_get_width(win))
+      paint.leftovers(self, win)
     end
   end)
   self:show(conversation)
@@ -196,6 +199,9 @@ function Transcript:use(buf)
   local options = vim.bo[buf]
   options.buftype, options.bufhidden, options.swapfile, options.modeline = "nofile", "hide", false, false
   options.undolevels, options.modifiable = -1, false
+  if options.filetype == "" then
+    options.tabstop, options.formatlistpat = 4, HANGING_INDENT
+  end
   self:watch(buf)
   paint.enable()
   self.on_buffer(buf)
