@@ -1,0 +1,87 @@
+package steps
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pivi/internal/sessionfile"
+)
+
+func init() {
+	register([]definition{
+		{
+			`Pi has the stored session {string}, grown to {int} message(s)`,
+			`Pi has the stored session "fixtures/stored.jsonl", grown to 2000 messages`,
+			`Stores a session that repeats the file's conversation. Each prompt ends in "(round N)", counted from 1.`,
+			storeGrownSession,
+		},
+		{
+			`the stored session {string} is unchanged`, `the stored session "fixtures/stored.jsonl" is unchanged`,
+			"Below its header, the stored copy is byte for byte the file that it was made from.",
+			sessionIsUnchanged,
+		},
+		{
+			`Pi was given the argument {string} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
+			"Exactly that many of the Pis in RPC mode had the argument, once nothing is in flight.",
+			func(s *Scenario, argument string, count int) error {
+				return s.expectPis("with the argument "+argument, count, func() (seen int) {
+					for _, pi := range s.world.Pis() {
+						if slices.Contains(pi.Args, argument) {
+							seen++
+						}
+					}
+					return seen
+				})
+			},
+		},
+		{
+			`the picker offers exactly:`, `the picker offers exactly:`,
+			"The open picker's items are these lines, in this order.",
+			func(s *Scenario, items string) error {
+				picker, err := s.world.Picker(s.ctx)
+				if err != nil {
+					return err
+				}
+				return expectEqual("the picker's items", strings.Join(picker.Items, "\n"), items)
+			},
+		},
+	})
+}
+
+func storeGrownSession(s *Scenario, file string, count int) error {
+	return s.withFixture(file, func(path string) error {
+		stored, err := s.world.StoreSession(path)
+		if err != nil {
+			return err
+		}
+		recording, err := os.ReadFile(stored)
+		if err != nil {
+			return err
+		}
+		var grown bytes.Buffer
+		if err := sessionfile.Grow(&grown, recording, count); err != nil {
+			return err
+		}
+		return os.WriteFile(stored, grown.Bytes(), 0o644)
+	})
+}
+
+func sessionIsUnchanged(s *Scenario, file string) error {
+	return s.withFixture(file, func(path string) error {
+		return s.atRest(func() error {
+			var bodies [2]string
+			for index, each := range []string{filepath.Join(s.world.SessionDir(), filepath.Base(path)), path} {
+				content, err := os.ReadFile(each)
+				if err != nil {
+					return err
+				}
+				_, bodies[index], _ = strings.Cut(string(content), "\n")
+			}
+			return expectEqual(fmt.Sprintf("the stored copy of %q", file), bodies[0], bodies[1])
+		})
+	})
+}
