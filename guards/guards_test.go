@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"pivi/guards"
@@ -76,6 +78,37 @@ func TestAHiddenDaemonIsBlamedOnItsOwnWorld(t *testing.T) {
 	if procs.Alive(pid) {
 		t.Error("the daemon was not killed")
 	}
+}
+
+func TestADaemonThatKeepsForkingIsCaughtAndEnded(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lets a process adopt orphans")
+	}
+	t.Parallel()
+	w := worldtest.New(t, harness.Config{})
+	w.Must(w.WriteFile("hop.sh", []byte("/bin/sh hop.sh &\n")))
+	// Each generation inherits the pipe's writing end, so the pipe ends with the last of them.
+	path := filepath.Join(t.TempDir(), "pipe")
+	w.Must(syscall.Mkfifo(path, 0o600))
+	pipe, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	w.Must(err)
+	defer func() { w.Must(syscall.Close(pipe)) }()
+	w.Eval(`vim.system({ "sh", "-c", 'setsid env -i /bin/sh hop.sh >"$0" 2>&-', ... }):wait()`, path)
+
+	found := guards.Check(w.End())
+	if len(found) == 0 || slices.ContainsFunc(found, func(v guards.Violation) bool { return v.Guard != "leak" }) {
+		t.Errorf("violations are %q, want only leaks", found)
+	}
+	if _, err := syscall.Read(pipe, make([]byte, 1)); err != nil {
+		t.Errorf("the daemon still holds its pipe: %v", err)
+	}
+}
+
+func TestAPiInPrintModeIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	w := worldtest.New(t, harness.Config{})
+	w.Eval(`vim.system({ "pi", "-p", "unforeseen" })`)
+	expect(t, w, "script: unforeseen")
 }
 
 func TestARunningToolIsNoLeak(t *testing.T) {

@@ -71,6 +71,15 @@ func (e *Editor) Paste(ctx context.Context, text string) (err error) {
 	return e.Lua(ctx, "", nil)
 }
 
+// Perform runs a Lua chunk as an action of the user's: like keys, it leaves earlier prompts behind.
+func (e *Editor) Perform(ctx context.Context, chunk string) error {
+	bounded, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
+	defer cancel()
+	e.clearPrompts(bounded)
+	e.world.lastInput = len(e.world.Timeline())
+	return e.Lua(ctx, chunk, nil)
+}
+
 // firstPiece cuts keys between two of them. Neovim takes no more input, ever, once one call has
 // filled its input buffer.
 func firstPiece(keys string) string {

@@ -47,6 +47,11 @@ func (w *World) launch(call shim.Invocation) shim.Launch {
 	extensions := slices.Concat([]string{w.extension}, w.config.Extensions, w.extensions)
 	w.mu.Unlock()
 	args, rpc := model.Arguments(call.Args, extensions)
+	if !rpc && isOneShot(call.Args) {
+		w.mu.Lock()
+		w.oneShots = append(w.oneShots, call.Pid)
+		w.mu.Unlock()
+	}
 	// What the caller left out is filled in: without HOME, Pi would find the user's real one.
 	given := map[string]string{}
 	for _, entry := range call.Env {

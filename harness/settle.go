@@ -36,10 +36,25 @@ func (w *World) Idle(ctx context.Context) error {
 		if err := w.rest(ctx, idle); err != nil {
 			return err
 		}
-		if len(w.Pis()) == 0 {
+		if len(w.Pis())+len(w.oneShotPids()) == 0 {
 			return errors.New("no Pi has been started")
 		}
 		return nil
+	})
+}
+
+// CatchUp lets a run that is under way get as far as a scripted hold, so that the keys which follow
+// meet that hold however slowly Pi starts. With no hold ahead it does nothing.
+func (w *World) CatchUp(ctx context.Context) error {
+	return w.Wait(ctx, func(ctx context.Context) error {
+		if w.editor == nil || !w.script.HoldAhead() {
+			return nil
+		}
+		// The keys may be the answer that the editor waits for.
+		if now, err := w.editor.mode(ctx); err == nil && now.Blocking {
+			return nil
+		}
+		return w.rest(ctx, paused)
 	})
 }
 
@@ -94,6 +109,11 @@ func (w *World) pisAtRest(level calm) (int, error) {
 			return 0, errors.New("the model is holding a reply")
 		}
 	}
+	oneShots, err := w.oneShotsAtRest(streams)
+	if err != nil {
+		return 0, err
+	}
+	stamp += oneShots
 	var errs []error
 	for _, pi := range pis {
 		rest := shim.Rest{Dialog: level >= settled, Tool: level >= paused, Version: version}

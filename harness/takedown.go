@@ -160,6 +160,9 @@ func (w *World) endLeaks(ctx context.Context) (leaks []string) {
 		if err != nil {
 			leaks = append(leaks, "cannot tell: "+err.Error())
 		}
+		if len(leaks) == 0 && w.keeper.Occupied() {
+			leaks = []string{"one that keeps changing its pid"}
+		}
 		return len(leaks) == 0
 	})
 	var killed error

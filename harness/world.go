@@ -83,6 +83,7 @@ type World struct {
 	env        map[string]string
 	extensions []string
 	pis        []*shim.Child
+	oneShots   []int
 	direct     *directPi
 	timeline   []Event
 }

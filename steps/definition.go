@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 // definition is one phrase.
 //
 // In Pattern, {string} stands for a quoted argument, {int} for a number and (s) or (es) for an optional plural.
+// {code} is a quoted argument in Lua or Vim script, whose own quotes, \n and \t stay as written.
 // A pattern that ends in a colon takes a doc string. Run is a func(*Scenario, ...) error with a string
 // or an int for each argument, and a last string for the doc string.
 type definition struct {
@@ -31,7 +33,8 @@ type phrase struct {
 
 var phrases []phrase
 
-var placeholders = strings.NewReplacer(`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, `(\d{1,9})`, `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
+var placeholders = strings.NewReplacer(`\{code\}`, `"(?P<code>.*)"`,
+	`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, `(\d{1,9})`, `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
 
 // register adds a subject's phrases. A subject calls it from its init function.
 func register(table []definition) {
@@ -42,6 +45,11 @@ func register(table []definition) {
 }
 
 func (d definition) takesDoc() bool { return strings.HasSuffix(d.Pattern, ":") }
+
+// IsPhrase reports whether the text is that of a step, without its keyword.
+func IsPhrase(text string) bool {
+	return slices.ContainsFunc(phrases, func(p phrase) bool { return p.expression.MatchString(text) })
+}
 
 // Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
 func Check(text string, hasDoc, hasTable bool) error {
@@ -82,13 +90,17 @@ func (p phrase) handler(current func() *Scenario) any {
 	return reflect.MakeFunc(signature, func(given []reflect.Value) []reflect.Value {
 		arguments := []reflect.Value{reflect.ValueOf(current())}
 		for i, value := range given {
-			arguments = append(arguments, reflect.ValueOf(convert(value.Interface(), run.Type().In(i+1))))
+			unescape := escapes
+			if i+1 == p.expression.SubexpIndex("code") {
+				unescape = codeEscapes
+			}
+			arguments = append(arguments, reflect.ValueOf(convert(value.Interface(), run.Type().In(i+1), unescape)))
 		}
 		return run.Call(arguments)
 	}).Interface()
 }
 
-func convert(value any, to reflect.Type) any {
+func convert(value any, to reflect.Type, unescape *strings.Replacer) any {
 	if doc, ok := value.(*godog.DocString); ok {
 		return doc.Content
 	}
@@ -97,8 +109,10 @@ func convert(value any, to reflect.Type) any {
 		number, _ := strconv.Atoi(text) // {int} admits only what fits
 		return number
 	}
-	return escapes.Replace(text)
+	return unescape.Replace(text)
 }
 
 // escapes leaves any other backslash alone, for regular expressions and key notation.
 var escapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t")
+
+var codeEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`)

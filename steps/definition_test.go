@@ -38,7 +38,7 @@ func TestEachPhraseIsWellFormed(t *testing.T) {
 		for word := range strings.FieldsSeq(p.Pattern) {
 			if strings.Contains(word, "{int}") {
 				in = append(in, reflect.TypeFor[int]())
-			} else if strings.Contains(word, "{string}") {
+			} else if strings.Contains(word, "{string}") || word == "{code}" {
 				in = append(in, reflect.TypeFor[string]())
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"pivi/harness"
 )
@@ -20,14 +22,14 @@ func init() {
 			func(s *Scenario, columns, rows int) error { return s.world.Resize(s.ctx, columns, rows) },
 		},
 		{
-			`I run {string}`, `I run ":edit a.txt"`,
+			`I run {code}`, `I run ":edit a.txt"`,
 			"Enters an Ex command as input, from any mode. In Visual mode it gets the selection's range.",
 			input((*harness.Editor).Run),
 		},
 		{
 			`I press {string}`, `I press "<C-w>j"`,
 			"Sends keys in Neovim's notation.",
-			input((*harness.Editor).Press),
+			input(press),
 		},
 		{
 			`I type {string}`, `I type "a < b"`,
@@ -54,8 +56,25 @@ func init() {
 
 func input(send func(*harness.Editor, context.Context, string) error) func(*Scenario, string) error {
 	return func(s *Scenario, text string) error {
+		if err := s.world.CatchUp(s.ctx); err != nil {
+			return err
+		}
 		return s.withEditor(func(editor *harness.Editor) error { return send(editor, s.ctx, text) })
 	}
+}
+
+var leaderKey = regexp.MustCompile(`(?i)<(local)?leader>`)
+
+// press spells out the leader keys, which Neovim knows in a mapping but not as input.
+func press(editor *harness.Editor, ctx context.Context, keys string) error { //nolint:revive // The shape of Editor's methods.
+	for _, name := range leaderKey.FindAllString(keys, -1) {
+		var spelled string
+		if err := editor.Lua(ctx, "return vim.fn.keytrans(vim.keycode(...))", &spelled, name); err != nil {
+			return err
+		}
+		keys = strings.Replace(keys, name, spelled, 1)
+	}
+	return editor.Press(ctx, keys)
 }
 
 // inEditor starts the editor if need be, and waits until check passes.

@@ -57,7 +57,14 @@ func TestEachAssertionCanFail(t *testing.T) {
 		`Pi is prompted with "Hi"`, `I run ":edit a.txt"`, `I run ":match Search /pea/"`, `Pi is idle`)
 
 	s.wait = func(ctx context.Context, check func(context.Context) error) error { return check(ctx) }
-	for step, want := range map[string]string{
+	fail := func(cases map[string]string) {
+		for step, want := range cases {
+			if err := do(s, step); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s\ngot: %v\nwant an error with: %s", step, err, want)
+			}
+		}
+	}
+	fail(map[string]string{
 		`the project is a copy of "nowhere"`:        "../features/steps/nowhere and nowhere",
 		`Pi has the extension "nowhere.ts"`:         `"nowhere.ts" does not exist`,
 		`Pi has the stored session "nowhere"`:       `"nowhere" does not exist`,
@@ -99,11 +106,22 @@ func TestEachAssertionCanFail(t *testing.T) {
 		`the tool "bash" returned "apples"`:         "seen: none",
 		`the session file contains "figs"`:          `to contain "figs"`,
 		`the session file does not contain "\"yes"`: "not to contain",
-	} {
-		if err := do(s, step); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s\ngot: %v\nwant an error with: %s", step, err, want)
-		}
-	}
+		`Pi has 2 running processes`:                "expected 2 Pis running\nseen: 1",
+		`Pi was started 0 times`:                    "expected 0 Pis started\nseen: 1",
+		`I go to the line with "figs"`:              "| apples",
+		`the cursor is on a line with "pears"`:      `seen: "apples"`,
+		`I go to the transcript`:                    "a window that shows the transcript",
+		`I go to the prompt`:                        "a window that shows the prompt",
+		`the transcript does not contain "figs"`:    "a window that shows the transcript",
+	})
+
+	given(`I run ":set filetype=pivi | new | set filetype=pivi-prompt | call setline(1, 'draft')"`)
+	fail(map[string]string{
+		`the transcript contains "draft"`:         "| apples",
+		`the transcript does not contain "pears"`: `not to contain "pears"`,
+		"the transcript is:\napples\npears":       "line 3 differs first",
+		`the prompt is "draf"`:                    `seen: "draft"`,
+	})
 
 	given("I run Lua:\nvim.ui.select({ 'red' }, {}, function() end)", `the picker offers "red"`)
 	for _, step := range []string{`the picker offers "blue"`, `I choose "blue" in the picker`} {
@@ -128,4 +146,8 @@ func TestEachAssertionCanFail(t *testing.T) {
 	outlasts(`Pi is idle`)
 	given("the model calls \"bash\" with:\n"+`{"command": "tail -f /dev/null"}`, `Pi is prompted with "Go on"`, `the model is released`)
 	outlasts(`Pi is settled`)
+
+	s.wait = world.Wait
+	given(`Pi is killed`, `Pi has 0 running processes`)
+	fail(map[string]string{`Pi is killed`: "no Pi is running"})
 }

@@ -19,11 +19,11 @@ func init() {
 			`I run Lua:`, `I run Lua:`,
 			"Runs a chunk in the editor. An error fails the step.",
 			func(s *Scenario, chunk string) error {
-				return s.withEditor(func(editor *harness.Editor) error { return editor.Lua(s.ctx, chunk, nil) })
+				return s.withEditor(func(editor *harness.Editor) error { return editor.Perform(s.ctx, chunk) })
 			},
 		},
 		{
-			`the Lua expression {string} is true`, `the Lua expression "vim.bo.modified" is true`,
+			`the Lua expression {code} is true`, `the Lua expression "vim.bo.modified" is true`,
 			"The value is exactly true: 0, 1 and strings are not.",
 			func(s *Scenario, expression string) error {
 				return s.expectValue(expression, func(value luaValue) error {
@@ -35,7 +35,7 @@ func init() {
 			},
 		},
 		{
-			`the Lua expression {string} equals:`, `the Lua expression "vim.fn.getreg('a')" equals:`,
+			`the Lua expression {code} equals:`, `the Lua expression "vim.fn.getreg('a')" equals:`,
 			"A string is exactly the text. Any other value is compared as vim.inspect writes it, on one line or several.",
 			func(s *Scenario, expression, text string) error {
 				return s.expectValue(expression, func(value luaValue) error {

@@ -14,6 +14,9 @@ local noticed = {}
 ---@type string[]?
 local closed
 local history_length = 0
+---What v:errmsg held before each key, since the next error overwrites it.
+---@type table<string, true>
+local earlier = {}
 
 ---@param text string
 ---@param patterns string[]
@@ -67,6 +70,9 @@ function M.watch()
     end
     return id
   end)
+  vim.on_key(function()
+    earlier[vim.v.errmsg] = true
+  end)
   vim.o.messagesopt = vim.o.messagesopt:gsub("history:%d+", "history:10000")
   vim.api.nvim_create_autocmd("VimEnter", {
     group = vim.api.nvim_create_augroup("e2e_harness.errors", {}),
@@ -85,9 +91,11 @@ function M.seen()
   local errors = vim.list_slice(noticed)
   local history = vim.fn.execute("messages")
   -- ":silent!" sets v:errmsg too, but shows nothing.
-  local first_line = vim.v.errmsg:match("[^\n]*")
-  if history:find(first_line, 1, true) then
-    add(errors, vim.v.errmsg)
+  earlier[vim.v.errmsg] = true
+  for message in vim.spairs(earlier) do
+    if history:find(message:match("[^\n]*"), 1, true) then
+      add(errors, message)
+    end
   end
   for line in vim.gsplit(history, "\n") do
     if matches(line, OPENINGS) then

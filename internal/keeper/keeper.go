@@ -17,7 +17,7 @@ import (
 	"pivi/internal/procs"
 )
 
-// Spec says what to start.
+// Spec says what to start. With no Argv it asks for a census.
 type Spec struct {
 	Argv []string
 	Env  []string
@@ -32,6 +32,8 @@ type report struct {
 	Error  string
 	Ended  bool
 	Status syscall.WaitStatus
+	// Census marks the answer to a Spec with no Argv.
+	Census, Occupied bool
 }
 
 // Process is a child of the keeper.
@@ -57,8 +59,9 @@ func (p *Process) Status() string {
 func (p *Process) Kill() { _ = p.handle.Kill() }
 
 type started struct {
-	process *Process
-	err     error
+	process  *Process
+	err      error
+	occupied bool
 }
 
 // Keeper is the owner's handle on a keeper process.
@@ -158,6 +161,8 @@ func (k *Keeper) listen(reaped func()) {
 				close(process.done)
 			}
 			reaped()
+		case news.Census:
+			k.started <- started{occupied: news.Occupied}
 		case news.Error != "":
 			k.started <- started{err: errors.New(news.Error)}
 		default:

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"pivi/internal/fdpass"
-	"pivi/internal/procs"
 )
 
 const (
@@ -50,9 +49,7 @@ func keep(mark string) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), killDeadline)
 	defer cancel()
-	err = procs.Family{Ancestor: os.Getpid(), Mark: mark}.Kill(ctx)
-	reap(conn)
-	if err != nil {
+	if err := clearOut(ctx, conn, mark); err != nil {
 		return err
 	}
 	return served
@@ -76,7 +73,7 @@ func serve(conn *net.UnixConn) error {
 			if !ok {
 				return nil
 			}
-			_ = fdpass.Send(conn, spawn(next)) // A lost owner closes orders.
+			_ = fdpass.Send(conn, obey(conn, next)) // A lost owner closes orders.
 		}
 	}
 }
@@ -91,6 +88,13 @@ func receive(conn *net.UnixConn, orders chan<- order) {
 		}
 		orders <- order{spec, fds}
 	}
+}
+
+func obey(conn *net.UnixConn, next order) report {
+	if len(next.spec.Argv) == 0 {
+		return report{Census: true, Occupied: reap(conn)}
+	}
+	return spawn(next)
 }
 
 func spawn(next order) report {

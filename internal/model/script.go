@@ -84,6 +84,13 @@ func (s *Script) Hold(after string) {
 	s.holds = append(s.holds, after)
 }
 
+// HoldAhead reports whether a hold is scripted for a reply that has not gone out.
+func (s *Script) HoldAhead() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.holds) > 0 || slices.ContainsFunc(s.queue, func(reply *scripted) bool { return reply.hold != nil })
+}
+
 // Release lets the oldest held reply go on, and reports whether there was one.
 func (s *Script) Release() bool {
 	s.mu.Lock()

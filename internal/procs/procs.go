@@ -104,6 +104,17 @@ func (f Family) marks(candidate *process.Process) bool {
 	return err == nil && f.Mark != "" && slices.Contains(environment, f.Mark)
 }
 
+// Children lists the children of a process, zombies too.
+func Children(parent int) (children []int) {
+	pids, _ := process.Pids() // List reports that error.
+	for _, pid := range pids {
+		if found, err := parentOf(&process.Process{Pid: pid}); err == nil && found == parent {
+			children = append(children, int(pid))
+		}
+	}
+	return children
+}
+
 // Alive reports whether the process exists and is not a zombie.
 func Alive(pid int) bool {
 	candidate := &process.Process{Pid: int32(pid)}
