@@ -13,6 +13,11 @@ import (
 // format is the version of report.json.
 const format = 1
 
+const (
+	jsonFile   = "report.json"
+	matrixFile = "matrix.md"
+)
+
 // Status is how a run, a goal or a scenario ended.
 type Status string
 
@@ -132,6 +137,24 @@ func (r *Result) count(status Status) int {
 	return n
 }
 
+// Prepare makes sure that dir takes reports, and removes the last run's, so that a run which is
+// killed leaves no old verdict behind.
+func Prepare(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	for _, name := range []string{jsonFile, matrixFile} {
+		path := filepath.Join(dir, name)
+		if err := os.WriteFile(path, nil, 0o644); err != nil {
+			return err
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Save writes every report file into dir, which must exist.
 func (r *Result) Save(dir string) error {
 	data, err := json.MarshalIndent(r, "", "  ")
@@ -139,7 +162,7 @@ func (r *Result) Save(dir string) error {
 		return fmt.Errorf("encode the report: %w", err)
 	}
 	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "report.json"), append(data, '\n'), 0o644),
-		os.WriteFile(filepath.Join(dir, "matrix.md"), []byte(r.markdown()), 0o644),
+		os.WriteFile(filepath.Join(dir, jsonFile), append(data, '\n'), 0o644),
+		os.WriteFile(filepath.Join(dir, matrixFile), []byte(r.markdown()), 0o644),
 	)
 }

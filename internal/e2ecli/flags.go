@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,9 @@ func (f *runFlags) declare(command *cobra.Command) {
 func (f *runFlags) plan() (plan runner.Plan, err error) {
 	if f.jobs < 1 {
 		return plan, errors.New("--jobs must be at least 1")
+	}
+	if len(f.goals) > 0 && slices.Min(f.goals) < 1 {
+		return plan, errors.New("--goal must be at least 1")
 	}
 	if f.timeout <= 0 || f.timeout > maxTimeout {
 		return plan, errors.New("--timeout must be above 0 and at most 24h, such as 30s")

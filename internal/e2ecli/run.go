@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +12,7 @@ import (
 	"pivi/internal/runner"
 	"pivi/internal/toolchain"
 	"pivi/report"
+	"pivi/steps"
 )
 
 func runCommand(name string) *cobra.Command {
@@ -39,13 +39,16 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
+	if err := suite.CheckProse(steps.IsPhrase); err != nil {
+		return err
+	}
 	for _, warning := range suite.Warnings {
 		complain(stderr, fmt.Errorf("left out of the matrix: %w", warning))
 	}
 	if plan.Scenarios, err = suite.Choose(f.goals, f.tags); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(f.out, 0o755); err != nil {
+	if err := report.Prepare(f.out); err != nil {
 		return fmt.Errorf("--out must name a folder that can be written: %w", err)
 	}
 	if plan.World.Tools, err = toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr}); err != nil {

@@ -21,6 +21,9 @@ type Suite struct {
 	Goals     []Goal
 	// Warnings are about broken files outside the paths, which the matrix has to do without.
 	Warnings []error
+
+	// files are those that the paths name.
+	files []*File
 }
 
 type loader struct {
@@ -52,7 +55,7 @@ func Load(paths []string) (*Suite, error) {
 			folders = append(folders, folder)
 		}
 	}
-	suite := &Suite{}
+	suite := &Suite{files: slices.Clone(l.files)}
 	for _, folder := range folders {
 		files, err := l.read(folder)
 		if err != nil {

@@ -82,6 +82,7 @@ func (o *outline) description(at *messages.Location, description string) {
 	headings := slices.Concat(o.dialect.ScenarioKeywords(), o.dialect.ScenarioOutlineKeywords(), o.dialect.BackgroundKeywords())
 	for line := range strings.Lines(description) {
 		o.miswritten(at, strings.TrimSpace(line), headings, ":")
+		o.file.prose = append(o.file.prose, proseLine{int(at.Line), strings.TrimSpace(line)})
 	}
 }
 

@@ -24,6 +24,7 @@ type File struct {
 
 	title, boundary string
 	goals           []int
+	prose           []proseLine
 }
 
 // Scenario is a plain scenario or one example row of an outline, with its backgrounds' steps first.

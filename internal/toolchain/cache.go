@@ -56,8 +56,10 @@ func cacheFolder() (string, error) {
 type recipe struct {
 	name  string
 	title string
-	build func(dir string) error
-	check func(dir string) error
+	// possible, if set, says why nothing can be built, before an install is announced.
+	possible func() error
+	build    func(dir string) error
+	check    func(dir string) error
 }
 
 // ensure returns the folder of a working install, and builds it if there is none.
@@ -96,6 +98,11 @@ func (c *Cache) lock(ctx context.Context) (*flock.Flock, error) {
 }
 
 func (c *Cache) install(r recipe, link string) (err error) {
+	if r.possible != nil {
+		if err := r.possible(); err != nil {
+			return err
+		}
+	}
 	removeAttempts(link)
 	attempt, err := os.MkdirTemp(filepath.Dir(link), r.name+"@")
 	if err != nil {

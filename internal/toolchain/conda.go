@@ -17,6 +17,10 @@ func (c *Cache) Conda(ctx context.Context, pkg CondaPackage) (string, error) {
 	dir, err := c.ensure(ctx, recipe{
 		name:  pkg.Name + "-" + pkg.Version,
 		title: pkg.Name + " " + pkg.Version + " from conda-forge",
+		possible: func() error {
+			_, err := findConda()
+			return err
+		},
 		build: func(dir string) error { return c.createEnvironment(ctx, dir, pkg) },
 		check: func(dir string) error {
 			_, err := probe(ctx, nil, command(dir), "--version")
