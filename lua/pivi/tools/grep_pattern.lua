@@ -25,7 +25,7 @@ local function translate(source)
     local token = source:match("^\\.", at)
       or source:match("^%(%?:", at)
       or source:match("^[*+?]%?", at)
-      or source:match("^%[%^?%[:%a+:%]%]", at)
+      or source:match("^%[[^%]]*%[:%a+:%][^%]]*%]", at)
       or source:match("^%[.-[^\\]%]", at)
       or source:sub(at, at)
     at = at + #token
@@ -56,18 +56,19 @@ function M.finder(args)
     ignore_case, translated = ignore_case or flags > 0, translate(rest)
     translated = translated and "\\v" .. translated
   end
-  -- Engine 2 never backtracks without bound, and vim.regex has no time limit.
-  local ok, regex = pcall(vim.regex, "\\%#=2" .. (ignore_case and "\\c" or "\\C") .. (translated or "\\%(\\)"))
-  local anchored = not args.literal and vim.startswith(source, "^")
+  -- Engine 2 never backtracks without bound, and a match has no time limit.
+  local regex = "\\%#=2" .. (ignore_case and "\\c" or "\\C") .. (translated or "")
+  local valid = translated and pcall(vim.regex, regex)
   return function(line)
     local spans, offset = {}, 0
-    while ok and offset < #line do
-      local start, stop = regex:match_str(line:sub(offset + 1))
-      if not start or stop == start then
+    while valid and offset < #line and not line:find("%z") do
+      -- With a count, the text before the offset still counts for ^ and for a word's edge.
+      local _, start, stop = unpack(vim.fn.matchstrpos(line, regex, offset, 1))
+      if start < 0 then
         break
       end
-      spans[#spans + 1] = { offset + start, offset + stop }
-      offset = anchored and #line or offset + stop
+      spans[#spans + 1] = stop > start and { start, stop } or nil
+      offset = math.max(stop, start + 1)
     end
     return spans
   end

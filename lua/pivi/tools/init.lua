@@ -77,6 +77,17 @@ function M.header(call)
 end
 
 ---@param call pivi.Call
+---@param outcome string
+---@return [string, string][] # its pieces, each with a highlight group
+function M.colour_outcome(call, outcome)
+  if call.state == "failed" then
+    return { { outcome, "PiviFailed" } }
+  end
+  local added, removed = outcome:match("^(%+%d+ )(%-%d+)$")
+  return added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } } or { { outcome, "PiviDim" } }
+end
+
+---@param call pivi.Call
 ---@return string
 function M.body(call)
   local look = M.look(call)

@@ -38,7 +38,7 @@ function M.float(title, lines, headings, decorate)
   if decorate then
     decorate(buf)
   end
-  local width, most = math.max(math.min(vim.o.columns - 6, 110), 1), math.max(vim.o.lines - 6, 1)
+  local width, most = math.max(math.min(vim.o.columns - 2, 110), 1), math.max(vim.o.lines - 6, 1)
   local place =
     { relative = "editor", width = width, height = most, row = 1, col = math.floor((vim.o.columns - width) / 2) - 1 }
   vim.cmd.stopinsert()

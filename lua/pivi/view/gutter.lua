@@ -90,12 +90,12 @@ local function call_line(call, width)
   local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
   local fit = tools.look(call).about_file and fit_path or text.fit
   subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
-  return {
+  local chunks = {
     { name, "PiviTool" },
     { subject == "" and "" or " " .. subject, "PiviSubject" },
     { shape.SEPARATOR, "PiviDim" },
-    { text.fit(outcome, room - cells(subject)), call.state == "failed" and "PiviFailed" or "PiviDim" },
   }
+  return vim.list_extend(chunks, tools.colour_outcome(call, text.fit(outcome, room - cells(subject))))
 end
 
 ---@return string|[string, string][]

@@ -14,6 +14,7 @@ M.links = {
   PiviFailed = "DiagnosticError",
   PiviWarning = "DiagnosticWarn",
   PiviAdded = "DiffAdd",
+  PiviAddedText = "Added",
   PiviRemoved = "DiffDelete",
   PiviRemovedText = "Removed",
   PiviPath = "Directory",

@@ -35,7 +35,12 @@ local function paint_call(canvas, call)
     local subject_end = math.max(length - #outcome - #shape.SEPARATOR, #name)
     canvas:highlight(1, 0, #name, "PiviTool")
     canvas:highlight(1, #name, subject_end, "PiviSubject")
-    canvas:highlight(1, subject_end, length, call.state == "failed" and "PiviFailed" or "PiviDim")
+    local start = subject_end + #shape.SEPARATOR
+    canvas:highlight(1, subject_end, start, "PiviDim")
+    for _, chunk in ipairs(tools.colour_outcome(call, outcome)) do
+      canvas:highlight(1, start, start + #chunk[1], chunk[2])
+      start = start + #chunk[1]
+    end
   end
   local body, look = canvas:part(2, canvas.count), tools.look(call)
   if body and look.paint and call.state == "done" then
