@@ -1,7 +1,26 @@
 -- Messages to the user.
 local scheduler = require("pivi.scheduler")
+local text = require("pivi.text")
 
 local M = {}
+
+---In Insert mode 'showmode' wipes a message at once, so the prompt's status line keeps it until the user goes on.
+---@param message string
+local function keep_in_sight(message)
+  local buf = vim.api.nvim_get_current_buf()
+  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and vim.fn.mode() == "i" then
+    vim.b[buf].pivi_notice = text.one_line(message)
+    vim.cmd.redrawstatus()
+    vim.api.nvim_create_autocmd({ "InsertCharPre", "InsertLeave" }, {
+      buffer = buf,
+      callback = function()
+        vim.b[buf].pivi_notice = nil
+        vim.api.nvim__redraw({ buf = buf, statusline = true, flush = false })
+        return true
+      end,
+    })
+  end
+end
 
 ---@param level integer
 ---@return fun(message: string)
@@ -10,6 +29,7 @@ local function at(level)
     -- Outside the caller: in a command or a mapping, an error message would be raised as an exception.
     scheduler.outside(function()
       vim.notify("pivi: " .. message, level)
+      keep_in_sight(message)
     end)
   end
 end

@@ -55,7 +55,7 @@ local function put(win, buf)
         statuscolumn = "%{%v:lnum == 1 && !v:virtnum ? ' %#PiviUserSign#❯ ' : '   '%}",
         fillchars = "eob: ",
         foldenable = false,
-        statusline = " Prompt",
+        statusline = " %{get(b:, 'pivi_notice', 'Prompt')}%<",
         -- With one status line for the whole editor, the transcript has none of its own.
         winbar = vim.o.laststatus == 3 and statusline.EXPRESSION or "",
       })
