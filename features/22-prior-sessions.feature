@@ -1,2 +1,67 @@
 @goal-22
 Feature: Prior sessions
+  A picker lists this folder's stored sessions, wherever Pi keeps them.
+
+  Boundary: a session's age is that of its file.
+
+  Scenario: Newest first, by name or first prompt, and a bad file does no harm
+    Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
+    And Pi has the stored session "fixtures/sessions/cut-off.jsonl"
+    And I run Lua:
+      """
+      local store = vim.env.PI_CODING_AGENT_SESSION_DIR
+      for name, age in pairs({ harbour = 3 * 86400, ["cut-off"] = 2 * 3600 }) do
+        assert(vim.uv.fs_utime(("%s/%s.jsonl"):format(store, name), 0, os.time() - age - 60))
+      end
+      vim.fn.writefile({ "{ no session" }, store .. "/bad.jsonl")
+      vim.fn.writefile({}, store .. "/empty.jsonl")
+      local header = { type = "session", version = 3, id = "elsewhere", cwd = vim.env.HOME }
+      vim.fn.writefile({ vim.json.encode(header) }, store .. "/elsewhere.jsonl")
+      """
+    When I run ":Pi prior"
+    Then the picker offers exactly:
+      """
+      Which apple ripens first? · 2 hours ago
+      Harbour hours · 3 days ago
+      """
+    When I cancel the picker
+    Then Pi was started 0 times
+    And the Lua expression "#vim.api.nvim_list_wins() == 1" is true
+    When I run ":Pi prior"
+    And I choose "Harbour hours" in the picker
+    Then the screen shows "Fair winds."
+    And Pi has 1 running process
+
+  Scenario Outline: A session that Pi stored <where>
+    Given Pi has the settings:
+      """
+      <settings>
+      """
+    And a file ".pi/settings.json" containing:
+      """
+      <project>
+      """
+    And the model replies "Noted."
+    When I run ":let $PI_CODING_AGENT_SESSION_DIR = '<variable>' | let g:pivi_arguments = ['--approve', <arguments>]"
+    And I run ":Pi prior"
+    Then the screen shows "this folder has no stored session"
+    When I run ":Pi ask Remember the milk"
+    And Pi is idle
+    Then the Lua expression "require('pivi').descriptor().file:find('<folder>', 1, true) ~= nil" is true
+    When I run ":Pi stop"
+    And I run ":Pi prior"
+    Then the picker offers exactly:
+      """
+      Remember the milk · just now
+      """
+    When I choose "milk" in the picker
+    Then Pi was started 2 times
+    And the transcript contains "Noted."
+
+    Examples:
+      | where                  | settings                | project                | variable | arguments               | folder         |
+      | in its default store   | {}                      | {}                     |          |                         | /sessions/--   |
+      | by the global setting  | {"sessionDir": "~/set"} | {}                     |          |                         | /home/set/     |
+      | by the project setting | {"sessionDir": "~/set"} | {"sessionDir": "ours"} |          |                         | /project/ours/ |
+      | by the variable        | {"sessionDir": "~/set"} | {}                     | ~/var    |                         | /home/var/     |
+      | by --session-dir       | {"sessionDir": "~/set"} | {}                     | ~/var    | '--session-dir', 'flag' | /project/flag/ |

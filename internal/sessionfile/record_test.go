@@ -83,7 +83,10 @@ func orchard(r recorder) {
 	r.send("prompt", pirpc.Fields{"message": "And which one last?"}, harness.Reply{Text: "Winston ripens last."})
 }
 
-var entryID = regexp.MustCompile(`(?m)^\{"type":"\w+",.*?"id":"([0-9a-f]{8})"`)
+var (
+	entryID      = regexp.MustCompile(`(?m)^\{"type":"\w+",.*?"id":"([0-9a-f]{8})"`)
+	tokensBefore = regexp.MustCompile(`"tokensBefore":\d+`)
+)
 
 // record returns the file that Pi wrote, with the entries' ids counted up and the sandbox's path replaced.
 func record(t *testing.T, name string, play func(recorder)) string {
@@ -109,7 +112,9 @@ func record(t *testing.T, name string, play func(recorder)) string {
 	for index, found := range entryID.FindAllStringSubmatch(string(content), -1) {
 		pairs = append(pairs, `"`+found[1]+`"`, fmt.Sprintf(`"e%07d"`, index+1))
 	}
-	return withoutSystemPrompt(t, strings.NewReplacer(pairs...).Replace(string(content)))
+	// The estimate depends on the length of Pi's tool descriptions and of the sandbox's path.
+	steady := tokensBefore.ReplaceAllString(string(content), `"tokensBefore":975`)
+	return withoutSystemPrompt(t, strings.NewReplacer(pairs...).Replace(steady))
 }
 
 // withoutSystemPrompt empties the stored system prompt and tool descriptions, which are Pi's own text.

@@ -1,6 +1,5 @@
 -- Subcommands for live and stored sessions.
 local conversations = require("pivi.conversation")
-local files = require("pivi.store.file")
 local history = require("pivi.session.history")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.store.locate")
@@ -107,7 +106,8 @@ local function begin_anew(session)
     if result.cancelled then
       return notify.info("an extension kept the session")
     end
-    session.mark, session.state.name = nil, nil
+    -- Until Pi names the new session, a restart or a descriptor must not mean the old one.
+    session.mark, session.state.id, session.state.file, session.state.name = nil, nil, nil, nil
     session:show(conversations.new())
     history.check(session)
   end)
@@ -181,10 +181,9 @@ M.subcommands = {
   resume = {
     argument = "[id or file]",
     complete = function(lead)
-      local ids = {}
-      for _, file in ipairs(vim.list_slice(locate.files((locate.folder(vim.fn.getcwd()))), 1, COMPLETED_IDS)) do
-        ids[#ids + 1] = (files.header(file.path) or {}).id
-      end
+      local ids = vim.tbl_map(function(stored)
+        return stored.id
+      end, locate.recent(vim.fn.getcwd(), COMPLETED_IDS))
       return vim.list_extend(ids, lead == "" and {} or vim.fn.getcompletion(lead, "file"))
     end,
     run = function(wanted)

@@ -49,10 +49,12 @@ function M.open(descriptor)
     registry.activate(live)
     return registry.ensure()
   end
-  if not file or (files.header(file) or {}).id ~= id then
-    file = locate.by_id(id, folder, file and vim.fs.dirname(file))
-  end
-  if file then
+  local header = file and files.header(file)
+  local found = header and header.id == id and file or locate.by_id(id, folder, file and vim.fs.dirname(file))
+  if found then
+    return registry.resume(found)
+  elseif file and not header and vim.uv.fs_stat(file) then
+    -- The file is there and cannot be read, which resuming it explains.
     return registry.resume(file)
   elseif descriptor.empty == true then
     return registry.start({ id = id, name = word(descriptor.name) }, folder)

@@ -3,7 +3,6 @@ local branches = require("pivi.store.branch")
 local conversations = require("pivi.conversation")
 local entries = require("pivi.conversation.entries")
 local files = require("pivi.store.file")
-local json = require("pivi.json")
 local scheduler = require("pivi.scheduler")
 local state = require("pivi.session.state")
 
@@ -22,7 +21,7 @@ local M = {}
 
 ---@class pivi.LoadOptions
 ---@field leaf? string|false
----@field place? pivi.Place keep the old text on screen until the new is whole, then go back here
+---@field in_place? boolean keep the old text on screen until the new is whole, and then the cursor and folds
 
 ---@param file pivi.SessionFile
 ---@return pivi.Source
@@ -30,8 +29,7 @@ function M.source_of(file)
   return {
     version = file.header.version,
     previous = function()
-      local line = file:previous_line()
-      return line and (json.record(line) or false)
+      return file:previous_entry()
     end,
     close = function()
       file:close()
@@ -49,7 +47,7 @@ function M.load(session, source, options, callback)
     conversation:prepend_stored(stored)
   end, options.leaf)
   conversation.loading = true
-  if not options.place then
+  if not options.in_place then
     session:show(conversation)
   end
   ---@param problem? string
@@ -59,9 +57,10 @@ function M.load(session, source, options, callback)
     conversation:finish_loading()
     if problem then
       session:show(conversations.new())
-    elseif options.place then
-      session:show(conversation, options.place)
+    elseif options.in_place then
+      session:show(conversation, session.place or session.transcript:remember_place())
     end
+    session.place = nil
     session.mark = { session = session.state.id, last = branch.last, leaf = branch.leaf, trusted = source.version < 2 }
     callback(problem)
   end
@@ -104,6 +103,8 @@ end
 local function load_again(session, leaf, callback)
   local file = session.state.file and files.open(session.state.file)
   if file then
+    -- Pi works in the folder of a session that it has switched to.
+    session.stored, session.cwd = file.header.id, file.header.cwd or session.cwd
     return M.load(session, M.source_of(file), { leaf = leaf or false }, callback)
   end
   session:request({ type = "get_entries" }, function(data)
@@ -162,18 +163,21 @@ end
 ---Confirms the history after something that may have changed it unseen. Messages wait meanwhile.
 ---@param session pivi.Session
 function M.check(session)
-  session.stale = true
   if session.checking then
+    session.checking = "again"
     return
   end
   local release = session.outbox:hold()
-  session.checking, session.stale = true, false
+  session.checking, session.stale = "once", false
   state.refresh_commands(session)
   M.confirm(session, function(problem)
-    session.checking = false
+    local again = session.checking == "again"
+    session.checking = nil
     release()
     if problem then
       require("pivi.session.lifecycle").refuse_history(session, problem)
+    elseif again then
+      M.check(session)
     end
   end)
 end

@@ -1,5 +1,6 @@
 -- Starts, stops and replaces a session's child.
 local config = require("pivi.config")
+local conversations = require("pivi.conversation")
 local dialogs = require("pivi.session.dialogs")
 local entries = require("pivi.conversation.entries")
 local events = require("pivi.session.events")
@@ -20,7 +21,7 @@ local M = {}
 local function detach(session, phase, callback)
   local child = session.child or session.leaving
   session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
-  session.restoring, session.checking, session.stale = false, false, false
+  session.restoring, session.checking, session.stale = false, nil, false
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
   dialogs.cancel_all(session)
   if session.cancel_loading then
@@ -69,7 +70,7 @@ local function on_exit(session, exit)
   local log = session.child.log
   if session.phase ~= "ready" then
     -- The model that a restart asked for may be what Pi refuses.
-    session.state.model = nil
+    session.state.model, session.target = nil, nil
     return fail(session, launch.explain_failed_start(exit, log))
   elseif exit.code == 0 and exit.signal == 0 and not session.state.running then
     detach(session, "exited")
@@ -83,7 +84,7 @@ end
 ---@param session pivi.Session
 local function become_ready(session)
   local deferred = session.deferred
-  session.phase, session.restoring, session.deferred = "ready", false, {}
+  session.phase, session.restoring, session.deferred, session.target = "ready", false, {}, nil
   for _, action in ipairs(deferred) do
     session:when_ready(action)
   end
@@ -132,12 +133,16 @@ end
 ---Starts Pi. A stored session is read first: Pi may write to the file, and never answers if its tree has a cycle.
 ---@param session pivi.Session
 ---@param target pivi.Target
----@param place? pivi.Place
+---@param in_place? boolean the transcript shows this session already
 ---@return nil
-function M.open(session, target, place)
-  session.mark, session.state.name = nil, target.name or session.state.name
+function M.open(session, target, in_place)
+  session.mark, session.target, session.state.name = nil, target, target.name or session.state.name
   if not target.file then
-    session.state.id = target.id
+    session.state.id, session.place = target.id, nil
+    if not session:is_empty() then
+      -- Pi had stored none of it, so the new child knows none of it.
+      session:show(conversations.new())
+    end
     return spawn(session, target)
   end
   local file, problem = files.open(target.file)
@@ -145,9 +150,9 @@ function M.open(session, target, place)
     return fail(session, ("%s %s"):format(target.file, problem))
   end
   session.phase, session.restoring = "loading", true
-  session.state.id, session.state.file = file.header.id, target.file
+  session.stored, session.state.id, session.state.file = file.header.id, file.header.id, target.file
   session:changed()
-  history.load(session, history.source_of(file), { place = place }, function(broken)
+  history.load(session, history.source_of(file), { in_place = in_place }, function(broken)
     if broken then
       M.refuse_history(session, broken)
     else
@@ -160,7 +165,7 @@ end
 ---@return boolean # whether Pi has had reason to write its file: it waits for a prompt or an answer
 function M.has_conversation(session)
   local conversation = session.live.conversation
-  return session.restoring
+  return (session.stored ~= nil and session.stored == session.state.id)
     or conversation:find(conversation.last, -1, function(entry)
         return entry.kind == "user" or entry.kind == "answer"
       end)
@@ -172,12 +177,12 @@ end
 ---@return pivi.Target? target
 ---@return string? problem
 function M.target_of(session)
-  local known = session.state
-  local target = { model = status.model_name(known.model), thinking = known.thinking }
+  local known, asked = session.state, session.target or {}
+  local target = { model = status.model_name(known.model) or asked.model, thinking = known.thinking or asked.thinking }
   if known.file and vim.uv.fs_stat(known.file) then
     target.file = known.file
   elseif M.has_conversation(session) then
-    return nil, known.file and "the session's file is gone" or "the session is not stored (--no-session)"
+    return nil, known.file and "the session's file is gone" or "the session is not stored"
   else
     target.id, target.name = known.id, known.name
   end
@@ -186,6 +191,11 @@ end
 
 ---@param session pivi.Session
 function M.stop(session)
+  local transcript = session.transcript
+  if session.restoring and transcript.buf and not transcript:is_empty() then
+    -- What has been read and not yet drawn goes too.
+    transcript.conversation.first = transcript.top
+  end
   detach(session, "stopped")
 end
 
@@ -200,12 +210,12 @@ end
 function M.restart(session)
   local target, problem = M.target_of(session)
   if not target then
-    notify.error("cannot restart: " .. problem)
+    notify.error(("cannot restart: %s; :Pi new starts another"):format(problem))
     return false
   end
   detach(session, "starting", function()
     -- The old child may have written the file for the first time as it ended.
-    M.open(session, M.target_of(session) or target, session.transcript:remember_place())
+    M.open(session, M.target_of(session) or target, true)
   end)
   return true
 end

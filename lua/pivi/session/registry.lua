@@ -142,7 +142,10 @@ end
 function M.resume(path)
   local header, problem = files.header(path)
   if not header then
-    return notify.error(("%s %s"):format(vim.fn.fnamemodify(path, ":~:."), problem))
+    return notify.error(("%s %s"):format(vim.fs.basename(path), problem))
+  elseif header.cwd and vim.fn.isdirectory(header.cwd) == 0 then
+    -- Pi refuses to start there, but only after it may have rewritten the file.
+    return notify.error(("the session's folder %s is gone"):format(header.cwd))
   end
   local real = vim.uv.fs_realpath(path)
   local session = vim.iter(M.live()):find(function(other)
@@ -152,7 +155,25 @@ function M.resume(path)
     M.activate(session)
     return M.ensure()
   end
-  return M.start({ file = path }, header.cwd and vim.fn.isdirectory(header.cwd) == 1 and header.cwd or nil)
+  return M.start({ file = path }, header.cwd)
+end
+
+---The editor's first session is the one that `vim.g.pivi_arguments` asks for.
+---@return pivi.Session?
+local function start_first()
+  local wanted, id = launch.requested_session()
+  local cwd, path, problem = vim.fn.getcwd(), nil, nil
+  if wanted then
+    path, problem = locate.find(wanted, cwd)
+  elseif id then
+    path = locate.by_id(id, cwd)
+  end
+  if path then
+    return M.resume(path)
+  elseif wanted and wanted ~= "" then
+    return notify.error(problem --[[@as string]])
+  end
+  return M.start({ id = id })
 end
 
 ---The active session, with its Pi running or on the way.
@@ -163,14 +184,8 @@ function M.ensure()
     M.activate(session)
     return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
   end
-  local wanted = launch.requested_session()
-  if wanted and count == 0 then
-    local path, problem = locate.find(wanted, vim.fn.getcwd())
-    if path then
-      return M.resume(path)
-    elseif wanted ~= "" then
-      return notify.error(problem --[[@as string]])
-    end
+  if count == 0 then
+    return start_first()
   end
   return M.start({})
 end

@@ -14,6 +14,7 @@ local M = {}
 ---@field target pivi.Target
 ---@field place pivi.Place
 ---@field draft string
+---@field waiting pivi.Message[] sent while the old child was ending
 ---@field transcript? integer
 ---@field prompt? integer
 
@@ -31,7 +32,11 @@ function M.adopt(handovers, prompts)
     else
       session.prompt:give_back({ handover.draft })
     end
-    lifecycle.open(session, handover.target, handover.place)
+    session.place = handover.place
+    lifecycle.open(session, handover.target, true)
+    for _, message in ipairs(handover.waiting) do
+      session.outbox:add(message)
+    end
   end
 end
 
@@ -40,8 +45,9 @@ local function swap(sessions)
   local handovers = {}
   for _, session in ipairs(sessions) do
     local handover = { number = session.number, cwd = session.cwd, target = lifecycle.target_of(session) or {} }
-    handover.place, handover.draft = session.transcript:remember_place(), session.prompt:text()
+    handover.place, handover.draft = session.place or session.transcript:remember_place(), session.prompt:text()
     handover.transcript, handover.prompt = session.transcript:release(), session.prompt:release()
+    handover.waiting = session.outbox.waiting
     handovers[#handovers + 1] = handover
   end
   local prompts = recall.all()
@@ -56,13 +62,22 @@ local function swap(sessions)
   require("pivi.session.reload").adopt(handovers, prompts)
 end
 
+---Each session's turn as it was suspended, which tells whether anything has restarted it since.
+---@type table<pivi.Session, table>
+local suspended = {}
+
 ---Ends every child first, and again if the user has started one meanwhile.
 local function swap_when_quiet()
   local sessions = registry.live()
   if sessions[1] then
     registry.activate(sessions[1])
   end
-  vim.tbl_map(lifecycle.suspend, sessions)
+  for _, session in ipairs(sessions) do
+    if not suspended[session] or suspended[session] ~= session.turn then
+      lifecycle.suspend(session)
+      suspended[session] = session.turn
+    end
+  end
   if transport.any_alive() then
     return transport.after_last_exit(function()
       scheduler.outside(swap_when_quiet)
@@ -71,16 +86,29 @@ local function swap_when_quiet()
   swap(registry.all())
 end
 
-local under_way = false
-
-function M.run()
+---@return string? # why a reload would lose a session
+local function obstacle()
   for _, session in ipairs(registry.live()) do
     local _, problem = lifecycle.target_of(session)
     if problem then
-      return notify.error("cannot reload: " .. problem)
+      return problem
     end
   end
-  if not under_way then
+  for _, path in ipairs(vim.api.nvim_get_runtime_file("lua/pivi/**/*.lua", true)) do
+    local _, problem = loadfile(path)
+    if problem then
+      return problem
+    end
+  end
+end
+
+local under_way = false
+
+function M.run()
+  local problem = obstacle()
+  if problem then
+    notify.error("cannot reload: " .. problem)
+  elseif not under_way then
     under_way = true
     swap_when_quiet()
   end

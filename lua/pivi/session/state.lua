@@ -1,4 +1,6 @@
 -- Asks Pi for what no event reports, so that everything else can read it from a cache.
+local paths = require("pivi.paths")
+
 local M = {}
 
 ---@param session pivi.Session
@@ -14,7 +16,9 @@ function M.refresh(session, callback)
   M.refresh_usage(session)
   session:request({ type = "get_state" }, function(data)
     local state = session.state
-    state.id, state.file, state.name = data.sessionId, data.sessionFile, data.sessionName
+    state.id, state.name = data.sessionId, data.sessionName
+    -- In a session folder that was given as a relative path, a new session's file is relative too.
+    state.file = data.sessionFile and paths.resolve(data.sessionFile, session.cwd)
     state.model, state.thinking = data.model, data.thinkingLevel
     if callback then
       callback()

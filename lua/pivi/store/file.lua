@@ -5,7 +5,7 @@ local M = {}
 
 M.MAX_BYTES = 1024 * 1024 * 1024
 local MAX_HEADER_BYTES = 64 * 1024
-local BLOCK_BYTES = 64 * 1024
+M.BLOCK_BYTES = 64 * 1024
 
 ---@class pivi.SessionHeader
 ---@field id string
@@ -27,12 +27,12 @@ File.__index = File
 ---@return pivi.SessionHeader? header
 ---@return string? problem
 local function parse_header(start)
-  if vim.startswith(start, "\239\187\191") then
-    return nil, "starts with a byte-order mark, which Pi cannot read; save it without one"
+  if start:find("^\239\187\191") or start:find("^[\254\255][\254\255]") then
+    return nil, "has a byte-order mark; Pi needs UTF-8 with none"
   end
   local header = json.record(start:match("^%s*([^\n]*)"))
   if not header or header.type ~= "session" or type(header.id) ~= "string" then
-    return nil, "is not a Pi session"
+    return nil, start == "" and "is empty" or "is not a Pi session: its first line is no header"
   end
   return {
     id = header.id,
@@ -105,7 +105,7 @@ end
 
 ---@private
 function File:load_block()
-  local length = math.min(self.unread, BLOCK_BYTES)
+  local length = math.min(self.unread, M.BLOCK_BYTES)
   self.unread = self.unread - length
   local block = self:read(self.unread, length)
   -- The file's first line starts where any other starts after a newline.
@@ -126,6 +126,17 @@ function File:previous_line()
     self:load_block()
   end
   return table.remove(self.lines)
+end
+
+---Pi skips a line that is not JSON, and takes any other for an entry, even one that cannot be.
+---@return table|false|nil # false for a line to skip, nil after the file's first line
+function File:previous_entry()
+  local line = self:previous_line()
+  local value = line and json.decode(line)
+  if not value or value == vim.NIL then
+    return line and false
+  end
+  return type(value) == "table" and value or {}
 end
 
 return M

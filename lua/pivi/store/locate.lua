@@ -74,15 +74,18 @@ function M.belongs(header, cwd)
 end
 
 ---@param cwd string
----@return string? path of the session that changed last
-function M.latest(cwd)
+---@param most integer
+---@return {path: string, id: string}[] # this project's sessions, the one that changed last first
+function M.recent(cwd, most)
   local folder, flat = M.folder(cwd)
+  local list = {}
   for _, file in ipairs(M.files(folder)) do
-    local header = files.header(file.path)
+    local header = #list < most and files.header(file.path)
     if header and (not flat or M.belongs(header, cwd)) then
-      return file.path
+      list[#list + 1] = { path = file.path, id = header.id }
     end
   end
+  return list
 end
 
 ---Looks at headers, since a file can have any name. This project's sessions come first, then every other's.
@@ -116,12 +119,16 @@ end
 ---@return string? problem
 function M.find(wanted, cwd)
   if wanted == "" then
-    return M.latest(cwd), "this folder has no stored session"
+    return (M.recent(cwd, 1)[1] or {}).path, "this folder has no stored session"
   end
-  local path = paths.resolve(wanted, cwd)
-  if wanted:find("/", 1, true) or vim.endswith(wanted, ".jsonl") or (vim.uv.fs_stat(path) or {}).type == "file" then
-    local stored = M.folder(cwd) .. "/" .. wanted
-    return not vim.uv.fs_stat(path) and vim.uv.fs_stat(stored) and stored or path
+  for _, folder in ipairs({ cwd, (M.folder(cwd)) }) do
+    local path = paths.resolve(wanted, folder)
+    if (vim.uv.fs_stat(path) or {}).type == "file" then
+      return path
+    end
+  end
+  if wanted:find("/", 1, true) or vim.endswith(wanted, ".jsonl") then
+    return paths.resolve(wanted, cwd)
   end
   local exact, near = M.by_id(wanted, cwd)
   if #near > 1 then
