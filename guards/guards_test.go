@@ -111,6 +111,23 @@ func TestAPiInPrintModeIsWaitedFor(t *testing.T) {
 	expect(t, w, "script: unforeseen")
 }
 
+func TestAPiThatAShellIsSlowToStartIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	w := worldtest.New(t, harness.Config{})
+	w.Eval(`local job = vim.fn.jobstart({ "sh", "-c", "i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done; pi --mode rpc" })
+		vim.fn.chansend(job, '{"type": "prompt", "message": "unforeseen"}\n')`)
+	expect(t, w, "script: unforeseen")
+}
+
+func TestAnErrorIsNotExcusedByALongerOne(t *testing.T) {
+	t.Parallel()
+	w := worldtest.New(t, harness.Config{})
+	w.Must(w.Nvim().Run(t.Context(), `echoerr "first oops"`))
+	w.Must(w.ExpectError(t.Context(), "first"))
+	w.Must(w.Nvim().Run(t.Context(), `echoerr "oops"`))
+	expect(t, w, "handler: error: oops")
+}
+
 func TestARunningToolIsNoLeak(t *testing.T) {
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})

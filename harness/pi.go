@@ -46,6 +46,7 @@ func (w *World) launch(call shim.Invocation) shim.Launch {
 	w.mu.Lock()
 	extensions := slices.Concat([]string{w.extension}, w.config.Extensions, w.extensions)
 	w.mu.Unlock()
+	w.launchers.arrived(call.Pid)
 	args, rpc := model.Arguments(call.Args, extensions)
 	if !rpc && isOneShot(call.Args) {
 		w.mu.Lock()

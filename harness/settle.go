@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"pivi/internal/procs"
 	"pivi/internal/screen"
 	"pivi/internal/shim"
 )
@@ -172,8 +171,7 @@ func (w *World) editorAtRest(ctx context.Context, level calm) error {
 		return errors.New("the editor has callbacks scheduled")
 	case state.Busy:
 		return errors.New("the plugin has work queued")
-	case slices.ContainsFunc(state.Descendants, func(pid int) bool { return procs.Runs(pid, w.self) }):
-		// The shim is this program until it has registered and become Pi.
+	case slices.ContainsFunc(state.Descendants, w.startsPi):
 		return errors.New("a Pi is starting")
 	}
 	return nil

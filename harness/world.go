@@ -74,6 +74,7 @@ type World struct {
 	screenFrozen atomic.Bool
 	editor       *Editor
 	pickers      pickers
+	launchers    launchers
 	// lastInput is the length of the timeline when keys were last sent.
 	lastInput int
 	// expected holds the texts of the errors that steps asked for.
@@ -96,6 +97,7 @@ func New(config Config) (*World, error) {
 		return nil, fmt.Errorf("create the sandbox: %w", err)
 	}
 	w := &World{config: config, sandbox: box, size: [2]int{80, 24}}
+	w.launchers.until = map[int]time.Time{}
 	w.script = model.NewScript(w.changes.fire)
 	if err := w.build(); err != nil {
 		w.stopServing()

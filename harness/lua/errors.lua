@@ -30,10 +30,11 @@ end
 ---Adds an error, unless it is a part of one that the list has.
 ---@param list string[]
 ---@param text string
-local function add(list, text)
+---@param whole? boolean it is a message of its own, and no part of another
+local function add(list, text, whole)
   text = vim.trim(text)
   for _, known in ipairs(list) do
-    if known:find(text, 1, true) then
+    if known == text or (not whole and known:find(text, 1, true)) then
       return
     end
   end
@@ -137,7 +138,7 @@ function M.all()
     kind = kind == "" and heading_kind or kind
     heading_kind = matches(text, HEADINGS) and kind or nil
     if THROWN[kind] or (kind == "echoerr" and not closed) then
-      add(errors, text)
+      add(errors, text, true)
     end
   end
   for _, text in ipairs(closed and {} or noticed) do

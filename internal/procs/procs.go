@@ -136,12 +136,23 @@ func Runs(pid int, program string) bool {
 	return err == nil && path == program
 }
 
+// CommandLine is empty for a process that has none, or has ended.
+func CommandLine(pid int) string {
+	line, _ := (&process.Process{Pid: int32(pid)}).Cmdline()
+	return line
+}
+
+// Parent is 0 for a process that has ended.
+func Parent(pid int) int {
+	parent, _ := parentOf(&process.Process{Pid: int32(pid)})
+	return parent
+}
+
 func command(pid int) string {
-	candidate := &process.Process{Pid: int32(pid)}
-	if line, err := candidate.Cmdline(); err == nil && line != "" {
+	if line := CommandLine(pid); line != "" {
 		return line
 	}
-	name, _ := candidate.Name()
+	name, _ := (&process.Process{Pid: int32(pid)}).Name()
 	return name
 }
 
