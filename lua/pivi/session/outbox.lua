@@ -94,7 +94,11 @@ function Outbox:on_answer(message, response)
     -- An extension may have switched sessions or moved in the tree, and no event says so.
     require("pivi.session.history").check(self.session)
   elseif message.aborted then
+    -- What waits was sent after the user's abort, and is not to be taken back.
+    local later = self.waiting
+    self.waiting = {}
     self:abort()
+    self.waiting = later
   end
   self.session:changed()
 end
