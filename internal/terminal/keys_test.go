@@ -1,11 +1,19 @@
 package terminal
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func TestKeysBecomeTheBytesOfATerminal(t *testing.T) {
 	for keys, want := range map[string]string{

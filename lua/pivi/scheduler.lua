@@ -14,6 +14,7 @@ local FRAME_MS = 12
 ---@field private name string
 ---@field private work pivi.Work
 ---@field package due? number when it may run, if it is wanted
+---@field package cancelled? boolean since its last run began
 ---@field package listed boolean
 ---@field package last_run number
 local Job = {}
@@ -39,15 +40,14 @@ function M.stopwatch()
   end
 end
 
----The event that may end the editor's lock, or nil when there is none.
----@return string?
-local function unlock_event()
+---@return boolean
+local function is_locked()
   if vim.fn.getcmdwintype() ~= "" then
-    return "CmdwinLeave"
+    return true
   end
   -- Nothing reports textlock, but the API checks it before it looks at the buffer number.
   local _, refusal = pcall(vim.api.nvim_buf_set_lines, -1, 0, 0, false, {})
-  return tostring(refusal):find("E565", 1, true) and "SafeState" or nil
+  return tostring(refusal):find("E565", 1, true) ~= nil
 end
 
 ---@type fun()
@@ -67,14 +67,16 @@ local function arm()
   end
 end
 
----@param event string
-local function wait_for(event)
+local function wait_for_unlock()
   waiting_for_unlock = true
-  vim.api.nvim_create_autocmd(event, {
-    once = true,
-    callback = function()
-      waiting_for_unlock = false
-      arm()
+  -- Either event alone can fail to come: SafeState while keys are pending, CmdwinLeave under :noautocmd.
+  vim.api.nvim_create_autocmd({ "CmdwinLeave", "SafeState" }, {
+    callback = function(event)
+      if event.event == "CmdwinLeave" or not is_locked() then
+        vim.api.nvim_del_autocmd(event.id)
+        waiting_for_unlock = false
+        arm()
+      end
     end,
   })
 end
@@ -83,9 +85,8 @@ run_slice = vim.schedule_wrap(function()
   if running or waiting_for_unlock then
     return
   end
-  local event = unlock_event()
-  if event then
-    return wait_for(event)
+  if is_locked() then
+    return wait_for_unlock()
   end
   running = true
   local spent = M.stopwatch()
@@ -110,8 +111,8 @@ function Job:run(spent)
   if not self.due then
     return
   end
-  self.due, self.last_run = nil, now()
-  if failures.protect(self.owner, self.name, self.work, spent) then
+  self.due, self.cancelled, self.last_run = nil, false, now()
+  if failures.protect(self.owner, self.name, self.work, spent) and not self.cancelled then
     self:request()
   end
 end
@@ -141,7 +142,7 @@ function Job:request_paced()
 end
 
 function Job:cancel()
-  self.due = nil
+  self.due, self.cancelled = nil, true
 end
 
 ---@param owner string the child that a failure is put down to

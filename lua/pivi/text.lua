@@ -77,7 +77,8 @@ end
 ---@return string
 function M.plain(output)
   if output:find("\27", 1, true) then
-    output = output:gsub("\27%[[0-?]*[ -/]*[@-~]", ""):gsub("\27%][^\7\27\n]*[\7\27]\\?", "")
+    output = output:gsub("\27%[[0-?]*[ -/]*[@-~]", ""):gsub("\27%][^\7\27\n]*\7", "")
+    output = output:gsub("\27%][^\7\27\n]*\27\\?", "")
   end
   if output:find("\r", 1, true) then
     output = output:gsub("\r\n", "\n")
@@ -99,14 +100,22 @@ function M.head(text, bytes)
   return text:sub(1, bytes)
 end
 
+---The end of `text`, at most `bytes` long, with no character cut in two.
+---@param text string
+---@param bytes integer
+---@return string
+function M.tail(text, bytes)
+  return #text <= bytes and text or text:sub(text:find("[^\128-\191]", #text - bytes + 1) or #text + 1)
+end
+
 ---@param text string
 ---@param bytes? integer the most to keep, 200 by default
 ---@return string # one line with no control character
 function M.one_line(text, bytes)
   local head = M.head(text, bytes or 200)
   local line = M.whole(M.plain(head))
-  if line:find("%c") then
-    line = line:gsub(" *\n%s*", " ↵ "):gsub("%c", " ")
+  if line:find("[%c\194]") then
+    line = line:gsub(" *\n%s*", " ↵ "):gsub("%c", " "):gsub("\194[\128-\159]", " ")
   end
   return #head < #text and line .. "…" or line
 end
@@ -142,7 +151,7 @@ function M.rounded(count)
   if count < 1000 then
     return ("%d"):format(count)
   end
-  return count < 1e6 and ("%.1fk"):format(count / 1e3) or ("%.1fM"):format(count / 1e6)
+  return count < 999950 and ("%.1fk"):format(count / 1e3) or ("%.1fM"):format(count / 1e6)
 end
 
 return M

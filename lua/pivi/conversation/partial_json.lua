@@ -33,6 +33,12 @@ function Parser:put(value)
   level.key = level.is_list and level.key + 1 or nil
 end
 
+---@param start string at most four bytes
+---@return boolean # whether an escape that starts so can end a surrogate pair
+local function may_be_second_half(start)
+  return (start .. ("\\udc"):sub(#start + 1)):find("^\\u[dD][c-fC-F]") ~= nil
+end
+
 ---@private
 ---@param source string
 ---@param start integer
@@ -41,7 +47,7 @@ function Parser:read_string(source, start)
   local stop = source:find('["\\]', start)
   while stop and source:byte(stop) == 92 do
     local length = source:byte(stop + 1) ~= 117 and 2 or source:find("^\\u[dD][89abAB]", stop) and 12 or 6
-    if length == 12 and not vim.startswith("\\u", source:sub(stop + 6, stop + 7)) then
+    if length == 12 and not may_be_second_half(source:sub(stop + 6, stop + 9)) then
       length = 6
     end
     if stop + length - 1 > #source then
@@ -81,11 +87,8 @@ function Parser:read_token(source, start)
     if word and start + #word > #source and #word < 400 then
       self.held = word
     elseif word then
-      local value = json.decode(word)
-      if value == vim.NIL and not self.open[#self.open].is_list then
-        value = nil
-      end
-      self:put(value)
+      -- As in pivi.json, a null stays in a list and is left out of an object.
+      self:put(word == "null" and self.open[#self.open].is_list and vim.NIL or json.decode(word))
     end
     return start + (word and #word or 1)
   end

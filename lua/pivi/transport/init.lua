@@ -2,6 +2,7 @@
 local failures = require("pivi.failures")
 local framing = require("pivi.transport.framing")
 local scheduler = require("pivi.scheduler")
+local text = require("pivi.text")
 
 local M = {}
 
@@ -62,7 +63,7 @@ end
 ---@package
 ---@param output string
 function Child:add_to_log(output)
-  self.log = (self.log .. output):sub(-LOG_BYTES)
+  self.log = text.tail(self.log .. output, LOG_BYTES)
 end
 
 ---@private
@@ -96,10 +97,15 @@ function Child:finish()
   end
   self.exit.reason = self.reason
   failures.protect(label, "exit", self.options.on_exit, self.exit)
-  for _, request in vim.spairs(self.pending) do
+end
+
+---@private
+function Child:fail_requests()
+  local open, label = self.pending, self.options.label
+  self.pending = {}
+  for _, request in vim.spairs(open) do
     failures.protect(label, request.name, request.handler, { success = false, error = "Pi has ended", exited = true })
   end
-  self.pending = {}
 end
 
 ---@package
@@ -122,6 +128,9 @@ function Child:read(spent)
   end
   if self.closed and not self.finished then
     self:finish()
+  end
+  if self.finished and not self.after_stop then
+    self:fail_requests()
   end
 end
 
@@ -177,6 +186,9 @@ function Child:request(command, handler)
   local id = ("pivi-%06d"):format(self.requests)
   self.pending[id] = { name = command.type .. " response", handler = handler or function() end }
   self:send(vim.tbl_extend("force", command, { id = id }))
+  if self.finished then
+    self.reader:request()
+  end
   return id
 end
 
