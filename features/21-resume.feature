@@ -54,6 +54,14 @@ Feature: Resume
     Then Pi has 2 running processes
     And the transcript does not contain "Winston"
 
+  Scenario: A session that --session-id names is opened once
+    When I run ":let g:pivi_arguments = ['--session-id', 'harbour-session']"
+    And I run ":Pi"
+    Then the screen shows "Fair winds."
+    When I run ":Pi start"
+    Then Pi has 2 running processes
+    And the transcript does not contain "Fair winds."
+
   Scenario: What names no session gets a message, and starts nothing
     Given a file "notes.txt" containing:
       """

@@ -39,12 +39,16 @@ Feature: Descriptors
     Then the screen shows "From the copy."
     And Pi is idle
     And the Lua expression "require('pivi').descriptor().file == saved.file" is true
+    When I run ":Pi stop"
+    Then Pi has 0 running processes
 
   Scenario Outline: The id is looked up when the file <what>
     When I run ":lua saved.file = store .. '/<file>'; require('pivi').restore(saved)"
     Then the screen shows "Fair winds."
     And Pi is idle
     And the Lua expression "require('pivi').descriptor().file == store .. '/harbour.jsonl'" is true
+    When I run ":Pi stop"
+    Then Pi has 0 running processes
 
     Examples:
       | what                  | file          |

@@ -17,6 +17,8 @@ Feature: Missing sessions
     Then the editor reports the error "the session orchard is gone"
     And Pi was started 0 times
     And the screen does not show "Winston"
+    When I run ":Pi resume"
+    Then the screen shows "Winston"
 
   Scenario: A session whose file is gone is not started again
     Given the model replies "Noted."

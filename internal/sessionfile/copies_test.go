@@ -1,6 +1,7 @@
 package sessionfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -14,11 +15,7 @@ func copies(t *testing.T) map[string]string {
 		return slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, text) })
 	}
 	with := func(line string, members object) string {
-		return edited(t, line, func(entry object) {
-			for name, value := range members {
-				entry[name] = value
-			}
-		})
+		return edited(t, line, func(entry object) { maps.Copy(entry, members) })
 	}
 	idOf := func(line string) (id any) {
 		edited(t, line, func(entry object) { id = entry["id"] })
