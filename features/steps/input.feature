@@ -9,7 +9,7 @@ Feature: Input is the same with and without a terminal
     And I type "Go3"
     And I press "<Esc>"
     Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), '|') == ':one <CR>|  two|  3'" is true
-    And the Lua expression "vim.startswith(vim.api.nvim_list_uis()[1].term_name or '', 'xterm') == <terminal>" is true
+    And the Lua expression "(vim.tbl_get(vim.api.nvim_get_chan_info(vim.api.nvim_list_uis()[1].chan), 'client', 'name') == 'nvim-tui') == <terminal>" is true
 
     Examples:
       | terminal |
@@ -26,7 +26,7 @@ Feature: Input is the same with and without a terminal
     Then the screen shows "42nd"
     When I press "0"
     Then the screen does not show "42nd"
-    And the Lua expression "vim.startswith(vim.api.nvim_list_uis()[1].term_name or '', 'xterm') == <terminal>" is true
+    And the Lua expression "(vim.tbl_get(vim.api.nvim_get_chan_info(vim.api.nvim_list_uis()[1].chan), 'client', 'name') == 'nvim-tui') == <terminal>" is true
 
     Examples:
       | terminal |
