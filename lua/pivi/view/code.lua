@@ -143,7 +143,7 @@ function M.paint(canvas, filetype, margin_of)
   local first = math.max(canvas.from - M.CONTEXT_LINES, 1)
   local lines, margins = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count)), {}
   for number, line in ipairs(lines) do
-    margins[number] = #line <= MAX_LINE_BYTES and (not margin_of and 0 or margin_of(line)) or #line
+    margins[number] = #line <= MAX_LINE_BYTES and (margin_of and margin_of(line) or not margin_of and 0) or #line
     lines[number] = line:sub(margins[number] + 1)
   end
   ---@type pivi.Excerpt
