@@ -2,7 +2,10 @@ import { writeSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
 export default function (pi: ExtensionAPI): void {
-  pi.registerCommand("echo", { description: "Says it back", handler: async (words, { ui }) => ui.notify(words, "warning") });
+  pi.registerCommand("echo", {
+    description: "Says it back",
+    handler: async (words, { ui }) => ui.notify(words, "warning"),
+  });
   pi.registerCommand("throw", {
     handler: async () => {
       throw new Error("the command broke");
