@@ -97,3 +97,19 @@ Feature: Drawing is free
     When the model is released
     Then the screen shows "The second end."
     And the Lua expression "vim.bo.filetype == 'pivi-prompt' and vim.fn.mode() == 'i'" is true
+
+  Scenario: A paragraph that is taller than the window is followed, and can be scrolled
+    Given the editor is 40 columns by 14 rows
+    And the model holds its next reply after "middle"
+    And the model replies "Start and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on and on middle and on and on and on and on and on and on and on and on finish."
+    When I run ":Pi ask Talk"
+    Then the screen shows "middle"
+    And Pi is settled
+    And the screen does not show "Start"
+    When I go to the transcript
+    And I press "<C-y>"
+    And I run ":let g:view = winsaveview()"
+    And the model is released
+    Then the transcript contains "finish."
+    And Pi is idle
+    And the Lua expression "vim.deep_equal(vim.fn.winsaveview(), vim.g.view)" is true

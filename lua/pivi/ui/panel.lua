@@ -45,7 +45,7 @@ local function put(win, buf)
     scratch.dress(
       win,
       "pivi",
-      vim.tbl_extend("error", PLAIN, gutter.window_options, { statusline = statusline.EXPRESSION })
+      vim.tbl_extend("force", PLAIN, gutter.window_options, { statusline = statusline.EXPRESSION })
     )
   else
     scratch.dress(

@@ -7,7 +7,10 @@ local tools = require("pivi.tools")
 local M = {}
 
 M.window_options = {
-  statuscolumn = "%C%s%l%{%v:lua.require'pivi.view.gutter'.column()%}",
+  statuscolumn = "%s%l%{%v:lua.require'pivi.view.gutter'.column()%}",
+  -- Never drawn, but it reserves the cells: Neovim forgets a status column's own width until the next redraw
+  -- whenever lines are added, and would then misjudge how lines wrap.
+  foldcolumn = "3",
   foldtext = "v:lua.require'pivi.view.gutter'.fold_line()",
   foldmethod = "manual",
   foldenable = true,

@@ -18,14 +18,21 @@ function M.follows(win)
     return false
   end
   return vim.api.nvim_win_call(win, function()
-    return fold_start(vim.fn.line(".")) == fold_start(vim.fn.line("$"))
+    local last = vim.fn.line("$")
+    if fold_start(vim.fn.line(".")) ~= fold_start(last) then
+      return false
+    end
+    -- Scrolling up through a paragraph that is taller than the window leaves the cursor on its line.
+    return vim.fn.charcol(".") >= vim.fn.charcol("$") - 1
+      or vim.api.nvim_win_text_height(win, { start_row = last - 1 }).all <= vim.fn.winheight(win)
   end)
 end
 
 ---Puts the last line at the window's lower edge. `zb` would, but Normal mode commands disturb someone who types.
 ---@param transcript pivi.Transcript
 ---@param win integer the current window
-local function show_end(transcript, win)
+---@param focused boolean whether the user is in it
+local function show_end(transcript, win, focused)
   local room, last = vim.fn.winheight(win), vim.fn.line("$")
   local view = { topline = last + 1, skipcol = 0, topfill = 0 }
   while view.topline > 1 and room > 0 do
@@ -35,12 +42,13 @@ local function show_end(transcript, win)
     local height = vim.api.nvim_win_text_height(win, { start_row = view.topline - 1, end_row = view.topline - 1 })
     room, view.topfill = room - height.all, height.fill
   end
+  local wraps = vim.api.nvim_win_text_height(win, { start_row = last - 1 }).all > 1
   local hidden_fill = math.min(-math.min(room, 0), view.topfill)
   view.topfill, room = view.topfill - hidden_fill, room + hidden_fill
   if room < 0 then
     view.skipcol = -room * (vim.api.nvim_win_get_width(win) - vim.fn.getwininfo(win)[1].textoff)
   end
-  if view.skipcol > 0 and view.topline == view.lnum then
+  if (view.skipcol > 0 and view.topline == view.lnum) or (not focused and wraps) then
     view.col = vim.fn.col({ last, "$" })
   elseif view.lnum ~= vim.fn.line(".") then
     view.col = 0
@@ -57,14 +65,15 @@ function M.settle(transcript, win, follow, view)
   if transcript:is_empty() or transcript.cut then
     return
   end
+  local focused = win == vim.api.nvim_get_current_win()
   vim.api.nvim_win_call(win, function()
     if view then
       vim.fn.winrestview(view)
     elseif follow then
-      show_end(transcript, win)
+      show_end(transcript, win, focused)
     end
     if paint.window(transcript, win) and follow and not view then
-      show_end(transcript, win)
+      show_end(transcript, win, focused)
     end
   end)
 end
