@@ -136,7 +136,7 @@ func TestOldFormatsAreRewrittenInPlace(t *testing.T) {
 
 func TestACycleRunsPiOutOfMemory(t *testing.T) {
 	p := own(t)
-	p.Setenv("NODE_OPTIONS", "--max-old-space-size=128")
+	p.Setenv("NODE_OPTIONS", "--max-old-space-size=64")
 	p.start().call("get_state", nil) // The heap is enough for a sound session.
 	p.stop()
 	p.start("--session", p.store(3, message("a", "b", "A"), message("b", "a", "B")))
