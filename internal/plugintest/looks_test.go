@@ -87,10 +87,11 @@ func TestGrepMatchesAgreeWithGo(t *testing.T) {
 	})
 	repeat := rapid.SampledFrom([]string{"", "", "+", "+?", "{2}"})
 	rapid.Check(t, func(t *rapid.T) {
-		pattern := rapid.SampledFrom([]string{"", "", "^", `\b`}).Draw(t, "start")
+		parts := []string{rapid.SampledFrom([]string{"", "", "^", `\b`}).Draw(t, "start")}
 		for range rapid.IntRange(1, 3).Draw(t, "atoms") {
-			pattern += atom.Draw(t, "atom") + repeat.Draw(t, "repeat")
+			parts = append(parts, atom.Draw(t, "atom"), repeat.Draw(t, "repeat"))
 		}
+		pattern := strings.Join(parts, "")
 		line := rapid.StringMatching(`[aab1 <=@~.(]{0,16}`).Draw(t, "line")
 		got := grepSpans(t, nvim, map[string]any{"pattern": pattern}, line)
 		if diff := cmp.Diff(regexp.MustCompile(pattern).FindAllStringIndex(line, -1), got, cmpopts.EquateEmpty()); diff != "" {
