@@ -1,7 +1,16 @@
 // The companion: the extension that pivi loads into each Pi that it starts.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { openBridge } from "./bridge.ts";
+import { addEditorTools } from "./editor_tools.ts";
+import { addEditorNote } from "./note.ts";
 import { turnOnSearch } from "./search.ts";
+import { takeOverFileTools } from "./takeover.ts";
 
 export default function companion(pi: ExtensionAPI): void {
+  const bridge = openBridge();
+  if (!bridge) return;
   turnOnSearch(pi);
+  takeOverFileTools(pi, bridge);
+  addEditorTools(pi, bridge);
+  addEditorNote(pi, bridge);
 }

@@ -26,6 +26,13 @@ M.options = {
     end,
   },
   pivi_arguments = { default = {}, expected = "a list of strings", valid = is_words },
+  pivi_bridge_timeout = {
+    default = 10000,
+    expected = "a number of milliseconds",
+    valid = function(value)
+      return type(value) == "number" and value >= 1 and value < 2 ^ 30
+    end,
+  },
   pivi_start_insert = {
     default = true,
     expected = "true or false",
@@ -69,6 +76,11 @@ end
 ---@return string[]
 function M.arguments()
   return get("pivi_arguments")
+end
+
+---@return number milliseconds
+function M.bridge_timeout()
+  return get("pivi_bridge_timeout")
 end
 
 ---@return boolean

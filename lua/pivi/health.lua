@@ -52,7 +52,8 @@ local function run_pi(arguments, input)
   end
   local result = process:wait(PATIENCE_MS)
   if not result or result.code ~= 0 then
-    local exit = result or { code = 0, signal = 0, reason = "no answer in time" }
+    local exit = result and { code = result.code, signal = result.signal }
+      or { code = 0, signal = 0, reason = "no answer in time" }
     health.error(launch.explain_failed_start(exit, result and result.stderr or ""))
     return nil
   end

@@ -40,8 +40,8 @@ function M.stopwatch()
   end
 end
 
----@return boolean
-local function is_locked()
+---@return boolean # whether the editor refuses changes just now
+function M.locked()
   if vim.fn.getcmdwintype() ~= "" then
     return true
   end
@@ -72,7 +72,7 @@ local function wait_for_unlock()
   -- Either event alone can fail to come: SafeState while keys are pending, CmdwinLeave under :noautocmd.
   vim.api.nvim_create_autocmd({ "CmdwinLeave", "SafeState" }, {
     callback = function(event)
-      if event.event == "CmdwinLeave" or not is_locked() then
+      if event.event == "CmdwinLeave" or not M.locked() then
         vim.api.nvim_del_autocmd(event.id)
         waiting_for_unlock = false
         arm()
@@ -85,7 +85,7 @@ run_slice = vim.schedule_wrap(function()
   if running or waiting_for_unlock then
     return
   end
-  if is_locked() then
+  if M.locked() then
     return wait_for_unlock()
   end
   running = true

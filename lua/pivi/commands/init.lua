@@ -20,7 +20,8 @@ M.subcommands = vim.tbl_extend(
   talk.subcommands,
   require("pivi.commands.inspect").subcommands,
   require("pivi.commands.sessions").subcommands,
-  require("pivi.commands.settings").subcommands
+  require("pivi.commands.settings").subcommands,
+  require("pivi.commands.workspace").subcommands
 )
 
 ---@param name string

@@ -74,14 +74,7 @@ end
 ---@param cwd string
 local function fill_quickfix(call, cwd)
   local name, subject = tools.header(call)
-  local items = vim.tbl_map(function(location)
-    local words = text.one_line(location.text or name, 1000)
-    return { filename = location.path, lnum = location.line, col = location.column, text = words }
-  end, tools.locations(call, cwd))
-  vim.fn.setqflist({}, " ", { title = ("Pi: %s %s"):format(name, subject), items = items, nr = "$" })
-  vim.cmd.stopinsert()
-  vim.api.nvim_set_current_win(source.window())
-  vim.cmd("belowright copen " .. math.min(#items, 10))
+  require("pivi.ui.lists").open(name .. " " .. subject, tools.locations(call, cwd))
 end
 
 ---Goes to the file of the entry under the cursor, or to its output if it has no file.

@@ -5,6 +5,7 @@ local panel = require("pivi.ui.panel")
 local recall = require("pivi.ui.recall")
 local registry = require("pivi.session.registry")
 local scroll = require("pivi.view.scroll")
+local selections = require("pivi.workspace.selection")
 local shell = require("pivi.session.shell")
 local text = require("pivi.text")
 local viewer = require("pivi.ui.viewer")
@@ -43,13 +44,30 @@ function M.send_draft(session, kind)
   end
 end
 
+---@param command? vim.api.keyset.create_user_command.command_args
+---@return string? quote of its selection; "" with none, and nil after a message
+local function quote_of(command)
+  local selection, session = selections.of(command), registry.live()[1]
+  if not selection then
+    return ""
+  end
+  local quote, problem = selections.quote(selection, session and session.cwd or vim.fn.getcwd())
+  return quote or notify.error(problem --[[@as string]])
+end
+
 ---@param kind "steer"|"followUp"
 ---@return pivi.Subcommand
 local function sender(kind)
   return {
     argument = "{text}",
-    run = function(argument)
-      M.send({ text = argument, kind = kind })
+    range = true,
+    run = function(argument, command)
+      local quote = quote_of(command)
+      if quote then
+        M.send({ text = quote == "" and argument or argument .. "\n\n" .. quote, kind = kind })
+      else
+        recall.add(argument)
+      end
     end,
   }
 end
@@ -79,9 +97,16 @@ end
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {
   prompt = {
-    run = function()
-      local session = registry.ensure() or registry.active()
+    range = true,
+    run = function(_, command)
+      local quote = quote_of(command)
+      local session = quote and (registry.ensure() or registry.active())
       if session then
+        local draft = session.prompt:text()
+        panel.show(session)
+        if quote ~= "" then
+          session.prompt:set((draft == "" and "" or draft .. "\n\n") .. quote .. "\n")
+        end
         panel.focus_prompt(session)
       end
     end,

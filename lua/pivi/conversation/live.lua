@@ -110,6 +110,22 @@ function Live:change_call(id, change)
   end
 end
 
+---@param id string
+---@return pivi.Call? # while it waits for its result message
+function Live:call(id)
+  return self.conversation.entries[self.calls[id]] --[[@as pivi.Call?]]
+end
+
+---@return pivi.Call[] # those that stream or run
+function Live:open_calls()
+  local calls = {}
+  for _, index in ipairs(vim.list_extend(vim.tbl_values(self.blocks), vim.tbl_values(self.calls))) do
+    local call = self.conversation.entries[index] --[[@as pivi.Call]]
+    calls[#calls + 1] = (call.state == "streaming" or call.state == "running") and call or nil
+  end
+  return calls
+end
+
 ---Closes what is still open, when the run or the child has ended.
 function Live:settle()
   local open = vim.list_extend(vim.tbl_values(self.blocks), vim.tbl_values(self.calls))

@@ -8,6 +8,7 @@ local prompts = require("pivi.ui.prompt")
 local scheduler = require("pivi.scheduler")
 local status = require("pivi.session.status")
 local transcripts = require("pivi.view.transcript")
+local workspaces = require("pivi.workspace")
 
 local M = {}
 
@@ -32,6 +33,7 @@ local M = {}
 ---@class pivi.Session
 ---@field number integer
 ---@field label string names it in `failures()`
+---@field role "work"|"help"
 ---@field cwd string
 ---@field phase pivi.Phase
 ---@field restoring? boolean from the start of a restore until Pi has confirmed it
@@ -43,6 +45,7 @@ local M = {}
 ---@field transcript pivi.Transcript
 ---@field prompt pivi.Prompt
 ---@field outbox pivi.Outbox
+---@field workspace pivi.Workspace
 ---@field shell? integer the entry of the user's running shell command
 ---@field mark? pivi.Mark
 ---@field stale? boolean the history may differ from Pi's; checked when the run ends
@@ -78,7 +81,7 @@ function M.new(number, cwd)
     require("pivi.ui.slash_menu").attach(self, buf)
     self:changed()
   end)
-  self.outbox = outbox.new(self)
+  self.role, self.outbox, self.workspace = "work", outbox.new(self), workspaces.new(self)
   self.publishing = scheduler.job(self.label, "status", function()
     status.publish(self)
   end)

@@ -1,4 +1,5 @@
 -- Starts, stops and replaces a session's child.
+local bridge = require("pivi.bridge")
 local config = require("pivi.config")
 local conversations = require("pivi.conversation")
 local dialogs = require("pivi.session.dialogs")
@@ -32,6 +33,8 @@ local function detach(session, phase, callback)
     session.shell = nil
   end
   session.live:settle()
+  bridge.revoke(session)
+  session.workspace:settle()
   session.outbox:return_all()
   session:changed()
   local turn = {}
@@ -99,7 +102,12 @@ local function spawn(session, target)
   if bad_option then
     return fail(session, bad_option)
   end
+  local env, no_bridge = bridge.admit(session)
+  if not env then
+    return fail(session, no_bridge --[[@as string]])
+  end
   local child, problem = transport.spawn({
+    env = env,
     command = launch.command(target),
     cwd = session.cwd,
     label = session.label,

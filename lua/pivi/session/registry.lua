@@ -23,7 +23,9 @@ local function watch_editor()
   local group = vim.api.nvim_create_augroup("pivi", {})
   highlights.define()
   panel.watch(group)
+  require("pivi.workspace.disk").watch(group)
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
+  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.bridge").close })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = transport.stop_all })
   vim.api.nvim_create_autocmd("BufEnter", {
     group = group,

@@ -40,6 +40,7 @@ function M.run(session, line)
         notify.error(tostring(response.error))
       end
       live:close(index)
+      session.workspace:settle()
       session:changed()
     end
   )

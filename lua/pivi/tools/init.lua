@@ -9,6 +9,7 @@ local M = {}
 ---@field line integer
 ---@field column? integer
 ---@field text? string
+---@field type? string as in a quickfix list
 ---@field body_line? integer the line of the entry's body that stands for it
 
 ---@class pivi.Look
@@ -26,6 +27,9 @@ local looks = {
   bash = require("pivi.tools.bash"),
   edit = require("pivi.tools.edit"),
   grep = require("pivi.tools.grep"),
+  nvim_findings = require("pivi.tools.findings"),
+  nvim_lua = require("pivi.tools.lua"),
+  nvim_open = require("pivi.tools.open"),
   read = require("pivi.tools.read"),
   write = require("pivi.tools.write"),
 }
@@ -56,6 +60,7 @@ local function outcome_of(call)
   if call.state == "done" then
     if look.outcome then
       return look.outcome(call)
+        .. (call.details and call.details.savedWithUnsaved and ", saved with your unsaved text" or "")
     end
     local output = text.plain(call.text)
     local lines = text.line_count(output)

@@ -71,11 +71,23 @@ local function open_transcript(buf)
     local win = vim.api.nvim_open_win(buf, false, { win = prompt, split = "above" })
     vim.api.nvim_win_set_height(prompt, prompts.HEIGHT)
     return win
-  elseif vim.o.columns < SIDE_BY_SIDE_COLUMNS then
-    return vim.api.nvim_open_win(buf, false, { win = -1, split = "below", height = math.floor(vim.o.lines * 0.7) })
   end
+  local below = vim.o.columns < SIDE_BY_SIDE_COLUMNS
   local width = math.min(math.max(math.floor(vim.o.columns * 0.45), 60), 100)
-  return vim.api.nvim_open_win(buf, false, { win = -1, split = "right", width = width })
+  local win = vim.api.nvim_open_win(
+    buf,
+    false,
+    below and { win = -1, split = "below", height = math.floor(vim.o.lines * 0.7) }
+      or { win = -1, split = "right", width = width }
+  )
+  -- A window that is given a size takes all of it from its neighbour, whatever 'equalalways' says.
+  if vim.o.equalalways then
+    local fix = below and "winfixheight" or "winfixwidth"
+    scratch.set_window_options(win, { [fix] = true })
+    vim.cmd(below and "vertical wincmd =" or "horizontal wincmd =")
+    scratch.set_window_options(win, { [fix] = false })
+  end
+  return win
 end
 
 ---Shows a session in this tab page, in the windows of the one before it. The cursor stays where it is.

@@ -14,6 +14,7 @@ local function is_users(win)
     and vim.api.nvim_win_is_valid(win)
     and vim.api.nvim_win_get_tabpage(win) == vim.api.nvim_get_current_tabpage()
     and vim.api.nvim_win_get_config(win).relative == ""
+    and (not vim.w[win].pivi_follow or win == vim.api.nvim_get_current_win())
     and not vim.startswith(vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(win)), "pivi://")
 end
 
@@ -46,15 +47,9 @@ function M.window()
   return M.find() or split_for(vim.api.nvim_create_buf(true, false))
 end
 
----Opens a file and goes there. The name is never given to an Ex command.
----@param location pivi.Location
----@return nil
-function M.open(location)
-  local buf = vim.fn.filereadable(location.path) == 1 and vim.fn.bufadd(location.path)
-  if not buf then
-    return notify.warn(("%s does not exist"):format(paths.shorten(location.path, vim.fn.getcwd())))
-  end
-  vim.bo[buf].buflisted = true
+---@param buf integer
+---@return integer win one of the user's that shows the buffer or can, made if there is none
+function M.window_for(buf)
   local win = M.find(function(candidate)
     return is_users(candidate) and vim.api.nvim_win_get_buf(candidate) == buf
   end) or M.find(takes_files)
@@ -64,6 +59,19 @@ function M.open(location)
   elseif old ~= buf and vim.bo[old].modified and not vim.o.hidden then
     win = vim.api.nvim_open_win(buf, false, { win = win, split = "above" })
   end
+  return win
+end
+
+---Opens a file and goes there. The name is never given to an Ex command.
+---@param location pivi.Location
+---@return nil
+function M.open(location)
+  local buf = vim.fn.filereadable(location.path) == 1 and vim.fn.bufadd(location.path)
+  if not buf then
+    return notify.warn(("%s does not exist"):format(paths.shorten(location.path, vim.fn.getcwd())))
+  end
+  vim.bo[buf].buflisted = true
+  local win = M.window_for(buf)
   vim.api.nvim_set_current_win(win)
   vim.cmd("normal! m'")
   vim.api.nvim_set_current_buf(buf)

@@ -28,6 +28,8 @@ M.links = {
   PiviBullet = "Special",
   PiviInlineCode = "Special",
   PiviCodeBlock = "NormalFloat",
+  PiviGhost = "DiffAdd",
+  PiviGhostOld = "@markup.strikethrough",
   PiviPending = "DiagnosticInfo",
 }
 

@@ -1,0 +1,130 @@
+// The connection to the editor. docs/bridge.md describes what goes over it.
+import { rmdirSync, rmSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { dirname } from "node:path";
+
+/** What the editor hands a child in PIVI_BRIDGE. */
+interface Grant {
+  socket: string;
+  token: string;
+  role: "work" | "help";
+  timeout: number;
+  editor: number;
+}
+
+interface Reply {
+  id: number;
+  result?: unknown;
+  error?: string;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  /** Milliseconds; `Infinity` for a call that waits for the user. */
+  timeout?: number;
+}
+
+const GONE = "The editor is gone, so nothing was done.";
+// The editor starts nothing after the deadline. This leaves time for the reply to what it started just before.
+const REPLY_MARGIN_MS = 250;
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export class Bridge {
+  readonly role: Grant["role"];
+  readonly #timeout: number;
+  readonly #socket: Socket;
+  readonly #waiting = new Map<number, (reply: Omit<Reply, "id">) => void>();
+  #unfinished: string[] = [];
+  #calls = 0;
+
+  constructor(grant: Grant) {
+    this.role = grant.role;
+    this.#timeout = grant.timeout;
+    this.#socket = connect(grant.socket).setEncoding("utf8");
+    this.#socket.on("data", (chunk: string) => this.#receive(chunk));
+    this.#socket.on("error", () => {});
+    this.#socket.on("close", () => {
+      for (const settle of this.#waiting.values()) settle({ error: GONE });
+    });
+    this.#send({ token: grant.token });
+    // An editor that was killed could not remove its socket. It may linger as a zombie, but is then no parent.
+    const parent = process.ppid;
+    process.once("exit", () => {
+      if (isAlive(grant.editor) && (parent !== grant.editor || process.ppid === parent)) return;
+      try {
+        rmSync(grant.socket, { force: true });
+        rmdirSync(dirname(grant.socket));
+      } catch {
+        // Another child of the same editor was first.
+      }
+    });
+  }
+
+  #send(message: object): void {
+    this.#socket.write(`${JSON.stringify(message)}\n`);
+  }
+
+  #receive(chunk: string): void {
+    const lines = chunk.split("\n");
+    const rest = lines.pop() ?? "";
+    for (const end of lines) {
+      const reply = JSON.parse(this.#unfinished.join("") + end) as Reply;
+      this.#unfinished = [];
+      this.#waiting.get(reply.id)?.(reply);
+    }
+    this.#unfinished.push(rest);
+  }
+
+  /** Runs an operation in the editor. A refusal, the deadline and an abort all reject with a message for the model. */
+  call<Result>(
+    operation: string,
+    args: object,
+    { signal, timeout = this.#timeout }: CallOptions = {},
+  ): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (signal?.aborted) throw new Error("Operation aborted");
+      if (this.#socket.destroyed) throw new Error(GONE);
+      const id = ++this.#calls;
+      const settle = ({ result, error }: Omit<Reply, "id">) => {
+        this.#waiting.delete(id);
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+        if (error === undefined) resolve(result as Result);
+        else reject(new Error(error));
+      };
+      const giveUp = (error: string) => {
+        this.#send({ cancel: id });
+        settle({ error });
+      };
+      const abort = () => giveUp("Operation aborted");
+      const late = `The editor did not answer within ${timeout / 1000} s. It may be waiting for the user.`;
+      const limited = Number.isFinite(timeout);
+      const timer = limited ? setTimeout(giveUp, timeout + REPLY_MARGIN_MS, late) : undefined;
+      signal?.addEventListener("abort", abort);
+      this.#waiting.set(id, settle);
+      this.#send({ id, operation, args, deadline: limited ? Date.now() + timeout : undefined });
+    });
+  }
+}
+
+// Pi loads an extension anew for each session, but a token opens one connection.
+const shared = globalThis as { [key: symbol]: Bridge | undefined };
+const KEY = Symbol.for("pivi.bridge");
+
+/** The child's one connection, or nothing when pivi did not start this Pi. */
+export function openBridge(): Bridge | undefined {
+  const grant = process.env.PIVI_BRIDGE;
+  if (grant) {
+    // What Pi's tools start must not inherit it.
+    delete process.env.PIVI_BRIDGE;
+    shared[KEY] = new Bridge(JSON.parse(grant) as Grant);
+  }
+  return shared[KEY];
+}

@@ -1,0 +1,90 @@
+// Pi's own edit and write tools, over the editor's buffers.
+import {
+  type AgentToolResult,
+  createEditToolDefinition,
+  createWriteToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import type { Bridge } from "./bridge.ts";
+import type { BufferText } from "./read.ts";
+
+/** What the editor did with a new text. */
+interface Saved {
+  /** The user typed since the text was fetched, and nothing was changed. */
+  stale?: true;
+  withUnsaved?: true;
+  /** For the model: what else happened to the file. */
+  remarks: string[];
+}
+
+// Each try loses only to a key that was pressed within the milliseconds that it took.
+const TRIES = 5;
+const STALE = new Error("The user keeps typing in this file, so nothing was changed. Try again.");
+
+function withRemarks<Details>(result: AgentToolResult<Details>, saved: Saved | undefined): AgentToolResult<Details> {
+  const remarks = (saved?.remarks ?? []).map((text) => ({ type: "text" as const, text }));
+  const details = saved?.withUnsaved ? { ...result.details, savedWithUnsaved: true } : result.details;
+  return { ...result, content: [...result.content, ...remarks], details };
+}
+
+export function editTool(bridge: Bridge, cwd: string) {
+  const own = createEditToolDefinition(cwd);
+  const once: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
+    let buffer: (BufferText & { bytes: number }) | undefined;
+    let saved: Saved | undefined;
+    const operations = {
+      access: async () => {},
+      async readFile(path: string) {
+        buffer = await bridge.call<BufferText & { bytes: number }>("checkout", { path }, { signal });
+        const content = Buffer.from(buffer.text);
+        if (content.length !== buffer.bytes) {
+          throw new Error(`${path} has bytes that are not valid in its encoding, and an edit would damage them.`);
+        }
+        return content;
+      },
+      async writeFile(path: string, text: string) {
+        // No signal: once this is sent, only the editor knows whether the file changed.
+        saved = await bridge.call<Saved>("edit", { path, text, version: buffer?.version, call: id });
+        if (saved.stale) throw STALE;
+      },
+    };
+    try {
+      return withRemarks(
+        await createEditToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
+        saved,
+      );
+    } catch (error) {
+      const mismatch = error instanceof Error && /^(Could not find|Found \d+ occurrences)/.test(error.message);
+      if (!mismatch || !buffer?.unsaved) throw error;
+      throw new Error(`${error.message}\nThe user has unsaved changes in this file. Read it again.`);
+    }
+  };
+  const execute: typeof own.execute = async (...call) => {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await once(...call);
+      } catch (error) {
+        if (error !== STALE || tries === TRIES) throw error;
+      }
+    }
+  };
+  return { ...own, execute };
+}
+
+/** `seen` holds the versions of unsaved buffers that the model has read whole. */
+export function writeTool(bridge: Bridge, cwd: string, seen: Set<string>) {
+  const own = createWriteToolDefinition(cwd);
+  const execute: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
+    let saved: Saved | undefined;
+    const operations = {
+      mkdir: async () => {},
+      async writeFile(path: string, text: string) {
+        saved = await bridge.call<Saved>("write", { path, text, seen: [...seen], call: id });
+      },
+    };
+    return withRemarks(
+      await createWriteToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
+      saved,
+    );
+  };
+  return { ...own, execute };
+}

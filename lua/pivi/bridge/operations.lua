@@ -1,0 +1,34 @@
+-- What a companion may ask of the editor.
+
+---@class pivi.Caller
+---@field session pivi.Session
+---@field left_ms number until the call's deadline
+---@field reply fun(result: any, refusal?: string) for an operation that answers later
+
+---@class pivi.Operation
+---@field run fun(args: table, caller: pivi.Caller): any, string? a result, or nil and a refusal; neither to reply later
+---@field reads_only? true it changes no text and no window, so it need not wait out a locked editor
+---@field for_help? true the help agent's token allows it
+
+---@param module string
+---@param name string
+---@return fun(args: table, caller: pivi.Caller): any, string?
+local function from(module, name)
+  return function(args, caller)
+    return require(module)[name](args, caller)
+  end
+end
+
+---@type table<any, pivi.Operation>
+return {
+  note = { run = from("pivi.workspace.note", "write"), reads_only = true },
+  read = { run = from("pivi.workspace.files", "read"), reads_only = true, for_help = true },
+  checkout = { run = from("pivi.workspace.files", "checkout") },
+  edit = { run = from("pivi.workspace.files", "edit") },
+  write = { run = from("pivi.workspace.files", "write") },
+  nvim_buffers = { run = from("pivi.workspace.survey", "buffers"), reads_only = true, for_help = true },
+  nvim_diagnostics = { run = from("pivi.workspace.survey", "diagnostics"), reads_only = true, for_help = true },
+  nvim_open = { run = from("pivi.workspace.reveal", "open") },
+  nvim_findings = { run = from("pivi.workspace.findings", "hand_over") },
+  nvim_lua = { run = from("pivi.workspace.lua_tool", "run") },
+}

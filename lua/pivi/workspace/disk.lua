@@ -1,0 +1,90 @@
+-- Keeps buffers in step with files that changed behind the editor, with no watcher and no question.
+local buffers = require("pivi.workspace.buffers")
+local notify = require("pivi.notify")
+local text = require("pivi.text")
+
+local M = {}
+
+---@param buf integer
+---@return boolean
+local function exists(buf)
+  return vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf)) ~= nil
+end
+
+---Neovim reports a changed file once, whoever asks, so the buffer keeps the news until it is read or written.
+---@param group integer
+function M.watch(group)
+  local just_read = {}
+  for _, buf in ipairs(buffers.all()) do
+    vim.b[buf].pivi_new = not exists(buf) or nil
+  end
+  vim.api.nvim_create_autocmd({ "BufNewFile", "BufReadPost", "BufWritePost" }, {
+    group = group,
+    callback = function(event)
+      if event.match == vim.api.nvim_buf_get_name(event.buf) then
+        vim.b[event.buf].pivi_behind, vim.b[event.buf].pivi_new = nil, event.event == "BufNewFile" or nil
+        just_read[event.buf] = event.event == "BufReadPost"
+        vim.schedule(function()
+          just_read[event.buf] = nil
+        end)
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd("FileChangedShellPost", {
+    group = group,
+    callback = function(event)
+      vim.b[event.buf].pivi_behind = not just_read[event.buf] and exists(event.buf) or nil
+    end,
+  })
+end
+
+---@param buf integer
+local function reload(buf)
+  vim.api.nvim_buf_call(buf, function()
+    local view = vim.fn.winsaveview()
+    pcall(vim.api.nvim_command, "silent keepalt keepjumps edit")
+    vim.fn.winrestview(view)
+  end)
+end
+
+---@param buf integer
+local function look_at_file(buf)
+  -- Of a file that was made after its buffer, :checktime would ask, whatever an autocommand says.
+  if vim.b[buf].pivi_new then
+    vim.b[buf].pivi_behind = exists(buf) or nil
+    return
+  end
+  local answer = vim.api.nvim_create_autocmd("FileChangedShell", {
+    buffer = buf,
+    callback = function()
+      local gone = vim.v.fcs_reason == "deleted"
+      vim.v.fcs_choice = (gone or vim.bo[buf].modified) and "" or "edit"
+      vim.b[buf].pivi_behind = not gone or nil
+    end,
+  })
+  pcall(vim.api.nvim_command, "silent checktime " .. buf)
+  vim.api.nvim_del_autocmd(answer)
+end
+
+---Reloads a buffer whose file has changed, unless it has unsaved text.
+---@param buf integer
+---@return boolean conflict the buffer and the file have both changed
+function M.refresh(buf)
+  local was_known = vim.b[buf].pivi_behind
+  look_at_file(buf)
+  if vim.b[buf].pivi_behind and not vim.bo[buf].modified then
+    reload(buf)
+  end
+  local conflict = vim.b[buf].pivi_behind == true and exists(buf)
+  if conflict and not was_known then
+    local name = text.one_line(vim.fs.basename(vim.api.nvim_buf_get_name(buf)), 20)
+    notify.warn(name .. " changed on disk; your unsaved text is kept")
+  end
+  return conflict
+end
+
+function M.refresh_all()
+  vim.tbl_map(M.refresh, buffers.all())
+end
+
+return M

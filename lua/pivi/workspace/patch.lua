@@ -1,0 +1,79 @@
+-- Turns a buffer's text into another with the smallest changes, so that marks, folds and cursors elsewhere stay.
+local text = require("pivi.text")
+
+local M = {}
+
+-- vim.diff is deprecated from Neovim 0.12 on.
+local diff = vim.text.diff or rawget(vim, "diff")
+
+---Old first line, old count, new first line, new count. With a count of 0, the line is the one before the gap.
+---@alias pivi.Hunk [integer, integer, integer, integer]
+
+---@param content string
+---@return string # with exactly the lines that a buffer would have, each ended
+local function ended(content)
+  return content:byte(-1) == 10 and content or content .. "\n"
+end
+
+---@param old string
+---@param new string
+---@return pivi.Hunk[]
+function M.hunks(old, new)
+  return diff(ended(old), ended(new), { result_type = "indices", algorithm = "histogram" }) --[[@as pivi.Hunk[] ]]
+end
+
+---@param old string
+---@param new string
+---@return string
+function M.unified(old, new)
+  return diff(old, new, { ctxlen = 2 }) --[[@as string]]
+end
+
+---@param buf integer
+---@param row integer
+---@param old string
+---@param new string
+local function change_line(buf, row, old, new)
+  local start, kept, most = 0, 0, math.min(#old, #new)
+  while start < most and old:byte(start + 1) == new:byte(start + 1) do
+    start = start + 1
+  end
+  start = #text.head(old, start)
+  while kept < most - start and old:byte(-kept - 1) == new:byte(-kept - 1) do
+    kept = kept + 1
+  end
+  while kept > 0 and old:find("^[\128-\191]", -kept) do
+    kept = kept - 1
+  end
+  vim.api.nvim_buf_set_text(buf, row, start, row, #old - kept, { new:sub(start + 1, #new - kept) })
+end
+
+---@param buf integer
+---@param old string the buffer's text
+---@param new string with no NUL
+---@param hunks pivi.Hunk[]
+function M.apply(buf, old, new, hunks)
+  local before, after = text.lines(ended(old):sub(1, -2)), text.lines(ended(new):sub(1, -2))
+  for position = #hunks, 1, -1 do
+    local old_first, old_count, new_first, new_count = unpack(hunks[position])
+    local paired = math.min(old_count, new_count)
+    local last = old_count == 0 and old_first or old_first + paired - 1
+    -- The Vimscript functions, since nvim_buf_set_lines misplaces a manual fold next to what it writes.
+    if new_count > paired then
+      vim.call("appendbufline", buf, last, vim.list_slice(after, new_first + paired, new_first + new_count - 1))
+    elseif old_count > paired then
+      vim.cmd(("silent call deletebufline(%d, %d, %d)"):format(buf, last + 1, old_first + old_count - 1))
+    end
+    for offset = 0, paired - 1 do
+      change_line(buf, old_first + offset - 1, before[old_first + offset], after[new_first + offset])
+    end
+  end
+  if new == "" then
+    vim.cmd(("silent call deletebufline(%d, 1, '$')"):format(buf))
+  elseif old == "" and #hunks == 0 then
+    vim.fn.setbufline(buf, 1, "")
+  end
+  vim.bo[buf].endofline = new == "" or new:byte(-1) == 10
+end
+
+return M

@@ -1,0 +1,85 @@
+-- Puts a new text into a buffer as one undo step, and saves it with an ordinary `:write`.
+local buffers = require("pivi.workspace.buffers")
+local patch = require("pivi.workspace.patch")
+local text = require("pivi.text")
+
+local M = {}
+
+local MAX_HOOK_DIFF_BYTES = 8000
+
+---@class pivi.Saved as the companion takes it
+---@field withUnsaved? true
+---@field remarks string[]
+
+---Ends the current buffer's undo step, also in the middle of an insertion.
+local function close_undo_step()
+  vim.cmd("noautocmd let &l:undolevels = &l:undolevels")
+end
+
+---@param buf integer
+---@param new string
+---@return string? # why it cannot be saved without a question or a loss
+function M.obstacle(buf, new)
+  local path, options = vim.api.nvim_buf_get_name(buf), vim.bo[buf]
+  local encoding = options.fileencoding
+  if options.readonly or not options.modifiable or (vim.uv.fs_stat(path) and not vim.uv.fs_access(path, "W")) then
+    return "is read-only"
+  elseif new:find("\0", 1, true) then
+    return "would become a binary file"
+  elseif
+    encoding ~= ""
+    and not encoding:find("^u")
+    and vim.iconv(vim.iconv(new, "utf-8", encoding) or "", encoding, "utf-8") ~= new
+  then
+    return ("is encoded in %s, which lacks some of the new characters"):format(encoding)
+  end
+  return buffers.too_large(#new)
+end
+
+---@return string? failure
+local function write()
+  -- A missing last newline belongs to the file's form.
+  local fix = vim.bo.fixendofline
+  vim.cmd("noautocmd setlocal nofixendofline")
+  local ok, failure = pcall(vim.api.nvim_command, "silent write ++p")
+  vim.cmd(fix and "noautocmd setlocal fixendofline" or "")
+  return not ok and tostring(failure) or nil
+end
+
+---@param buf integer
+---@param old string its text
+---@param new string
+---@param hunks pivi.Hunk[]
+---@return pivi.Saved? saved nil if the buffer is as it was
+---@return string? problem
+function M.apply(buf, old, new, hunks)
+  local saved, problem = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, nil
+  vim.api.nvim_buf_call(buf, function()
+    local step, ends_in_newline = vim.fn.undotree().seq_cur, vim.bo.endofline
+    close_undo_step()
+    patch.apply(buf, old, new, hunks)
+    local failure = write()
+    close_undo_step()
+    if failure and (vim.bo.modified or not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))) then
+      vim.cmd("silent undo " .. step)
+      vim.bo.endofline, problem = ends_in_newline, "could not be saved: " .. failure
+    elseif failure then
+      saved.remarks[1] = "The file was saved, and then one of the user's save hooks failed: " .. failure
+    end
+  end)
+  if problem then
+    return nil, problem
+  end
+  vim.bo[buf].buflisted = true
+  if saved.withUnsaved then
+    table.insert(saved.remarks, "The user's unsaved changes in this file were saved with yours.")
+  end
+  local final = buffers.text(buf)
+  if final ~= new then
+    local changes = text.head(patch.unified(new, final), MAX_HOOK_DIFF_BYTES)
+    table.insert(saved.remarks, "The user's save hooks then changed the text:\n" .. changes)
+  end
+  return saved
+end
+
+return M

@@ -1,0 +1,111 @@
+-- A range or a Visual selection as a part of a message. It is plain text from here on, so it is a snapshot.
+local buffers = require("pivi.workspace.buffers")
+
+local M = {}
+
+local MAX_BYTES = 1024 * 1024
+
+---@class pivi.Selection
+---@field buf integer
+---@field kind string "v", "V" or CTRL-V
+---@field first integer[] as from getpos()
+---@field last integer[]
+---@field lines string[]
+
+---A command gets `'<,'>` as two line numbers, so the marks are compared, and the typed line if there is one.
+---@param command vim.api.keyset.create_user_command.command_args
+---@return boolean
+local function is_visual_range(command)
+  local typed = vim.fn.histget("cmd")
+  local typed_numbers = vim.endswith(vim.trim(typed), vim.trim(command.args)) and typed:find("^[%s:]*[%d%%.$]")
+  return command.range == 2
+    and command.line1 == vim.fn.line("'<")
+    and command.line2 == vim.fn.line("'>")
+    and not typed_numbers
+end
+
+---@param kind string
+---@param first integer[]
+---@param last integer[]
+---@param to_line_ends boolean a block that was drawn with `$`
+---@return pivi.Selection
+local function take(kind, first, last, to_line_ends)
+  if first[2] > last[2] or (first[2] == last[2] and first[3] > last[3]) then
+    first, last = last, first
+  end
+  for _, position in ipairs({ first, last }) do
+    position[3] = math.min(position[3], vim.fn.col({ position[2], "$" }))
+  end
+  local width = ""
+  if kind == "\22" and to_line_ends then
+    local widest = 1
+    for line = first[2], last[2] do
+      widest = math.max(widest, vim.fn.virtcol({ line, "$" }) --[[@as integer]])
+    end
+    width = tostring(widest)
+  end
+  local lines = vim.tbl_map(function(line)
+    -- Vimscript holds a NUL as a newline; a block is padded to its width.
+    return ((width ~= "" and line:gsub(" +$", "") or line):gsub("\n", " "))
+  end, vim.fn.getregion(first, last, { type = kind .. width }))
+  return { buf = vim.api.nvim_get_current_buf(), kind = kind, first = first, last = last, lines = lines }
+end
+
+---What the user had selected for a command: its range, or the live selection under a `<Cmd>` mapping.
+---@param command? vim.api.keyset.create_user_command.command_args
+---@return pivi.Selection?
+function M.of(command)
+  if not command then
+    return nil
+  elseif command.range > 0 and not is_visual_range(command) then
+    return take("V", { 0, math.max(command.line1, 1), 1, 0 }, { 0, math.max(command.line2, 1), 1, 0 }, false)
+  elseif command.range == 0 and not vim.fn.mode():find("^[vV\22]") then
+    return nil
+  end
+  local view = vim.fn.winsaveview()
+  if not vim.fn.mode():find("^[vV\22]") then
+    -- The marks do not tell whether a block was drawn with `$`.
+    vim.cmd("normal! gv")
+  end
+  local selection = take(vim.fn.mode(), vim.fn.getpos("v"), vim.fn.getpos("."), vim.fn.getcurpos()[5] >= vim.v.maxcol)
+  vim.cmd("normal! \27")
+  vim.fn.winrestview(view)
+  return selection
+end
+
+---@param selection pivi.Selection
+---@return string # such as "lines 3-5" or "line 3, columns 2-7"
+function M.position(selection)
+  local top, left, bottom, right = selection.first[2], selection.first[3], selection.last[2], selection.last[3]
+  local lines = top == bottom and "line " .. top or ("lines %d-%d"):format(top, bottom)
+  if selection.kind == "V" then
+    return lines
+  elseif selection.kind == "v" and top ~= bottom then
+    return ("line %d column %d to line %d column %d"):format(top, left, bottom, right)
+  end
+  local block = selection.kind == "v" and "" or " (a block)"
+  return ("%s, columns %d-%d%s"):format(lines, math.min(left, right), math.max(left, right), block)
+end
+
+---@param selection pivi.Selection
+---@param cwd string
+---@return string? quote
+---@return string? problem
+function M.quote(selection, cwd)
+  local body, fence = table.concat(selection.lines, "\n"), "```"
+  if #body > MAX_BYTES then
+    return nil, ("the selection is larger than %d MB"):format(MAX_BYTES / 2 ^ 20)
+  end
+  for run in body:gmatch("```+") do
+    fence = #run >= #fence and run .. "`" or fence
+  end
+  local options = vim.bo[selection.buf]
+  local source = ("%s, %s%s:"):format(
+    buffers.name(selection.buf, cwd),
+    M.position(selection),
+    options.modified and ", unsaved" or ""
+  )
+  return table.concat({ source, fence .. options.filetype:match("^[%w_]*"), body, fence }, "\n")
+end
+
+return M
