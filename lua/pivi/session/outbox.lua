@@ -204,6 +204,11 @@ end
 function Outbox:return_all()
   local state = self.session.state
   local texts = vim.list_extend(vim.list_extend({}, state.steering), state.follow_up)
+  -- Pi reports its queue just before it answers, so the newest message can be in both places.
+  local newest = self.sent[1] and (self.sent[1].kind == "steer" and state.steering or state.follow_up)
+  if newest and self.sent[1].text == newest[#newest] then
+    table.remove(self.sent, 1)
+  end
   vim.list_extend(texts, vim.tbl_map(text_of, vim.list_extend(self.sent, self.waiting)))
   state.steering, state.follow_up, self.sent, self.waiting, self.holds = {}, {}, {}, {}, {}
   self.session.prompt:give_back(texts)
