@@ -29,7 +29,8 @@ Feature: Drawing is free
     And Pi was sent nothing more
 
   Scenario: A delta changes only the last line of a long answer below a long history
-    Given the model calls "bash" with:
+    Given Pi has the extension "fixtures/extensions/confirm-end.ts"
+    And the model calls "bash" with:
       """
       {"command": "seq 1500"}
       """
@@ -50,8 +51,10 @@ Feature: Drawing is free
       })
       """
     And the model is released
-    Then the screen shows "The end."
-    And Pi is idle
+    Then the transcript contains "The end."
+    When I answer the dialog "End the answer?" with "Yes"
+    Then Pi is idle
+    And the screen shows "The end."
     And the Lua expression "last_row > 1520 and #touched > 0" is true
     And the Lua expression "vim.tbl_filter(function(change) return change.first < last_row or change.replaced > 1 end, touched)" equals:
       """
