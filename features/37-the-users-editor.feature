@@ -156,3 +156,22 @@ Feature: The user's editor
     And I run ":Pi"
     Then the prompt is "half a thought"
     And the transcript contains "I read it."
+
+  Scenario: With only the transcript open, a file gets a window with the user's own options
+    Given the model calls "read" with:
+      """
+      {"path": "src/a.txt"}
+      """
+    And the model replies "I read it."
+    When I run ":set number nowrap foldmethod=marker"
+    And I run ":Pi ask Read it"
+    And the screen shows "I read it."
+    And I go to the transcript
+    And I run ":only"
+    And I go to the line with "read src/a.txt"
+    And I press "<CR>"
+    Then the cursor is on a line with "apples"
+    And the Lua expression "{ vim.wo.number, vim.wo.wrap, vim.wo.foldmethod, vim.wo.statuscolumn, vim.wo.conceallevel }" equals:
+      """
+      { true, false, "marker", "", 0 }
+      """
