@@ -22,11 +22,14 @@ type Script struct {
 	streams  []*stream
 	version  int
 	frozen   bool
+
+	improviser Improviser
 }
 
 type scripted struct {
 	Reply
 	hold *position
+	pace time.Duration
 }
 
 // NewScript returns an empty script. changed is called whenever a reply starts, stops or ends.
@@ -188,6 +191,10 @@ func (s *Script) take(request Request) *scripted {
 	if at >= 0 {
 		reply = s.queue[at]
 		s.queue = slices.Delete(s.queue, at, at+1)
+	} else if s.improviser != nil {
+		reply.Reply, reply.pace = s.improviser(request)
+	}
+	if at >= 0 || s.improviser != nil {
 		s.attachHold(reply)
 		request.Reply = &reply.Reply
 	}

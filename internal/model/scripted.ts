@@ -2,6 +2,7 @@
 // serve.go describes the exchange.
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
 import {
   type AssistantMessage,
   type AssistantMessageEvent,
@@ -28,6 +29,7 @@ interface Answer {
   blocks: { kind: "thinking" | "text" | "call"; tool?: string; text: string }[];
   failure?: string;
   hold?: { block: number; units: number };
+  paceMs?: number;
 }
 
 type Part = AssistantMessage["content"][number];
@@ -124,6 +126,7 @@ async function copy(
   answer: Answer,
   partial: AssistantMessage,
   hold: (deltas: number) => Promise<unknown>,
+  signal: AbortSignal | undefined,
 ): Promise<AssistantMessageEvent> {
   let deltas = 0;
   const snapshot = () => ({ ...partial, content: [...partial.content] });
@@ -157,6 +160,7 @@ async function copy(
       target.push({ type, contentIndex, delta, partial: snapshot() });
       deltas++;
       if (end === holdAt) await hold(deltas);
+      if (answer.paceMs) await pause(answer.paceMs, undefined, { signal });
     }
   }
   throw new Error("The faux provider ended without a result.");
@@ -182,7 +186,8 @@ function scriptedProvider(promptTime: () => number): Provider {
       if (answer.hold?.block === -1) await line.exchange(0);
       faux.setResponses([compose(answer)]);
       partial.stopReason = "pending";
-      return copy(faux.provider.streamSimple(model, context, options), target, answer, partial, line.exchange);
+      const source = faux.provider.streamSimple(model, context, options);
+      return copy(source, target, answer, partial, line.exchange, options?.signal);
     };
     const failed = (cause: unknown): AssistantMessageEvent => {
       const reason = options?.signal?.aborted ? "aborted" : "error";

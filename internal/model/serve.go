@@ -11,6 +11,7 @@ type answer struct {
 	Blocks  []block   `json:"blocks"`
 	Failure string    `json:"failure,omitempty"`
 	Hold    *position `json:"hold,omitempty"`
+	PaceMS  int64     `json:"paceMs,omitempty"`
 }
 
 // Serve answers the one request that a connection from the extension carries, and closes it.
@@ -35,7 +36,7 @@ func (s *Script) Serve(conn net.Conn) {
 		s.streams = slices.DeleteFunc(s.streams, func(other *stream) bool { return other == open })
 	})
 	var deltas int
-	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold}) != nil || in.Decode(&deltas) != nil {
+	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold, reply.pace.Milliseconds()}) != nil || in.Decode(&deltas) != nil {
 		return
 	}
 	s.update(func() { open.Held, open.Deltas = true, deltas })
