@@ -25,3 +25,7 @@ test-contract *ARGS:
 # Run all linters and type checkers, or those named; --format rewrites files instead
 lint *ARGS:
     @go run ./internal/lint "$@"
+
+# Watch pivi fix a bug in a real Neovim, with a scripted model and no API key
+demo *ARGS:
+    @go run ./cmd/pivi-e2e demo "$@"

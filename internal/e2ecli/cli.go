@@ -35,6 +35,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.Long = "Runs Gherkin scenarios against a real Neovim and a real Pi. Only the model is scripted.\n\n" +
 		"Exit codes: 0 all passed; 1 a failure or a violation; 2 bad usage or input; 130 interrupted."
 	root.AddCommand(runCommand("run"))
+	root.AddCommand(demoCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
