@@ -1,4 +1,4 @@
-// Package screen holds pictures of a terminal screen, and renders them as text.
+// Package screen holds pictures of a terminal screen, and renders them as text or SVG.
 package screen
 
 import (
