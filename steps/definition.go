@@ -2,15 +2,11 @@
 package steps
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/cucumber/godog"
 )
 
 // definition is one phrase.
@@ -29,87 +25,77 @@ type definition struct {
 type phrase struct {
 	definition
 	expression *regexp.Regexp
+	// kinds has each argument's placeholder, and {string} for a doc string.
+	kinds []string
+	// own is set, in place of Run, for a phrase from a file of the user's.
+	own *ownStep
 }
 
-var phrases []phrase
+// phrases are the built-in ones.
+var phrases []*phrase
 
-var placeholders = strings.NewReplacer(`\{code\}`, `"(?P<code>.*)"`,
-	`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, `(\d{1,9})`, `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
+const digits = `\d{1,9}`
+
+var (
+	patternArgument = regexp.MustCompile(`\{(string|code|int)\}`)
+	placeholders    = strings.NewReplacer(`\{code\}`, `"(.*)"`,
+		`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, "("+digits+")", `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
+)
 
 // register adds a subject's phrases. A subject calls it from its init function.
 func register(table []definition) {
 	for _, d := range table {
-		source := placeholders.Replace(regexp.QuoteMeta(d.Pattern))
-		phrases = append(phrases, phrase{d, regexp.MustCompile("^" + source + "$")})
+		phrases = append(phrases, compile(d))
 	}
+}
+
+func compile(d definition) *phrase {
+	source := placeholders.Replace(regexp.QuoteMeta(d.Pattern))
+	p := &phrase{definition: d, expression: regexp.MustCompile("^" + source + "$"), kinds: patternArgument.FindAllString(d.Pattern, -1)}
+	if d.takesDoc() {
+		p.kinds = append(p.kinds, "{string}")
+	}
+	return p
 }
 
 func (d definition) takesDoc() bool { return strings.HasSuffix(d.Pattern, ":") }
 
-// IsPhrase reports whether the text is that of a step, without its keyword.
-func IsPhrase(text string) bool {
-	return slices.ContainsFunc(phrases, func(p phrase) bool { return p.expression.MatchString(text) })
+// title names the phrase in an error.
+func (p *phrase) title() string {
+	if p.own == nil {
+		return fmt.Sprintf("the built-in `%s`", p.Pattern)
+	}
+	return fmt.Sprintf("`%s` (%s)", p.Pattern, p.own.location())
 }
 
-// Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
-func Check(text string, hasDoc, hasTable bool) error {
-	for _, p := range phrases {
-		switch {
-		case !p.expression.MatchString(text):
-			continue
-		case hasTable:
-			return errors.New("this step takes no table; remove it")
-		case p.takesDoc() && !hasDoc:
-			return errors.New(`this step needs a doc string: put its text below it, between two lines of """`)
-		case hasDoc && !p.takesDoc():
-			return errors.New("this step takes no doc string; only a phrase that ends in a colon does")
+// unescape gives the text that argument i stands for.
+func (p *phrase) unescape(i int, written string) string {
+	if p.kinds[i] == "{code}" {
+		return codeEscapes.Replace(written)
+	}
+	return escapes.Replace(written)
+}
+
+// perform runs the step, given the text of each argument and then the doc string.
+func (p *phrase) perform(s *Scenario, texts []string) error {
+	if p.own != nil && p.own.Kind == "list" {
+		return p.own.playList(s, texts)
+	}
+	arguments := make([]any, len(texts))
+	for i, text := range texts {
+		if arguments[i] = text; p.kinds[i] == "{int}" {
+			arguments[i], _ = strconv.Atoi(text) // {int} admits only what fits
 		}
-		return nil
 	}
-	return errors.New(`undefined step; use a phrase that docs/e2e.md lists, and write a quote inside an argument as \"`)
-}
-
-// Bind gives godog every phrase, to run on whichever scenario current returns.
-func Bind(suite *godog.ScenarioContext, current func() *Scenario) {
-	for _, p := range phrases {
-		suite.Step(p.expression, p.handler(current))
+	if p.own != nil {
+		return p.own.call(s, arguments)
 	}
-}
-
-// handler builds the function that godog calls: a string for each argument, then the doc string.
-func (p phrase) handler(current func() *Scenario) any {
-	var in []reflect.Type
-	for range p.expression.NumSubexp() {
-		in = append(in, reflect.TypeFor[string]())
+	values := []reflect.Value{reflect.ValueOf(s)}
+	for _, argument := range arguments {
+		values = append(values, reflect.ValueOf(argument))
 	}
-	if p.takesDoc() {
-		in = append(in, reflect.TypeFor[*godog.DocString]())
-	}
-	run := reflect.ValueOf(p.Run)
-	signature := reflect.FuncOf(in, []reflect.Type{reflect.TypeFor[error]()}, false)
-	return reflect.MakeFunc(signature, func(given []reflect.Value) []reflect.Value {
-		arguments := []reflect.Value{reflect.ValueOf(current())}
-		for i, value := range given {
-			unescape := escapes
-			if i+1 == p.expression.SubexpIndex("code") {
-				unescape = codeEscapes
-			}
-			arguments = append(arguments, reflect.ValueOf(convert(value.Interface(), run.Type().In(i+1), unescape)))
-		}
-		return run.Call(arguments)
-	}).Interface()
-}
-
-func convert(value any, to reflect.Type, unescape *strings.Replacer) any {
-	if doc, ok := value.(*godog.DocString); ok {
-		return doc.Content
-	}
-	text := fmt.Sprint(value)
-	if to.Kind() == reflect.Int {
-		number, _ := strconv.Atoi(text) // {int} admits only what fits
-		return number
-	}
-	return unescape.Replace(text)
+	err, _ := reflect.TypeAssert[error](reflect.ValueOf(p.Run).Call(values)[0])
+	return err
 }
 
 // escapes leaves any other backslash alone, for regular expressions and key notation.

@@ -20,14 +20,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func matching(text string) (found []phrase) {
-	for _, p := range phrases {
-		if p.expression.MatchString(text) {
-			found = append(found, p)
-		}
-	}
-	return found
-}
+func matching(text string) []*phrase { return Phrasebook{}.matching(text) }
 
 func TestEachPhraseIsWellFormed(t *testing.T) {
 	for _, p := range phrases {
@@ -51,19 +44,12 @@ func TestEachPhraseIsWellFormed(t *testing.T) {
 	}
 }
 
-func TestEachPhraseIsDocumentedAndUsed(t *testing.T) {
-	docs, err := os.ReadFile("../docs/e2e.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestEachPhraseIsUsed(t *testing.T) {
 	suite, err := feature.Load([]string{"../features"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range phrases {
-		if row := "| `" + p.Example + "` | " + p.Description + " |"; !strings.Contains(string(docs), row) {
-			t.Errorf("docs/e2e.md lacks the row\n%s", row)
-		}
 		if !slices.ContainsFunc(suite.Scenarios, func(s *feature.Scenario) bool {
 			return slices.ContainsFunc(s.Steps, func(step feature.Step) bool { return p.expression.MatchString(step.Text) })
 		}) {

@@ -21,6 +21,7 @@ import (
 
 const (
 	injectVariable = "PIVI_E2E_INJECT_HANDLER_FAILURE"
+	defaultOut     = ".pivi-e2e"
 	maxTimeout     = 24 * time.Hour
 )
 
@@ -31,6 +32,7 @@ type runFlags struct {
 	tags, out, inject   string
 	init, nvim, pi      string
 	plugins, extensions []string
+	steps               []string
 	updateSnapshots     bool
 }
 
@@ -41,10 +43,11 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.tags, "tags", "", "run the scenarios that match `EXPR`, such as '@a and not @b'")
 	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` scenarios at once")
 	flags.DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "each wait's deadline; a scenario gets twelve times that")
-	flags.StringVar(&f.out, "out", ".pivi-e2e", "write the reports to `DIR`")
+	flags.StringVar(&f.out, "out", defaultOut, "write the reports to `DIR`")
 	flags.StringArrayVar(&f.plugins, "plugin", nil, "test the Neovim plugin in `DIR` (repeats; default: the current folder, if it is one)")
 	flags.StringVar(&f.init, "init", "", "start Neovim with this init `FILE`")
 	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `FILE` into every Pi (repeats)")
+	flags.StringArrayVar(&f.steps, "steps", nil, "add your own steps, from the Lua `FILE` (repeats)")
 	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
 	flags.BoolVar(&f.updateSnapshots, "update-snapshots", false, "write snapshots instead of comparing them")
 	flags.StringVar(&f.nvim, "nvim", "", "use the Neovim at `PATH`")
@@ -72,7 +75,7 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 		}
 	}
 	plugins := f.plugins
-	if len(plugins) == 0 && (isFolder("plugin") || isFolder("lua") || isFolder("autoload") || isFolder("ftplugin")) {
+	if len(plugins) == 0 && slices.ContainsFunc(pluginFolders, isFolder) {
 		plugins = []string{"."}
 	}
 	if plan.World.Plugins, err = existing("--plugin", "folder", plugins...); err != nil {
@@ -84,6 +87,9 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 			return plan, err
 		}
 		plan.World.Init = paths[0]
+	}
+	if _, err := existing("--steps", "file", f.steps...); err != nil {
+		return plan, err
 	}
 	// Pi also loads a folder as an extension.
 	plan.World.Extensions, err = existing("--extension", "", f.extensions...)

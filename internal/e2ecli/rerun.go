@@ -38,6 +38,7 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	add("plugin", f.plugins...)
 	add("init", f.init)
 	add("extension", f.extensions...)
+	add("steps", f.steps...)
 	add("nvim", f.nvim)
 	add("pi", f.pi)
 	if f.timeout != harness.DefaultTimeout {

@@ -12,7 +12,6 @@ import (
 	"pivi/internal/runner"
 	"pivi/internal/toolchain"
 	"pivi/report"
-	"pivi/steps"
 )
 
 func runCommand(name string) *cobra.Command {
@@ -39,7 +38,7 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
-	if err := suite.CheckProse(steps.IsPhrase); err != nil {
+	if err := checkPhrases(suite, plan.Phrases); err != nil {
 		return err
 	}
 	for _, warning := range suite.Warnings {
@@ -53,6 +52,14 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	}
 	if plan.World.Tools, err = toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr}); err != nil {
 		return err
+	}
+	if len(f.steps) > 0 {
+		if plan.Phrases, err = f.phrasebook(ctx, plan.World.Tools); err != nil {
+			return err
+		}
+		if err := checkPhrases(suite, plan.Phrases); err != nil {
+			return err
+		}
 	}
 	if err := harness.Sweep(ctx, plan.World.Tools); err != nil {
 		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))

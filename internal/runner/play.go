@@ -42,7 +42,7 @@ type play struct {
 }
 
 func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
-	steps.Bind(suite, func() *steps.Scenario { return p.state })
+	p.Phrases.Bind(suite, func() *steps.Scenario { return p.state })
 	suite.Before(func(own context.Context, pickle *godog.Scenario) (context.Context, error) {
 		index, chosen := p.indexes[fmt.Sprintf("%s:%d", pickle.Uri, pickle.Location.Line)]
 		if !chosen || ctx.Err() != nil {
@@ -70,7 +70,7 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 // begin checks the steps and builds the world. It records its own failure, since godog rewords a hook's error.
 func (p *play) begin(ctx context.Context) (err error) {
 	for _, step := range p.source.Steps {
-		if err := steps.Check(step.Text, step.HasDoc, step.HasTable); err != nil {
+		if err := p.Phrases.Check(step.Text, step.HasDoc, step.HasTable); err != nil {
 			p.blame(step)
 			return p.fail(err)
 		}

@@ -14,6 +14,7 @@ import (
 	"pivi/harness"
 	"pivi/internal/feature"
 	"pivi/report"
+	"pivi/steps"
 )
 
 // Plan is a run, with all its input checked.
@@ -21,6 +22,7 @@ type Plan struct {
 	Scenarios []*feature.Scenario
 	Goals     []feature.Goal
 	World     harness.Config
+	Phrases   steps.Phrasebook
 	Jobs      int
 	// Inject, if set, causes its fault in the first scenario.
 	Inject          guards.Guard

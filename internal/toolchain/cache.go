@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -27,6 +28,8 @@ const (
 type Cache struct {
 	dir      string
 	progress io.Writer
+	// lookOnly turns each install into errNotInstalled.
+	lookOnly bool
 }
 
 // OpenCache returns $PIVI_E2E_CACHE, or pivi under the user's cache folder. progress may be nil.
@@ -67,6 +70,12 @@ func (c *Cache) ensure(ctx context.Context, r recipe) (string, error) {
 	link := filepath.Join(c.dir, layout, r.name)
 	if r.check(link) == nil {
 		return link, nil
+	}
+	if c.lookOnly {
+		if r.possible != nil {
+			return "", cmp.Or(r.possible(), errNotInstalled)
+		}
+		return "", errNotInstalled
 	}
 	lock, err := c.lock(ctx)
 	if err != nil {

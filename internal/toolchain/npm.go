@@ -43,12 +43,21 @@ func (c *Cache) NPM(ctx context.Context, node string, project NPMProject) (strin
 	return filepath.EvalSymlinks(filepath.Join(dir, "node_modules"))
 }
 
-func (c *Cache) cleanInstall(ctx context.Context, node, dir string, project NPMProject) error {
+// findNPM prefers the npm that came with node.
+func findNPM(node string) (string, error) {
 	npm, err := locate(filepath.Join(filepath.Dir(node), "npm"))
 	if err != nil {
 		if npm, err = locate("npm"); err != nil {
-			return fmt.Errorf("%w: install your system's npm package, or a Node from %s", err, nodeJS.download)
+			return "", fmt.Errorf("%w: install your system's npm package, or a Node from %s", err, nodeJS.download)
 		}
+	}
+	return npm, nil
+}
+
+func (c *Cache) cleanInstall(ctx context.Context, node, dir string, project NPMProject) error {
+	npm, err := findNPM(node)
+	if err != nil {
+		return err
 	}
 	if err := os.Mkdir(dir, 0o750); err != nil {
 		return err

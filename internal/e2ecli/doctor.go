@@ -1,0 +1,52 @@
+package e2ecli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pivi/internal/toolchain"
+	"pivi/report"
+)
+
+func doctorCommand() *cobra.Command {
+	var options toolchain.Options
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Show which Neovim, Node and Pi a run will use, and what is missing",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			findings, cache, err := toolchain.Inspect(command.Context(), options)
+			if err != nil {
+				return err
+			}
+			text, ready := diagnosis(findings)
+			text += fmt.Sprintf("\nCache: %s\nThis folder: %s\n", cache, surveyProject())
+			_, _ = fmt.Fprint(command.OutOrStdout(), report.Printable(text))
+			if !ready {
+				return errors.New("a run cannot start until what is missing is there")
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&options.Nvim, "nvim", "", "check the Neovim at `PATH`")
+	command.Flags().StringVar(&options.Pi, "pi", "", "check the Pi at `PATH`")
+	return command
+}
+
+func diagnosis(findings []toolchain.Finding) (text string, ready bool) {
+	ready = true
+	for _, tool := range findings {
+		status, detail := "ok", tool.Path
+		if tool.Problem != nil {
+			status, detail, ready = "MISSING", strings.ReplaceAll(tool.Problem.Error(), "\n", "\n         "), false
+		} else if tool.Source != "" {
+			status, detail = "later", "the first run installs it into the cache, from "+tool.Source
+		}
+		text += fmt.Sprintf("%-8s %-8s %-8s %s\n", status, tool.Title, cmp.Or(tool.Version, "-"), detail)
+	}
+	return text, ready
+}

@@ -1,0 +1,89 @@
+package e2ecli
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// pluginFolders make a folder a Neovim plugin.
+var pluginFolders = []string{"plugin", "lua", "autoload", "ftplugin"}
+
+// project is what the current folder holds that can be tested.
+type project struct {
+	IsPlugin bool
+	// PluginFile is one of the plugin's scripts, if it has any.
+	PluginFile string
+	Extensions []string
+}
+
+var (
+	defaultExport = regexp.MustCompile(`\bexport\s+default\b`)
+	usesPi        = regexp.MustCompile(`pi-coding-agent|\bExtensionAPI\b|\bpi\.(on|register\w+)\(`)
+)
+
+func surveyProject() project {
+	found := project{IsPlugin: slices.ContainsFunc(pluginFolders, isFolder), Extensions: findExtensions()}
+	for _, folder := range pluginFolders {
+		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+			if found.PluginFile == "" && plainScript.MatchString(path) {
+				found.PluginFile = path
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+// plainScript admits only names that need no quoting, in Lua or as a pattern.
+var plainScript = regexp.MustCompile(`^[\w./-]+\.(lua|vim)$`)
+
+// findExtensions looks where package.json says, and then in the usual places.
+func findExtensions() []string {
+	var manifest struct{ Pi struct{ Extensions []string } }
+	if data, err := os.ReadFile("package.json"); err == nil {
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest) // A broken one names nothing.
+	}
+	for _, places := range [][]string{manifest.Pi.Extensions, {"index.[tj]s"}, {"src/index.[tj]s"}, {"extensions", ".pi/extensions"}, {"*.[tj]s", "src/*.[tj]s"}} {
+		var found []string
+		for _, place := range places {
+			for _, pattern := range []string{"", "*.[tj]s", "*/index.[tj]s"} {
+				paths, _ := filepath.Glob(filepath.Join(place, pattern)) // So does a broken pattern.
+				if index := slices.IndexFunc(paths, func(path string) bool {
+					return strings.TrimSuffix(path, filepath.Ext(path)) == filepath.Join(place, "index")
+				}); index >= 0 {
+					found = append(found, paths[index])
+					break
+				}
+				found = append(found, paths...)
+			}
+		}
+		declared := len(places) > 0 && slices.Equal(places, manifest.Pi.Extensions)
+		found = slices.DeleteFunc(found, func(path string) bool {
+			source, err := os.ReadFile(path)
+			return err != nil || !defaultExport.Match(source) || !declared && !usesPi.Match(source)
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func (p project) String() string {
+	var kinds []string
+	if p.IsPlugin {
+		kinds = append(kinds, "a Neovim plugin")
+	}
+	if len(p.Extensions) > 0 {
+		kinds = append(kinds, "a Pi extension ("+strings.Join(p.Extensions, ", ")+")")
+	}
+	if len(kinds) == 0 {
+		return "neither a Neovim plugin nor a Pi extension"
+	}
+	return strings.Join(kinds, " and ")
+}

@@ -1,0 +1,86 @@
+package e2ecli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pivi/harness"
+	"pivi/internal/feature"
+	"pivi/internal/toolchain"
+	"pivi/report"
+	"pivi/steps"
+)
+
+func stepsCommand() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "steps",
+		Short: "List every step with an example",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if _, err := existing("--steps", "file", flags.steps...); err != nil {
+				return err
+			}
+			var tools toolchain.Tools
+			if len(flags.steps) > 0 {
+				options := toolchain.Options{Nvim: flags.nvim, Progress: command.ErrOrStderr()}
+				if tools, err = toolchain.Resolve(command.Context(), options); err != nil {
+					return err
+				}
+			}
+			book, err := flags.phrasebook(command.Context(), tools)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprint(command.OutOrStdout(), report.Printable(listSteps(book)))
+			return err
+		},
+	}
+	command.Flags().StringArrayVar(&flags.steps, "steps", nil, "also list your own steps, from the Lua `FILE` (repeats)")
+	command.Flags().StringVar(&flags.nvim, "nvim", "", "read that file with the Neovim at `PATH`")
+	return command
+}
+
+func listSteps(book steps.Phrasebook) string {
+	var out strings.Builder
+	out.WriteString("Any keyword goes with any phrase. A phrase that ends in a colon takes a doc string, between two lines of \"\"\".\n")
+	for _, subject := range book.Subjects() {
+		out.WriteString("\n" + subject.Title + "\n")
+		for _, step := range subject.Steps {
+			out.WriteString("  " + step.Example + "\n")
+			if step.Description != "" {
+				out.WriteString("      " + step.Description + "\n")
+			}
+		}
+	}
+	return out.String()
+}
+
+// phrasebook loads the --steps files. A file that is named twice counts once.
+func (f *runFlags) phrasebook(ctx context.Context, tools toolchain.Tools) (steps.Phrasebook, error) {
+	var paths []string
+	for _, path := range f.steps {
+		if path = filepath.Clean(path); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return steps.Load(ctx, tools.Nvim, max(f.timeout, harness.DefaultTimeout), paths)
+}
+
+// checkPhrases finds the mistakes that depend on which phrases there are, and that stop a run.
+func checkPhrases(suite *feature.Suite, book steps.Phrasebook) error {
+	for _, scenario := range suite.Scenarios {
+		for _, step := range scenario.Steps {
+			if err := book.Check(step.Text, step.HasDoc, step.HasTable); errors.Is(err, steps.ErrAmbiguous) {
+				return fmt.Errorf("%s: %w", scenario.File.At(step.Line), err)
+			}
+		}
+	}
+	return suite.CheckProse(book.IsPhrase)
+}

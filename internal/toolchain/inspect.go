@@ -1,0 +1,74 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// errNotInstalled is what a cache that only looks says in place of an install.
+var errNotInstalled = errors.New("not installed yet")
+
+// Finding is what Resolve would do about one tool: use the one at Path, install it, or fail with Problem.
+type Finding struct {
+	Title, Version, Path string
+	// Source is where a run would install it from.
+	Source  string
+	Problem error
+}
+
+// Inspect says what Resolve would use, and where the cache is. It installs nothing.
+func Inspect(ctx context.Context, options Options) (findings []Finding, cacheDir string, err error) {
+	if cacheDir, err = cacheFolder(); err != nil {
+		return nil, "", fmt.Errorf("no cache folder: %w\nSet PIVI_E2E_CACHE to a folder that you can write to", err)
+	}
+	cache := &Cache{dir: cacheDir, lookOnly: true}
+	node := nodeJS.inspect(ctx, cache, "")
+	return []Finding{
+		neovim.inspect(ctx, cache, cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM"))),
+		node,
+		ripgrep.inspect(ctx, cache, ""),
+		inspectPi(ctx, cache, node.Path, cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI"))),
+	}, cacheDir, nil
+}
+
+func (p program) inspect(ctx context.Context, cache *Cache, chosen string) Finding {
+	if chosen != "" {
+		found, err := p.find(ctx, chosen)
+		if err != nil {
+			err = fmt.Errorf("cannot use %q: %w\nChoose none, or %s", chosen, err, p.advice())
+		}
+		return Finding{Title: p.title, Version: found.version, Path: found.path, Problem: err}
+	}
+	found, err := p.resolve(ctx, cache)
+	if errors.Is(err, errNotInstalled) {
+		return Finding{Title: p.title, Version: p.pinned.Version, Source: "conda-forge"}
+	}
+	return Finding{Title: p.title, Version: found.version, Path: found.path, Problem: err}
+}
+
+func inspectPi(ctx context.Context, cache *Cache, node, name string) Finding {
+	finding := Finding{Title: "Pi"}
+	if name != "" {
+		if finding.Path, finding.Problem = locate(name); finding.Problem != nil {
+			finding.Problem = badPi(name, finding.Problem)
+			return finding
+		}
+	}
+	pi, err := resolvePi(ctx, cache, node, finding.Path)
+	finding.Version, finding.Path = pi.version, cmp.Or(finding.Path, pi.folder)
+	if !errors.Is(err, errNotInstalled) {
+		finding.Problem = err
+		return finding
+	}
+	finding.Source = "npm"
+	// A Node from conda-forge brings its own npm.
+	if node != "" {
+		if binary, err := realNode(ctx, node); err == nil {
+			_, finding.Problem = findNPM(binary)
+		}
+	}
+	return finding
+}

@@ -1,0 +1,81 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/cucumber/godog"
+)
+
+// Phrasebook is the phrases of one run. Its zero value has the built-in ones, and Load adds the user's own.
+type Phrasebook struct{ own []*phrase }
+
+// ErrAmbiguous marks a step that several phrases match.
+var ErrAmbiguous = errors.New("ambiguous step")
+
+func (b Phrasebook) all() []*phrase { return slices.Concat(phrases, b.own) }
+
+// matching gives the phrases that fit the text of a feature's step.
+func (b Phrasebook) matching(text string) []*phrase {
+	return slices.DeleteFunc(b.all(), func(p *phrase) bool { return !p.expression.MatchString(text) })
+}
+
+// IsPhrase reports whether the text is that of a step, without its keyword.
+func (b Phrasebook) IsPhrase(text string) bool { return len(b.matching(text)) > 0 }
+
+// Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
+func (b Phrasebook) Check(text string, hasDoc, hasTable bool) error {
+	p, err := b.only(b.matching(text), text)
+	switch {
+	case err != nil:
+		return err
+	case hasTable:
+		return errors.New("this step takes no table; remove it")
+	case p.takesDoc() && !hasDoc:
+		return errors.New(`this step needs a doc string: put its text below it, between two lines of """`)
+	case hasDoc && !p.takesDoc():
+		return errors.New("this step takes no doc string; only a phrase that ends in a colon does")
+	}
+	return nil
+}
+
+// only wants exactly one phrase to have been found for the text.
+func (b Phrasebook) only(found []*phrase, text string) (*phrase, error) {
+	switch len(found) {
+	case 0:
+		return nil, b.undefined(text)
+	case 1:
+		return found[0], nil
+	}
+	return nil, fmt.Errorf("%w: it matches both %s and %s; reword a pattern", ErrAmbiguous, found[0].title(), found[1].title())
+}
+
+// Bind gives godog every phrase, to run on whichever scenario current returns.
+func (b Phrasebook) Bind(suite *godog.ScenarioContext, current func() *Scenario) {
+	for _, p := range b.all() {
+		suite.Step(p.expression, p.handler(current))
+	}
+}
+
+// handler builds the function that godog calls: a string for each argument, then the doc string.
+func (p *phrase) handler(current func() *Scenario) any {
+	in := slices.Repeat([]reflect.Type{reflect.TypeFor[string]()}, p.expression.NumSubexp())
+	if p.takesDoc() {
+		in = append(in, reflect.TypeFor[*godog.DocString]())
+	}
+	signature := reflect.FuncOf(in, []reflect.Type{reflect.TypeFor[error]()}, false)
+	return reflect.MakeFunc(signature, func(given []reflect.Value) []reflect.Value {
+		var texts []string
+		for i, value := range given {
+			if doc, ok := reflect.TypeAssert[*godog.DocString](value); ok {
+				texts = append(texts, doc.Content)
+			} else {
+				texts = append(texts, p.unescape(i, value.String()))
+			}
+		}
+		err := p.perform(current(), texts)
+		return []reflect.Value{reflect.ValueOf(&err).Elem()}
+	}).Interface()
+}

@@ -1,0 +1,53 @@
+package steps
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// comparedRunes is more than any phrase has, and keeps a long line cheap to compare.
+const comparedRunes = 200
+
+var stepArgument = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|“[^”]*”|\B'[^']*'\B|\d+`)
+
+// undefined explains a step that no phrase matches, and offers the nearest one.
+func (b Phrasebook) undefined(text string) error {
+	advice := "`pivi-e2e steps` lists the phrases, and --steps FILE adds your own."
+	if strings.ContainsAny(text, `"'“`) {
+		advice += ` An argument goes between plain double quotes; write one inside it as \".`
+	}
+	written := wording(text)
+	var nearest *phrase
+	least := comparedRunes + 1
+	for _, p := range b.all() {
+		if distance := editDistance(written, wording(p.Example)); distance < least {
+			nearest, least = p, distance
+		}
+	}
+	return errors.New("undefined step; the nearest is: " + nearest.Example + "\n" + advice)
+}
+
+// wording is a step without what its arguments hold.
+func wording(text string) []rune {
+	runes := []rune(strings.ToLower(stepArgument.ReplaceAllString(text, `""`)))
+	return runes[:min(len(runes), comparedRunes)]
+}
+
+func editDistance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
