@@ -1,4 +1,5 @@
 // Puts the buffer-aware read, edit and write in place of Pi's.
+import { basename } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 import { editTool, writeTool } from "./edit.ts";
@@ -16,23 +17,32 @@ const COSTS = {
  */
 export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge): void {
   const seen = new Set<string>();
+  // The model sees what a read returned only in the next turn, so a write beside that read is still blind.
+  const justRead = new Set<string>();
+  pi.on("turn_start", () => {
+    for (const version of justRead) seen.add(version);
+    justRead.clear();
+  });
   const taken = new Set<string>();
   pi.on("resources_discover", ({ cwd }, ctx) => {
     const register = {
-      read: () => pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, seen)),
+      read: () => pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, justRead)),
       edit: () => pi.registerTool(editTool(bridge, cwd)),
       write: () => pi.registerTool(writeTool(bridge, cwd, seen)),
     };
+    const costs: string[] = [];
     const active = pi.getActiveTools();
     for (const { name, sourceInfo } of pi.getAllTools()) {
       if (!(name === "read" || name === "edit" || name === "write") || taken.has(name)) continue;
       if (sourceInfo.source === "builtin") {
         register[name]();
         taken.add(name);
-      } else if (bridge.role === "work") {
-        ctx.ui.notify(`an extension replaces ${name}: ${COSTS[name]}`, "warning");
+      } else if (active.includes(name)) {
+        costs.push(`${basename(sourceInfo.path)} replaces ${name}: ${COSTS[name]}`);
       }
     }
+    // One notice, since a later one would take an earlier one's place on the screen.
+    if (costs.length > 0 && bridge.role === "work") ctx.ui.notify(costs.join("\n"), "warning");
     // Registering a tool also turns it on.
     pi.setActiveTools(active);
   });

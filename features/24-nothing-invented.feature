@@ -2,7 +2,7 @@
 Feature: Nothing invented
   A restored transcript shows what was stored, and restoring does nothing else.
 
-  Boundary: no window of any kind may move; the follow window's own behaviour is goal 33's.
+  Boundary: What the follow window does during a run is goal 33's.
 
   Background:
     Given a file "tides.lua" containing:
@@ -38,6 +38,16 @@ Feature: Nothing invented
     And the Lua expression "#opened == 0 and #vim.api.nvim_list_wins() == 3" is true
     And the Lua expression "vim.api.nvim_get_current_win() == source" is true
     And the cursor is on a line with "two"
+
+  Scenario: The follow window stays where it is
+    Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
+    And the editor is 200 columns by 30 rows
+    When I run ":Pi follow"
+    And I run ":Pi resume"
+    Then Pi is idle
+    And the transcript contains "edit tides.lua · +1 -1"
+    And the screen shows "This window follows"
+    And the Lua expression "vim.fn.bufexists('tides.lua') == 0" is true
 
   Scenario: An edit with no stored diff shows none
     Given Pi has the stored session "fixtures/sessions/no-diff.jsonl"

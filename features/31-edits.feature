@@ -2,7 +2,7 @@
 Feature: Edits
   Pi's edit and write go through the buffer, and are saved by an ordinary :write.
 
-  Boundary: A change that a shell command makes to a file is reloaded, not merged, and is no step of Pi's trail.
+  Boundary: A change that a shell command makes to a file is reloaded, not merged, and is no step of Pi's trail. One that a save hook makes on disk is an undo step of its own.
 
   Background:
     Given the editor is 160 columns by 30 rows
@@ -278,3 +278,5 @@ Feature: Edits
     Then the tool "edit" returned "not today"
     And the Lua expression "vim.bo.modified and vim.fn.join(vim.fn.getline(1, '$')) == 'one two three four five six mine'" is true
     And the file "a.txt" contains "one\ntwo"
+    When I press "u"
+    Then the Lua expression "not vim.bo.modified and vim.fn.join(vim.fn.getline(1, '$')) == 'one two three four five six'" is true

@@ -2,21 +2,40 @@
 -- An edit can still match such a line, though it was written without knowing of the change.
 local buffers = require("pivi.workspace.buffers")
 local patch = require("pivi.workspace.patch")
+local text = require("pivi.text")
 
 local M = {}
 
 local MAX_BYTES = 1024 * 1024
 
----@type table<pivi.Session, table<integer, {version: string, text: string}>>
+---@class pivi.Baseline
+---@field version string
+---@field text string
+---@field typed table<string, true> lines that the user wrote before an earlier edit of the same reply
+
+---@type table<pivi.Session, table<integer, pivi.Baseline>>
 local baselines = setmetatable({}, { __mode = "k" })
 
 ---@param session pivi.Session
 ---@param buf integer
-function M.take(session, buf)
+---@param typed? table<string, true>
+function M.take(session, buf, typed)
   baselines[session] = baselines[session] or {}
   local texts, version = baselines[session], buffers.version(buf)
-  if not texts[buf] or texts[buf].version ~= version then
-    texts[buf] = buffers.size(buf) <= MAX_BYTES and { version = version, text = buffers.text(buf) } or nil
+  if texts[buf] and texts[buf].version == version then
+    texts[buf].typed = typed or {}
+  elseif buffers.size(buf) <= MAX_BYTES then
+    texts[buf] = { version = version, text = buffers.text(buf), typed = typed or {} }
+  else
+    texts[buf] = nil
+  end
+end
+
+---What a buffer gets from its file is not the user's typing.
+---@param buf integer
+function M.forget(buf)
+  for _, texts in pairs(baselines) do
+    texts[buf] = nil
   end
 end
 
@@ -33,26 +52,32 @@ function M.take_all(session)
   end
 end
 
+---Saved or not makes no difference: an autosave does not show the model anything.
 ---@param session pivi.Session
 ---@param buf integer
 ---@param current string its text
 ---@param hunks pivi.Hunk[] of an edit to that text
 ---@return integer? line one that the user has written since, and that the edit would change
+---@return table<string, true> typed for `take`, after the edit
 function M.collision(session, buf, current, hunks)
   local baseline = (baselines[session] or {})[buf]
-  local typed = {}
-  for _, hunk in ipairs(baseline and baseline.text ~= current and patch.hunks(baseline.text, current) or {}) do
+  if not baseline or (baseline.text == current and not next(baseline.typed)) then
+    return nil, {}
+  end
+  local lines, fresh, typed = text.lines(current), {}, vim.deepcopy(baseline.typed)
+  for _, hunk in ipairs(patch.hunks(baseline.text, current)) do
     for line = hunk[3], hunk[3] + hunk[4] - 1 do
-      typed[line] = true
+      fresh[line], typed[lines[line]] = true, lines[line]:find("%S") and true or nil
     end
   end
-  for _, hunk in ipairs(next(typed) and hunks or {}) do
+  for _, hunk in ipairs(hunks) do
     for line = hunk[1], hunk[1] + hunk[2] - 1 do
-      if typed[line] then
-        return line
+      if fresh[line] or baseline.typed[lines[line]] then
+        return line, typed
       end
     end
   end
+  return nil, typed
 end
 
 return M

@@ -1,4 +1,5 @@
 -- Keeps buffers in step with files that changed behind the editor, with no watcher and no question.
+local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local notify = require("pivi.notify")
 local text = require("pivi.text")
@@ -24,6 +25,9 @@ function M.watch(group)
       if event.match == vim.api.nvim_buf_get_name(event.buf) then
         vim.b[event.buf].pivi_behind, vim.b[event.buf].pivi_new = nil, event.event == "BufNewFile" or nil
         just_read[event.buf] = event.event == "BufReadPost"
+        if just_read[event.buf] then
+          baseline.forget(event.buf)
+        end
         vim.schedule(function()
           just_read[event.buf] = nil
         end)
@@ -66,6 +70,19 @@ local function look_at_file(buf)
   vim.api.nvim_del_autocmd(answer)
 end
 
+---'fixendofline' gives the file a last newline on saving, and leaves 'endofline' off.
+---@param buf integer
+local function adopt_last_newline(buf)
+  local options = vim.bo[buf]
+  local file = options.fixendofline and not options.endofline and io.open(vim.api.nvim_buf_get_name(buf), "rb")
+  if file then
+    local size = file:seek("end")
+    file:seek("set", math.max(size - 2, 0))
+    options.endofline = (file:read(2) or ""):find(options.fileencoding:find("le$") and "\n%z$" or "\n$") ~= nil
+    file:close()
+  end
+end
+
 ---Reloads a buffer whose file has changed, unless it has unsaved text.
 ---@param buf integer
 ---@return boolean conflict the buffer and the file have both changed
@@ -75,6 +92,7 @@ function M.refresh(buf)
   if vim.b[buf].pivi_behind and not vim.bo[buf].modified then
     reload(buf)
   end
+  adopt_last_newline(buf)
   local conflict = vim.b[buf].pivi_behind == true and exists(buf)
   if conflict and not was_known then
     local name = text.one_line(vim.fs.basename(vim.api.nvim_buf_get_name(buf)), 20)

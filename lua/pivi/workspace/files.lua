@@ -86,9 +86,11 @@ end
 local function commit(buf, args, caller)
   local old, new = buffers.text(buf), text.whole(text.of(args.text))
   new = vim.bo[buf].fileformat == "dos" and new:gsub("\r\n", "\n") or new
+  -- 'bomb' writes the byte-order mark.
+  new = vim.bo[buf].bomb and new:gsub("^\239\187\191", "") or new
   local problem = save.obstacle(buf, new)
   local hunks = problem and {} or patch.hunks(old, new)
-  local line = vim.bo[buf].modified and baseline.collision(caller.session, buf, old, hunks)
+  local line, typed = baseline.collision(caller.session, buf, old, hunks)
   if problem or line then
     return refuse(
       args,
@@ -100,7 +102,7 @@ local function commit(buf, args, caller)
   if not saved then
     return refuse(args, caller, failure)
   end
-  baseline.take(caller.session, buf)
+  baseline.take(caller.session, buf, typed)
   trail.add(caller.session, text.of(args.call), buf, hunks)
   return saved
 end
@@ -124,7 +126,7 @@ end
 ---@return pivi.Saved?
 ---@return string? refusal
 function M.write(args, caller)
-  local existed = vim.fn.bufexists(text.of(args.path)) == 1
+  local existed = buffers.find(text.of(args.path)) or vim.fn.bufexists(text.of(args.path)) == 1
   local buf, problem = open(args, true)
   if not buf then
     return refuse(args, caller, problem)

@@ -1,5 +1,6 @@
 -- One window that keeps to what Pi reads and edits. Closing it ends the following.
 local buffers = require("pivi.workspace.buffers")
+local notify = require("pivi.notify")
 local reveal = require("pivi.workspace.reveal")
 local scratch = require("pivi.scratch")
 local source = require("pivi.ui.source")
@@ -22,11 +23,18 @@ function M.toggle()
     pcall(vim.api.nvim_win_close, win, false)
     return
   end
-  local buf, beside = scratch.buffer(), source.window()
+  local buf = scratch.buffer()
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, { "This window follows what Pi reads and edits." })
   vim.bo[buf].bufhidden, vim.bo[buf].modifiable = "wipe", false
-  local wide = vim.api.nvim_win_get_width(beside) > 4 * vim.api.nvim_win_get_height(beside)
-  win = vim.api.nvim_open_win(buf, false, { win = beside, split = wide and "right" or "below" })
+  win = reveal.if_room(function()
+    local beside = source.window()
+    local wide = vim.api.nvim_win_get_width(beside) > 4 * vim.api.nvim_win_get_height(beside)
+    return vim.api.nvim_open_win(buf, false, { win = beside, split = wide and "right" or "below" })
+  end)
+  if not win then
+    vim.api.nvim_buf_delete(buf, { force = true })
+    return notify.warn("no room for another window")
+  end
   vim.w[win].pivi_follow = true
 end
 

@@ -70,8 +70,9 @@ function M.apply(buf, old, new, hunks)
   end
   if new == "" then
     vim.cmd(("silent call deletebufline(%d, 1, '$')"):format(buf))
-  elseif old == "" and #hunks == 0 then
-    vim.fn.setbufline(buf, 1, "")
+  elseif old ~= new and #hunks == 0 then
+    -- Only the last newline differs. That too needs an undo step, or `u` would take back the user's typing.
+    vim.fn.setbufline(buf, #after, after[#after])
   end
   vim.bo[buf].endofline = new == "" or new:byte(-1) == 10
 end

@@ -35,6 +35,26 @@ function M.show(win, buf, line, column)
   return line
 end
 
+---@param buf integer
+---@return integer win
+local function window_to_show(buf)
+  local win = source.window_for(buf)
+  -- The keys of someone who is typing or selecting must not land in another place.
+  local in_use = win == vim.api.nvim_get_current_win() and vim.api.nvim_get_mode().mode ~= "n"
+  return in_use and vim.api.nvim_open_win(buf, false, { win = win, split = "above" }) or win
+end
+
+---@generic T
+---@param open fun(): T opens a window
+---@return T? # nil if the editor is too small for it
+function M.if_room(open)
+  local opened, result = pcall(open)
+  if not opened and not tostring(result):find("E36:", 1, true) then
+    error(result, 0)
+  end
+  return opened and result or nil
+end
+
 ---@param args {path: string, line?: integer, column?: integer}
 ---@param caller pivi.Caller
 ---@return string? result
@@ -44,13 +64,13 @@ function M.open(args, caller)
   if not buf then
     return nil, ("%s %s."):format(args.path, problem)
   end
-  vim.bo[buf].buflisted = true
-  local win = source.window_for(buf)
-  -- The keys of someone who is typing or selecting must not land in another place.
-  local in_use = win == vim.api.nvim_get_current_win() and vim.api.nvim_get_mode().mode ~= "n"
-  if in_use then
-    win = vim.api.nvim_open_win(buf, false, { win = win, split = "above" })
+  local win = M.if_room(function()
+    return window_to_show(buf)
+  end)
+  if not win then
+    return nil, "The editor has no room for another window."
   end
+  vim.bo[buf].buflisted = true
   vim.api.nvim_win_call(win, function()
     vim.fn.setpos("''", vim.fn.getpos("."))
   end)

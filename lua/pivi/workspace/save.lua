@@ -1,7 +1,10 @@
 -- Puts a new text into a buffer as one undo step, and saves it with an ordinary `:write`.
 local buffers = require("pivi.workspace.buffers")
+local disk = require("pivi.workspace.disk")
 local patch = require("pivi.workspace.patch")
+local paths = require("pivi.paths")
 local text = require("pivi.text")
+local visual = require("pivi.workspace.visual")
 
 local M = {}
 
@@ -39,11 +42,39 @@ end
 ---@return string? failure
 local function write()
   -- A missing last newline belongs to the file's form.
-  local fix = vim.bo.fixendofline
-  vim.cmd("noautocmd setlocal nofixendofline")
+  local fix, confirm = vim.bo.fixendofline, vim.o.confirm
+  vim.cmd("noautocmd setlocal nofixendofline noconfirm")
   local ok, failure = pcall(vim.api.nvim_command, "silent write ++p")
   vim.cmd(fix and "noautocmd setlocal fixendofline" or "")
+  vim.cmd(confirm and "noautocmd set confirm" or "")
   return not ok and tostring(failure) or nil
+end
+
+---Neovim does not count what a BufWritePost hook changes as a modification.
+---@param buf integer
+---@return boolean
+local function differs_from_file(buf)
+  local options, path = vim.bo[buf], vim.api.nvim_buf_get_name(buf)
+  local stored = vim.list_contains({ "", "utf-8" }, options.fileencoding) and paths.read(path, buffers.MAX_BYTES)
+  ---@param content string
+  ---@return string
+  local function bare(content)
+    return (content:gsub("^\239\187\191", ""):gsub("[\r\n]", ""))
+  end
+  return stored and bare(stored) ~= bare(buffers.text(buf)) or false
+end
+
+---@param buf integer the current one
+---@param step integer of its undo tree
+---@param old string its text at that step
+local function take_back(buf, step, old)
+  pcall(vim.api.nvim_command, "silent undo " .. step)
+  vim.bo.endofline = old == "" or old:byte(-1) == 10
+  local current = buffers.text(buf)
+  -- 'undolevels' may have kept nothing.
+  if current ~= old then
+    patch.apply(buf, current, old, patch.hunks(current, old))
+  end
 end
 
 ---@param buf integer
@@ -54,22 +85,26 @@ end
 ---@return string? problem
 function M.apply(buf, old, new, hunks)
   local saved, problem = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, nil
+  local reselect = visual.hold(buf)
   vim.api.nvim_buf_call(buf, function()
-    local step, ends_in_newline = vim.fn.undotree().seq_cur, vim.bo.endofline
+    local step = vim.fn.undotree().seq_cur
     close_undo_step()
     patch.apply(buf, old, new, hunks)
     local failure = write()
     close_undo_step()
     if failure and (vim.bo.modified or not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))) then
-      vim.cmd("silent undo " .. step)
-      vim.bo.endofline, problem = ends_in_newline, "could not be saved: " .. failure
+      take_back(buf, step, old)
+      problem = "could not be saved: " .. failure
     elseif failure then
       saved.remarks[1] = "The file was saved, and then one of the user's save hooks failed: " .. failure
     end
   end)
+  reselect()
   if problem then
     return nil, problem
   end
+  -- A hook may have run a formatter on the file.
+  disk.refresh(buf)
   vim.bo[buf].buflisted = true
   if saved.withUnsaved then
     table.insert(saved.remarks, "The user's unsaved changes in this file were saved with yours.")
@@ -78,6 +113,10 @@ function M.apply(buf, old, new, hunks)
   if final ~= new then
     local changes = text.head(patch.unified(new, final), MAX_HOOK_DIFF_BYTES)
     table.insert(saved.remarks, "The user's save hooks then changed the text:\n" .. changes)
+    if differs_from_file(buf) then
+      vim.bo[buf].modified = true
+      table.insert(saved.remarks, "What they changed after the save is not saved.")
+    end
   end
   return saved
 end
