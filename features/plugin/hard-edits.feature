@@ -348,3 +348,19 @@ Feature: Edits in hard cases
     Then the tool "edit" returned "+later"
     And the model was not sent "is not saved"
     And the Lua expression "not vim.bo.modified" is true
+
+  Scenario: A file that the user opens only while the model writes is protected too
+    Given the model holds its next reply
+    And the model calls "write" with:
+      """
+      {"path": "a.txt", "content": "blind\n"}
+      """
+    And the model replies "Done."
+    When I run ":Pi ask Go"
+    And the model is holding
+    And I run ":edit a.txt"
+    And I press "2GA mine<Esc>"
+    And I run ":write"
+    And the model is released
+    Then the tool "write" returned "was changed by the user at line 2"
+    And the file "a.txt" contains "two mine"

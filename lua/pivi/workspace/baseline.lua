@@ -31,6 +31,16 @@ function M.take(session, buf, typed)
   end
 end
 
+---For a buffer that the user goes to after the model has spoken.
+---@param buf integer
+function M.take_missing(buf)
+  for session, texts in pairs(buffers.holds_file(buf) and baselines or {}) do
+    if not texts[buf] then
+      M.take(session, buf)
+    end
+  end
+end
+
 ---What a buffer gets from its file is not the user's typing.
 ---@param buf integer
 function M.forget(buf)

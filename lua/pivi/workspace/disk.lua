@@ -34,6 +34,12 @@ function M.watch(group)
       end
     end,
   })
+  vim.api.nvim_create_autocmd("BufEnter", {
+    group = group,
+    callback = function(event)
+      baseline.take_missing(event.buf)
+    end,
+  })
   vim.api.nvim_create_autocmd("FileChangedShellPost", {
     group = group,
     callback = function(event)

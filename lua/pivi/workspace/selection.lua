@@ -28,18 +28,24 @@ end
 ---@param first integer[]
 ---@param last integer[]
 ---@param to_line_ends boolean a block that was drawn with `$`
+---@param max_lines? integer
 ---@return pivi.Selection
-local function take(kind, first, last, to_line_ends)
+local function take(kind, first, last, to_line_ends, max_lines)
   if first[2] > last[2] or (first[2] == last[2] and first[3] > last[3]) then
     first, last = last, first
   end
   for _, position in ipairs({ first, last }) do
-    position[3] = math.min(position[3], vim.fn.col({ position[2], "$" }))
+    position[3] = math.min(position[3], vim.fn.col({ position[2], "$" }) --[[@as integer]])
   end
-  local width = ""
+  local width, stop = "", last
+  if max_lines and last[2] - first[2] >= max_lines then
+    local line = first[2] + max_lines - 1
+    local column = vim.fn.virtcol2col(0, line, kind == "\22" and vim.fn.virtcol({ last[2], last[3] }) or vim.v.maxcol)
+    stop = { 0, line, math.max(column, 1), 0 }
+  end
   if kind == "\22" and to_line_ends then
     local widest = 1
-    for line = first[2], last[2] do
+    for line = first[2], stop[2] do
       widest = math.max(widest, vim.fn.virtcol({ line, "$" }) --[[@as integer]])
     end
     width = tostring(widest)
@@ -47,18 +53,19 @@ local function take(kind, first, last, to_line_ends)
   local lines = vim.tbl_map(function(line)
     -- Vimscript holds a NUL as a newline; a block is padded to its width.
     return ((width ~= "" and line:gsub(" +$", "") or line):gsub("\n", " "))
-  end, vim.fn.getregion(first, last, { type = kind .. width }))
+  end, vim.fn.getregion(first, stop, { type = kind .. width }))
   return { buf = vim.api.nvim_get_current_buf(), kind = kind, first = first, last = last, lines = lines }
 end
 
 ---What the user had selected for a command: its range, or the live selection under a `<Cmd>` mapping.
 ---@param command? vim.api.keyset.create_user_command.command_args
+---@param max_lines? integer read no more of it than this
 ---@return pivi.Selection?
-function M.of(command)
+function M.of(command, max_lines)
   if not command then
     return nil
   elseif command.range > 0 and not is_visual_range(command) then
-    return take("V", { 0, math.max(command.line1, 1), 1, 0 }, { 0, math.max(command.line2, 1), 1, 0 }, false)
+    return take("V", { 0, math.max(command.line1, 1), 1, 0 }, { 0, math.max(command.line2, 1), 1, 0 }, false, max_lines)
   elseif command.range == 0 and not vim.fn.mode():find("^[vV\22]") then
     return nil
   end
@@ -67,7 +74,8 @@ function M.of(command)
     -- The marks do not tell whether a block was drawn with `$`.
     vim.cmd("normal! gv")
   end
-  local selection = take(vim.fn.mode(), vim.fn.getpos("v"), vim.fn.getpos("."), vim.fn.getcurpos()[5] >= vim.v.maxcol)
+  local selection =
+    take(vim.fn.mode(), vim.fn.getpos("v"), vim.fn.getpos("."), vim.fn.getcurpos()[5] >= vim.v.maxcol, max_lines)
   vim.cmd("normal! \27")
   vim.fn.winrestview(view)
   return selection
