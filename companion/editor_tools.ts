@@ -19,6 +19,12 @@ const severity = StringEnum(["error", "warning", "info", "hint"] as const);
 /** These change nothing, so the help agent has them too. */
 export const READ_ONLY_TOOLS: EditorTool[] = [
   {
+    name: "nvim_help",
+    summary: "Read the help of the user's Neovim and of their installed plugins",
+    detail: "Give a tag as after :help, such as 'wrap', :write or nvim_open_win(). An unknown tag gets near matches.",
+    parameters: Type.Object({ tag: Type.String() }),
+  },
+  {
     name: "nvim_buffers",
     summary: "List the buffers that are open in the user's Neovim",
     detail: "Each comes with its path, filetype and length, and whether it is current, visible or unsaved.",

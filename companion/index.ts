@@ -2,15 +2,22 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { openBridge } from "./bridge.ts";
 import { addEditorTools } from "./editor_tools.ts";
+import { confineToHelp } from "./help.ts";
 import { addEditorNote } from "./note.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
+import { askForTrust } from "./trust.ts";
 
 export default function companion(pi: ExtensionAPI): void {
   const bridge = openBridge();
   if (!bridge) return;
+  askForTrust(pi, bridge);
+  addEditorTools(pi, bridge);
+  if (bridge.role === "help") {
+    confineToHelp(pi, bridge);
+    return;
+  }
   turnOnSearch(pi);
   takeOverFileTools(pi, bridge);
-  addEditorTools(pi, bridge);
   addEditorNote(pi, bridge);
 }

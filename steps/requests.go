@@ -111,14 +111,11 @@ func requestMatches(s *Scenario, number int, pattern string, want bool) error {
 	if err != nil {
 		return err
 	}
-	if number < 1 {
-		return fmt.Errorf("there is no request %d: requests count from 1", number)
-	}
-	requests, err := s.awaitRequests(number)
+	request, err := s.request(number)
 	if err != nil {
 		return err
 	}
-	text := requests[number-1].Text()
+	text := request.Text()
 	switch {
 	case expression.MatchString(text) == want:
 		return nil

@@ -23,11 +23,13 @@ end
 return {
   note = { run = from("pivi.workspace.note", "write"), reads_only = true },
   read = { run = from("pivi.workspace.files", "read"), reads_only = true, for_help = true },
+  trust = { run = from("pivi.session.trust", "ask"), reads_only = true },
   checkout = { run = from("pivi.workspace.files", "checkout") },
   edit = { run = from("pivi.workspace.files", "edit") },
   write = { run = from("pivi.workspace.files", "write") },
   nvim_buffers = { run = from("pivi.workspace.survey", "buffers"), reads_only = true, for_help = true },
   nvim_diagnostics = { run = from("pivi.workspace.survey", "diagnostics"), reads_only = true, for_help = true },
+  nvim_help = { run = from("pivi.help.docs", "look_up"), reads_only = true, for_help = true },
   nvim_open = { run = from("pivi.workspace.reveal", "open") },
   nvim_findings = { run = from("pivi.workspace.findings", "hand_over") },
   nvim_lua = { run = from("pivi.workspace.lua_tool", "run") },

@@ -31,7 +31,7 @@ end
 local function on_call(missing, fits, run, preferred)
   return {
     run = function()
-      local session = registry.active()
+      local session = registry.help_at_cursor() or registry.active()
       if not session then
         return notify.warn(missing)
       end

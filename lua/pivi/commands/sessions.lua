@@ -139,7 +139,9 @@ M.subcommands = {
   stop = {
     run = function()
       local session = registry.live()[1]
-      if not session then
+      if registry.help_at_cursor() then
+        return require("pivi.help").stop()
+      elseif not session then
         return notify.info("no session is running")
       end
       lifecycle.stop(session)

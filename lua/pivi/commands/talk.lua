@@ -30,10 +30,13 @@ end
 
 ---@param session pivi.Session
 ---@param kind "steer"|"followUp"
+---@return nil
 function M.send_draft(session, kind)
   local draft = session.prompt:text():gsub("^%s*\n", "")
   if not draft:find("%S") then
     return
+  elseif session.role == "help" then
+    return require("pivi.help").send_draft(session, draft:match("^.*%S"), kind)
   elseif session.phase == "stopped" then
     -- The new session takes over the draft.
     session = registry.start({})
@@ -77,7 +80,7 @@ end
 local function with_session(run)
   return {
     run = function()
-      local session = registry.live()[1]
+      local session = registry.help_at_cursor() or registry.live()[1]
       if session then
         run(session)
       else
@@ -114,6 +117,16 @@ M.subcommands = {
   ask = sender("steer"),
   steer = sender("steer"),
   ["follow-up"] = sender("followUp"),
+  help = {
+    argument = "{question}",
+    range = true,
+    complete = function(lead)
+      return lead == "" and {} or vim.fn.getcompletion(lead, "help")
+    end,
+    run = function(question, command)
+      require("pivi.help").ask(question, command)
+    end,
+  },
   bash = {
     argument = "{command}",
     complete = function(lead)

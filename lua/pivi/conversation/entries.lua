@@ -3,6 +3,9 @@ local text = require("pivi.text")
 
 local M = {}
 
+-- These enclose the view of the editor that follows a question to the help agent.
+M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
+
 ---@alias pivi.CallState "streaming"|"running"|"done"|"failed"|"unanswered"
 
 ---@class pivi.Entry
@@ -97,6 +100,18 @@ end
 
 ---@param message table
 ---@return pivi.Entry[]
+local function from_user(message)
+  local words = M.text_of(message.content)
+  local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
+  if not start then
+    return { { kind = "user", text = words } }
+  end
+  local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
+  return { { kind = "user", text = words:sub(1, start - 1) }, { kind = "summary", title = "Your view", text = view } }
+end
+
+---@param message table
+---@return pivi.Entry[]
 local function from_assistant(message)
   local list = {}
   local content = type(message.content) == "string" and { { type = "text", text = message.content } } or message.content
@@ -145,9 +160,7 @@ end
 ---By a message's role or a stored entry's type. The others are bookkeeping, and show nothing.
 ---@type table<any, fun(source: table): pivi.Entry[]>
 local readers = {
-  user = function(message)
-    return { { kind = "user", text = M.text_of(message.content) } }
-  end,
+  user = from_user,
   bashExecution = function(message)
     return { M.shell(message.command, message) }
   end,

@@ -54,7 +54,6 @@ local M = {}
 ---@field target? pivi.Target what the child was asked for, until it is ready
 ---@field place? pivi.Place from before a reload, until the history is back
 ---@field cancel_loading? fun()
----@field dialogs table[] open questions from extensions, oldest first
 ---@field deferred fun()[] to run when Pi is ready
 ---@field package publishing pivi.Job
 local Session = {}
@@ -67,21 +66,26 @@ end
 
 ---@param number integer
 ---@param cwd string
+---@param role "work"|"help"
 ---@return pivi.Session
-function M.new(number, cwd)
-  local self = setmetatable({ number = number, label = "session " .. number, cwd = cwd, phase = "starting" }, Session)
-  self.state, self.dialogs, self.deferred = M.blank_state(), {}, {}
+function M.new(number, cwd, role)
+  local name, label = tostring(number), "session " .. number
+  if role == "help" then
+    name, label = role, role
+  end
+  local self = setmetatable({ number = number, label = label, role = role, cwd = cwd, phase = "starting" }, Session)
+  self.state, self.deferred = M.blank_state(), {}
   self.live = live.new(conversations.new())
-  self.transcript = transcripts.new(number .. "/transcript", self.live.conversation, function(buf)
-    keys.attach(buf, "transcript")
+  self.transcript = transcripts.new(name .. "/transcript", self.live.conversation, function(buf)
+    keys.attach(buf, "transcript", role)
     self:changed()
   end)
-  self.prompt = prompts.new(number .. "/prompt", function(buf)
-    keys.attach(buf, "prompt")
+  self.prompt = prompts.new(name .. "/prompt", function(buf)
+    keys.attach(buf, "prompt", role)
     require("pivi.ui.slash_menu").attach(self, buf)
     self:changed()
   end)
-  self.role, self.outbox, self.workspace = "work", outbox.new(self), workspaces.new(self)
+  self.outbox, self.workspace = outbox.new(self), workspaces.new(self)
   self.publishing = scheduler.job(self.label, "status", function()
     status.publish(self)
   end)

@@ -10,9 +10,14 @@ M.OLDEST_NODE = "22.19"
 M.NO_MODEL = "Pi has no model. Run pi in a terminal and use /login"
 
 local ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
+local COMPANION = ROOT .. "/companion/index.ts"
 
 -- pivi picks the session itself, since it has to check the file before Pi opens it.
 local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session", "--session-id" }
+
+local HELP_TOOLS = "read,grep,find,ls,nvim_help,nvim_buffers,nvim_diagnostics"
+local NOT_FOR_HELP =
+  vim.split("--fork --name -n --mode --tools -t --exclude-tools -xt --no-tools -nt --no-builtin-tools -nbt", " ")
 
 ---@class pivi.Target which conversation a child is to have
 ---@field file? string a stored session
@@ -30,6 +35,14 @@ function M.requested_session()
   return not arguments.value(given, { "--no-session" }) and wanted or nil, type(id) == "string" and id or nil
 end
 
+---pivi's flags come first, where no `--` or unfinished flag of the user's can swallow them.
+---@return string[]
+function M.help_command()
+  local own = arguments.without(arguments.without(config.arguments(), SESSION_CHOICES), NOT_FOR_HELP)
+  local fixed = { "--mode", "rpc", "--extension", COMPANION, "--no-session", "--no-mcp", "--tools", HELP_TOOLS }
+  return vim.list_extend(vim.list_extend(config.command(), fixed), own)
+end
+
 ---@param target pivi.Target
 ---@return string[]
 function M.command(target)
@@ -42,7 +55,7 @@ function M.command(target)
   end
   local command = vim.list_extend(vim.list_extend(config.command(), own), { "--mode", "rpc" })
   for _, pair in ipairs({
-    { "--extension", ROOT .. "/companion/index.ts" },
+    { "--extension", COMPANION },
     { "--session", target.file },
     { "--session-id", target.id },
     { "--name", target.name },

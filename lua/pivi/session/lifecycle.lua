@@ -2,9 +2,9 @@
 local bridge = require("pivi.bridge")
 local config = require("pivi.config")
 local conversations = require("pivi.conversation")
-local dialogs = require("pivi.session.dialogs")
 local entries = require("pivi.conversation.entries")
 local events = require("pivi.session.events")
+local extension_ui = require("pivi.session.extension_ui")
 local files = require("pivi.store.file")
 local history = require("pivi.session.history")
 local launch = require("pivi.session.launch")
@@ -24,7 +24,7 @@ local function detach(session, phase, callback)
   session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
   session.restoring, session.checking, session.stale = false, nil, false
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
-  dialogs.cancel_all(session)
+  extension_ui.reset(session)
   if session.cancel_loading then
     session.cancel_loading()
   end
@@ -59,6 +59,15 @@ local function fail(session, message)
   notify.error(message)
 end
 
+---Ends a child that cannot go on. The transcript keeps the details.
+---@param session pivi.Session
+---@param message string
+---@param details string
+function M.give_up(session, message, details)
+  fail(session, message)
+  session.live.conversation:append(entries.notice("error", vim.trim(message .. "\n" .. details)))
+end
+
 ---@param session pivi.Session
 ---@param problem string
 function M.refuse_history(session, problem)
@@ -71,17 +80,17 @@ end
 ---@return nil
 local function on_exit(session, exit)
   local log = session.child.log
+  local advice = session.role == "help" and ":Pi help starts anew" or ":Pi restart goes on"
   if session.phase ~= "ready" then
     -- The model that a restart asked for may be what Pi refuses.
     session.state.model, session.target = nil, nil
     return fail(session, launch.explain_failed_start(exit, log))
   elseif exit.code == 0 and exit.signal == 0 and not session.state.running then
     detach(session, "exited")
-    return notify.info("Pi has ended; :Pi restart goes on")
+    return notify.info("Pi has ended; " .. advice)
   end
-  local message = ("Pi ended (%s); :Pi restart goes on"):format(launch.describe_exit(exit))
-  fail(session, message)
-  session.live.conversation:append(entries.notice("error", vim.trim(message .. "\n" .. launch.log_tail(log))))
+  local message = ("Pi ended (%s); %s"):format(launch.describe_exit(exit), advice)
+  M.give_up(session, message, launch.log_tail(log))
 end
 
 ---@param session pivi.Session
@@ -108,7 +117,7 @@ local function spawn(session, target)
   end
   local child, problem = transport.spawn({
     env = env,
-    command = launch.command(target),
+    command = session.role == "help" and launch.help_command() or launch.command(target),
     cwd = session.cwd,
     label = session.label,
     on_record = function(record)

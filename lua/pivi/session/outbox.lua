@@ -8,6 +8,7 @@ local M = {}
 
 ---@class pivi.Message
 ---@field text string
+---@field attachment? string sent after `text`, and not given back with it
 ---@field kind "steer"|"followUp"|"shell" the first two start a run when Pi is idle
 ---@field only_command? boolean `text` must name a slash command
 ---@field started? boolean Pi has begun a run for it
@@ -119,7 +120,7 @@ function Outbox:dispatch(message)
   end
   self.sent[#self.sent + 1] = message
   session.child:request(
-    { type = "prompt", message = message.text, streamingBehavior = message.kind },
+    { type = "prompt", message = message.text .. (message.attachment or ""), streamingBehavior = message.kind },
     function(response)
       if not response.exited then
         self:on_answer(message, response)

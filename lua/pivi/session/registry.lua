@@ -17,9 +17,16 @@ local M = {}
 ---@type pivi.Session[]
 local list = {}
 
+---The help agent. It is not in the list, so it is never the active session.
+---@type pivi.Session?
+local help
+
 local count = 0
 
 local function watch_editor()
+  if count > 0 or help then
+    return
+  end
   local group = vim.api.nvim_create_augroup("pivi", {})
   highlights.define()
   panel.watch(group)
@@ -31,7 +38,7 @@ local function watch_editor()
     group = group,
     callback = function(event)
       local session = M.of_buffer(event.buf)
-      if session then
+      if session and session ~= help then
         M.promote(session)
       end
     end,
@@ -58,9 +65,26 @@ end
 ---@param buf integer
 ---@return pivi.Session?
 function M.of_buffer(buf)
-  return vim.iter(list):find(function(session)
+  return vim.iter(vim.list_extend({ help }, list)):find(function(session)
     return session.transcript.buf == buf or session.prompt.buf == buf
   end)
+end
+
+---@return pivi.Session?
+function M.help()
+  return help
+end
+
+---@return pivi.Session? # the help agent, while the cursor is in one of its windows
+function M.help_at_cursor()
+  return vim.b.pivi_role == "help" and help or nil
+end
+
+---@return pivi.Session # the help agent, with no child yet
+function M.add_help()
+  watch_editor()
+  help = sessions.new(0, vim.fn.getcwd(), "help")
+  return help
 end
 
 ---@param session pivi.Session
@@ -112,11 +136,9 @@ end
 ---@param number? integer
 ---@return pivi.Session
 function M.add(cwd, number)
-  if count == 0 then
-    watch_editor()
-  end
+  watch_editor()
   count = math.max(count + (number and 0 or 1), number or 0)
-  local session = sessions.new(number or count, cwd or vim.fn.getcwd())
+  local session = sessions.new(number or count, cwd or vim.fn.getcwd(), "work")
   M.activate(session)
   return session
 end

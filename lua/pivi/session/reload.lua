@@ -1,4 +1,5 @@
 -- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
+local help = require("pivi.help")
 local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.notify")
 local recall = require("pivi.ui.recall")
@@ -50,6 +51,7 @@ local function swap(sessions)
     handover.waiting = session.outbox.waiting
     handovers[#handovers + 1] = handover
   end
+  help.discard()
   local prompts = recall.all()
   require("pivi.view.code").close()
   scheduler.close()
@@ -78,6 +80,7 @@ local function swap_when_quiet()
       suspended[session] = session.turn
     end
   end
+  help.stop()
   if transport.any_alive() then
     return transport.after_last_exit(function()
       scheduler.outside(swap_when_quiet)

@@ -56,7 +56,9 @@ function M.intercept(session, message)
     return false
   end
   local builtin = name and name:lower()
-  if M.twins[builtin] then
+  if M.twins[builtin] and session.role == "help" then
+    return false, ("help has no /%s"):format(builtin)
+  elseif M.twins[builtin] then
     local release = session.outbox:hold()
     scheduler.outside(function()
       local subcommand = builtin == "resume" and argument ~= "" and "resume" or M.twins[builtin]
@@ -75,7 +77,7 @@ end
 ---@return {name: string, description?: string, source: string}[] # Pi's commands, then the twins
 function M.offers(session)
   local offers = vim.list_extend({}, session.state.commands)
-  for name, twin in vim.spairs(M.twins) do
+  for name, twin in vim.spairs(session.role == "work" and M.twins or {}) do
     if not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }
     end

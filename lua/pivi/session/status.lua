@@ -47,7 +47,7 @@ function M.of(session)
     context = vim.tbl_get(known.stats, "contextUsage", "percent"),
     model = M.model_name(known.model),
     thinking = known.thinking,
-    name = known.name,
+    name = session.role == "help" and "help" or known.name,
   }
 end
 

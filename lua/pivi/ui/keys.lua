@@ -127,10 +127,11 @@ end
 
 ---@param buf integer
 ---@param part "transcript"|"prompt"
-function M.attach(buf, part)
+---@param role "work"|"help"
+function M.attach(buf, part, role)
   -- After a reload the keys are there already, as the user has changed them.
   local fresh = vim.b[buf].pivi_part == nil
-  vim.b[buf].pivi_part = part
+  vim.b[buf].pivi_part, vim.b[buf].pivi_role = part, role
   for _, key in ipairs(M.keys[part]) do
     vim.keymap.set({ "n", "x", "o", "i" }, plug(key), function()
       local session = require("pivi.session.registry").of_buffer(buf)

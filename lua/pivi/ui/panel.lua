@@ -28,10 +28,12 @@ local PLAIN = {
 }
 
 ---@param part "transcript"|"prompt"
+---@param role "work"|"help"
 ---@return integer? win in this tab page
-local function window_of(part)
+local function window_of(part, role)
   return vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(win)
-    return vim.b[vim.api.nvim_win_get_buf(win)].pivi_part == part
+    local variables = vim.b[vim.api.nvim_win_get_buf(win)]
+    return variables.pivi_part == part and variables.pivi_role == role
   end)
 end
 
@@ -63,14 +65,36 @@ local function put(win, buf)
   end
 end
 
+---Help and the working session stand side by side, with equal widths.
 ---@param buf integer
+---@param other integer the transcript's window that is open already
 ---@return integer win
-local function open_transcript(buf)
-  local prompt = window_of("prompt")
+local function open_beside(buf, other)
+  local width = math.min(math.floor(vim.o.columns / (vim.o.columns < SIDE_BY_SIDE_COLUMNS and 2 or 3)), 100)
+  local win = vim.api.nvim_open_win(buf, false, { win = -1, split = "right", width = width })
+  scratch.set_window_options(win, { winfixwidth = true })
+  if vim.o.equalalways then
+    vim.cmd("horizontal wincmd =")
+  elseif vim.api.nvim_win_get_width(other) < width - 1 then
+    vim.api.nvim_win_call(other, function()
+      vim.fn.win_move_separator(vim.fn.winnr("h"), vim.api.nvim_win_get_width(other) - width)
+    end)
+  end
+  scratch.set_window_options(win, { winfixwidth = false })
+  return win
+end
+
+---@param buf integer
+---@param role "work"|"help"
+---@return integer win
+local function open_transcript(buf, role)
+  local prompt, other = window_of("prompt", role), window_of("transcript", role == "help" and "work" or "help")
   if prompt then
     local win = vim.api.nvim_open_win(buf, false, { win = prompt, split = "above" })
     vim.api.nvim_win_set_height(prompt, prompts.HEIGHT)
     return win
+  elseif other then
+    return open_beside(buf, other)
   end
   local below = vim.o.columns < SIDE_BY_SIDE_COLUMNS
   local width = math.min(math.max(math.floor(vim.o.columns * 0.45), 60), 100)
@@ -96,8 +120,8 @@ end
 ---@return integer prompt
 function M.show(session)
   source.note(vim.api.nvim_get_current_win())
-  local transcript = window_of("transcript") or open_transcript(session.transcript:buffer())
-  local prompt = window_of("prompt")
+  local transcript = window_of("transcript", session.role) or open_transcript(session.transcript:buffer(), session.role)
+  local prompt = window_of("prompt", session.role)
   if not prompt then
     local room = vim.api.nvim_win_get_height(transcript)
     local height = prompts.HEIGHT + (vim.o.laststatus == 3 and 1 or 0)
@@ -138,8 +162,9 @@ function M.hand_over(session, heir)
   end
 end
 
-function M.close()
-  local windows = { window_of("prompt"), window_of("transcript") }
+---@param session pivi.Session
+function M.close(session)
+  local windows = { window_of("prompt", session.role), window_of("transcript", session.role) }
   local return_to = source.window()
   for _, win in pairs(windows) do
     vim.api.nvim_win_close(win, true)
@@ -148,9 +173,10 @@ function M.close()
 end
 
 ---A prompt is of no use without its transcript.
-local function close_lone_prompt()
-  local prompt = window_of("prompt")
-  if prompt and not window_of("transcript") and source.find() and vim.fn.getcmdwintype() == "" then
+---@param role "work"|"help"
+local function close_lone_prompt(role)
+  local prompt = window_of("prompt", role)
+  if prompt and not window_of("transcript", role) and source.find() and vim.fn.getcmdwintype() == "" then
     vim.api.nvim_win_close(prompt, true)
   end
 end
@@ -167,7 +193,10 @@ function M.watch(group)
     group = group,
     callback = function(event)
       if vim.b[event.buf].pivi_part == "transcript" then
-        scheduler.outside(close_lone_prompt)
+        local role = vim.b[event.buf].pivi_role
+        scheduler.outside(function()
+          close_lone_prompt(role)
+        end)
       end
     end,
   })
