@@ -1,4 +1,4 @@
-// Package report holds the result of a run, and its views: the terminal, matrix.md and report.json.
+// Package report holds the result of a run, and its views: the terminal, matrix.md, report.json, junit.xml and index.html.
 package report
 
 import (
@@ -40,6 +40,7 @@ type Result struct {
 	Goals       []Goal            `json:"goals"`
 	Scenarios   []Scenario        `json:"scenarios"`
 	Violations  []Violation       `json:"violations"`
+	Shard       *Shard            `json:"shard,omitempty"`
 }
 
 // Goal is a row of the matrix. Total counts all its scenarios, chosen or not.
@@ -53,7 +54,7 @@ type Goal struct {
 	DurationMS int64  `json:"duration_ms"`
 }
 
-// Scenario is one chosen scenario, or one row of an outline. Its location is unique in a run.
+// Scenario is one chosen scenario, or one row of an outline. Its location and round are unique in a run.
 type Scenario struct {
 	Name       string   `json:"name"`
 	Location   string   `json:"location"`
@@ -63,7 +64,14 @@ type Scenario struct {
 	DurationMS int64    `json:"duration_ms"`
 	Error      string   `json:"error"`
 	Rerun      string   `json:"rerun,omitempty"`
-	Evidence   Evidence `json:"evidence,omitzero"`
+	// Round counts from 1 in a run that repeats its scenarios, and is otherwise 0.
+	Round int `json:"round,omitempty"`
+	// Kept is the folder with a copy of the sandbox, and KeepError why that copy is not whole.
+	Kept      string   `json:"kept,omitempty"`
+	KeepError string   `json:"keep_error,omitempty"`
+	Evidence  Evidence `json:"evidence,omitzero"`
+	// Trace is packed for index.html, in a form of its own. It is stored beside report.json.
+	Trace []byte `json:"-"`
 }
 
 // Evidence is the state of a scenario at the moment that it failed.
@@ -80,13 +88,33 @@ type Violation struct {
 	Scenario string `json:"scenario"`
 	Location string `json:"location"`
 	Detail   string `json:"detail"`
+	Round    int    `json:"round,omitempty"`
+}
+
+// attempt identifies one playing of a scenario.
+type attempt struct {
+	location string
+	round    int
+}
+
+func (s Scenario) attempt() attempt  { return attempt{s.Location, s.Round} }
+func (v Violation) attempt() attempt { return attempt{v.Location, v.Round} }
+
+// Failed lists the scenarios whose steps failed, or that broke a guard.
+func (r *Result) Failed() []Scenario {
+	violated := map[attempt]bool{}
+	for _, violation := range r.Violations {
+		violated[violation.attempt()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Scenarios), func(s Scenario) bool { return s.Status != Fail && !violated[s.attempt()] })
 }
 
 // Conclude computes the verdict and each goal's status from the scenarios and violations.
 func (r *Result) Conclude() {
 	r.Format = format
 	r.Verdict = Fail
-	if passed := r.count(Pass); passed > 0 && passed == len(r.Scenarios) && len(r.Violations) == 0 && !r.Interrupted {
+	// Only a shard may have nothing to run.
+	if passed := r.count(Pass); (passed > 0 || r.Shard != nil) && passed == len(r.Scenarios) && len(r.Violations) == 0 && !r.Interrupted {
 		r.Verdict = Pass
 	}
 	violated := map[string]bool{}
@@ -98,12 +126,15 @@ func (r *Result) Conclude() {
 	}
 	// Readers of report.json get lists, never null.
 	r.Goals = append([]Goal{}, r.Goals...)
+	r.Scenarios = append([]Scenario{}, r.Scenarios...)
 	r.Violations = append([]Violation{}, r.Violations...)
 }
 
 func (g *Goal) conclude(scenarios []Scenario, violated map[string]bool) {
 	g.Passed, g.DurationMS = 0, 0
 	failed := false
+	// A repeated scenario has passed only if every round did.
+	passed := map[string]bool{}
 	for _, scenario := range scenarios {
 		if !slices.Contains(scenario.Goals, g.Number) {
 			continue
@@ -111,7 +142,12 @@ func (g *Goal) conclude(scenarios []Scenario, violated map[string]bool) {
 		g.DurationMS += scenario.DurationMS
 		if scenario.Status == Fail || violated[scenario.Location] {
 			failed = true
-		} else if scenario.Status == Pass {
+		}
+		soFar, seen := passed[scenario.Location]
+		passed[scenario.Location] = (soFar || !seen) && scenario.Status == Pass && !violated[scenario.Location]
+	}
+	for _, always := range passed {
+		if always {
 			g.Passed++
 		}
 	}
@@ -143,7 +179,7 @@ func Prepare(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for _, name := range []string{jsonFile, matrixFile} {
+	for _, name := range []string{jsonFile, matrixFile, junitFile, pageFile, tracesFile} {
 		path := filepath.Join(dir, name)
 		if err := os.WriteFile(path, nil, 0o644); err != nil {
 			return err
@@ -163,6 +199,6 @@ func (r *Result) Save(dir string) error {
 	}
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, jsonFile), append(data, '\n'), 0o644),
-		os.WriteFile(filepath.Join(dir, matrixFile), []byte(r.markdown()), 0o644),
+		os.WriteFile(filepath.Join(dir, matrixFile), []byte(r.Markdown()), 0o644),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,8 @@ type play struct {
 	state  *steps.Scenario
 	cancel context.CancelFunc
 	// passed counts the steps that have passed, so it is also the index of one that fails.
-	passed int
+	passed   int
+	recorder *recorder
 }
 
 func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
@@ -48,19 +50,22 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 		if !chosen || ctx.Err() != nil {
 			return own, godog.ErrSkip
 		}
-		p.source, p.outcome, p.started = p.Scenarios[index], &p.outcomes[index], time.Now()
+		p.source, p.outcome, p.started = p.Scenarios[index%len(p.Scenarios)], &p.outcomes[index], time.Now()
+		p.Progress.Started(p.outcome.scenario)
+		p.recorder = newRecorder(p.source, pickle)
 		return own, p.begin(ctx)
 	})
 	suite.StepContext().After(func(own context.Context, _ *godog.Step, status godog.StepResultStatus, _ error) (context.Context, error) {
 		if status == godog.StepPassed {
 			p.passed++
+			p.recorder.stepPassed(p.world)
 		}
 		return own, nil
 	})
 	suite.After(func(own context.Context, _ *godog.Scenario, err error) (context.Context, error) {
 		if p.outcome != nil {
 			p.end(ctx, err)
-			p.announce(p.outcome)
+			p.Progress.Finished(p.outcome.scenario, p.outcome.violations)
 			p.outcome = nil
 		}
 		return own, nil
@@ -112,15 +117,16 @@ func (p *play) end(ctx context.Context, err error) {
 			err = errors.New("the step did not run")
 		}
 	}
-	if p.Inject != nil && p.source == p.Scenarios[0] && ctx.Err() == nil {
+	if p.Inject != nil && p.outcome == &p.outcomes[0] && ctx.Err() == nil {
 		if failure := p.Inject.Inject(ctx, p.world); failure != nil {
 			err = errors.Join(err, fmt.Errorf("could not inject the fault: %w", failure))
 		}
 	}
-	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil})
+	p.recorder.stepsOver(p.world)
+	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
 	for _, violation := range guards.Check(remains) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{
-			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location,
+			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round,
 		})
 	}
 	if err == nil {
@@ -130,8 +136,20 @@ func (p *play) end(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	_ = p.fail(err)
+	_ = p.fail(withBrokenExtension(err, p.world.Pis()))
 	result.Evidence.Screen, result.Evidence.PiStderr = p.world.Screen().Text(), endOfStderr(p.world.Pis())
+}
+
+var loadFailure = regexp.MustCompile(`Failed to load extension "[^\n]*`)
+
+// withBrokenExtension names the likely cause of a failure, which a step that watches the editor cannot see.
+func withBrokenExtension(err error, pis []*harness.Pi) error {
+	for _, pi := range pis {
+		if cause := loadFailure.FindString(pi.Stderr()); cause != "" && !strings.Contains(err.Error(), cause) {
+			err = fmt.Errorf("%w\nPi did not start: %s", err, cause)
+		}
+	}
+	return err
 }
 
 func endOfStderr(pis []*harness.Pi) string {

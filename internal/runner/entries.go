@@ -1,0 +1,163 @@
+package runner
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pivi/harness"
+	"pivi/internal/model"
+	"pivi/internal/trace"
+)
+
+// A trace's limits, which docs/reports.md states. Past one, both ends are kept.
+const (
+	maxText      = 4 << 10
+	maxLongText  = 16 << 10
+	maxSummary   = 160
+	maxRequests  = 30
+	maxMessages  = 24
+	maxRecords   = 600
+	maxEvents    = 90
+	maxProcesses = 200
+	maxStderrs   = 30
+)
+
+func summary(text string) string {
+	if len(text) > maxSummary {
+		text = strings.ToValidUTF8(text[:maxSummary], "") + "…"
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func part(label, text string) trace.Part {
+	return trace.Part{Label: label, Text: trace.Clip(text, maxText)}
+}
+
+func (r *recorder) requests(requests []model.Request) []trace.Entry {
+	return trace.Ends(requests, maxRequests, func(request model.Request) trace.Entry {
+		entry := trace.Entry{At: r.since(request.At), Title: "model " + request.Model, Summary: summary(request.Prompt)}
+		if request.Thinking != "" {
+			entry.Title += ", thinking " + request.Thinking
+		}
+		entry.Parts = slices.Concat(
+			[]trace.Part{
+				{Label: "system prompt", Text: trace.Clip(request.System, maxLongText), Folded: true},
+				{Label: "tools", Text: trace.Clip(strings.Join(request.Tools, ", "), maxText), Folded: true},
+			},
+			trace.Ends(request.Messages, maxMessages, messagePart, func(_ model.Message, note string) trace.Part { return part("messages", note) }),
+			replyParts(request.Reply))
+		return entry
+	}, func(first model.Request, note string) trace.Entry {
+		return trace.Entry{At: r.since(first.At), Title: note}
+	})
+}
+
+func messagePart(message model.Message) trace.Part {
+	switch {
+	case message.IsError:
+		return part("error from "+summary(message.Tool), message.Text)
+	case message.Tool != "":
+		return part("result of "+summary(message.Tool), message.Text)
+	}
+	return part(message.Role, message.Text)
+}
+
+func replyParts(reply *model.Reply) []trace.Part {
+	if reply == nil {
+		return []trace.Part{part("reply", "[none was scripted]")}
+	}
+	parts := []trace.Part{part("reply: thinking", reply.Thinking), part("reply", reply.Text)}
+	parts = append(parts, trace.Ends(reply.Calls, maxMessages, func(call model.Call) trace.Part {
+		return part("reply: call", call.Tool+" "+call.Arguments)
+	}, func(_ model.Call, note string) trace.Part { return part("reply: calls", note) })...)
+	parts = append(parts, part("reply: failure", reply.Failure))
+	return slices.DeleteFunc(parts, func(part trace.Part) bool { return part.Text == "" })
+}
+
+// burst is one record of a Pi, or its deltas in a row.
+type burst struct {
+	pid     int
+	records []harness.Record
+}
+
+// isDelta spares parsing each of a long answer's records. Inside a JSON string the quotes would be escaped.
+func isDelta(record harness.Record) bool {
+	return record.Type == "message_update" && bytes.Contains(record.Line, []byte(`_delta","`))
+}
+
+func burstsOf(pid int, records []harness.Record) (bursts []burst) {
+	for len(records) > 0 {
+		n := 1
+		for isDelta(records[0]) && n < len(records) && isDelta(records[n]) {
+			n++
+		}
+		bursts, records = append(bursts, burst{pid, records[:n]}), records[n:]
+	}
+	return bursts
+}
+
+func (r *recorder) records(pis []*harness.Pi) []trace.Entry {
+	var bursts []burst
+	for _, pi := range pis {
+		bursts = append(bursts, burstsOf(pi.Pid, pi.Records())...)
+	}
+	slices.SortStableFunc(bursts, func(a, b burst) int { return a.records[0].At.Compare(b.records[0].At) })
+	return trace.Ends(bursts, maxRecords, r.burstEntry, func(first burst, note string) trace.Entry {
+		return trace.Entry{At: r.since(first.records[0].At), Title: note}
+	})
+}
+
+func (r *recorder) burstEntry(b burst) trace.Entry {
+	first := b.records[0]
+	arrow, label, kind := "← ", "from", summary(first.Type)
+	if first.ToPi {
+		arrow, label = "→ ", "to"
+	}
+	text := trace.Clip(first.Line, maxText)
+	if isDelta(first) {
+		kind, text = joinDeltas(b.records)
+	}
+	return trace.Entry{
+		At: r.since(first.At), Title: arrow + kind, Summary: summary(strings.Replace(text, `"type":"`+first.Type+`",`, "", 1)),
+		Parts: []trace.Part{{Label: fmt.Sprintf("%s Pi %d", label, b.pid), Text: text}},
+	}
+}
+
+func joinDeltas(records []harness.Record) (kind, text string) {
+	var joined strings.Builder
+	for i, record := range records {
+		if joined.Len() > maxText {
+			return kind, fmt.Sprintf("%s\n[%d deltas left out]", joined.String(), len(records)-i)
+		}
+		var update struct {
+			Event struct{ Type, Delta string } `json:"assistantMessageEvent"`
+		}
+		_ = json.Unmarshal(record.Line, &update) // It has a Type, so it has been parsed before.
+		kind = fmt.Sprintf("%s ×%d", update.Event.Type, len(records))
+		joined.WriteString(trace.Clip(update.Event.Delta, maxText))
+	}
+	return kind, joined.String()
+}
+
+func (r *recorder) events(events []harness.Event) []trace.Entry {
+	return trace.Ends(events, maxEvents, func(event harness.Event) trace.Entry {
+		entry := trace.Entry{At: r.since(event.At), Title: event.Kind, Summary: summary(event.Text), Parts: []trace.Part{part("event", event.Text)}}
+		// A hit-enter prompt is gone by the end of its step, so no other screen has its message.
+		if event.Kind == "prompt" {
+			entry.Parts = []trace.Part{part("screen", event.Screen.Text())}
+		}
+		return entry
+	}, func(first harness.Event, note string) trace.Entry {
+		return trace.Entry{At: r.since(first.At), Title: note}
+	})
+}
+
+func stderrOf(pis []*harness.Pi) []trace.Part {
+	pis = slices.DeleteFunc(pis, func(pi *harness.Pi) bool { return pi.Stderr() == "" })
+	return trace.Ends(pis, maxStderrs, func(pi *harness.Pi) trace.Part {
+		return trace.Part{Label: fmt.Sprintf("Pi %d", pi.Pid), Text: trace.Clip(pi.Stderr(), maxLongText)}
+	}, func(_ *harness.Pi, note string) trace.Part { return part("Pis", note) })
+}

@@ -1,0 +1,37 @@
+/** @type {{result: Result, traces: (string | null)[]}} */
+const stored = JSON.parse(document.getElementById("run")?.textContent ?? "");
+
+export const result = stored.result;
+
+const violationsAt = Map.groupBy(result.violations, (violation) => violation.location);
+
+/**
+ * Every scenario, failures first.
+ * @type {Scenario[]}
+ */
+export const scenarios = (result.scenarios ?? [])
+  .map((scenario, i) => {
+    const violations = violationsAt.get(scenario.location) ?? [];
+    const status = violations.length > 0 ? "fail" : scenario.status;
+    return { ...scenario, status, violations, packed: stored.traces[i] ?? null };
+  })
+  .sort(failuresFirst);
+
+/**
+ * @param {{status: string}} a
+ * @param {{status: string}} b
+ */
+export function failuresFirst(a, b) {
+  return Number(b.status === "fail") - Number(a.status === "fail");
+}
+
+/**
+ * A trace stays packed until its scenario is opened, which keeps a large run quick.
+ * @param {Scenario} scenario
+ * @returns {Promise<Trace | null>}
+ */
+export async function unpack(scenario) {
+  if (!scenario.packed) return null;
+  const bytes = Uint8Array.from(atob(scenario.packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
