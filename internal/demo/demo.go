@@ -22,7 +22,7 @@ import (
 )
 
 // ReadingPace is a pause after each chunk that lets a person read along.
-const ReadingPace = 150 * time.Millisecond
+const ReadingPace = 220 * time.Millisecond
 
 // quitTime is how long Neovim has to obey a signal.
 const quitTime = 5 * time.Second
@@ -66,7 +66,7 @@ func stage(world *harness.World, pace time.Duration) error {
 	model.Improvise(world.Model(), func(request model.Request) (model.Reply, time.Duration) {
 		reply := play(request)
 		if len(reply.Calls) > 0 && reply.Calls[0].Tool == "edit" {
-			return reply, 2 * pace // The ghost text is the thing to see.
+			return reply, pace * 3 / 2 // The ghost text is the thing to see.
 		}
 		return reply, pace
 	})

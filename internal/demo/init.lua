@@ -29,7 +29,7 @@ local function next_step()
     return vim.api.nvim_get_current_buf() == sample and "Press {u} to undo Pi's edit."
       or "Fixed. Press {Ctrl-W t} to go to the code, then {u} to undo."
   elseif was_asked then
-    return (was_fixed and "Undone. " or "") .. "Type {:Pi ask fix it} to watch again, or {:help pivi}."
+    return (was_fixed and "Undone. " or "") .. "Try {:Pi ask fix it} again, or {:help pivi}."
   end
   return vim.bo.filetype == "pivi-prompt" and "Press {Enter} to send the request in the prompt."
     or "Type {:Pi ask fix it} to watch Pi fix this bug."
