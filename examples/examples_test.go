@@ -1,0 +1,84 @@
+package examples
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"pivi/internal/e2ecli"
+)
+
+// TestMain puts the real command on PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"pivi-e2e": func() { os.Exit(e2ecli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// quoted returns the groups of each match in a page, of which there must be so many.
+func quoted(t *testing.T, page, pattern string, count int) [][]string {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	must(t, err)
+	matches := regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1)
+	if len(matches) != count {
+		t.Fatalf("%s has %d matches of %q, want %d", page, len(matches), pattern, count)
+	}
+	return matches
+}
+
+func run(t *testing.T, dir string, wantCode int, arguments ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "pivi-e2e", arguments...)
+	command.Dir = dir
+	output, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != wantCode {
+		t.Fatalf("%v: %v, want exit code %d:\n%s", command.Args, err, wantCode, output)
+	}
+	return string(output)
+}
+
+// TestExamples runs the README's commands.
+func TestExamples(t *testing.T) {
+	for _, example := range quoted(t, "README.md", "(?ms)^## (\\S+):.*?^```sh\npivi-e2e (.*?)$", 2) {
+		t.Run(example[1], func(t *testing.T) {
+			// Go caches a test's result by the files that the test itself looked at.
+			must(t, os.CopyFS(t.TempDir(), os.DirFS(example[1])))
+			run(t, example[1], 0, append(strings.Fields(example[2]), "--out", t.TempDir(), "--timeout", "30s")...)
+		})
+	}
+}
+
+// TestFirstTestPage follows the page, with the page's own files.
+func TestFirstTestPage(t *testing.T) {
+	const page = "../docs/first-test.md"
+	dir := t.TempDir()
+	files := quoted(t, page, "(?s)Save this as `(\\S+)`:\n\n```\\w+\n(.*?)```", 2)
+	save := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
+
+	save(files[0][1], files[0][2])
+	run(t, dir, 0, "init")
+	run(t, dir, 0, "--timeout", "30s")
+
+	save(files[1][1], files[1][2])
+	output := run(t, dir, 1, "features/count.feature")
+	for line := range strings.Lines(quoted(t, page, "(?s)```text\n(.*?)```", 1)[0][1]) {
+		if !strings.Contains(output, strings.TrimSpace(line)) {
+			t.Errorf("the page shows %q, but the output is:\n%s", line, output)
+		}
+	}
+
+	mend := quoted(t, page, "replace `(.+?)` with `(.+?)`", 1)[0]
+	save(files[0][1], strings.Replace(files[0][2], mend[1], mend[2], 1))
+	run(t, dir, 0, "--timeout", "30s", "features/count.feature")
+}
