@@ -35,12 +35,13 @@ local function take(kind, first, last, to_line_ends, max_lines)
     first, last = last, first
   end
   for _, position in ipairs({ first, last }) do
-    position[3] = math.min(position[3], vim.fn.col({ position[2], "$" }) --[[@as integer]])
+    position[3] = math.min(position[3], vim.fn.col({ position[2], "$" }))
   end
   local width, stop = "", last
   if max_lines and last[2] - first[2] >= max_lines then
     local line = first[2] + max_lines - 1
-    local column = vim.fn.virtcol2col(0, line, kind == "\22" and vim.fn.virtcol({ last[2], last[3] }) or vim.v.maxcol)
+    local edge = vim.fn.virtcol({ last[2], last[3] }) --[[@as integer]]
+    local column = vim.fn.virtcol2col(0, line, kind == "\22" and edge or vim.v.maxcol)
     stop = { 0, line, math.max(column, 1), 0 }
   end
   if kind == "\22" and to_line_ends then
