@@ -48,7 +48,10 @@ Feature: Help beside a run
     And the model replies "Press u."
     When I run Lua:
       """
-      local function stored() return vim.fn.glob(vim.env.PI_CODING_AGENT_DIR .. "/**/*.jsonl", true, true) end
+      local function stored()
+        local sandbox = vim.fs.dirname(vim.env.HOME)
+        return vim.fs.find(function(name) return vim.endswith(name, ".jsonl") end, { path = sandbox, limit = 9 })
+      end
       local file = assert(stored()[1])
       vim.g.pivi_arguments = { <arguments> }
       function only_that_file() return vim.deep_equal(stored(), { file }) end

@@ -36,7 +36,8 @@ local function current_lines()
       rows, number = rows - 1, fold_end
     else
       local skipped = not vim.wo.wrap and view.leftcol or #lines == 0 and view.skipcol or 0
-      local extent = vim.api.nvim_win_text_height(0, { start_row = number - 1, end_row = number - 1 })
+      local range = { start_row = number - 1, end_row = number - 1, end_vcol = skipped + width * rows }
+      local extent = vim.api.nvim_win_text_height(0, range)
       -- Virtual lines above the first line are in `topfill`.
       rows = rows - (#lines > 0 and extent.fill or 0)
       if rows > 0 then

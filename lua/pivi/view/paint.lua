@@ -184,6 +184,9 @@ end
 ---Shows where to start, in a transcript with no entries.
 ---@param transcript pivi.Transcript
 function M.welcome(transcript)
+  if vim.b[transcript.buf].pivi_role == "help" then
+    return
+  end
   local lines = { {} }
   for _, hint in ipairs(HINTS) do
     lines[#lines + 1] = { { ("%-12s"):format(hint[1]), "PiviSubject" }, { hint[2], "PiviDim" } }
