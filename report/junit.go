@@ -64,9 +64,9 @@ func (t *junitTotals) add(test junitCase) {
 // junit has a suite for each feature file, and a case for each scenario.
 func (r *Result) junit() ([]byte, error) {
 	run := junitRun{junitTotals: junitTotals{Name: "pivi-e2e"}}
-	suites, violations, namesakes := map[string]*junitSuite{}, r.violationsByLocation(), map[[2]string]int{}
+	suites, violations, namesakes := map[string]*junitSuite{}, r.violationsByAttempt(), map[[2]string]int{}
 	for _, scenario := range r.Scenarios {
-		test := scenario.junit(violations[scenario.Location])
+		test := scenario.junit(violations[scenario.attempt()])
 		// CI services take cases of one name for one test, and an outline's rows often share theirs.
 		key := [2]string{test.File, test.Name}
 		if namesakes[key]++; namesakes[key] > 1 {
@@ -86,10 +86,10 @@ func (r *Result) junit() ([]byte, error) {
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
 }
 
-func (r *Result) violationsByLocation() map[string][]Violation {
-	found := map[string][]Violation{}
+func (r *Result) violationsByAttempt() map[attempt][]Violation {
+	found := map[attempt][]Violation{}
 	for _, violation := range r.Violations {
-		found[violation.Location] = append(found[violation.Location], violation)
+		found[violation.attempt()] = append(found[violation.attempt()], violation)
 	}
 	return found
 }
@@ -101,6 +101,12 @@ func (s Scenario) junit(violations []Violation) junitCase {
 		file, line = file[:colon], file[colon+1:]
 	}
 	test := junitCase{Name: oneLine(s.Name), Class: file, File: file, Line: line, Time: junitSeconds(s.DurationMS)}
+	if s.Round > 0 {
+		test.Name += fmt.Sprintf(" (round %d)", s.Round)
+	}
+	if s.Round > 0 {
+		test.Name += fmt.Sprintf(" (round %d)", s.Round)
+	}
 	var guards string
 	for _, violation := range violations {
 		guards += "VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + indent("    ", violation.Detail)

@@ -26,7 +26,8 @@ func (r *Result) matrixRows(escape func(string) string) [][]string {
 	return rows
 }
 
-func (r *Result) markdown() string {
+// Markdown is the content of matrix.md.
+func (r *Result) Markdown() string {
 	var out strings.Builder
 	out.WriteString("# Coverage matrix\n\n")
 	if len(r.Goals) > 0 {
@@ -39,12 +40,20 @@ func (r *Result) markdown() string {
 		out.WriteString("\n")
 	}
 	out.WriteString(r.summary() + "\n")
+	if r.count(Fail) > 0 {
+		out.WriteString("\n## Failures\n\n")
+	}
+	for _, s := range r.Scenarios {
+		if s.Status == Fail {
+			fmt.Fprintf(&out, "- %s (%s)\n", markdownText(s.Name), markdownText(s.attempt().String()))
+		}
+	}
 	if len(r.Violations) > 0 {
 		out.WriteString("\n## Violations\n\n")
 	}
 	for _, v := range r.Violations {
 		fmt.Fprintf(&out, "- Guard %s, in %s (%s): %s\n",
-			markdownText(v.Guard), markdownText(v.Scenario), markdownText(v.Location), markdownText(v.Detail))
+			markdownText(v.Guard), markdownText(v.Scenario), markdownText(v.attempt().String()), markdownText(v.Detail))
 	}
 	return out.String()
 }
@@ -74,7 +83,11 @@ func (r *Result) summary() string {
 	if r.Interrupted {
 		verdict += " (interrupted)"
 	}
+	if r.Shard != nil {
+		verdict += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
+	}
+	failed, skipped := len(r.Failed()), r.count(Skipped)
 	return fmt.Sprintf("%s: %s (%d passed, %d failed, %d skipped), %s, %s",
-		verdict, plural(len(r.Scenarios), "scenario"), r.count(Pass), r.count(Fail), r.count(Skipped),
+		verdict, plural(len(r.Scenarios), "scenario"), len(r.Scenarios)-failed-skipped, failed, skipped,
 		plural(len(r.Violations), "violation"), seconds(r.DurationMS))
 }

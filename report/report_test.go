@@ -84,7 +84,7 @@ Goal  Title       Status   Scenarios  Time   Not proved
 ## Violations
 
 - Guard leak, in greets (a.feature:3): pid 7 # tail
-`, result.markdown()); diff != "" {
+`, result.Markdown()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -97,7 +97,7 @@ func TestNoFieldCanSteerATerminal(t *testing.T) {
 		Violations: []Violation{{x, x, x, x}},
 	}
 	result.Conclude()
-	text := result.Terminal() + result.markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)
+	text := result.Terminal() + result.Markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)
 	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) || !strings.Contains(text, `\x1b]0;title\a`) {
 		t.Errorf("got %q", text)
 	}

@@ -200,5 +200,6 @@ func (r *Result) Save(dir string) error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, jsonFile), append(data, '\n'), 0o644),
 		os.WriteFile(filepath.Join(dir, matrixFile), []byte(r.Markdown()), 0o644),
+		r.saveViews(dir),
 	)
 }

@@ -18,22 +18,22 @@ func ProgressLine(done, total int, scenario Scenario, violations []Violation) st
 		status = "FAIL"
 	}
 	return fmt.Sprintf("[%*d/%d] %s %7s  %s  %s%s", len(strconv.Itoa(total)), done, total,
-		status, seconds(scenario.DurationMS), oneLine(scenario.Location), oneLine(scenario.Name), note)
+		status, seconds(scenario.DurationMS), scenario.attempt(), oneLine(scenario.Name), note)
 }
 
 // Terminal gives the failures, then the violations, the matrix and a summary line.
 func (r *Result) Terminal() string {
 	var blocks []string
-	reruns := map[string]string{}
+	advice := map[attempt]string{}
 	for _, scenario := range r.Scenarios {
-		reruns[scenario.Location] = scenario.Rerun
+		advice[scenario.attempt()] = scenario.advice()
 		if scenario.Status == Fail {
 			blocks = append(blocks, scenario.failure())
 		}
 	}
 	for _, v := range r.Violations {
-		blocks = append(blocks, fmt.Sprintf("VIOLATION of the %s guard: %s (%s)\n", oneLine(v.Guard), oneLine(v.Scenario), oneLine(v.Location))+
-			indent("    ", v.Detail)+rerunLine(reruns[v.Location]))
+		blocks = append(blocks, fmt.Sprintf("VIOLATION of the %s guard: %s (%s)\n", oneLine(v.Guard), oneLine(v.Scenario), v.attempt())+
+			indent("    ", v.Detail)+advice[v.attempt()])
 	}
 	if len(r.Goals) > 0 {
 		blocks = append(blocks, r.alignedMatrix())
@@ -42,12 +42,12 @@ func (r *Result) Terminal() string {
 }
 
 func (s Scenario) failure() string {
-	text := fmt.Sprintf("FAILED: %s (%s)\n", oneLine(s.Name), oneLine(s.Location))
+	text := fmt.Sprintf("FAILED: %s (%s)\n", oneLine(s.Name), s.attempt())
 	if s.Evidence.Step != "" {
 		text += indent("  ", s.Evidence.StepLocation+": "+s.Evidence.Step)
 	}
 	return text + indent("    ", s.Error) + quoted("Screen", s.Evidence.Screen) +
-		quoted("End of Pi's stderr", s.Evidence.PiStderr) + rerunLine(s.Rerun)
+		quoted("End of Pi's stderr", s.Evidence.PiStderr) + s.advice()
 }
 
 func quoted(title, text string) string {
@@ -57,9 +57,19 @@ func quoted(title, text string) string {
 	return "  " + title + ":\n" + indent("    | ", text)
 }
 
-func rerunLine(command string) string {
-	if command == "" {
-		return ""
+// advice says how to look further into a failure.
+func (s Scenario) advice() (text string) {
+	for _, line := range [][2]string{{"Sandbox", s.Kept}, {"Could not copy all of the sandbox", s.KeepError}, {"Rerun", s.Rerun}} {
+		if line[1] != "" {
+			text += "  " + line[0] + ": " + Printable(line[1]) + "\n"
+		}
 	}
-	return "  Rerun: " + Printable(command) + "\n"
+	return text
+}
+
+func (a attempt) String() string {
+	if a.round == 0 {
+		return oneLine(a.location)
+	}
+	return fmt.Sprintf("%s, round %d", oneLine(a.location), a.round)
 }

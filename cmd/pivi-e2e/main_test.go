@@ -61,6 +61,10 @@ func TestCommandLine(t *testing.T) {
 				text := "\uFEFF" + strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 			},
+			// cr FILE saves a file again with CR alone at the end of each line.
+			"cr": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r")), 0o600))
+			},
 			// exits CODE ARGS... runs pivi-e2e, and wants that exit code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				if code := exitCode(ts.Exec(binary, args[1:]...)); strconv.Itoa(code) != args[0] {

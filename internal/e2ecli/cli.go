@@ -36,7 +36,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 		"Exit codes: 0 all passed; 1 a failure or a violation; 2 bad usage or input; 130 interrupted."
 	root.AddCommand(runCommand("run"))
 	root.AddCommand(demoCommand())
-	root.AddCommand(initCommand(), doctorCommand(), stepsCommand())
+	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {

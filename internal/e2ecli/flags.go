@@ -22,12 +22,16 @@ import (
 const (
 	injectVariable = "PIVI_E2E_INJECT_HANDLER_FAILURE"
 	defaultOut     = ".pivi-e2e"
+	maxRepeat      = 1000
 	maxTimeout     = 24 * time.Hour
 )
 
 type runFlags struct {
 	goals               []int
 	jobs                int
+	repeat              int
+	shard               string
+	lastFailed, keep    bool
 	timeout             time.Duration
 	tags, out, inject   string
 	init, nvim, pi      string
@@ -41,9 +45,13 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.SortFlags = false
 	flags.IntSliceVar(&f.goals, "goal", nil, "run the scenarios of goal `N` (repeats)")
 	flags.StringVar(&f.tags, "tags", "", "run the scenarios that match `EXPR`, such as '@a and not @b'")
+	flags.BoolVar(&f.lastFailed, "last-failed", false, "run the scenarios that failed or broke a guard in the last run")
+	flags.StringVar(&f.shard, "shard", "", "run share `I/N` of the scenarios; the matrix command merges the reports")
+	flags.IntVar(&f.repeat, "repeat", 1, "run each scenario `N` times; one failure fails the run")
 	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` scenarios at once")
 	flags.DurationVar(&f.timeout, "timeout", harness.DefaultTimeout, "each wait's deadline; a scenario gets twelve times that")
 	flags.StringVar(&f.out, "out", defaultOut, "write the reports to `DIR`")
+	flags.BoolVar(&f.keep, "keep", false, "copy each failed scenario's sandbox to the reports' folder")
 	flags.StringArrayVar(&f.plugins, "plugin", nil, "test the Neovim plugin in `DIR` (repeats; default: the current folder, if it is one)")
 	flags.StringVar(&f.init, "init", "", "start Neovim with this init `FILE`")
 	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `FILE` into every Pi (repeats)")
@@ -59,6 +67,9 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	if f.jobs < 1 {
 		return plan, errors.New("--jobs must be at least 1")
 	}
+	if f.repeat < 1 || f.repeat > maxRepeat {
+		return plan, fmt.Errorf("--repeat must be from 1 to %d", maxRepeat)
+	}
 	if len(f.goals) > 0 && slices.Min(f.goals) < 1 {
 		return plan, errors.New("--goal must be at least 1")
 	}
@@ -66,6 +77,13 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 		return plan, errors.New("--timeout must be above 0 and at most 24h, such as 30s")
 	}
 	plan = runner.Plan{Jobs: f.jobs, UpdateSnapshots: f.updateSnapshots, World: harness.Config{Timeout: f.timeout, Hooks: steps.Hooks()}}
+	plan.Repeat = f.repeat
+	if plan.Shard, err = parseShard(f.shard); err != nil {
+		return plan, err
+	}
+	if f.keep {
+		plan.KeepIn = filepath.Join(f.out, "sandboxes")
+	}
 	if f.inject == "" && os.Getenv(injectVariable) == "1" {
 		f.inject = "handler"
 	}

@@ -34,6 +34,16 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
+	narrowed := len(paths) > 0 || len(f.goals) > 0 || f.tags != ""
+	var failures []report.Scenario
+	if f.lastFailed {
+		if failures, err = lastFailures(f.out); err != nil {
+			return err
+		}
+		if len(paths) == 0 {
+			paths = filesOf(failures)
+		}
+	}
 	suite, err := feature.Load(paths)
 	if err != nil {
 		return err
@@ -47,8 +57,13 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if plan.Scenarios, err = suite.Choose(f.goals, f.tags); err != nil {
 		return err
 	}
-	if err := report.Prepare(f.out); err != nil {
-		return fmt.Errorf("--out must name a folder that can be written: %w", err)
+	if f.lastFailed {
+		if plan.Scenarios, err = failedAgain(plan.Scenarios, failures, narrowed, stderr); err != nil {
+			return err
+		}
+	}
+	if err := prepare(f.out); err != nil {
+		return err
 	}
 	if plan.World.Tools, err = toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr}); err != nil {
 		return err
@@ -65,15 +80,28 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
 
-	plan.Goals, plan.Progress = suite.Goals, stdout
+	plan.Goals, plan.Progress = suite.Goals, report.NewConsole(stdout)
+	f.takeShare(&plan)
 	result := runner.Run(ctx, plan)
 	for i := range result.Scenarios {
 		result.Scenarios[i].Rerun = f.rerun(result.Scenarios[i].Location, i == 0)
 	}
 	err = result.Save(f.out)
-	_, _ = fmt.Fprint(stdout, "\n"+result.Terminal())
-	if err != nil {
-		return fmt.Errorf("could not write the reports; name another folder with --out: %w", err)
+	plan.Progress.Print(result)
+	return verdict(result, err)
+}
+
+func prepare(out string) error {
+	if err := report.Prepare(out); err != nil {
+		return fmt.Errorf("--out must name a folder that can be written: %w", err)
+	}
+	return nil
+}
+
+// verdict ends a command that has a result, and has tried to save it.
+func verdict(result *report.Result, saveErr error) error {
+	if saveErr != nil {
+		return fmt.Errorf("could not write the reports; name another folder with --out: %w", saveErr)
 	}
 	if result.Verdict != report.Pass {
 		return errFailed

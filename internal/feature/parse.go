@@ -16,7 +16,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 )
 
-// File is a parsed feature file. Source has no byte-order mark, and its doc strings are indented with spaces.
+// File is a parsed feature file. Source has no byte-order mark and no CR, and its doc strings are indented with spaces.
 type File struct {
 	Path      string
 	Source    []byte
@@ -57,12 +57,14 @@ func (f *File) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", f.At(line), fmt.Sprintf(format, args...))
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func parse(path string) (*File, error) {
 	source, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Path: path, Source: bytes.TrimPrefix(source, []byte("\uFEFF"))}
+	file := &File{Path: path, Source: []byte(lineEnds.Replace(strings.TrimPrefix(string(source), "\uFEFF")))}
 	if err := file.checkLines(); err != nil {
 		return nil, err
 	}

@@ -65,6 +65,7 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 	suite.After(func(own context.Context, _ *godog.Scenario, err error) (context.Context, error) {
 		if p.outcome != nil {
 			p.end(ctx, err)
+			p.outcome.scenario.Trace = p.recorder.finish(p.world, p.outcome).Pack()
 			p.Progress.Finished(p.outcome.scenario, p.outcome.violations)
 			p.outcome = nil
 		}

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/cucumber/godog"
@@ -27,18 +27,21 @@ type Plan struct {
 	// Inject, if set, causes its fault in the first scenario.
 	Inject          guards.Guard
 	UpdateSnapshots bool
-	Progress        io.Writer
+	Progress        *report.Console
+	// Repeat is how many times each scenario is played, at least once.
+	Repeat int
+	// KeepIn, if set, is the folder for copies of failed sandboxes.
+	KeepIn string
+	// Shard, if set, says what Scenarios is a share of.
+	Shard *report.Shard
 }
 
 // run is a Plan under way.
 type run struct {
 	Plan
-	// outcomes is in the order of Scenarios; indexes finds a place in it by location.
+	// outcomes is in the order of Scenarios, round after round; indexes finds a place in it by godog's location.
 	outcomes []outcome
 	indexes  map[string]int
-
-	mu   sync.Mutex
-	done int
 }
 
 type outcome struct {
@@ -54,25 +57,39 @@ func Run(ctx context.Context, plan Plan) *report.Result {
 	started := time.Now()
 	r := &run{Plan: plan, indexes: map[string]int{}}
 	var files []godog.Feature
-	for i, scenario := range plan.Scenarios {
-		r.indexes[scenario.Location()] = i
+	for i, scenario := range slices.Repeat(plan.Scenarios, plan.Repeat) {
+		round := 0
+		if plan.Repeat > 1 {
+			round = i/len(plan.Scenarios) + 1
+		}
+		// To godog, each round has files of its own.
+		file := fmt.Sprintf("%d/%s", round, scenario.File.Path)
+		r.indexes[fmt.Sprintf("%s:%d", file, scenario.Line)] = i
 		r.outcomes = append(r.outcomes, outcome{scenario: report.Scenario{
 			Name: scenario.Name, Location: scenario.Location(), Tags: scenario.Tags, Goals: scenario.Goals, Status: report.Skipped,
+			Round: round,
 		}})
-		if i == 0 || scenario.File != plan.Scenarios[i-1].File {
-			files = append(files, godog.Feature{Name: scenario.File.Path, Contents: scenario.File.Source})
+		if i == 0 || file != files[len(files)-1].Name {
+			files = append(files, godog.Feature{Name: file, Contents: scenario.File.Source})
 		}
 	}
-	godog.TestSuite{
+	endProgress := plan.Progress.Begin(len(r.outcomes))
+	suite := godog.TestSuite{
 		ScenarioInitializer: func(suite *godog.ScenarioContext) { (&play{run: r}).bind(ctx, suite) },
 		Options: &godog.Options{
-			FeatureContents: files, Strict: true, Concurrency: min(plan.Jobs, len(plan.Scenarios)),
+			FeatureContents: files, Strict: true, Concurrency: min(plan.Jobs, len(r.outcomes)),
 			Format: silentFormat, Output: io.Discard,
 		},
-	}.Run()
+	}
+	// Given no files, godog would look for some.
+	if len(files) > 0 {
+		suite.Run()
+	}
+	endProgress()
 
 	result := &report.Result{
 		Interrupted: ctx.Err() != nil, Versions: plan.World.Tools.Versions, DurationMS: time.Since(started).Milliseconds(),
+		Shard: plan.Shard,
 	}
 	for _, goal := range plan.Goals {
 		result.Goals = append(result.Goals, report.Goal{Number: goal.Number, Title: goal.Title, Boundary: goal.Boundary, Total: goal.Scenarios})
@@ -83,13 +100,6 @@ func Run(ctx context.Context, plan Plan) *report.Result {
 	}
 	result.Conclude()
 	return result
-}
-
-func (r *run) announce(finished *outcome) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.done++
-	_, _ = fmt.Fprintln(r.Progress, report.ProgressLine(r.done, len(r.Scenarios), finished.scenario, finished.violations))
 }
 
 const silentFormat = "silent"
