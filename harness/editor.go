@@ -57,6 +57,9 @@ func (w *World) Editor(ctx context.Context) (*Editor, error) {
 	e.subscribe()
 	w.editor = e
 	if err := e.start(ctx); err != nil {
+		if init != "NORC" {
+			return nil, fmt.Errorf("start Neovim with the init file %s: %w", init, err)
+		}
 		return nil, fmt.Errorf("start Neovim: %w", err)
 	}
 	w.Note("editor", fmt.Sprintf("pid %d: started", process.Pid))

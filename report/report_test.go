@@ -81,6 +81,10 @@ Goal  Title       Status   Scenarios  Time   Not proved
 | 2 | Later | not run | 0/0 |  |  |
 
 `+summary+`
+## Failures
+
+- greets (a.feature:3)
+
 ## Violations
 
 - Guard leak, in greets (a.feature:3): pid 7 # tail
@@ -93,8 +97,8 @@ func TestNoFieldCanSteerATerminal(t *testing.T) {
 	const x = "\x1b]0;title\a\r\u009b2J\x9b"
 	result := Result{
 		Goals:      []Goal{{Title: x, Boundary: x}},
-		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Evidence: Evidence{x, x, x, x}}},
-		Violations: []Violation{{x, x, x, x}},
+		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Kept: x, KeepError: x, Evidence: Evidence{x, x, x, x}}},
+		Violations: []Violation{{x, x, x, x, 1}},
 	}
 	result.Conclude()
 	text := result.Terminal() + result.Markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)

@@ -132,13 +132,20 @@ function M.all()
   local entries = read_history()
   local errors = closed or {}
   local heading_kind
+  -- An error in Vim script has its file only in the heading.
+  local script
   for index = history_length + 1, #entries do
     local kind, text = entries[index][1], join(entries[index][2], 2)
     -- A heading such as "Error in ...:" takes the kind away from the error below it.
     kind = kind == "" and heading_kind or kind
     heading_kind = matches(text, HEADINGS) and kind or nil
-    if THROWN[kind] or (kind == "echoerr" and not closed) then
-      add(errors, text, true)
+    if heading_kind then
+      script = not text:find("%.lua:$") and text:match(" (/[^\n]*):$") or script
+    else
+      if THROWN[kind] or (kind == "echoerr" and not closed) then
+        add(errors, script and ("%s (in %s)"):format(text, script) or text, true)
+      end
+      script = nil
     end
   end
   for _, text in ipairs(closed and {} or noticed) do

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,8 @@ func runCommand(name string) *cobra.Command {
 	return command
 }
 
-// run checks all its input before it looks for tools, which may mean a download.
+// run checks all its input before it looks for tools, which may mean a download. Only a file of steps
+// needs them sooner. Bad input leaves the last run's reports as they are.
 func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Writer) error {
 	plan, err := f.plan()
 	if err != nil {
@@ -48,6 +50,10 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
+	tools := f.tools(ctx, stderr)
+	if plan.Phrases, err = f.phrasebook(ctx, tools); err != nil {
+		return err
+	}
 	if err := checkPhrases(suite, plan.Phrases); err != nil {
 		return err
 	}
@@ -65,16 +71,8 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if err := prepare(f.out); err != nil {
 		return err
 	}
-	if plan.World.Tools, err = toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr}); err != nil {
+	if plan.World.Tools, err = tools(); err != nil {
 		return err
-	}
-	if len(f.steps) > 0 {
-		if plan.Phrases, err = f.phrasebook(ctx, plan.World.Tools); err != nil {
-			return err
-		}
-		if err := checkPhrases(suite, plan.Phrases); err != nil {
-			return err
-		}
 	}
 	if err := harness.Sweep(ctx, plan.World.Tools); err != nil {
 		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
@@ -89,6 +87,13 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	err = result.Save(f.out)
 	plan.Progress.Print(result)
 	return verdict(result, err)
+}
+
+// tools returns a function that finds the tools when it is first called.
+func (f *runFlags) tools(ctx context.Context, stderr io.Writer) func() (toolchain.Tools, error) {
+	return sync.OnceValues(func() (toolchain.Tools, error) {
+		return toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr})
+	})
 }
 
 func prepare(out string) error {

@@ -23,18 +23,11 @@ func stepsCommand() *cobra.Command {
 		Use:   "steps",
 		Short: "List every step with an example",
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
+		RunE: func(command *cobra.Command, _ []string) error {
 			if _, err := existing("--steps", "file", flags.steps...); err != nil {
 				return err
 			}
-			var tools toolchain.Tools
-			if len(flags.steps) > 0 {
-				options := toolchain.Options{Nvim: flags.nvim, Progress: command.ErrOrStderr()}
-				if tools, err = toolchain.Resolve(command.Context(), options); err != nil {
-					return err
-				}
-			}
-			book, err := flags.phrasebook(command.Context(), tools)
+			book, err := flags.phrasebook(command.Context(), flags.tools(command.Context(), command.ErrOrStderr()))
 			if err != nil {
 				return err
 			}
@@ -63,7 +56,14 @@ func listSteps(book steps.Phrasebook) string {
 }
 
 // phrasebook loads the --steps files. A file that is named twice counts once.
-func (f *runFlags) phrasebook(ctx context.Context, tools toolchain.Tools) (steps.Phrasebook, error) {
+func (f *runFlags) phrasebook(ctx context.Context, findTools func() (toolchain.Tools, error)) (steps.Phrasebook, error) {
+	if len(f.steps) == 0 {
+		return steps.Phrasebook{}, nil
+	}
+	tools, err := findTools()
+	if err != nil {
+		return steps.Phrasebook{}, err
+	}
 	var paths []string
 	for _, path := range f.steps {
 		if path = filepath.Clean(path); !slices.Contains(paths, path) {

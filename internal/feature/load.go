@@ -89,6 +89,8 @@ func (l *loader) name(argument string) (string, error) {
 	path = filepath.Clean(path)
 	info, err := os.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && path == projectFolder:
+		return "", fmt.Errorf("%s does not exist; `pivi-e2e init` writes a first feature, or name a .feature file or a folder", path)
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s does not exist; name a .feature file, or a folder that holds some", path)
 	case err != nil:
