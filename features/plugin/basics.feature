@@ -81,3 +81,10 @@ Feature: The first things that a user does
       | :Pi ask      | usage: :Pi ask {text}      |
       | :Pi stop now | :Pi stop takes no argument |
       | :%Pi stop    | :Pi stop takes no range    |
+
+  Scenario: A -- among the user's arguments does not swallow pivi's own
+    Given the model replies "Hello to you."
+    When I run ":let g:pivi_arguments = ['--thinking', 'low', '--', 'words']"
+    And I run ":Pi ask Hello"
+    Then the screen shows "Hello to you."
+    And the screen shows "scripted/one · low"

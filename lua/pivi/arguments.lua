@@ -16,7 +16,8 @@ end
 local function each(arguments)
   local position = 1
   return function()
-    local word = arguments[position]
+    -- What follows `--` is a first prompt, which RPC mode ignores. pivi's own flags would be taken for more of it.
+    local word = arguments[position] ~= "--" and arguments[position] or nil
     local value = VALUED[word] and arguments[position + 1] or nil
     position = position + (value and 2 or 1)
     return word, value
