@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -87,9 +88,14 @@ func (c *Console) Finished(scenario Scenario, violations []Violation) {
 	})
 }
 
-// Print ends a run's output with its failures, violations, matrix and summary.
-func (c *Console) Print(result *Result) {
-	_, _ = fmt.Fprint(c.out, "\n"+c.paint(result.Terminal()))
+// Print ends a run's output with its failures, violations, matrix and summary. A terminal is also
+// told where to look further into a failure, given the folder of the reports.
+func (c *Console) Print(result *Result, dir string) {
+	text := "\n" + c.paint(result.Terminal())
+	if c.terminal != nil && result.Verdict != Pass {
+		text += "Each scenario's trace is in " + Printable(filepath.Join(dir, pageFile)) + "\n"
+	}
+	_, _ = fmt.Fprint(c.out, text)
 }
 
 // update makes a change, prints the lines that it returns, and draws the live line below them.

@@ -28,14 +28,14 @@ func TestStepsPage(t *testing.T) {
 		t.Fatalf("%s needs the lines\n%s%s", page, start, end)
 	}
 	example, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "<", `\<`)
-	tables := "\n"
+	var out strings.Builder
 	for _, subject := range (Phrasebook{}).Subjects() {
-		tables += "### " + subject.Title + "\n\n| Step | Meaning |\n| --- | --- |\n"
+		fmt.Fprintf(&out, "\n### %s\n\n| Step | Meaning |\n| --- | --- |\n", subject.Title)
 		for _, step := range subject.Steps {
-			tables += fmt.Sprintf("| `%s` | %s |\n", example.Replace(step.Example), prose.Replace(step.Description))
+			fmt.Fprintf(&out, "| `%s` | %s |\n", example.Replace(step.Example), prose.Replace(step.Description))
 		}
-		tables += "\n"
 	}
+	tables := out.String() + "\n"
 	if *update {
 		if err := os.WriteFile(page, []byte(before+start+tables+end+after), 0o644); err != nil {
 			t.Fatal(err)

@@ -85,7 +85,7 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		result.Scenarios[i].Rerun = f.rerun(result.Scenarios[i].Location, i == 0)
 	}
 	err = result.Save(f.out)
-	plan.Progress.Print(result)
+	plan.Progress.Print(result, f.out)
 	return verdict(result, err)
 }
 
