@@ -47,12 +47,9 @@ func (r *Result) page() ([]byte, error) {
 	shown.Scenarios, shown.Violations = slices.Clone(r.Scenarios), slices.Clone(r.Violations)
 	for i := range shown.Scenarios {
 		scenario := &shown.Scenarios[i]
-		// The page knows a scenario by its location, which the rounds of a repeated one share.
-		scenario.Location = scenario.attempt().String()
 		scenario.Error, scenario.Evidence.Screen = trace.Clip(scenario.Error, maxPageText), ""
 	}
 	for i := range shown.Violations {
-		shown.Violations[i].Location = shown.Violations[i].attempt().String()
 		shown.Violations[i].Detail = trace.Clip(shown.Violations[i].Detail, maxPageText)
 	}
 	data, err := json.Marshal(map[string]any{"result": shown, "traces": r.traces().Traces})
