@@ -64,4 +64,4 @@ Feature: The bridge
     And I run ":Pi new"
     And I run ":Pi ask Go"
     Then the tool "nvim_lua" returned "served 42"
-    And the screen does not show "an extension replaces"
+    And the screen does not show " replaces "

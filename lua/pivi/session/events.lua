@@ -1,8 +1,7 @@
 -- What each record from Pi does to a session's state.
-local dialogs = require("pivi.session.dialogs")
 local entries = require("pivi.conversation.entries")
+local extension_ui = require("pivi.session.extension_ui")
 local history = require("pivi.session.history")
-local notify = require("pivi.notify")
 local shell = require("pivi.session.shell")
 local state = require("pivi.session.state")
 local text = require("pivi.text")
@@ -58,9 +57,10 @@ local handlers = {
   bash_execution_update = function(session, event)
     shell.on_output(session, text.of(event.delta))
   end,
-  extension_ui_request = dialogs.on_request,
-  extension_error = function(_, event)
-    notify.error(("%s: %s"):format(vim.fs.basename(text.of(event.extensionPath)), text.of(event.error)))
+  extension_ui_request = extension_ui.on_request,
+  extension_error = function(session, event)
+    local name = vim.fs.basename(text.of(event.extensionPath))
+    extension_ui.notice(session, "error", ("%s: %s"):format(name, text.of(event.error)))
   end,
 }
 

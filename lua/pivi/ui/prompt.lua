@@ -1,4 +1,4 @@
--- The buffer in which the user writes, with the pending messages shown above the draft.
+-- The buffer in which the user writes, with pending messages and widgets around the draft.
 local scheduler = require("pivi.scheduler")
 local scratch = require("pivi.scratch")
 local text = require("pivi.text")
@@ -15,7 +15,9 @@ local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 ---@field buf? integer nil until it is shown, and after it was wiped out
 ---@field private name string
 ---@field private saved string the draft while there is no buffer
----@field private above [string, string][][] virtual lines
+---@field private above [string, string][][] virtual lines for the pending messages
+---@field private widgets {above: string[], below: string[]}
+---@field private suggested? string the last draft that an extension wrote
 ---@field private height integer what the window was last fitted to
 ---@field private on_buffer fun(buf: integer)
 ---@field package fitting pivi.Job
@@ -27,6 +29,7 @@ Prompt.__index = Prompt
 ---@return pivi.Prompt
 function M.new(name, on_buffer)
   local self = setmetatable({ name = name, on_buffer = on_buffer, saved = "", above = {}, height = M.HEIGHT }, Prompt)
+  self.widgets = { above = {}, below = {} }
   self.fitting = scheduler.job(name, "fit the prompt", function()
     self:decorate()
   end)
@@ -66,6 +69,44 @@ function Prompt:give_back(texts)
   self:decorate()
 end
 
+---Takes an extension's text. It goes below a draft of the user's own, and the cursor then stays.
+---@param suggestion string
+function Prompt:suggest(suggestion)
+  local draft = self:text()
+  if draft == "" or draft == self.suggested then
+    self.suggested = suggestion
+    self:set(suggestion)
+  elseif suggestion ~= "" and self.buf then
+    vim.api.nvim_buf_set_lines(self.buf, -1, -1, true, text.lines("\n" .. suggestion))
+    self:decorate()
+  elseif suggestion ~= "" then
+    self:set(draft .. "\n\n" .. suggestion)
+  end
+end
+
+---@param above string[]
+---@param below string[]
+function Prompt:show_widgets(above, below)
+  local widgets = { above = above, below = below }
+  if not vim.deep_equal(widgets, self.widgets) then
+    self.widgets = widgets
+    self:decorate()
+  end
+end
+
+---@param lines string[]
+---@return [string, string][][] # as many as leave room for the rest of the editor
+local function widget_lines(lines)
+  local most = math.max(math.floor(vim.o.lines / 4), 1)
+  local kept = vim.list_slice(lines, 1, most)
+  if #lines > most then
+    kept[most] = ("and %d more lines"):format(#lines - most + 1)
+  end
+  return vim.tbl_map(function(line)
+    return { { line, "PiviWidget" } }
+  end, kept)
+end
+
 ---@param pending {label: string, text: string}[]
 function Prompt:show_pending(pending)
   local above = {}
@@ -84,8 +125,10 @@ end
 ---Grows the window with its text. A height that the user chose stays until the text needs another.
 ---@private
 ---@param win integer
-function Prompt:fit(win)
-  local most = math.max(math.floor(vim.o.lines / 3), M.HEIGHT)
+---@param above integer virtual lines
+---@param widgets integer the lines that widgets take, on both sides
+function Prompt:fit(win, above, widgets)
+  local most = math.max(math.floor(vim.o.lines / 3), M.HEIGHT + widgets)
   local needed = vim.api.nvim_buf_line_count(self.buf) > most and math.huge or vim.api.nvim_win_text_height(win, {}).all
   local height = math.min(math.max(needed, M.HEIGHT), most)
   vim.api.nvim_win_call(win, function()
@@ -93,7 +136,7 @@ function Prompt:fit(win)
       vim.api.nvim_win_set_height(win, height + (vim.wo[win].winbar == "" and 0 or 1))
     end
     if needed <= vim.fn.winheight(win) then
-      vim.fn.winrestview({ topline = 1, topfill = #self.above, skipcol = 0 })
+      vim.fn.winrestview({ topline = 1, topfill = above, skipcol = 0 })
     end
   end)
   self.height = height
@@ -106,16 +149,20 @@ function Prompt:decorate()
     return
   end
   local empty = vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1
+  local above, below = widget_lines(self.widgets.above), widget_lines(self.widgets.below)
+  local widgets = #above + #below
+  vim.list_extend(above, self.above)
+  vim.api.nvim_buf_set_extmark(buf, namespace, vim.api.nvim_buf_line_count(buf) - 1, 0, { id = 2, virt_lines = below })
   vim.api.nvim_buf_set_extmark(buf, namespace, 0, 0, {
     id = 1,
     right_gravity = false,
-    virt_lines = self.above,
+    virt_lines = above,
     virt_lines_above = true,
     virt_text = empty and { { PLACEHOLDER, "PiviDim" } } or nil,
     virt_text_pos = "overlay",
   })
   for _, win in ipairs(vim.fn.win_findbuf(buf)) do
-    self:fit(win)
+    self:fit(win, #above, widgets)
   end
 end
 

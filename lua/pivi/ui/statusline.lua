@@ -1,4 +1,5 @@
 -- The line between the transcript and the prompt.
+local extension_ui = require("pivi.session.extension_ui")
 local text = require("pivi.text")
 
 local M = {}
@@ -19,10 +20,15 @@ end
 local function render(session, status)
   local state = session.state.retry and "retrying " .. session.state.retry or status.state
   local left = { ("%s %s"):format(SIGNS[status.state] or "●", state) }
-  left[#left + 1] = status.name and literal(status.name)
+  local extensions = extension_ui.of(session)
+  local name = status.name or extensions.title
+  left[#left + 1] = name and literal(name)
   left[#left + 1] = status.model and literal(status.model)
   left[#left + 1] = status.thinking and status.thinking ~= "off" and literal(status.thinking) or nil
   local right = {}
+  for _, words in vim.spairs(extensions.statuses) do
+    right[#right + 1] = literal(words)
+  end
   right[#right + 1] = status.queue > 0 and ("%d queued"):format(status.queue) or nil
   right[#right + 1] = status.tokens > 0 and status.context and ("%.0f%%%% context"):format(status.context) or nil
   right[#right + 1] = status.cost > 0 and ("$%.2f"):format(status.cost) or nil

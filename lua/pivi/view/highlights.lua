@@ -30,6 +30,7 @@ M.links = {
   PiviCodeBlock = "NormalFloat",
   PiviGhost = "DiffAdd",
   PiviGhostOld = "@markup.strikethrough",
+  PiviWidget = "Comment",
   PiviPending = "DiagnosticInfo",
 }
 
