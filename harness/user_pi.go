@@ -59,8 +59,8 @@ func (w *World) UserCommands(ctx context.Context) ([]string, error) {
 
 // MissingCommands returns those of the user's commands that no response to get_commands has listed.
 // If nobody has asked, none is missing.
-func (w *World) MissingCommands(wanted []string) (missing []string, asked bool) {
-	missing = slices.Clone(wanted)
+func (w *World) MissingCommands(wanted []string) []string {
+	missing, asked := slices.Clone(wanted), false
 	for _, pi := range w.Pis() {
 		for _, record := range pi.Records() {
 			var response struct {
@@ -75,7 +75,7 @@ func (w *World) MissingCommands(wanted []string) (missing []string, asked bool) 
 		}
 	}
 	if !asked {
-		return nil, false
+		return nil
 	}
-	return missing, true
+	return missing
 }

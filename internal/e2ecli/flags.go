@@ -38,6 +38,7 @@ type runFlags struct {
 	plugins, extensions []string
 	steps               []string
 	updateSnapshots     bool
+	userConfig          bool
 }
 
 func (f *runFlags) declare(command *cobra.Command) {
@@ -56,6 +57,7 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.init, "init", "", "start Neovim with this init `FILE`")
 	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `FILE` into every Pi (repeats)")
 	flags.StringArrayVar(&f.steps, "steps", nil, "add your own steps, from the Lua `FILE` (repeats)")
+	flags.BoolVar(&f.userConfig, "user-config", false, "give Pi your own home and agent folder; your extensions can use the network")
 	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
 	flags.BoolVar(&f.updateSnapshots, "update-snapshots", false, "write snapshots instead of comparing them")
 	flags.StringVar(&f.nvim, "nvim", "", "use the Neovim at `PATH`")
@@ -84,6 +86,7 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	if f.keep {
 		plan.KeepIn = filepath.Join(f.out, "sandboxes")
 	}
+	plan.World.UserConfig = f.userConfig
 	if f.inject == "" && os.Getenv(injectVariable) == "1" {
 		f.inject = "handler"
 	}

@@ -44,6 +44,9 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	if f.timeout != harness.DefaultTimeout {
 		add("timeout", f.timeout.String())
 	}
+	if f.userConfig {
+		words = append(words, "--user-config")
+	}
 	if injected {
 		add("inject", f.inject)
 	}

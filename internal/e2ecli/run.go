@@ -68,6 +68,9 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 			return err
 		}
 	}
+	if err := plan.LeaveOutKnownAgent(stdout); err != nil {
+		return err
+	}
 	if err := prepare(f.out); err != nil {
 		return err
 	}
@@ -76,6 +79,9 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	}
 	if err := harness.Sweep(ctx, plan.World.Tools); err != nil {
 		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
+	}
+	if err := plan.LearnUserCommands(ctx, stdout); err != nil {
+		return err
 	}
 
 	plan.Goals, plan.Progress = suite.Goals, report.NewConsole(stdout)

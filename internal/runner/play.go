@@ -130,6 +130,9 @@ func (p *play) end(ctx context.Context, err error) {
 			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round,
 		})
 	}
+	if err == nil && p.World.UserConfig {
+		err = p.checkUserCommands()
+	}
 	if err == nil {
 		result.Status = report.Pass
 		return

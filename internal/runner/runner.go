@@ -34,6 +34,9 @@ type Plan struct {
 	KeepIn string
 	// Shard, if set, says what Scenarios is a share of.
 	Shard *report.Shard
+
+	// userCommands must be among those that a scenario's Pis list.
+	userCommands []string
 }
 
 // run is a Plan under way.
