@@ -104,9 +104,6 @@ func (s Scenario) junit(violations []Violation) junitCase {
 	if s.Round > 0 {
 		test.Name += fmt.Sprintf(" (round %d)", s.Round)
 	}
-	if s.Round > 0 {
-		test.Name += fmt.Sprintf(" (round %d)", s.Round)
-	}
 	var guards string
 	for _, violation := range violations {
 		guards += "VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + indent("    ", violation.Detail)

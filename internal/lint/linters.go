@@ -47,6 +47,7 @@ var linters = []linter{
 		check: []string{"check", "--error-on-warnings"}, format: []string{"check", "--write", "--linter-enabled=false"},
 	},
 	{name: "tsc", install: fromNPM("tsc"), check: []string{"--project", "."}, prepare: linkPiPackages},
+	{name: "tsc-page", install: fromNPM("tsc"), check: []string{"--project", "report/page"}},
 }
 
 func (l linter) run(ctx context.Context, cache *toolchain.Cache, format bool) error {

@@ -120,8 +120,10 @@ func (r *recorder) burstEntry(b burst) trace.Entry {
 	if isDelta(first) {
 		kind, text = joinDeltas(b.records)
 	}
+	member := `"type":"` + first.Type + `"`
+	withoutType := strings.NewReplacer("{"+member+"}", "", member+",", "").Replace(text)
 	return trace.Entry{
-		At: r.since(first.At), Title: arrow + kind, Summary: summary(strings.Replace(text, `"type":"`+first.Type+`",`, "", 1)),
+		At: r.since(first.At), Title: arrow + kind, Summary: summary(withoutType),
 		Parts: []trace.Part{{Label: fmt.Sprintf("%s Pi %d", label, b.pid), Text: text}},
 	}
 }

@@ -1,4 +1,4 @@
-import { duration, fold, h } from "./dom.js";
+import { fold, h } from "./dom.js";
 import { field } from "./failure.js";
 
 /** @typedef {{id: string, title: string, count?: number, draw: (step: Step) => HTMLElement[]}} Tab */
@@ -40,7 +40,7 @@ function entryRows(entries, step, openLast) {
     const summary = h(
       "summary",
       "row",
-      h("span", "amount", duration(entry.at)),
+      h("span", "amount", `${(entry.at / 1000).toFixed(3)} s`),
       h("b", "", entry.title),
       h("span", "grow gist", entry.summary),
     );
@@ -50,10 +50,17 @@ function entryRows(entries, step, openLast) {
 
 /** @param {Part} part */
 function partField(part) {
-  const text = h("pre", part.label.startsWith("reply") ? "reply" : "", /^(to|from) Pi/.test(part.label) ? indented(part.text) : part.text);
+  const text = h(
+    "pre",
+    part.label.startsWith("reply") ? "reply" : "",
+    /^(to|from) Pi/.test(part.label) ? indented(part.text) : part.text,
+  );
   if (!part.folded) return field(part.label, text);
   const summary = h("summary", "gist", part.text.slice(0, 200) || "none");
-  return field(part.label, fold("aside", summary, () => [text], false));
+  return field(
+    part.label,
+    fold("aside", summary, () => [text], false),
+  );
 }
 
 /** @param {string} text */

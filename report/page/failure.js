@@ -16,6 +16,7 @@ export function failure(scenario) {
       field("Violation", h("pre", "violation", h("b", "", `${guard} guard: `), detail)),
     ),
     pi_stderr && field("Pi's stderr", h("pre", "", pi_stderr)),
+    scenario.kept && field("Kept in", h("pre", "", scenario.kept)),
     scenario.rerun && field("Rerun", rerun(scenario.rerun)),
   );
 }

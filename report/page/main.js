@@ -9,7 +9,7 @@ let view;
 async function route() {
   const hash = location.hash;
   const place = new URLSearchParams(hash.slice(1));
-  const scenario = scenarios.find((each) => each.location === place.get("scenario"));
+  const scenario = scenarios.find((each) => each.id === place.get("scenario"));
   const next = scenario ? await scenarioView(scenario, place) : overview(place);
   if (hash !== location.hash) return;
   view = next;

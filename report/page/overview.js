@@ -78,16 +78,19 @@ function sections(query) {
       .filter((group) => words.length === 0 || group.members.length > 0)
       .sort(failuresFirst)
       .map((group) => groupRow(group, words.length > 0 || groups.length === 1));
-  const [idle, ran] = [true, false].map((empty) => goalGroups().filter((goal) => !goal.members.length === empty));
-  const notRun = rows(idle ?? []);
+  const goals = goalGroups();
+  const notRun = rows(goals.filter((goal) => goal.members.length === 0));
+  const idle = fold(
+    "idle",
+    h("summary", "", `Goals not run: ${notRun.length}`),
+    () => [h("div", "card", ...notRun)],
+    false,
+  );
   return [
     ...section("Failures", [...chosen].filter((scenario) => scenario.status === "fail").map(failureRow)),
-    ...section("Goals", rows(ran ?? [])),
+    ...section("Goals", rows(goals.filter((goal) => goal.members.length > 0))),
     ...section("Features", rows(featureGroups())),
-    ...notRun.slice(0, 1).map(() => {
-      const summary = h("summary", "", `Goals not run: ${notRun.length}`);
-      return fold("idle", summary, () => [h("div", "card", ...notRun)], false);
-    }),
+    ...(notRun.length > 0 ? [idle] : []),
   ];
 }
 
@@ -114,13 +117,15 @@ function goalGroups() {
  */
 function featureGroups() {
   const loose = scenarios.filter((scenario) => !result.goals.some((goal) => scenario.goals?.includes(goal.number)));
-  return [...Map.groupBy(loose, (scenario) => scenario.location.replace(/:\d+$/, ""))].map(([title, members]) => {
-    const passed = members.filter((member) => member.status === "pass").length;
-    const unfailed = passed === members.length ? "pass" : "partial";
-    const status = members.some((member) => member.status === "fail") ? "fail" : unfailed;
-    const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
-    return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
-  });
+  return [...Map.groupBy(loose, (scenario) => scenario.location.replace(/:\d+$/, ""))].map(
+    ([title, members]) => {
+      const passed = members.filter((member) => member.status === "pass").length;
+      const unfailed = passed === members.length ? "pass" : "partial";
+      const status = members.some((member) => member.status === "fail") ? "fail" : unfailed;
+      const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
+      return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
+    },
+  );
 }
 
 /**
@@ -146,7 +151,7 @@ function groupRow(group, open) {
  */
 function scenarioRow(scenario, ...below) {
   return link(
-    { scenario: scenario.location },
+    { scenario: scenario.id },
     "row",
     mark(scenario.status),
     h("span", "grow", h("span", "name", scenario.name), h("span", "where", scenario.location), ...below),

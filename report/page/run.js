@@ -3,7 +3,10 @@ const stored = JSON.parse(document.getElementById("run")?.textContent ?? "");
 
 export const result = stored.result;
 
-const violationsAt = Map.groupBy(result.violations, (violation) => violation.location);
+/** @param {{location: string, round?: number}} attempt */
+const idOf = ({ location, round }) => (round ? `${location}:${round}` : location);
+
+const violationsAt = Map.groupBy(result.violations, idOf);
 
 /**
  * Every scenario, failures first.
@@ -11,9 +14,11 @@ const violationsAt = Map.groupBy(result.violations, (violation) => violation.loc
  */
 export const scenarios = (result.scenarios ?? [])
   .map((scenario, i) => {
-    const violations = violationsAt.get(scenario.location) ?? [];
+    const id = idOf(scenario);
+    const name = scenario.round ? `${scenario.name} (round ${scenario.round})` : scenario.name;
+    const violations = violationsAt.get(id) ?? [];
     const status = violations.length > 0 ? "fail" : scenario.status;
-    return { ...scenario, status, violations, packed: stored.traces[i] ?? null };
+    return { ...scenario, id, name, status, violations, packed: stored.traces[i] ?? null };
   })
   .sort(failuresFirst);
 

@@ -14,9 +14,13 @@ export async function scenarioView(scenario, place) {
   /** @type {(by: number, label: string) => HTMLAnchorElement | undefined} */
   const neighbour = (by, label) => {
     const other = scenarios[scenarios.indexOf(scenario) + by];
-    return other && link({ scenario: other.location }, "control", label);
+    return other && link({ scenario: other.id }, "control", label);
   };
-  const [back, previous, next] = [link({}, "control", "← All scenarios"), neighbour(-1, "Previous"), neighbour(1, "Next")];
+  const [back, previous, next] = [
+    link({}, "control", "← All scenarios"),
+    neighbour(-1, "Previous"),
+    neighbour(1, "Next"),
+  ];
   const facts = [scenario.location, duration(scenario.duration_ms), ...(scenario.tags ?? [])];
   const element = h(
     "main",
@@ -48,7 +52,10 @@ function play(scenario, trace, place) {
   const asked = steps[Number(place.get("step")) - 1];
   const first = asked ?? steps.find((step) => step.status === "fail") ?? steps.findLast((step) => step.keyword);
   let at = first ? steps.indexOf(first) : 0;
-  let tab = Math.max(0, tabs.findIndex(({ id }) => id === place.get("tab")));
+  let tab = Math.max(
+    0,
+    tabs.findIndex(({ id }) => id === place.get("tab")),
+  );
 
   const rows = steps.map((step, i) => button(() => go(i, tab), `row step ${step.status}`, ...stepCells(step)));
   const spans = steps.map((step, i) => timelineSpan(step, i, () => go(i, tab)));
@@ -60,12 +67,23 @@ function play(scenario, trace, place) {
   function draw() {
     const step = steps[at];
     if (!step) return;
-    for (const [buttons, chosen] of /** @type {const} */ ([[rows, at], [spans, at], [tabButtons, tab]])) {
+    for (const [buttons, chosen] of /** @type {const} */ ([
+      [rows, at],
+      [spans, at],
+      [tabButtons, tab],
+    ])) {
       for (const [i, each] of buttons.entries()) each.ariaCurrent = `${i === chosen}`;
     }
     screen.replaceChildren(picture(trace, step));
     const content = tabs[tab]?.draw(step) ?? [];
     panel.replaceChildren(...(content.length > 0 ? content : [h("p", "empty", "Nothing here.")]));
+    requestAnimationFrame(reveal);
+  }
+
+  /** Scrolls the lists, and never the page, to the step and to what happened in it. */
+  function reveal() {
+    const row = rows[at];
+    row?.parentElement?.scrollTo({ top: row.offsetTop - row.parentElement.clientHeight / 2 });
     const current = panel.querySelector(".during");
     if (current instanceof HTMLElement) panel.scrollTop = current.offsetTop;
   }
@@ -74,10 +92,8 @@ function play(scenario, trace, place) {
   function go(step, newTab) {
     if (!steps[step]) return;
     [at, tab] = [step, newTab % tabs.length];
-    history.replaceState(null, "", hashOf({ scenario: scenario.location, step: `${at + 1}`, tab: tabs[tab]?.id ?? "" }));
+    history.replaceState(null, "", hashOf({ scenario: scenario.id, step: `${at + 1}`, tab: tabs[tab]?.id ?? "" }));
     draw();
-    const row = rows[at];
-    row?.parentElement?.scrollTo({ top: row.offsetTop - row.parentElement.clientHeight / 2 });
   }
 
   draw();
@@ -89,7 +105,10 @@ function play(scenario, trace, place) {
     h("div", "stage", screen, h("div", "card", h("div", "tabs", ...tabButtons), panel)),
   );
   const [forward, backward] = [() => go(at + 1, tab), () => go(at - 1, tab)];
-  return { element, keys: { j: forward, ArrowRight: forward, k: backward, ArrowLeft: backward, t: () => go(at, tab + 1) } };
+  return {
+    element,
+    keys: { j: forward, ArrowRight: forward, k: backward, ArrowLeft: backward, t: () => go(at, tab + 1) },
+  };
 }
 
 /** @param {Step} step */

@@ -29,11 +29,15 @@ interface StoredScenario {
   duration_ms: number;
   error: string;
   rerun?: string;
+  round?: number;
+  kept?: string;
   evidence?: { step?: string; step_location?: string; pi_stderr?: string };
 }
 
 /** A scenario as the page shows it: one with a violation has failed. */
 interface Scenario extends StoredScenario {
+  /** Names it in a link. */
+  id: string;
   violations: Violation[];
   packed: string | null;
 }
@@ -42,6 +46,7 @@ interface Violation {
   guard: string;
   location: string;
   detail: string;
+  round?: number;
 }
 
 interface Trace {
