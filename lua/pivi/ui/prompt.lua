@@ -16,7 +16,7 @@ local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 ---@field private name string
 ---@field private saved string the draft while there is no buffer
 ---@field private above [string, string][][] virtual lines for the pending messages
----@field private widgets {above: string[], below: string[]}
+---@field package widgets {above: string[], below: string[]}
 ---@field private suggested? string the last draft that an extension wrote
 ---@field private height integer what the window was last fitted to
 ---@field private on_buffer fun(buf: integer)

@@ -25,16 +25,19 @@ local function map_keys(buf, send, cancel)
   local function list()
     require("pivi.ui.viewer").float("Keys of the dialog", { " <C-s> :w  Send the text", " q :q!     Cancel" })
   end
-  for _, key in ipairs({
-    { "send", "<C-s>", { "n", "i" }, send, "Send the text" },
-    { "close", "q", "n", cancel, "Cancel" },
-    { "keys", "g?", "n", list, "List these keys" },
-  }) do
-    local name, lhs, modes, run, description = unpack(key)
+  ---@param name string
+  ---@param lhs string
+  ---@param modes string[]
+  ---@param run fun()
+  ---@param description string
+  local function map(name, lhs, modes, run, description)
     local plug = ("<Plug>(pivi-%s)"):format(name)
     vim.keymap.set(modes, plug, run, { buffer = buf, desc = description })
     vim.keymap.set(modes, lhs, plug, { buffer = buf, desc = description, nowait = true })
   end
+  map("send", "<C-s>", { "n", "i" }, send, "Send the text")
+  map("close", "q", { "n" }, cancel, "Cancel")
+  map("keys", "g?", { "n" }, list, "List these keys")
 end
 
 ---@param session pivi.Session
