@@ -28,6 +28,15 @@ export default function (pi: ExtensionAPI): void {
       ui.notify(JSON.stringify(answers));
     },
   });
+  pi.registerCommand("show", {
+    handler: async (_, { ui }) => {
+      ui.setStatus("wind", "calm");
+      ui.setWidget("tide", ["low"], { placement: "belowEditor" });
+      ui.setWidget("tide", undefined);
+      ui.setTitle("Bridge");
+      ui.setEditorText("Ahoy");
+    },
+  });
   pi.registerCommand("goto", { handler: async (id, context) => void (await context.navigateTree(id)) });
   pi.registerCommand("note", {
     handler: async () => {

@@ -1,0 +1,2 @@
+// Package installtest checks that the plugin works as a user installs it.
+package installtest
