@@ -104,16 +104,16 @@ func (s Scenario) junit(violations []Violation) junitCase {
 	if s.Round > 0 {
 		test.Name += fmt.Sprintf(" (round %d)", s.Round)
 	}
-	var guards string
+	var guards strings.Builder
 	for _, violation := range violations {
-		guards += "VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + indent("    ", violation.Detail)
+		guards.WriteString("VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + indent("    ", violation.Detail))
 	}
 	switch {
 	case s.Status == Fail:
-		test.Failure = &junitFailure{Type: "step", Message: firstLine(s.Error), Text: s.failure() + guards}
+		test.Failure = &junitFailure{Type: "step", Message: firstLine(s.Error), Text: s.failure() + guards.String()}
 	case len(violations) > 0:
 		message := firstLine(violations[0].Guard + " guard: " + violations[0].Detail)
-		test.Failure = &junitFailure{Type: "violation", Message: message, Text: guards + s.advice()}
+		test.Failure = &junitFailure{Type: "violation", Message: message, Text: guards.String() + s.advice()}
 	case s.Status != Pass:
 		test.Skipped = &struct{}{}
 	}
