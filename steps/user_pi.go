@@ -22,7 +22,10 @@ var knownAgentSteps = []*regexp.Regexp{
 	regexp.MustCompile(`^(a|the) file "(\.\./agent/|~/\.pi/|~/\.agents/)`),
 }
 
+// agentVariables lead a scenario's own Lua or shell to the agent folder, where it could write.
+var agentVariables = regexp.MustCompile(`PI_CODING_AGENT_DIR|PI_CODING_AGENT_SESSION_DIR\s*=[^=]`)
+
 // NeedsKnownAgent reports whether the step makes no sense with the user's own agent folder.
-func NeedsKnownAgent(text string) bool {
-	return slices.ContainsFunc(knownAgentSteps, func(step *regexp.Regexp) bool { return step.MatchString(text) })
+func NeedsKnownAgent(text, doc string) bool {
+	return agentVariables.MatchString(text+"\n"+doc) || slices.ContainsFunc(knownAgentSteps, func(step *regexp.Regexp) bool { return step.MatchString(text) })
 }

@@ -45,6 +45,8 @@ type Step struct {
 	Keyword, Text    string
 	Line             int
 	HasDoc, HasTable bool
+	// Doc is the doc string, with an example row's values put in.
+	Doc string
 }
 
 // Location is the scenario's PATH:LINE.
@@ -151,8 +153,12 @@ func (o *outline) compile(pickle *messages.Pickle) *Scenario {
 	}
 	for _, step := range pickle.Steps {
 		written := o.steps[step.AstNodeIds[0]]
+		doc := ""
+		if written.DocString != nil {
+			doc = step.Argument.DocString.Content
+		}
 		scenario.Steps = append(scenario.Steps, Step{
-			Keyword: written.Keyword, Text: step.Text, Line: int(written.Location.Line),
+			Keyword: written.Keyword, Text: step.Text, Doc: doc, Line: int(written.Location.Line),
 			HasDoc: written.DocString != nil, HasTable: written.DataTable != nil,
 		})
 	}

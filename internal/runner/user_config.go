@@ -25,7 +25,7 @@ func (p *Plan) LeaveOutKnownAgent(out io.Writer) error {
 	}
 	p.Scenarios = slices.DeleteFunc(slices.Clone(p.Scenarios), func(scenario *feature.Scenario) bool {
 		needs := slices.Contains(scenario.Tags, knownAgentTag) ||
-			slices.ContainsFunc(scenario.Steps, func(step feature.Step) bool { return steps.NeedsKnownAgent(step.Text) })
+			slices.ContainsFunc(scenario.Steps, func(step feature.Step) bool { return steps.NeedsKnownAgent(step.Text, step.Doc) })
 		if needs {
 			say(out, "Left out, as it needs a known agent folder: %s  %s", scenario.Location(), scenario.Name)
 		}
