@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -29,7 +30,10 @@ var errFull = fmt.Errorf("the journal is full: it holds at most %d actions and %
 	maxActions, maxBytes>>20)
 
 // Read returns the journal as it stands, or the zero State if there has never been one.
-func (j Journal) Read() (State, error) {
+func (j Journal) Read() (State, error) { return j.readAfter(State{}) }
+
+// readAfter decodes the file only if it has changed since old was read, which keeps the time under the lock short.
+func (j Journal) readAfter(old State) (State, error) {
 	info, err := os.Lstat(j.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -45,8 +49,15 @@ func (j Journal) Read() (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	var state State
-	err = json.Unmarshal(content, &state)
+	if old.content != nil && bytes.Equal(content, old.content) {
+		return old, nil
+	}
+	return j.decode(content)
+}
+
+func (j Journal) decode(content []byte) (State, error) {
+	state := State{content: content}
+	err := json.Unmarshal(content, &state)
 	if err != nil {
 		// Another format may differ in everything else.
 		var head struct{ Format int }

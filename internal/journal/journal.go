@@ -36,6 +36,8 @@ type State struct {
 	Active     bool            `json:"active"`
 	Settings   Settings        `json:"settings,omitzero"`
 	Actions    []replay.Action `json:"actions,omitempty"`
+
+	content []byte // the file that it was read from
 }
 
 // Journal is the place of one working folder's and session's State.
@@ -164,7 +166,7 @@ func (j Journal) activated(state State) State {
 
 // reread returns the latest state of old's generation.
 func (j Journal) reread(old State) (State, error) {
-	state, err := j.Read()
+	state, err := j.readAfter(old)
 	if err == nil && state.Generation != old.Generation {
 		err = ErrEnded
 	}
