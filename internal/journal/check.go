@@ -4,12 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
-
-	"pivi/replay"
 )
 
-// check finds what no command would have written. Each action has checked itself as it was read.
+// check finds what no command would have written.
 func (s State) check() error {
 	switch {
 	case s.Format != format:
@@ -22,8 +19,14 @@ func (s State) check() error {
 		return errors.New("it is not active, but has content")
 	case s.Active && (s.Settings.Columns < 1 || s.Settings.Rows < 1 || !filepath.IsAbs(s.Settings.Root)):
 		return errors.New("its settings are incomplete")
-	case slices.ContainsFunc(s.Actions, func(a replay.Action) bool { return a.Type == "model" }):
-		return errors.New("it holds a model action")
+	}
+	for _, action := range s.Actions {
+		if action.Type == "model" {
+			return errors.New("it holds a model action")
+		}
+		if err := action.Validate(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"pivi/replay"
 )
 
 const (
@@ -56,8 +58,18 @@ func (j Journal) readAfter(old State) (State, error) {
 }
 
 func (j Journal) decode(content []byte) (State, error) {
-	state := State{content: content}
-	err := json.Unmarshal(content, &state)
+	// Without its own decoder, which explains slips in a hand-written file, an action is read several times faster.
+	type storedAction replay.Action
+	var stored struct {
+		State
+		Actions []storedAction `json:"actions"`
+	}
+	err := json.Unmarshal(content, &stored)
+	state := stored.State
+	state.content, state.Actions = content, make([]replay.Action, len(stored.Actions))
+	for i, action := range stored.Actions {
+		state.Actions[i] = replay.Action(action)
+	}
 	if err != nil {
 		// Another format may differ in everything else.
 		var head struct{ Format int }

@@ -81,9 +81,13 @@ func (c *journalCall) open() error {
 	return err
 }
 
-func (c *journalCall) replay(ctx context.Context, state journal.State) (err error) {
-	settings := state.Settings
-	factory := replay.Factory(replay.Builtin)
+// replay is for a command that needs only the last frame.
+func (c *journalCall) replay(ctx context.Context, state journal.State) error {
+	return c.record(ctx, state, builtinAfter(len(state.Actions)))
+}
+
+func (c *journalCall) record(ctx context.Context, state journal.State, builtin replay.Factory) (err error) {
+	settings, factory := state.Settings, builtin
 	if settings.Module != "" {
 		factory = replay.Module(settings.Module)
 	}
@@ -150,7 +154,7 @@ func (c *journalCall) save(args []string) error {
 		if root, err = journalPath("ROOT", append(args, state.Settings.Root)[0]); err != nil {
 			return err
 		}
-		if err := c.replay(ctx, state); err != nil {
+		if err := c.record(ctx, state, replay.Builtin); err != nil {
 			return err
 		}
 		dir, err := artifact.Stage(root)

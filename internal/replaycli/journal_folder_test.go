@@ -55,7 +55,7 @@ func journalUnsafeFolders(s journalShell) {
 	s.must(os.Symlink(s.folder("private", 0o700), filepath.Join(s.dir, "link")))
 	s.must(os.WriteFile(filepath.Join(s.dir, "file"), nil, 0o700))
 	for dir, want := range map[string]string{
-		"": "is blank", " \t": "is blank", "loose": "mode is 0750", "link": "symbolic link", "link/": "symbolic link",
+		"": "is blank", "\t": "is blank", "loose": "mode is 0750", "link": "symbolic link", "link/": "symbolic link",
 		"file": "not a folder", "file/\x1b[2J": "not a directory",
 		"group/new/state": group + " above it is writable", "others/private": others + " above it is writable",
 		"into-others/state": others + " above it is writable",

@@ -37,6 +37,10 @@ func journalSession(s journalShell) {
 	generations[s.status("generation")] = true
 	s.begin("send", "hello").prints("> hello")
 	s.begin("status").prints("state: active")
+	timeline := s.read(filepath.Join(strings.TrimSpace(s.begin("save").prints("outputs")), "replay.txt"))
+	if strings.Count(timeline, "Replay chat") != 2 {
+		s.Errorf("the built-in's bundle lacks a frame:\n%s", timeline)
+	}
 	s.begin("start").prints("frame 0: start (50x35)")
 	if generations[s.status("generation")] = true; len(generations) != 3 {
 		s.Errorf("reset and start did not each begin a generation: %v", generations)

@@ -26,9 +26,10 @@ func (s Style) after(parameters string) Style {
 				count := min(len(rest), colorArgumentCount(rest))
 				arguments, rest = rest[:count], rest[count:]
 			}
-			if code == 38 {
+			switch code {
+			case 38:
 				s.Foreground = cmp.Or(extendedColor(arguments), s.Foreground)
-			} else if code == 48 {
+			case 48:
 				s.Background = cmp.Or(extendedColor(arguments), s.Background)
 			}
 		case code == 4 && len(arguments) > 0:
