@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Action is one thing that happens to a component. Type says which other fields count.
@@ -79,6 +80,14 @@ func checkWait(ms int) error {
 	return nil
 }
 
+// thinking is the action's level, or else the one in a model name such as "sonnet:high".
+func (a Action) thinking() string {
+	if suffix := a.Model[strings.LastIndex(a.Model, ":")+1:]; a.Thinking == "" && suffix != a.Model && slices.Contains(thinkingLevels, suffix) {
+		return suffix
+	}
+	return strings.ToLower(cmp.Or(a.Thinking, defaultThinking))
+}
+
 // describe names a valid action that leaves the frame at this size.
 func (a Action) describe(columns, rows int) string {
 	switch a.Type {
@@ -99,8 +108,8 @@ func (a Action) describe(columns, rows int) string {
 // quote shows the start of a user's text, with its controls spelled out.
 func quote(text string) string {
 	const most = 40
-	if quoted := fmt.Sprintf("%.*q", most, text); len([]rune(text)) <= most {
-		return quoted
+	if utf8.RuneCountInString(text) <= most {
+		return fmt.Sprintf("%q", text)
 	}
 	return fmt.Sprintf("%.*q...", most, text)
 }

@@ -59,8 +59,7 @@ func (c *chat) HandleInput(data string) error {
 }
 
 func (c *chat) HandleModelResult(response ModelCall) error {
-	text := strings.Join(TextFrame(response.Text).Lines, "\n")
-	c.messages = append(c.messages, &chatMessage{speaker: styled("1;32", "Pi"), text: ansi.Strip(text)})
+	c.messages = append(c.messages, &chatMessage{speaker: styled("1;32", "Pi"), text: TextFrame(response.Text).Text()})
 	c.host.RequestRender()
 	return nil
 }

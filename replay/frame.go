@@ -18,31 +18,15 @@ type Frame struct {
 	Lines []string `json:"lines"`
 }
 
-// TextFrame makes a frame that is just big enough for text. A final line end adds no row, and a tab
-// moves on to the next eighth column. The text is cleaned.
+// TextFrame makes a frame that is just big enough for text, which it cleans. A final line end adds no row.
 func TextFrame(text string) Frame {
-	frame := Frame{Label: "text", Columns: 1}
-	for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
-		var drawn strings.Builder
-		width := 0
-		for i, piece := range strings.Split(line, "\t") {
-			if i > 0 {
-				gap := tabWidth - width%tabWidth
-				drawn.WriteString(strings.Repeat(" ", gap))
-				width += gap
-			}
-			piece = Clean(piece)
-			drawn.WriteString(piece)
-			width += ansi.StringWidth(piece)
-		}
-		frame.Lines = append(frame.Lines, drawn.String())
-		frame.Columns = max(frame.Columns, width)
+	lines := strings.Split(strings.TrimSuffix(Clean(text), "\n"), "\n")
+	frame := Frame{Label: "text", Columns: 1, Rows: len(lines), Lines: lines}
+	for _, line := range lines {
+		frame.Columns = max(frame.Columns, ansi.StringWidth(line))
 	}
-	frame.Rows = len(frame.Lines)
 	return frame
 }
-
-const tabWidth = 8
 
 // Viewport returns the lines on screen, at most Rows of them. It follows the bottom; scroll moves it up
 // by that many lines, as far as the top.

@@ -22,6 +22,12 @@ const (
 	modelDeadline = 5 * time.Minute
 )
 
+// Variables, so that a test need not sit them out.
+var (
+	loadDeadline = 30 * time.Second
+	stepDeadline = 10 * time.Second
+)
+
 func checkSize(name string, size int) error {
 	if size < 1 || size > maxSize {
 		return fmt.Errorf("%s must be from 1 to %d, not %d", name, maxSize, size)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -17,12 +16,13 @@ type Options struct {
 	Model         ModelRunner
 }
 
-// step is what comes before a frame, and the width to draw it at.
+// step is what comes before a frame, and the size to draw it at.
 type step struct {
 	Input    string     `json:"input,omitempty"`
 	WaitMS   int        `json:"wait,omitempty"`
 	Response *ModelCall `json:"response,omitempty"`
 	Width    int        `json:"width,omitempty"`
+	Rows     int        `json:"rows,omitempty"`
 }
 
 // player takes many steps at once, so that a component in another process need not wait between them.
@@ -38,12 +38,11 @@ type recorder struct {
 	next    int
 	bytes   int
 	calls   []ModelCall
-	renders renderCounter
+	renders atomic.Int64
 }
 
-type renderCounter struct{ count atomic.Int64 }
-
-func (c *renderCounter) RequestRender() { c.count.Add(1) }
+// RequestRender makes the recorder the component's Host.
+func (r *recorder) RequestRender() { r.renders.Add(1) }
 
 // Run makes a component and replays the actions on it. It checks every action before it starts.
 // An error names the action, counted from 1, and its text is cleaned.
@@ -61,13 +60,7 @@ func Run(ctx context.Context, factory Factory, options Options, actions []Action
 
 type cleanedError struct{ error }
 
-func (e cleanedError) Error() string {
-	lines := strings.Split(e.error.Error(), "\n")
-	for i, line := range lines {
-		lines[i] = Clean(line)
-	}
-	return strings.Join(lines, "\n")
-}
+func (e cleanedError) Error() string { return Clean(e.error.Error()) }
 
 func (e cleanedError) Unwrap() error { return e.error }
 
@@ -79,7 +72,7 @@ func (r *recorder) plan(options Options) error {
 		return fmt.Errorf("there are %d actions, and the limit is %d", len(r.actions), maxActions)
 	}
 	columns, rows := cmp.Or(options.Columns, defaultColumns), cmp.Or(options.Rows, defaultRows)
-	r.steps = []step{{Width: columns}}
+	r.steps = []step{{Width: columns, Rows: rows}}
 	r.frames = []Frame{{Label: "start", Columns: columns, Rows: rows}}
 	for i, action := range r.actions {
 		if err := action.Validate(); err != nil {
@@ -98,7 +91,7 @@ func (r *recorder) plan(options Options) error {
 		case "resize":
 			columns, rows = cmp.Or(action.Columns, columns), cmp.Or(action.Rows, rows)
 		}
-		next.Width = columns
+		next.Width, next.Rows = columns, rows
 		r.steps = append(r.steps, next)
 		r.frames = append(r.frames, Frame{Label: cmp.Or(action.Label, action.describe(columns, rows)), Columns: columns, Rows: rows})
 	}
@@ -106,7 +99,7 @@ func (r *recorder) plan(options Options) error {
 }
 
 func (r *recorder) record(ctx context.Context, factory Factory, ask ModelRunner) (err error) {
-	component, err := factory(ctx, &r.renders)
+	component, err := factory(ctx, r)
 	if err != nil {
 		return err
 	}
@@ -141,7 +134,7 @@ func (r *recorder) play(ctx context.Context, target player, ask ModelRunner) err
 		if err := target.play(ctx, r.steps[r.next:i+1], r.keep); err != nil {
 			return err
 		}
-		call, err := ask(ctx, ModelRequest{action.Prompt, action.Model, strings.ToLower(cmp.Or(action.Thinking, defaultThinking))})
+		call, err := ask(ctx, ModelRequest{action.Prompt, action.Model, action.thinking()})
 		if err != nil {
 			return err
 		}
@@ -169,7 +162,7 @@ func (r *recorder) keep(lines []string) error {
 		return fmt.Errorf("the frames add up to more than the limit of %d MiB: replay fewer actions", maxRecordingBytes>>20)
 	}
 	frame := &r.frames[r.next]
-	frame.Lines, frame.Renders = append([]string{}, lines...), int(r.renders.count.Swap(0))
+	frame.Lines, frame.Renders = append([]string{}, lines...), int(r.renders.Swap(0))
 	r.next++
 	return nil
 }
@@ -181,7 +174,7 @@ type goPlayer struct{ Component }
 
 func (p goPlayer) play(ctx context.Context, steps []step, drawn func([]string) error) error {
 	for _, next := range steps {
-		if err := cmp.Or(ctx.Err(), p.act(ctx, next)); err != nil {
+		if err := p.act(ctx, next); err != nil {
 			return err
 		}
 		lines, err := p.Render(next.Width)
@@ -196,6 +189,9 @@ func (p goPlayer) play(ctx context.Context, steps []step, drawn func([]string) e
 }
 
 func (p goPlayer) act(ctx context.Context, next step) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if handler, ok := p.Component.(InputHandler); ok && next.Input != "" {
 		return handler.HandleInput(next.Input)
 	}

@@ -1,14 +1,11 @@
 package model
 
 import (
-	"crypto/sha256"
 	_ "embed"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"pivi/internal/toolchain"
 )
 
 // SocketVariable names the environment variable that tells the extension where Serve listens.
@@ -22,23 +19,7 @@ var extension []byte
 // Install writes the extension under cache and returns its path. The path depends on the content
 // alone, so Pi's compiled copy serves every later run.
 func Install(cache string) (string, error) {
-	dir := filepath.Join(cache, "model", fmt.Sprintf("%.6x", sha256.Sum256(extension)))
-	path := filepath.Join(dir, "scripted.ts")
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	draft, err := os.CreateTemp(dir, "draft")
-	if err != nil {
-		return "", err
-	}
-	_, err = draft.Write(extension)
-	if err = errors.Join(err, draft.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(draft.Name()))
-	}
-	return path, os.Rename(draft.Name(), path)
+	return toolchain.Store(cache, "model", "scripted.ts", extension)
 }
 
 var (

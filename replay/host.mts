@@ -1,0 +1,187 @@
+// Hosts one component for module.go. Descriptor 3 brings lists of steps and descriptor 4 takes a reply
+// to each step, all as lines of JSON, so standard output is the module's to print on.
+import { readSync, writeSync } from "node:fs";
+import { createRequire, flushCompileCache } from "node:module";
+import { join } from "node:path";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
+
+interface Setup {
+  module: string;
+  piPackage: string;
+  compiled: string;
+  columns: number;
+  rows: number;
+}
+
+interface Step {
+  input?: string;
+  wait?: number;
+  response?: { text: string };
+  width?: number;
+  rows?: number;
+}
+
+interface Component {
+  render(width: number): unknown;
+  handleInput?(data: string): unknown;
+  handleModelResult?(response: { text: string }): unknown;
+}
+
+const REQUESTS = 3;
+const REPLIES = 4;
+const LINE_FEED = 10;
+
+const setup: Setup = JSON.parse(process.argv[2] ?? "");
+const terminal = { columns: setup.columns, rows: setup.rows };
+// A module may replace process.exit.
+const exit = process.exit.bind(process);
+let renders = 0;
+
+function send(reply: { lines?: string[]; error?: string }): void {
+  const bytes = Buffer.from(`${JSON.stringify({ ...reply, renders })}\n`);
+  renders = 0;
+  for (let sent = 0; sent < bytes.length; ) sent += writeSync(REPLIES, bytes, sent);
+}
+
+/** Blocks, so that no timer of the module's fires between two lists. */
+function receive(): Step[] {
+  const chunks: Buffer[] = [];
+  while (chunks.at(-1)?.at(-1) !== LINE_FEED) {
+    const chunk = Buffer.allocUnsafe(1 << 16);
+    const size = readSync(REQUESTS, chunk);
+    if (size === 0) exit(0);
+    chunks.push(chunk.subarray(0, size));
+  }
+  return JSON.parse(Buffer.concat(chunks).toString());
+}
+
+function fail(error: string): never {
+  send({ error });
+  return exit(1);
+}
+
+function show(value: unknown): string {
+  return inspect(value, { depth: 0, maxArrayLength: 5, maxStringLength: 60, breakLength: Infinity }).slice(0, 200);
+}
+
+/** Of the stack, it keeps the first few places in the user's own code. */
+function threw(who: string, thrown: unknown): never {
+  if (!(thrown instanceof Error)) return fail(`${who} threw ${show(thrown)}`);
+  const places = (thrown.stack ?? "")
+    .split("\n")
+    .filter((line) => /^ +at .*\//.test(line) && !/node:|node_modules/.test(line) && !line.includes(import.meta.url));
+  const message = `${thrown.name}: ${thrown.message.split("\nRequire stack:")[0]}`.slice(0, 2000).trimEnd();
+  return fail([`${who} threw ${message}`, ...places.slice(0, 3)].join("\n"));
+}
+
+function call<T>(who: string, code: () => T): T {
+  try {
+    return code();
+  } catch (thrown) {
+    return threw(who, thrown);
+  }
+}
+
+function callAsync<T>(who: string, code: () => T): Promise<Awaited<T>> {
+  return Promise.resolve(call(who, code)).catch((thrown) => threw(who, thrown));
+}
+
+/** Imports a module as Pi imports an extension: with jiti, and Pi's own copies of its packages. */
+async function importLikePi(path: string): Promise<unknown> {
+  const inPi = (file: string) => join(setup.piPackage, "dist", file);
+  const require = createRequire(inPi("index.js"));
+  const { createJiti }: typeof import("jiti") = require("jiti");
+  const options = { fsCache: setup.compiled, moduleCache: false };
+  const resolver = createJiti(inPi("index.js"), options);
+  const locate = (name: string) => fileURLToPath(resolver.esmResolve(name));
+
+  const packages: Record<string, string> = {
+    "pi-coding-agent": inPi("index.js"),
+    "pi-ai": inPi("core/extensions/pi-ai-extension-view.js"),
+    "pi-ai/compat": inPi("core/extensions/pi-ai-extension-view.js"),
+  };
+  for (const name of ["pi-tui", "pi-agent-core", "pi-ai/models", "pi-ai/oauth", "pi-ai/providers/all"]) {
+    packages[name] = locate(`@earendil-works/${name}`);
+  }
+  const alias: Record<string, string> = {};
+  for (const [name, file] of Object.entries(packages)) {
+    alias[`@earendil-works/${name}`] = alias[`@mariozechner/${name}`] = file;
+  }
+  for (const name of ["typebox", "typebox/compile", "typebox/value"]) {
+    alias[name] = alias[`@sinclair/${name}`] = require.resolve(name);
+  }
+  startThemeOnFirstUse(() => require(inPi("modes/interactive/theme/theme.js")).initTheme("dark"));
+  return createJiti(inPi("index.js"), { ...options, alias }).import(path, { default: true });
+}
+
+/** Pi's theme helpers throw until a theme is set, and loading one is too slow to do for every module. */
+function startThemeOnFirstUse(start: () => void): void {
+  let theme: unknown;
+  Object.defineProperty(globalThis, Symbol.for("@earendil-works/pi-coding-agent:theme"), {
+    get() {
+      if (!theme) start();
+      return theme;
+    },
+    set(chosen) {
+      theme = chosen;
+    },
+  });
+}
+
+async function load(): Promise<Component> {
+  const factory = await callAsync("loading it", () => importLikePi(setup.module));
+  if (typeof factory !== "function" || /^class\b/.test(String(factory))) {
+    fail(`its default export must be a function that takes the host and returns a component; found ${show(factory)}`);
+  }
+  const host = { terminal, requestRender: () => void renders++ };
+  const component = await callAsync("its factory", () => factory(host));
+  if (typeof component?.render !== "function") {
+    fail(`its factory must return an object with a render(width) method, not ${show(component)}`);
+  }
+  for (const method of ["handleInput", "handleModelResult"]) {
+    if (typeof (component[method] ?? show) !== "function") {
+      fail(`the component's ${method} must be a function, not ${show(component[method])}`);
+    }
+  }
+  return component;
+}
+
+function render(component: Component, width: number): string[] {
+  const lines = call("render", () => component.render(width));
+  if (!Array.isArray(lines)) fail(`render must return an array of strings, not ${show(lines)}`);
+  const odd = lines.findIndex((line) => typeof line !== "string");
+  if (odd >= 0) fail(`render must return an array of strings, but item ${odd} is ${show(lines[odd])}`);
+  return [...lines];
+}
+
+async function play(component: Component, { input, wait, response, width, rows }: Step): Promise<string[]> {
+  terminal.columns = width ?? terminal.columns;
+  terminal.rows = rows ?? terminal.rows;
+  // Pi does not wait for an async handleInput either.
+  if (input) void callAsync("handleInput", () => component.handleInput?.(input));
+  if (response) await callAsync("handleModelResult", () => component.handleModelResult?.(response));
+  if (wait) await setTimeout(wait);
+  // This lets promises settle, and lets no timer in.
+  await new Promise((settled) => queueMicrotask(() => process.nextTick(settled)));
+  return width ? render(component, width) : [];
+}
+
+process.on("uncaughtException", (thrown) => threw("a timer or callback of the module", thrown));
+process.on("unhandledRejection", (thrown) => threw("a promise made now or earlier", thrown));
+process.on("beforeExit", () => fail("it waits for a promise that never settles"));
+
+const component = await load();
+// Node would write its cache at exit, but this process is killed.
+flushCompileCache();
+send({});
+for (;;) {
+  const steps = receive();
+  for (const step of steps) {
+    const lines = await play(component, step);
+    // Node reports a stray rejection only when its loop turns.
+    if (step === steps.at(-1)) await setImmediate();
+    send({ lines });
+  }
+}

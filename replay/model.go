@@ -1,0 +1,90 @@
+package replay
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"pivi/internal/pirpc"
+	"pivi/internal/replayenv"
+	"pivi/internal/tether"
+)
+
+var barePi = []string{"-p", "--mode", "json", "--no-session", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files"}
+
+// piMessage is the part of a message_end's message that matters here.
+type piMessage struct {
+	Role, Provider, Model    string
+	StopReason, ErrorMessage string
+	Content                  []struct{ Type, Text string }
+}
+
+// askPi is the ModelRunner that starts a Pi for each question.
+func askPi(ctx context.Context, request ModelRequest) (ModelCall, error) {
+	place, err := replayenv.From(ctx)
+	if err != nil {
+		return ModelCall{}, err
+	}
+	argv := slices.Concat(place.Tools.Pi, barePi, []string{"--thinking", request.Thinking})
+	if request.Model != "" {
+		argv = append(argv, "--model", request.Model)
+	}
+	records, theirRecords, err := os.Pipe()
+	if err != nil {
+		return ModelCall{}, err
+	}
+	defer records.Close()
+	var printed tether.Tail
+	cmd := place.Command(argv)
+	// As an argument, a prompt that starts with - or @ would be a flag or a file.
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(request.Prompt), theirRecords, &printed
+
+	ctx, cancel := context.WithTimeoutCause(ctx, modelDeadline, fmt.Errorf("the model did not answer within %v", modelDeadline))
+	defer cancel()
+	pi, err := tether.Start(ctx, cmd)
+	_ = theirRecords.Close()
+	if err != nil {
+		return ModelCall{}, err
+	}
+	answer := lastAnswer(records)
+	<-pi.Exited
+	switch err := pi.End(); {
+	case ctx.Err() != nil:
+		return ModelCall{}, context.Cause(ctx)
+	case answer.StopReason == "error" || answer.StopReason == "aborted": // in JSON mode Pi still exits with 0
+		return ModelCall{}, fmt.Errorf("the model failed: %s", cmp.Or(answer.ErrorMessage, answer.StopReason))
+	case err != nil:
+		return ModelCall{}, fmt.Errorf("could not ask Pi (%w)%s", err, printed.Quote())
+	case answer.Role == "":
+		return ModelCall{}, errors.New("no answer came from Pi" + printed.Quote())
+	}
+	var text []string
+	for _, block := range answer.Content {
+		if block.Type == "text" {
+			text = append(text, block.Text)
+		}
+	}
+	return ModelCall{Prompt: request.Prompt, Model: answer.Provider + "/" + answer.Model, Text: strings.Join(text, "\n")}, nil
+}
+
+// lastAnswer reads to the end, because Pi tries again after some failures.
+func lastAnswer(records io.Reader) (answer piMessage) {
+	lines := bufio.NewReader(records)
+	for {
+		line, err := lines.ReadBytes('\n')
+		var event struct{ Message piMessage }
+		if pirpc.Parse(line).Type == "message_end" && json.Unmarshal(line, &event) == nil && event.Message.Role == "assistant" {
+			answer = event.Message
+		}
+		if err != nil {
+			return answer
+		}
+	}
+}
