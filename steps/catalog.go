@@ -26,6 +26,7 @@ var subjects = []struct {
 	{"Pi", regexp.MustCompile(`\bPi\b|\bsession\b`)},
 	{"The model's script", regexp.MustCompile(`^the model`)},
 	{"What the model was sent", regexp.MustCompile(`^the model was|\brequest\b|^the tool`)},
+	{"Terminal components", regexp.MustCompile(`^I replay|^frame`)},
 }
 
 // piviMark starts the description of a phrase that needs pivi.

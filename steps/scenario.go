@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/replay"
 )
 
 // Options is what steps need to know of a run.
@@ -25,6 +26,8 @@ type Scenario struct {
 	options Options
 	// wait is the world's Wait, except in the tests of steps that fail.
 	wait func(context.Context, func(context.Context) error) error
+	// frames are those of the latest replay.
+	frames []replay.Frame
 }
 
 // NewScenario returns the state for steps that act on world until ctx ends.
