@@ -70,6 +70,7 @@ func TestOnlyStylingGetsThrough(t *testing.T) {
 			"[", "m", "1", "38", "2", "5", ";", ":", "?", " ", "<", "&", "]]>", "\uffff", "日", "\u0301", "👩", "\u200d", "─",
 		}),
 		rapid.StringMatching("\x1b\\[([34]8[;:][25])?[0-9;:]{0,12}m"),
+		rapid.StringMatching("(\x1b[\\[\\]P_(]|[\u009b\u009d\u0090])[?>]?[0-9;]{0,3} ?(m|H|\a|\u009c)"),
 		rapid.Map(rapid.SliceOf(rapid.Byte()), func(b []byte) string { return string(b) }),
 		rapid.String(),
 	)
