@@ -68,7 +68,7 @@ func explainWrongValue(err error) error {
 		return err
 	}
 	if wrong.Type.Name() == "int" {
-		return fmt.Errorf("%q must be a whole number, without quotes", wrong.Field)
+		return fmt.Errorf("%q must be a whole number such as 30, with no quotes or decimal point", wrong.Field)
 	}
 	return fmt.Errorf("%q must be a string", wrong.Field)
 }

@@ -71,7 +71,9 @@ function threw(who: string, thrown: unknown): never {
   if (!(thrown instanceof Error)) return fail(`${who} threw ${show(thrown)}`);
   const places = (thrown.stack ?? "")
     .split("\n")
-    .filter((line) => /^ +at .*\//.test(line) && !/node:|node_modules/.test(line) && !line.includes(import.meta.url));
+    .filter((line) => /^ +at .*\//.test(line) && !/node:|node_modules/.test(line) && !line.includes(import.meta.url))
+    // Compiling keeps the lines, but moves the columns.
+    .map((line) => line.replace(/:\d+(\)?)$/, "$1"));
   const message = `${thrown.name}: ${thrown.message.split("\nRequire stack:")[0]}`.slice(0, 2000).trimEnd();
   return fail([`${who} threw ${message}`, ...places.slice(0, 3)].join("\n"));
 }

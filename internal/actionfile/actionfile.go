@@ -29,7 +29,7 @@ func Read(file io.Reader) ([]replay.Action, error) {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	list := json.NewDecoder(bytes.NewReader(data))
 	if opening, _ := list.Token(); opening != json.Delim('[') {
-		return nil, errors.New(`it must be a JSON list, such as [{"type": "key", "key": "enter"}]`)
+		return nil, fmt.Errorf(`it must be a JSON list, such as [{"type": "key", "key": "enter"}], but %s`, describeStart(data))
 	}
 	var actions []replay.Action
 	for list.More() {
@@ -47,6 +47,13 @@ func Read(file io.Reader) ([]replay.Action, error) {
 		return nil, fmt.Errorf("line %d: there is more after the list's closing ]", lineOfNextValue(data, end))
 	}
 	return actions, nil
+}
+
+func describeStart(data []byte) string {
+	if data = bytes.TrimSpace(data); len(data) == 0 {
+		return "it is empty"
+	}
+	return fmt.Sprintf("it starts with %.20q", data)
 }
 
 func explain(err error) error {

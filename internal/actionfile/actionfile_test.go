@@ -15,7 +15,8 @@ import (
 func TestBadFiles(t *testing.T) {
 	const good = "[{\"type\": \"key\", \"key\": \"up\"},\r\n"
 	for text, want := range map[string]string{
-		``:                                   "must be a JSON list",
+		``:                                   "but it is empty",
+		"// keys\n[]":                        `but it starts with "// keys`,
 		`{"type": "wait"}`:                   "must be a JSON list",
 		"\xff\xfe[\x00]\x00":                 "save it as UTF-8",
 		"[]\n[]":                             "line 2: there is more after",
