@@ -5,6 +5,8 @@ local M = {}
 
 local SLICE_MS = 4
 local FRAME_MS = 12
+-- A thrifty job takes at most this share of the time.
+local THRIFTY_SHARE, LONGEST_FRAME_MS = 0.05, 2000
 
 ---A piece of work. It returns true to be called again, and should do so soon after `spent()` turns true.
 ---@alias pivi.Work fun(spent: fun(): boolean): boolean?
@@ -16,7 +18,8 @@ local FRAME_MS = 12
 ---@field package due? number when it may run, if it is wanted
 ---@field package cancelled? boolean since its last run began
 ---@field package listed boolean
----@field package last_run number
+---@field package next_frame number
+---@field thrifty? boolean it only draws, so its frames get rarer as they get dearer
 local Job = {}
 Job.__index = Job
 
@@ -111,8 +114,12 @@ function Job:run(spent)
   if not self.due then
     return
   end
-  self.due, self.cancelled, self.last_run = nil, false, now()
-  if failures.protect(self.owner, self.name, self.work, spent) and not self.cancelled then
+  local begun = now()
+  self.due, self.cancelled = nil, false
+  local more = failures.protect(self.owner, self.name, self.work, spent)
+  local frame = self.thrifty and math.min((now() - begun) / THRIFTY_SHARE, LONGEST_FRAME_MS) or 0
+  self.next_frame = begun + math.max(frame, FRAME_MS)
+  if more and not self.cancelled then
     self:request()
   end
 end
@@ -138,7 +145,7 @@ end
 
 ---Like `request`, but at most once a frame: for work that a stream of deltas causes.
 function Job:request_paced()
-  self:want(self.last_run + FRAME_MS)
+  self:want(self.next_frame)
 end
 
 function Job:cancel()
@@ -150,7 +157,7 @@ end
 ---@param work pivi.Work
 ---@return pivi.Job
 function M.job(owner, name, work)
-  return setmetatable({ owner = owner, name = name, work = work, listed = false, last_run = 0 }, Job)
+  return setmetatable({ owner = owner, name = name, work = work, listed = false, next_frame = 0 }, Job)
 end
 
 ---Counts something that pivi waits for, such as a child's exit, until the result is called.

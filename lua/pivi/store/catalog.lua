@@ -8,7 +8,9 @@ local text = require("pivi.text")
 
 local M = {}
 
-local BLOCK_BYTES = 256 * 1024
+local GLANCE_BYTES, BLOCK_BYTES = 8 * 1024, 256 * 1024
+-- A name can be given at any point of a file. This much is searched, newest file first, before the list is shown.
+local THOROUGH_BYTES = 64 * 1024 * 1024
 
 ---@class pivi.Stored
 ---@field path string
@@ -57,13 +59,13 @@ local function read_block(stored, block)
   end)
 end
 
----A name can be given at any point, so the whole file is searched, once.
+---Reads on from where the last scan of this file stopped.
 ---@param file pivi.SessionFile
 ---@param stored pivi.Stored
----@param spent fun(): boolean
+---@param enough fun(): boolean
 ---@return boolean finished
-local function scan(file, stored, spent)
-  local length = BLOCK_BYTES
+local function scan(file, stored, enough)
+  local length = stored.prompt and BLOCK_BYTES or GLANCE_BYTES
   while stored.scanned < file.size do
     local block = file:read(stored.scanned, length)
     local whole = #block
@@ -78,8 +80,8 @@ local function scan(file, stored, spent)
       length = length * 2
     else
       read_block(stored, block:sub(1, whole))
-      stored.scanned, length = stored.scanned + whole, BLOCK_BYTES
-      if spent() then
+      stored.scanned, length = stored.scanned + whole, math.min(length * 4, BLOCK_BYTES)
+      if enough() then
         return false
       end
     end
@@ -87,36 +89,83 @@ local function scan(file, stored, spent)
   return true
 end
 
+---Looks at a file's two ends alone.
+---@param file pivi.SessionFile
+---@param stored pivi.Stored
+---@return pivi.Stored # a copy, as it is to be listed
+local function glance(file, stored)
+  if not stored.prompt then
+    scan(file, stored, function()
+      return stored.prompt ~= nil or stored.scanned > BLOCK_BYTES
+    end)
+  end
+  local listed = vim.tbl_extend("force", {}, stored)
+  read_block(listed, file:read(math.max(file.size - GLANCE_BYTES, 0), GLANCE_BYTES))
+  return listed
+end
+
+---@param file pivi.SessionFile
+---@return pivi.Stored
+local function known_of(file)
+  local stored = known[file.path]
+  if not stored or stored.id ~= file.header.id or stored.scanned > file.size then
+    stored = { path = file.path, id = file.header.id, scanned = 0, modified = 0 }
+    known[file.path] = stored
+  end
+  return stored
+end
+
+---Visits files in slices.
+---@param paths string[]
+---@param visit fun(file: pivi.SessionFile, position: integer, spent: fun(): boolean): boolean false to come again
+---@param callback? fun()
+local function visit_all(paths, visit, callback)
+  local position = 1
+  local job = scheduler.job("prior", "list sessions", function(spent)
+    while paths[position] do
+      local file = files.open(paths[position])
+      position = position + ((not file or visit(file, position, spent)) and 1 or 0)
+      if file then
+        file:close()
+      end
+      if spent() then
+        return true
+      end
+    end
+    return callback and callback()
+  end)
+  job:request()
+end
+
 ---@param cwd string
 ---@param callback fun(list: pivi.Stored[]) newest first; a file that is no session is left out
 function M.list(cwd, callback)
   local folder, flat = locate.folder(cwd)
-  local candidates, position, list = locate.files(folder), 1, {}
-  scheduler
-    .job("prior", "list sessions", function(spent)
-      while candidates[position] do
-        local path = candidates[position].path
-        local file, finished = files.open(path), true
-        if file and (not flat or locate.belongs(file.header, cwd)) then
-          local stored = known[path]
-          if not stored or stored.id ~= file.header.id or stored.scanned > file.size then
-            stored = { path = path, id = file.header.id, scanned = 0, modified = 0 }
-          end
-          known[path], stored.modified = stored, candidates[position].modified
-          finished = scan(file, stored, spent)
-          list[#list + 1] = finished and stored or nil
-        end
-        if file then
-          file:close()
-        end
-        position = position + (finished and 1 or 0)
-        if spent() then
-          return true
-        end
-      end
-      callback(list)
+  local candidates, list, unread, allowance = locate.files(folder), {}, {}, THOROUGH_BYTES
+  local paths = vim.tbl_map(function(candidate)
+    return candidate.path
+  end, candidates)
+  visit_all(paths, function(file, position, spent)
+    if flat and not locate.belongs(file.header, cwd) then
+      return true
+    end
+    local stored = known_of(file)
+    local before = stored.scanned
+    stored.modified = candidates[position].modified
+    if file.size - before > allowance then
+      list[#list + 1], unread[#unread + 1] = glance(file, stored), file.path
+      return true
+    end
+    local finished = scan(file, stored, spent)
+    allowance, list[#list + 1] = allowance - (stored.scanned - before), finished and stored or nil
+    return finished
+  end, function()
+    callback(list)
+    -- The next list has every name.
+    visit_all(unread, function(file, _, spent)
+      return scan(file, known_of(file), spent)
     end)
-    :request()
+  end)
 end
 
 return M

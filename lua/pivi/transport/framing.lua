@@ -8,6 +8,8 @@ M.MAX_RECORD_BYTES = 256 * 1024 * 1024
 -- Bounds the search for a record behind noise, which decodes the line once for each try.
 local MAX_RECORD_STARTS = 8
 
+local DELTA_OPENING = '{"type":"message_update","usage":{'
+
 ---@class pivi.Framer
 ---@field private chunks table<integer, string> not yet split, from `head` to `tail`
 ---@field private head integer
@@ -64,12 +66,30 @@ function Framer:next_line()
   end
 end
 
+---@param chunk string
+---@return boolean # whether it is a few deltas, which more are likely to follow
+function M.is_among_deltas(chunk)
+  return #chunk < 32 * 1024 and vim.startswith(chunk, DELTA_OPENING)
+end
+
+---Most of a delta's record is a count of tokens that nothing reads, so only the rest is decoded.
+---@param line string
+---@return table?
+local function parse_delta(line)
+  if line:sub(1, #DELTA_OPENING) ~= DELTA_OPENING then
+    return nil
+  end
+  local _, key_end = line:find('},"assistantMessageEvent":', #DELTA_OPENING, true)
+  local event = key_end and json.record(line:sub(key_end + 1, -2))
+  return event and { type = "message_update", assistantMessageEvent = event }
+end
+
 ---An extension can write to Pi's stdout, and without a newline its text lands in front of a record.
 ---@param line string
 ---@return table? record
 ---@return string? noise
 function M.parse(line)
-  local record = json.record(line)
+  local record = parse_delta(line) or json.record(line)
   if record or not line:find("%S") then
     return record
   end

@@ -10,6 +10,8 @@ local LOG_BYTES = 16 * 1024
 local KILL_AFTER_MS = 3000
 -- A process that Pi left behind can hold the pipes open for ever.
 local PIPES_AFTER_EXIT_MS = 200
+-- Waking for each delta costs both sides more than the delta does. The pipe holds this long a burst with ease.
+local GATHER_MS = 2
 
 ---@class pivi.Response
 ---@field success boolean
@@ -38,6 +40,7 @@ local PIPES_AFTER_EXIT_MS = 200
 ---@field package pipes uv.uv_pipe_t[] stdin, stdout, stderr
 ---@field package open_outputs integer
 ---@field package timer uv.uv_timer_t
+---@field package pause uv.uv_timer_t
 ---@field package framer pivi.Framer
 ---@field package reader pivi.Job
 ---@field package pending table<string, {name: string, handler: fun(response: pivi.Response)}>
@@ -136,23 +139,27 @@ end
 
 ---@package
 function Child:release()
-  vim.tbl_map(close, { self.process, self.timer, unpack(self.pipes) })
+  vim.tbl_map(close, { self.process, self.timer, self.pause, unpack(self.pipes) })
   self.closed, alive[self] = true, nil
   self.reader:request()
 end
 
 ---@package
 ---@param pipe uv.uv_pipe_t
----@param on_chunk fun(chunk: string)
+---@param on_chunk fun(chunk: string): boolean? true to let more gather before the next read
 function Child:listen(pipe, on_chunk)
   pipe:read_start(function(_, chunk)
-    if chunk then
-      return on_chunk(chunk)
-    end
-    close(pipe)
-    self.open_outputs = self.open_outputs - 1
-    if self.exit and self.open_outputs == 0 then
-      self:release()
+    if not chunk then
+      close(pipe)
+      self.open_outputs = self.open_outputs - 1
+      if self.exit and self.open_outputs == 0 then
+        self:release()
+      end
+    elseif on_chunk(chunk) then
+      pipe:read_stop()
+      self.pause:start(GATHER_MS, 0, function()
+        self:listen(pipe, on_chunk)
+      end)
     end
   end)
 end
@@ -238,7 +245,7 @@ function M.spawn(options)
     return nil, problem
   end
   self.process, self.pid = process, pid --[[@as integer]]
-  self.timer, self.framer = assert(vim.uv.new_timer()), framing.new()
+  self.timer, self.pause, self.framer = assert(vim.uv.new_timer()), assert(vim.uv.new_timer()), framing.new()
   self.reader = scheduler.job(options.label, "read", function(spent)
     return self:read(spent)
   end)
@@ -252,6 +259,7 @@ function M.spawn(options)
       self.reader:request()
     else
       self.reader:request_paced()
+      return framing.is_among_deltas(chunk)
     end
   end)
   self:listen(self.pipes[3], function(chunk)

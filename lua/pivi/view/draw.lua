@@ -109,7 +109,7 @@ local function redraw(transcript, index)
     extend(transcript, index)
     transcript.streams[index] = nil
     -- Decoration can depend on later lines, as the columns of a table do.
-    paint.forget(transcript, index, 1)
+    paint.forget(transcript, index, 1, true)
   else
     replace(transcript, index)
   end

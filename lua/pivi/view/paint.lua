@@ -157,7 +157,8 @@ end
 ---@param transcript pivi.Transcript
 ---@param index integer
 ---@param from integer
-function M.forget(transcript, index, from)
+---@param same_text? boolean what the painter has worked out still holds
+function M.forget(transcript, index, from, same_text)
   local painted, row, height = transcript.painted[index], transcript:row(index), transcript.heights[index]
   if not painted then
     return
@@ -166,7 +167,7 @@ function M.forget(transcript, index, from)
   from = math.max(from - 1, 1)
   M.erase(transcript.buf, row + from - 1, row + height)
   if from == 1 then
-    painted.lines, painted.memory = {}, {}
+    painted.lines, painted.memory = {}, same_text and painted.memory or {}
     return
   end
   markdown.forget(painted.memory, from - 1)

@@ -4,6 +4,15 @@ local paint = require("pivi.view.paint")
 
 local M = {}
 
+-- Measuring a line on screen takes time by its length. One this long counts as taller than any window.
+local HUGE_LINE_BYTES = 20000
+
+---@param line integer in the current window
+---@return boolean
+local function is_huge(line)
+  return vim.fn.foldclosed(line) == -1 and vim.fn.col({ line, "$" }) > HUGE_LINE_BYTES
+end
+
 ---@param line integer in the current window
 ---@return integer # the first line of the closed fold around it, or itself
 local function fold_start(line)
@@ -21,6 +30,8 @@ function M.follows(win)
     local last = vim.fn.line("$")
     if fold_start(vim.fn.line(".")) ~= fold_start(last) then
       return false
+    elseif is_huge(last) then
+      return vim.fn.col(".") >= vim.fn.col("$") - #"🚀"
     end
     -- Scrolling up through a paragraph that is taller than the window leaves the cursor on its line.
     return vim.fn.charcol(".") >= vim.fn.charcol("$") - 1
@@ -33,16 +44,20 @@ end
 ---@param win integer the current window
 ---@param focused boolean whether the user is in it
 local function show_end(transcript, win, focused)
-  local room, last = vim.fn.winheight(win), vim.fn.line("$")
+  local room, last, wraps = vim.fn.winheight(win), vim.fn.line("$"), false
   local view = { topline = last + 1, skipcol = 0, topfill = 0 }
   while view.topline > 1 and room > 0 do
     folds.ensure(transcript, win, transcript:locate(view.topline - 1) --[[@as integer]])
+    if view.lnum and is_huge(view.topline - 1) then
+      break
+    end
     view.topline = fold_start(view.topline - 1)
-    view.lnum = view.lnum or view.topline
     local height = vim.api.nvim_win_text_height(win, { start_row = view.topline - 1, end_row = view.topline - 1 })
+    if not view.lnum then
+      view.lnum, wraps = view.topline, height.all > 1
+    end
     room, view.topfill = room - height.all, height.fill
   end
-  local wraps = vim.api.nvim_win_text_height(win, { start_row = last - 1 }).all > 1
   local hidden_fill = math.min(-math.min(room, 0), view.topfill)
   view.topfill, room = view.topfill - hidden_fill, room + hidden_fill
   if room < 0 then

@@ -50,6 +50,7 @@ function M.new(name, conversation, on_buffer)
   self.drawing = scheduler.job(name, "draw", function(spent)
     return self.buf and draw.run(self, spent)
   end)
+  self.drawing.thrifty = true
   self.folding = scheduler.job(name, "fold", function(spent)
     return self.buf and folds.sweep(self, spent)
   end)
@@ -85,7 +86,10 @@ function Transcript:show(conversation, place)
   conversation.listener = {
     changed = function(index)
       self.changed[index] = index >= self.top and index <= self.bottom or nil
-      if self:is_empty() then
+      local entry = conversation.entries[index] --[[@as pivi.Call?]]
+      local more_to_come = conversation.loading
+        or (entry and (entry.chunks or entry.partial or entry.state == "running"))
+      if self:is_empty() or not more_to_come then
         self.drawing:request()
       else
         self.drawing:request_paced()
