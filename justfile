@@ -22,6 +22,10 @@ drive *ARGS:
 test-contract *ARGS:
     @go test -count=1 ./internal/contract "$@"
 
+# Measure speed and memory, each beside its baseline; ARGS choose subjects
+bench *ARGS:
+    @go run ./internal/bench "$@"
+
 # Run all linters and type checkers, or those named; --format rewrites files instead
 lint *ARGS:
     @go run ./internal/lint "$@"

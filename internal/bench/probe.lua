@@ -1,0 +1,119 @@
+-- The benchmark's side in the editor.
+local root, pi = ...
+
+vim.opt.runtimepath:prepend(root)
+vim.g.pivi_command = pi
+
+local probe = { stall = 0 }
+rawset(_G, "probe", probe)
+
+---@return number milliseconds
+local function now()
+  return vim.uv.hrtime() / 1e6
+end
+
+local mark = vim.schedule_wrap(function(name)
+  vim.rpcnotify(1, "mark", name)
+end)
+
+---@return pivi.Session?
+local function session()
+  local registry = package.loaded["pivi.session.registry"]
+  return registry and registry.active()
+end
+
+vim.api.nvim_create_autocmd("VimEnter", {
+  callback = function()
+    mark("entered")
+  end,
+})
+
+rawset(vim.ui, "select", function()
+  vim.rpcnotify(1, "mark", "picker")
+end)
+
+local timer, finishing = assert(vim.uv.new_timer()), false
+
+---@return boolean
+local function is_quiet()
+  local active = session()
+  local working = active and (active.phase ~= "ready" or active:is_running() or active.outbox.waiting[1])
+  return not working and not require("pivi.scheduler").busy()
+end
+
+---Starts the timer. It looks at the time on the main loop, where a key would be handled.
+function probe.begin()
+  local last, whole = now(), false
+  probe.stall, finishing = 0, false
+  local function tick()
+    probe.stall, last = math.max(probe.stall, now() - last), now()
+    local view = (session() or {}).transcript
+    if not whole and view and not view:is_empty() and view.top < 1 then
+      whole = view.top == view.conversation.first and not view.conversation.loading
+      if whole then
+        mark("whole")
+      end
+    end
+    if finishing and is_quiet() then
+      mark("quiet")
+    else
+      timer:start(1, 0, vim.schedule_wrap(tick))
+    end
+  end
+  tick()
+end
+
+function probe.finish()
+  finishing = true
+end
+
+---@param action fun(round: integer)
+---@return number # the median milliseconds of processor time for an action and the redraw after it
+local function cost(action)
+  local times = {}
+  for round = 1, 301 do
+    local begun = os.clock()
+    action(round)
+    vim.cmd.redraw()
+    times[round] = (os.clock() - begun) * 1000
+  end
+  table.sort(times)
+  return times[151]
+end
+
+---@return table<string, number>
+function probe.costs()
+  local active = assert(session(), "no session")
+  vim.api.nvim_set_current_win(active.transcript:windows()[1])
+  local costs = {}
+  costs.motion = cost(function(round)
+    vim.cmd.normal(round % 2 == 1 and "3[[" or "3]]")
+  end)
+  vim.cmd.normal("G[t")
+  costs.fold = cost(function()
+    vim.cmd.normal("za")
+  end)
+  vim.cmd.normal("G")
+  costs.delta = cost(function(round)
+    local delta = round % 6 == 0 and "the end.\n" or "a **word** "
+    active.live:apply({
+      type = "message_update",
+      assistantMessageEvent = { type = "text_delta", contentIndex = 0, delta = delta },
+    })
+    require("pivi.view.draw").run(active.transcript, require("pivi.scheduler").stopwatch())
+  end)
+  return costs
+end
+
+---Notes how long each tool call takes, from the arrival of its first record to that of its last.
+function probe.time_calls()
+  local framing, begun = require("pivi.transport.framing"), 0
+  local framer = getmetatable(framing.new())
+  local push = framer.push
+  probe.calls = {}
+  framer.push = function(self, chunk)
+    begun = chunk:find('"tool_execution_start"', 1, true) and now() or begun
+    probe.calls[#probe.calls + 1] = chunk:find('"tool_execution_end"', 1, true) and now() - begun or nil
+    push(self, chunk)
+  end
+end
