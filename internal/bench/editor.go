@@ -63,14 +63,14 @@ func (e *editor) lua(result any, code string, args ...any) {
 	check(e.client.Call(e.rig.ctx, "nvim_exec_lua", result, code, append([]any{}, args...)))
 }
 
-func (e *editor) number(code string, args ...any) (value float64) {
-	e.lua(&value, code, args...)
+func (e *editor) number(code string) (value float64) {
+	e.lua(&value, code)
 	return value
 }
 
 func (e *editor) await(mark string) time.Time { return receive(e.rig.ctx, e.marks[mark], mark) }
 
-func (e *editor) startTimer() { e.lua(nil, "probe.begin()") }
+func (e *editor) startTimer() { e.lua(nil, "require('probe').begin()") }
 
 // run types a command. The mark "shown" is set when the screen holds the text.
 func (e *editor) run(command, text string) (since func(mark string) float64) {
@@ -84,9 +84,9 @@ func (e *editor) run(command, text string) (since func(mark string) float64) {
 
 // stall waits until pivi and Pi are at rest, and returns the longest gap that the timer saw.
 func (e *editor) stall() float64 {
-	e.lua(nil, "probe.finish()")
+	e.lua(nil, "require('probe').finish()")
 	e.await("quiet")
-	return e.number("return probe.stall")
+	return e.number("return require('probe').stall")
 }
 
 func (e *editor) process() *process.Process {

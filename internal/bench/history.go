@@ -74,7 +74,7 @@ func depth(r *rig, t *table) {
 		for length, content := range contents {
 			e := r.restored(content, figures{}, "")
 			var costs figures
-			e.lua(&costs, "return probe.costs()")
+			e.lua(&costs, "return require('probe').costs()")
 			for action, cost := range costs {
 				taken[length+action] = cost
 			}

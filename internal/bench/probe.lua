@@ -5,7 +5,7 @@ vim.opt.runtimepath:prepend(root)
 vim.g.pivi_command = pi
 
 local probe = { stall = 0 }
-rawset(_G, "probe", probe)
+package.loaded.probe = probe
 
 ---@return number milliseconds
 local function now()

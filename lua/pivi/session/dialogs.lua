@@ -194,7 +194,7 @@ end
 ---@param session pivi.Session
 ---@param request table
 function M.on_request(session, request)
-  local child = assert(session.child)
+  local child = assert(session.child, "a dialog with no child")
   local dialog = M.ask(session, request, function(answer)
     child:send(vim.tbl_extend("force", answer, { type = "extension_ui_response", id = request.id }))
   end)
