@@ -1,0 +1,156 @@
+package soak
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+//go:embed testdata/look.lua
+var lookLua string
+
+var wordPattern = regexp.MustCompile(`(typed|agent|shell)\d+x`)
+
+type buffer struct {
+	Number  int    `msgpack:"number"`
+	Text    string `msgpack:"text"`
+	Unsaved bool   `msgpack:"unsaved"`
+}
+
+// state names buffers and windows by their file, or by their filetype if they are pivi's.
+type state struct {
+	State    string            `msgpack:"state"`
+	Mode     string            `msgpack:"mode"`
+	Current  string            `msgpack:"current"`
+	Prompt   string            `msgpack:"prompt"`
+	Windows  []string          `msgpack:"windows"`
+	Buffers  map[string]buffer `msgpack:"buffers"`
+	Failures []string          `msgpack:"failures"`
+	// disk has LF for every line end.
+	disk map[string]string
+}
+
+// until looks at the editor and the files until condition holds.
+func (w *walk) until(condition func() error) {
+	w.Must(w.Wait(w.t.Context(), func(ctx context.Context) error {
+		w.now = state{disk: map[string]string{}}
+		if err := w.Nvim().Lua(ctx, lookLua, &w.now); err != nil {
+			return err
+		}
+		for _, file := range files {
+			content, err := w.ReadFile(file)
+			if err != nil {
+				return err
+			}
+			w.now.disk[file] = strings.ReplaceAll(string(content), "\r\n", "\n")
+		}
+		return condition()
+	}))
+}
+
+// rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply.
+func (w *walk) rest() {
+	calm := func() error {
+		if w.now.State == "starting" || (w.now.State == "running") != w.held() {
+			return fmt.Errorf("pivi is %s, and a reply is held: %t", w.now.State, w.held())
+		}
+		return scriptUsed(w.World)
+	}
+	w.Must(w.Settle(w.t.Context()))
+	w.until(calm)
+	w.Must(w.Settle(w.t.Context()))
+	w.until(calm)
+}
+
+func (w *walk) check() {
+	if len(w.now.Failures) > 0 {
+		w.t.Fatalf("pivi has failures: %s", w.now.Failures)
+	}
+	w.checkTyped()
+	w.checkFiles()
+	w.checkChange()
+}
+
+// text is what the user sees on opening the file.
+func (w *walk) text(file string) string {
+	if buffer, loaded := w.now.Buffers[file]; loaded {
+		return buffer.Text
+	}
+	return w.now.disk[file]
+}
+
+func (w *walk) checkTyped() {
+	messages := w.now.Prompt + w.queued()
+	for _, path := range w.SessionFiles() {
+		content, err := os.ReadFile(path)
+		w.Must(err)
+		messages += string(content)
+	}
+	for word, place := range w.typed {
+		if place == prompt && !strings.Contains(messages, word) {
+			w.Must(fmt.Errorf("%s is not in the prompt, in Pi's queue or in a stored session", word))
+		} else if place != prompt && !strings.Contains(w.text(place), word) {
+			w.Must(fmt.Errorf("%s is gone from %s, which holds %q", word, place, w.text(place)))
+		}
+	}
+}
+
+// queued is the last that the running Pi has said of its queue.
+func (w *walk) queued() string {
+	if pis := w.Pis(); w.held() {
+		for _, record := range slices.Backward(pis[len(pis)-1].Records()) {
+			if record.Type == "queue_update" {
+				return string(record.Line)
+			}
+		}
+	}
+	return ""
+}
+
+func (w *walk) checkFiles() {
+	for _, file := range files {
+		if w.text(file) == w.now.disk[file] && !w.now.Buffers[file].Unsaved {
+			delete(w.conflicts, file)
+		} else if !w.now.Buffers[file].Unsaved && !w.conflicts[file] {
+			w.Must(fmt.Errorf("%s has nothing unsaved, but its buffer is %q and its file %q", file, w.text(file), w.now.disk[file]))
+		}
+	}
+	content, err := w.ReadFile("crlf.txt")
+	w.Must(err)
+	if strings.Count(string(content), "\n") != strings.Count(string(content), "\r\n") {
+		w.Must(fmt.Errorf("crlf.txt has lost line ends: %q", content))
+	}
+}
+
+// checkChange sees that the agent's change is in both buffer and file or in neither, as the model was told.
+func (w *walk) checkChange() {
+	if w.coming == nil {
+		return
+	}
+	file, word := w.coming.file, w.coming.word
+	done := w.reportedDone(word)
+	inBuffer, onDisk := strings.Contains(w.text(file), word), strings.Contains(w.now.disk[file], word)
+	if inBuffer != done || onDisk != done || w.coming.due && !done {
+		w.Must(fmt.Errorf("%s in %s: due %t, reported done %t, in the buffer %t, on disk %t", word, file, w.coming.due, done, inBuffer, onDisk))
+	}
+	if !w.held() {
+		w.note(fmt.Sprintf("(%s is done: %t)", word, done))
+		w.coming = nil
+	}
+}
+
+// reportedDone tells whether the model has been sent a success for the call that holds word.
+func (w *walk) reportedDone(word string) bool {
+	requests := w.Model().Requests()
+	messages := requests[len(requests)-1].Messages
+	for i, message := range messages[:len(messages)-1] {
+		if result := messages[i+1]; message.Role == "assistant" && strings.Contains(message.Text, word) {
+			return result.Role == "toolResult" && !result.IsError
+		}
+	}
+	return false
+}

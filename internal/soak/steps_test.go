@@ -1,0 +1,233 @@
+package soak
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pivi/harness"
+)
+
+const (
+	prompt     = "pivi-prompt"
+	transcript = "pivi"
+	toNormal   = `<C-\><C-N>`
+)
+
+// step is one thing that can happen, with its weights while the model's reply is held and while it is not.
+type step struct {
+	name       string
+	idle, held int
+	take       func(*walk)
+}
+
+var allSteps = []step{
+	{"type in a file", 12, 14, (*walk).typeInFile},
+	{"type on", 3, 3, (*walk).typeOn},
+	{"type in the prompt", 4, 3, (*walk).typeInPrompt},
+	{"undo", 7, 4, (*walk).undo},
+	{"save", 5, 5, (*walk).save},
+	{"agent edit", 8, 0, func(w *walk) { w.agentChange(false) }},
+	{"held agent edit", 14, 0, func(w *walk) { w.agentChange(true) }},
+	{"release", 0, 9, func(w *walk) { w.Must(w.Release(w.t.Context())) }},
+	{"shell edit", 5, 0, (*walk).shellEdit},
+	{"send", 3, 7, (*walk).send},
+	{"send and interrupt", 2, 1, (*walk).sendAndInterrupt},
+	{"abort", 1, 2, func(w *walk) { w.run("Pi abort") }},
+	{"restart", 2, 2, func(w *walk) { w.run(oneOf(w, "Pi restart", "Pi restart", "Pi reload", "Pi stop")) }},
+	{"kill", 1, 2, (*walk).kill},
+	{"close a window", 3, 3, (*walk).closeWindow},
+	{"delete a buffer", 2, 2, (*walk).deleteBuffer},
+}
+
+// change is an edit or a write of the agent's, which adds a word to a file.
+type change struct {
+	file, word string
+	// due is set if pivi has no reason to refuse it.
+	due bool
+}
+
+// pickFile prefers the file that the agent is about to change.
+func (w *walk) pickFile() string {
+	if w.coming != nil && w.random.IntN(4) > 0 {
+		return w.coming.file
+	}
+	return oneOf(w, files...)
+}
+
+func (w *walk) goToFile(file string) {
+	at := slices.Index(w.now.Windows, file)
+	if at >= 0 {
+		w.run(fmt.Sprint(at+1, "wincmd w"))
+	} else if at = slices.IndexFunc(w.now.Windows, func(name string) bool { return name != prompt && name != transcript }); at >= 0 {
+		w.run(fmt.Sprint(at+1, "wincmd w | edit ", file))
+	} else {
+		w.run("topleft split " + file)
+	}
+}
+
+func (w *walk) goToPrompt() {
+	w.run("Pi")
+	w.press(toNormal)
+}
+
+// typeInFile stays in Insert mode, so that an edit can land in the middle of an insertion.
+func (w *walk) typeInFile() {
+	file := w.pickFile()
+	w.goToFile(file)
+	w.press(oneOf(w, "Go", "ggO", "/"+anchor+"<CR>A ") + w.typedWord(file))
+}
+
+func (w *walk) typeOn() {
+	if w.now.Mode != "i" || w.now.Current != prompt && !slices.Contains(files, w.now.Current) {
+		w.typeInFile()
+		return
+	}
+	w.press("<End> " + w.typedWord(w.now.Current))
+}
+
+func (w *walk) typeInPrompt() {
+	w.goToPrompt()
+	w.press(oneOf(w, "GA ", "Go") + w.typedWord(prompt))
+}
+
+func (w *walk) undo() {
+	place := oneOf(w, w.pickFile(), w.pickFile(), w.pickFile(), prompt)
+	if place == prompt {
+		w.goToPrompt()
+	} else {
+		w.goToFile(place)
+	}
+	w.rest()
+	w.check()
+	before := w.now.Buffers[place].Text
+	w.press("u")
+	w.rest()
+	authors := map[string]int{}
+	for _, match := range wordPattern.FindAllStringSubmatch(before, -1) {
+		if word := match[0]; !strings.Contains(w.now.Buffers[place].Text, word) {
+			authors[match[1]]++
+			delete(w.typed, word)
+		}
+	}
+	if authors["agent"] > 1 || authors["agent"] == 1 && authors["typed"] > 0 {
+		w.t.Fatalf("one undo took back more than one edit: %q became %q", before, w.now.Buffers[place].Text)
+	}
+}
+
+// save keeps the user's side of a conflict.
+func (w *walk) save() {
+	file := w.pickFile()
+	w.goToFile(file)
+	if w.conflicts[file] {
+		w.run("write!")
+	} else {
+		w.run("write")
+	}
+}
+
+func (w *walk) ask(reply harness.Reply) {
+	w.note(reply.Calls[0].Tool + reply.Calls[0].Arguments)
+	w.Reply(reply)
+	w.run("Pi ask " + w.typedWord(prompt))
+}
+
+func (w *walk) agentChange(hold bool) {
+	file, word := w.pickFile(), w.word("agent")
+	w.coming = &change{file: file, word: word, due: !hold && !w.conflicts[file]}
+	reply := editCall(file, anchor, oneOf(w, anchor+" "+word, word+"\n"+anchor))
+	if w.random.IntN(4) == 0 {
+		// A model that has the file as it is on disk now, and writes all of it.
+		reply = call("write", object{"path": file, "content": w.now.disk[file] + word + "\n"})
+		w.coming.due = w.coming.due && !w.now.Buffers[file].Unsaved
+	}
+	if hold {
+		w.Model().Hold(word)
+	}
+	w.ask(reply)
+}
+
+func (w *walk) shellEdit() {
+	file, ending := w.pickFile(), `\n`
+	if file == "crlf.txt" {
+		ending = `\r\n`
+	}
+	word := w.word("shell")
+	command := fmt.Sprintf("printf '%s%s' >> %s", word, ending, file)
+	if w.random.IntN(2) == 0 {
+		// As formatters do it: the file is a new one afterwards.
+		command = fmt.Sprintf("%s && cp %s new && mv new %[2]s", command, file)
+	}
+	conflict := w.now.Buffers[file].Unsaved
+	if w.random.IntN(2) == 0 {
+		w.run("Pi bash " + command)
+	} else {
+		w.ask(call("bash", object{"command": command}))
+	}
+	w.until(func() error {
+		if !strings.Contains(w.now.disk[file], word) {
+			return fmt.Errorf("the shell has not written %s", word)
+		}
+		return nil
+	})
+	w.conflicts[file] = conflict
+}
+
+// send steers or queues a follow-up while the reply is held.
+func (w *walk) send() {
+	if w.random.IntN(3) == 0 {
+		w.run(oneOf(w, "Pi steer ", "Pi follow-up ") + w.typedWord(prompt))
+		return
+	}
+	w.typeInPrompt()
+	w.press(oneOf(w, "<C-s>", "<M-CR>"))
+}
+
+// sendAndInterrupt gives Pi no time to answer between the two.
+func (w *walk) sendAndInterrupt() {
+	w.typeInPrompt()
+	w.press("<C-s><Cmd>Pi " + oneOf(w, "abort", "abort", "restart", "reload", "stop") + "<CR>")
+}
+
+func (w *walk) kill() {
+	if w.now.State != "idle" && w.now.State != "running" {
+		return
+	}
+	pis := w.Pis()
+	if len(pis) == 0 {
+		return
+	}
+	w.Must(pis[len(pis)-1].Kill())
+	w.until(func() error {
+		if w.now.State != "exited" {
+			return fmt.Errorf("pivi calls a killed Pi %s", w.now.State)
+		}
+		return nil
+	})
+	w.Must(w.ExpectError(w.t.Context(), "Pi ended (signal 9)"))
+}
+
+func (w *walk) closeWindow() {
+	at := w.random.IntN(len(w.now.Windows))
+	switch name := w.now.Windows[at]; {
+	case len(w.now.Windows) == 1:
+	case (name == prompt || name == transcript) && w.random.IntN(2) == 0:
+		w.run(fmt.Sprint(at+1, "wincmd w"))
+		w.press("q")
+	default:
+		w.run(fmt.Sprint(at+1, oneOf(w, "close", "close", "only")))
+	}
+}
+
+func (w *walk) deleteBuffer() {
+	name := oneOf(w, w.pickFile(), prompt, transcript)
+	buffer, loaded := w.now.Buffers[name]
+	if !loaded || buffer.Unsaved {
+		return
+	}
+	w.run(fmt.Sprint(oneOf(w, "bdelete ", "bwipeout "), buffer.Number))
+	if name == prompt {
+		// The draft is out of sight until the prompt opens again.
+		w.goToPrompt()
+	}
+}

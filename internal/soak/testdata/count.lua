@@ -1,0 +1,27 @@
+-- Returns a function that counts what the editor holds. It knows the timers that are made from now on.
+local timers, new_timer = setmetatable({}, { __mode = "k" }), vim.uv.new_timer
+rawset(vim.uv, "new_timer", function()
+  local timer = assert(new_timer())
+  timers[timer] = true
+  return timer
+end)
+
+-- Compiled traces count as Lua memory, and come as code gets hot.
+jit.off()
+jit.flush()
+
+return function()
+  -- A finalizer, or an entry of a weak table, frees its part one collection later.
+  for _ = 1, 4 do
+    collectgarbage()
+  end
+  local bytes = collectgarbage("count") * 1024
+  return {
+    ["bytes of Lua memory"] = bytes,
+    descriptors = #vim.fn.readdir("/dev/fd"),
+    buffers = #vim.api.nvim_list_bufs(),
+    autocommands = #vim.api.nvim_get_autocmds({}),
+    -- A timer is never collected while it is open.
+    timers = vim.tbl_count(timers) + #vim.fn.timer_info(),
+  }
+end
