@@ -18,8 +18,10 @@ import (
 
 // File is a parsed feature file. Source has no byte-order mark and no CR, and its doc strings are indented with spaces.
 type File struct {
-	Path      string
-	Source    []byte
+	Path   string
+	Source []byte
+	// Skeleton is Source with empty doc strings, and all else on the same lines. Each Step has its own Doc.
+	Skeleton  []byte
 	Scenarios []*Scenario
 
 	title, boundary string
@@ -71,17 +73,21 @@ func parse(path string) (*File, error) {
 		return nil, err
 	}
 	newID := (&messages.Incrementing{}).NewId
-	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(file.Source), newID)
+	built, err := build(file.Source, newID)
+	if err == nil && spaceIndent(file.Source, built.spans) {
+		built, err = build(file.Source, newID)
+	}
 	if err != nil {
 		return nil, file.syntaxError(err)
 	}
+	file.Skeleton = emptied(file.Source, built.spans)
+	document := built.GetGherkinDocument()
 	if document.Feature == nil {
 		return file, nil
 	}
 	tree := outline{file: file, dialect: gherkin.DialectsBuiltin().GetDialect(document.Feature.Language),
 		steps: map[string]*messages.Step{}, lines: map[string][]int{}}
 	tree.feature(document.Feature)
-	file.Source = spaceIndentDocStrings(file.Source, tree.steps)
 	for _, pickle := range gherkin.Pickles(*document, path, newID) {
 		file.Scenarios = append(file.Scenarios, tree.compile(pickle))
 	}
@@ -100,23 +106,6 @@ func (f *File) checkLines() error {
 		}
 	}
 	return nil
-}
-
-// spaceIndentDocStrings turns the tabs of each doc string's margin into spaces, the only margin that
-// Gherkin takes off. Tabs beyond the margin are content.
-func spaceIndentDocStrings(source []byte, steps map[string]*messages.Step) []byte {
-	lines := bytes.SplitAfter(source, []byte("\n"))
-	for _, step := range steps {
-		doc := step.DocString
-		if doc == nil {
-			continue
-		}
-		for _, line := range lines[doc.Location.Line:][:strings.Count(doc.Content, "\n")+1] {
-			margin := min(int(doc.Location.Column)-1, len(line)-len(bytes.TrimLeft(line, " \t")))
-			copy(line, bytes.Repeat([]byte(" "), margin))
-		}
-	}
-	return source
 }
 
 var (

@@ -51,6 +51,12 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 			return own, godog.ErrSkip
 		}
 		p.source, p.outcome, p.started = p.Scenarios[index%len(p.Scenarios)], &p.outcomes[index], time.Now()
+		// godog is given skeletons, since its parser is slow on a long doc string.
+		for i, step := range p.source.Steps {
+			if step.HasDoc {
+				pickle.Steps[i].Argument.DocString.Content = step.Doc
+			}
+		}
 		p.Progress.Started(p.outcome.scenario)
 		p.recorder = newRecorder(p.source, pickle)
 		return own, p.begin(ctx)

@@ -73,7 +73,7 @@ func Run(ctx context.Context, plan Plan) *report.Result {
 			Round: round,
 		}})
 		if i == 0 || file != files[len(files)-1].Name {
-			files = append(files, godog.Feature{Name: file, Contents: scenario.File.Source})
+			files = append(files, godog.Feature{Name: file, Contents: scenario.File.Skeleton})
 		}
 	}
 	endProgress := plan.Progress.Begin(len(r.outcomes))
