@@ -30,6 +30,9 @@ func FromANSI(lines []string, columns, rows int) Frame {
 	return frame
 }
 
+// StyleOf returns the style that SGR sequences leave a terminal in.
+func StyleOf(sequences string) Style { return drawStyled(nil, sequences, Style{}) }
+
 // drawStyled fills a row from a line, and returns the style that the line ends in.
 func drawStyled(row []Cell, line string, style Style) Style {
 	p := pen{rest: row}

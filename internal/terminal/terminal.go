@@ -95,11 +95,7 @@ func (t *Terminal) titled(title string) {
 	cursor := t.emulator.CursorPosition()
 	frame := screen.Frame{Cursor: screen.Position{Row: cursor.Y, Col: cursor.X}}
 	for y := range t.emulator.Height() {
-		row := make([]screen.Cell, t.emulator.Width())
-		for x := range row {
-			row[x].Text = t.emulator.CellAt(x, y).Content
-		}
-		frame.Rows = append(frame.Rows, row)
+		frame.Rows = append(frame.Rows, t.row(y))
 	}
 	if before := t.frame.Swap(&frame); before.Text() != frame.Text() {
 		t.changed()
@@ -109,7 +105,22 @@ func (t *Terminal) titled(title string) {
 	t.nextProbe = make(chan struct{})
 }
 
-// Frame returns the screen's text and cursor as of the last CatchUp.
+func (t *Terminal) row(y int) []screen.Cell {
+	row := make([]screen.Cell, t.emulator.Width())
+	last := t.emulator.CellAt(0, y)
+	style := screen.StyleOf(last.Style.String())
+	for x := range row {
+		cell := t.emulator.CellAt(x, y)
+		// The right half of a wide character has no style of its own.
+		if cell.Content != "" && !cell.Style.Equal(&last.Style) {
+			style, last = screen.StyleOf(cell.Style.String()), cell
+		}
+		row[x] = screen.Cell{Text: cell.Content, Style: style}
+	}
+	return row
+}
+
+// Frame returns the screen as of the last CatchUp.
 func (t *Terminal) Frame() screen.Frame { return *t.frame.Load() }
 
 // CatchUp waits until the screen shows all that the editor has drawn.
