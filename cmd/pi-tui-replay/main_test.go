@@ -60,7 +60,6 @@ func TestCommandLine(t *testing.T) {
 	})
 }
 
-// The module and its child hold a FIFO open, so its end shows that both are gone.
 func TestNoSignalLeavesABusyModuleRunning(t *testing.T) {
 	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
 		w := worldtest.New(t, harness.Config{})
@@ -70,25 +69,40 @@ func TestNoSignalLeavesABusyModuleRunning(t *testing.T) {
 			spawn("tail", ["-f", "/dev/null"], { stdio: ["ignore", "ignore", fifo] });
 			writeSync(fifo, "busy\n");
 			for (;;);`)))
-		path := filepath.Join(w.Project(), "fifo")
-		w.Must(syscall.Mkfifo(path, 0o600))
-		fifo, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		w.Must(err)
-		defer fifo.Close()
-		early, err := os.OpenFile(path, os.O_WRONLY, 0) // with no writer yet, a read would end at once
-		w.Must(err)
-		w.Must(fifo.SetReadDeadline(time.Now().Add(time.Minute)))
+		wantAllGone(t, w, signal, want, "--module", "busy.ts")
+	}
+}
 
-		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		defer cancel()
-		cmd := exec.CommandContext(ctx, "pi-tui-replay", "--module", "busy.ts")
-		cmd.Dir, cmd.Env = w.Project(), append(environment(w), "PIVI_E2E_PI=")
-		w.Must(cmd.Start())
-		line, err := bufio.NewReader(fifo).ReadString('\n')
-		w.Must(errors.Join(err, early.Close(), cmd.Process.Signal(signal)))
-		_ = cmd.Wait()
-		if _, err := io.ReadAll(fifo); err != nil || strings.TrimSpace(line) != "busy" || cmd.ProcessState.ExitCode() != want {
-			t.Errorf("after %v: %v, and waiting for the module to end: %v", signal, cmd.ProcessState, err)
-		}
+func TestASignalEndsAllThatACommandStarted(t *testing.T) {
+	for _, command := range []string{
+		`exec 3>fifo; (tail -f /dev/null &); env -i tail -f /dev/null & echo busy >&3; wait`,
+		`exec 3>fifo; trap '' TERM; tail -f /dev/null & echo busy >&3; wait`,
+	} {
+		wantAllGone(t, worldtest.New(t, harness.Config{}), syscall.SIGTERM, 130, "--command", command)
+	}
+}
+
+// wantAllGone signals pi-tui-replay once "busy" is written to a FIFO, whose end shows that all its writers are gone.
+func wantAllGone(t *testing.T, w *worldtest.World, signal syscall.Signal, want int, arguments ...string) {
+	t.Helper()
+	path := filepath.Join(w.Project(), "fifo")
+	w.Must(syscall.Mkfifo(path, 0o600))
+	fifo, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	w.Must(err)
+	defer fifo.Close()
+	early, err := os.OpenFile(path, os.O_WRONLY, 0) // with no writer yet, a read would end at once
+	w.Must(err)
+	w.Must(fifo.SetReadDeadline(time.Now().Add(time.Minute)))
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "pi-tui-replay", arguments...)
+	cmd.Dir, cmd.Env = w.Project(), append(environment(w), "PIVI_E2E_PI=")
+	w.Must(cmd.Start())
+	line, err := bufio.NewReader(fifo).ReadString('\n')
+	w.Must(errors.Join(err, early.Close(), cmd.Process.Signal(signal)))
+	_ = cmd.Wait()
+	if _, err := io.ReadAll(fifo); err != nil || strings.TrimSpace(line) != "busy" || cmd.ProcessState.ExitCode() != want {
+		t.Errorf("after %v: %v, and waiting for its processes to end: %v", signal, cmd.ProcessState, err)
 	}
 }

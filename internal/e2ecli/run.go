@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -20,13 +21,25 @@ func runCommand(name string) *cobra.Command {
 	command := &cobra.Command{
 		Use:   name + " [PATH[:LINE]...]",
 		Short: "Run the features (the default command)",
-		Args:  cobra.ArbitraryArgs,
+		Args:  refuseMistypedCommand, SuggestionsMinimumDistance: 2,
 		RunE: func(command *cobra.Command, paths []string) error {
 			return flags.run(command.Context(), paths, command.OutOrStdout(), command.ErrOrStderr())
 		},
 	}
 	flags.declare(command)
 	return command
+}
+
+// refuseMistypedCommand catches a first word that is no path, and is nearly a command.
+func refuseMistypedCommand(command *cobra.Command, paths []string) error {
+	if len(paths) == 0 || paths[0] == "" {
+		return nil
+	}
+	near := command.SuggestionsFor(paths[0])
+	if _, err := os.Stat(paths[0]); err == nil || len(near) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s does not exist, and is no command; did you mean `%s %s`?", paths[0], program(), near[0])
 }
 
 // run checks all its input before it looks for tools, which may mean a download. Only a file of steps

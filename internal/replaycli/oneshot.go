@@ -37,6 +37,7 @@ func oneShotCommand() *cobra.Command {
 		Example: "  pi-tui-replay --module list.ts --actions keys.json\n" +
 			"  pi-tui-replay --command 'git -c color.ui=always status'\n" +
 			"  pi-tui-replay --text 'first line' --text 'second line' --format ans",
+		Args: refuseStrayWord, SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.check(cmd); err != nil {
 				return err
@@ -61,6 +62,19 @@ func oneShotCommand() *cobra.Command {
 	flags.IntVar(&o.columns, "columns", 0, "the width (default: 50, or a snapshot's own)")
 	flags.IntVar(&o.rows, "rows", 0, "the height (default: 35, or a snapshot's own)")
 	return cmd
+}
+
+func refuseStrayWord(cmd *cobra.Command, words []string) error {
+	if len(words) == 0 {
+		return nil
+	}
+	advice := "`pi-tui-replay --help` lists the commands and flags"
+	if given := cmd.Flags().Changed; given("text") || given("prompt") || given("command") {
+		advice = "a flag takes one value, so put quotes round its words, and repeat --text or --prompt for more"
+	} else if near := cmd.SuggestionsFor(words[0]); len(near) > 0 {
+		advice = "did you mean " + strings.Join(near, " or ") + "?"
+	}
+	return fmt.Errorf("unknown command %.40q; %s", words[0], advice)
 }
 
 var replayFlags = []string{"module", "actions", "json", "prompt", "model", "thinking"}

@@ -3,6 +3,8 @@ package replaycli
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/internal/procs"
 	"pivi/replay"
 )
 
@@ -47,9 +50,15 @@ func capture(ctx context.Context, command string) (text string, code int, err er
 	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	shell.Stdin, shell.Stdout, shell.Stderr = os.Stdin, stdout, stderr
 	shell.WaitDelay = time.Second // a background job may hold the output open
+	// A process group would keep the command from the terminal, so a mark tells its processes.
+	family := procs.Family{Mark: "PI_TUI_REPLAY_COMMAND=" + rand.Text()}
+	shell.Env = append(os.Environ(), family.Mark)
+	shell.Cancel = func() error { return askToEnd(shell.Process, family.Mark) }
 	err = shell.Run()
 	if ctx.Err() != nil {
-		return "", 0, context.Cause(ctx)
+		bounded, stop := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer stop()
+		return "", 0, errors.Join(context.Cause(ctx), family.Kill(bounded))
 	}
 	if shell.ProcessState == nil {
 		return "", 0, err
@@ -64,6 +73,16 @@ func capture(ctx context.Context, command string) (text string, code int, err er
 		text += "\n"
 	}
 	return text + stderr.text.String(), code, nil
+}
+
+// askToEnd signals the shell before its processes, so that it starts no further command.
+func askToEnd(shell *os.Process, mark string) error {
+	members, _ := procs.Family{Ancestor: shell.Pid, Mark: mark}.List() // Kill reports that error.
+	err := shell.Signal(syscall.SIGTERM)
+	for _, member := range members {
+		_ = syscall.Kill(member.Pid, syscall.SIGTERM) // It may have ended by itself.
+	}
+	return err
 }
 
 type boundedText struct {
