@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -23,7 +24,7 @@ func TestPicture(t *testing.T) {
 	for _, text := range []string{"✗ bash node --test", "● edit cart.js", "item.price * quantity;", "% context"} {
 		shows(w, text)
 	}
-	drawn := w.Screen().SVG()
+	drawn := strings.Replace(w.Screen().SVG(), ">", "><title>pivi fixes a bug in Neovim</title>", 1)
 	if *updatePicture {
 		w.Must(os.WriteFile(picture, []byte(drawn), 0o644))
 	}
