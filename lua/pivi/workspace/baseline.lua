@@ -16,6 +16,18 @@ local MAX_BYTES = 1024 * 1024
 ---@type table<pivi.Session, table<integer, pivi.Baseline>>
 local baselines = setmetatable({}, { __mode = "k" })
 
+---The user's lines in each file's last save. They count once the baseline has gone, with a reload or with its buffer.
+---@type table<pivi.Session, table<string, {baseline: pivi.Baseline?, typed: table<string, true>}>>
+local saves = setmetatable({}, { __mode = "k" })
+
+---@param session pivi.Session
+---@param buf integer
+---@param typed table<string, true>
+local function keep_saved(session, buf, typed)
+  saves[session] = saves[session] or {}
+  saves[session][vim.api.nvim_buf_get_name(buf)] = { baseline = baselines[session][buf], typed = typed }
+end
+
 ---@param session pivi.Session
 ---@param buf integer
 ---@param typed? table<string, true>
@@ -28,6 +40,19 @@ function M.take(session, buf, typed)
     texts[buf] = { version = version, text = buffers.text(buf), typed = typed or {} }
   else
     texts[buf] = nil
+  end
+  if typed then
+    keep_saved(session, buf, typed)
+  end
+end
+
+---@param buf integer just written
+function M.note_save(buf)
+  for session, texts in pairs(baselines) do
+    if texts[buf] and buffers.size(buf) <= MAX_BYTES then
+      local _, typed = M.collision(session, buf, buffers.text(buf), {})
+      keep_saved(session, buf, typed)
+    end
   end
 end
 
@@ -53,7 +78,7 @@ end
 ---@param session pivi.Session
 function M.take_all(session)
   local earlier = baselines[session] or {}
-  baselines[session] = {}
+  baselines[session], saves[session] = {}, nil
   for _, buf in ipairs(buffers.all()) do
     if vim.bo[buf].modified or #vim.fn.win_findbuf(buf) > 0 then
       baselines[session][buf] = earlier[buf]
@@ -71,6 +96,11 @@ end
 ---@return table<string, true> typed for `take`, after the edit
 function M.collision(session, buf, current, hunks)
   local baseline = (baselines[session] or {})[buf]
+  local saved = (saves[session] or {})[vim.api.nvim_buf_get_name(buf)]
+  if saved and not (baseline and baseline == saved.baseline) then
+    baseline = baseline or { version = "", text = current, typed = {} }
+    baseline.typed = vim.tbl_extend("force", baseline.typed, saved.typed)
+  end
   if not baseline or (baseline.text == current and not next(baseline.typed)) then
     return nil, {}
   end

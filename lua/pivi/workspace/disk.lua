@@ -27,6 +27,8 @@ function M.watch(group)
         just_read[event.buf] = event.event == "BufReadPost"
         if just_read[event.buf] then
           baseline.forget(event.buf)
+        elseif event.event == "BufWritePost" then
+          baseline.note_save(event.buf)
         end
         vim.schedule(function()
           just_read[event.buf] = nil
