@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,11 +28,7 @@ func TestDocStringsKeepTheirTextAndTheSkeletonItsLines(t *testing.T) {
 		margin := rapid.SampledFrom([]string{"", "    ", "\t\t", " \t"}).Draw(r, "margin")
 		delimiter := rapid.SampledFrom([]string{`"""`, "```"}).Draw(r, "delimiter")
 		lines := rapid.SliceOf(rapid.SampledFrom([]string{"", "a <n>", "\tb", "  # c", "Scenario: d", "@e", "| f |"})).Draw(r, "lines")
-		step := "Given a:\n" + margin + delimiter + "json\n"
-		for _, line := range lines {
-			step += margin + line + "\n"
-		}
-		step += margin + delimiter
+		step := "Given a:\n" + margin + strings.Join(slices.Concat([]string{delimiter + "json"}, lines, []string{delimiter}), "\n"+margin)
 		text := "Feature: f\nScenario: one\n" + step + "\nExamples:\n| n |\n| 1 |\nScenario: two\n" + step
 		if err := os.WriteFile("a.feature", []byte(text), 0o644); err != nil {
 			r.Fatal(err)

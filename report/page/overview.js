@@ -117,15 +117,13 @@ function goalGroups() {
  */
 function featureGroups() {
   const loose = scenarios.filter((scenario) => !result.goals.some((goal) => scenario.goals?.includes(goal.number)));
-  return [...Map.groupBy(loose, (scenario) => scenario.location.replace(/:\d+$/, ""))].map(
-    ([title, members]) => {
-      const passed = members.filter((member) => member.status === "pass").length;
-      const unfailed = passed === members.length ? "pass" : "partial";
-      const status = members.some((member) => member.status === "fail") ? "fail" : unfailed;
-      const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
-      return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
-    },
-  );
+  return [...Map.groupBy(loose, (scenario) => scenario.location.replace(/:\d+$/, ""))].map(([title, members]) => {
+    const passed = members.filter((member) => member.status === "pass").length;
+    const unfailed = passed === members.length ? "pass" : "partial";
+    const status = members.some((member) => member.status === "fail") ? "fail" : unfailed;
+    const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
+    return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
+  });
 }
 
 /**
