@@ -84,12 +84,13 @@ func (w *walk) text(file string) string {
 }
 
 func (w *walk) checkTyped() {
-	messages := w.now.Prompt + w.queued()
+	places := []string{w.now.Prompt, w.queued()}
 	for _, path := range w.SessionFiles() {
 		content, err := os.ReadFile(path)
 		w.Must(err)
-		messages += string(content)
+		places = append(places, string(content))
 	}
+	messages := strings.Join(places, "\n")
 	for word, place := range w.typed {
 		if place == prompt && !strings.Contains(messages, word) {
 			w.Must(fmt.Errorf("%s is not in the prompt, in Pi's queue or in a stored session", word))

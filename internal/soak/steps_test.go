@@ -122,7 +122,7 @@ func (w *walk) save() {
 	if w.conflicts[file] {
 		w.run("write!")
 	} else {
-		w.run("write")
+		w.run(oneOf(w, "write", "write", "write | edit", "write | bdelete"))
 	}
 }
 
@@ -136,7 +136,7 @@ func (w *walk) agentChange(hold bool) {
 	file, word := w.pickFile(), w.word("agent")
 	w.coming = &change{file: file, word: word, due: !hold && !w.conflicts[file]}
 	reply := editCall(file, anchor, oneOf(w, anchor+" "+word, word+"\n"+anchor))
-	if w.random.IntN(4) == 0 {
+	if w.random.IntN(3) == 0 {
 		// A model that has the file as it is on disk now, and writes all of it.
 		reply = call("write", object{"path": file, "content": w.now.disk[file] + word + "\n"})
 		w.coming.due = w.coming.due && !w.now.Buffers[file].Unsaved
