@@ -32,3 +32,23 @@ Feature: Typing survives rare orders of events
       | bdelete                                             |
       | bwipeout                                            |
       | call writefile(['more'], 'a.txt', 'a') \| checktime |
+
+  Scenario: A write spares text that the model has not read, also if the user saves it meanwhile
+    Given a file "a.txt" containing:
+      """
+      one
+      """
+    And the model holds its next reply after "theirs"
+    And the model calls "write" with:
+      """
+      {"path": "a.txt", "content": "one\ntheirs\n"}
+      """
+    And the model replies "Refused."
+    When I run ":edit a.txt"
+    And I press "omine<Esc>"
+    And I run ":Pi ask Write"
+    And the model is holding
+    And I run ":write"
+    And the model is released
+    Then the tool "write" returned "changes that you have not read"
+    And the file "a.txt" contains "one\nmine"

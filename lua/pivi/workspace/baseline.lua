@@ -20,6 +20,16 @@ local baselines = setmetatable({}, { __mode = "k" })
 ---@type table<pivi.Session, table<string, {baseline: pivi.Baseline?, typed: table<string, true>}>>
 local saves = setmetatable({}, { __mode = "k" })
 
+---@type table<pivi.Session, table<string, string>>
+local unsaved = setmetatable({}, { __mode = "k" })
+
+---@param session pivi.Session
+---@param buf integer
+---@return string? version of its file's unsaved text when the model last spoke, if it had any
+function M.unsaved_version(session, buf)
+  return (unsaved[session] or {})[vim.api.nvim_buf_get_name(buf)]
+end
+
 ---@param session pivi.Session
 ---@param buf integer
 ---@param typed table<string, true>
@@ -78,8 +88,9 @@ end
 ---@param session pivi.Session
 function M.take_all(session)
   local earlier = baselines[session] or {}
-  baselines[session], saves[session] = {}, nil
+  baselines[session], saves[session], unsaved[session] = {}, nil, {}
   for _, buf in ipairs(buffers.all()) do
+    unsaved[session][vim.api.nvim_buf_get_name(buf)] = vim.bo[buf].modified and buffers.version(buf) or nil
     if vim.bo[buf].modified or #vim.fn.win_findbuf(buf) > 0 then
       baselines[session][buf] = earlier[buf]
       M.take(session, buf)

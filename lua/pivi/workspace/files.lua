@@ -130,7 +130,11 @@ function M.write(args, caller)
   local buf, problem = open(args, true)
   if not buf then
     return refuse(args, caller, problem)
-  elseif vim.bo[buf].modified and not vim.list_contains(args.seen, buffers.version(buf)) then
+  end
+  -- A save while the model wrote this call has shown it nothing.
+  local earlier = baseline.unsaved_version(caller.session, buf)
+  local unread = vim.bo[buf].modified or earlier and not vim.list_contains(args.seen, earlier)
+  if unread and not vim.list_contains(args.seen, buffers.version(buf)) then
     return refuse(args, caller, "has unsaved changes that you have not read. Read all of it first, or use edit")
   end
   local saved, refusal = commit(buf, args, caller)
