@@ -66,7 +66,7 @@ func inspectPi(ctx context.Context, cache *Cache, node, name string) Finding {
 	finding.Source = "npm"
 	// A Node from conda-forge brings its own npm.
 	if node != "" {
-		if binary, err := realNode(ctx, node); err == nil {
+		if binary, err := realNode(ctx, cache, node); err == nil {
 			_, finding.Problem = findNPM(binary)
 		}
 	}

@@ -30,7 +30,7 @@ func resolveNodeAndPi(ctx context.Context, options Options) (Tools, error) {
 	if err != nil {
 		return Tools{}, err
 	}
-	if node.path, err = realNode(ctx, node.path); err != nil {
+	if node.path, err = realNode(ctx, cache, node.path); err != nil {
 		return Tools{}, err
 	}
 	pi, err := resolvePi(ctx, cache, node.path, chosenPi)

@@ -126,7 +126,11 @@ func failure(command string, err error, output string) error {
 }
 
 // realNode looks through a version manager's shim, which would stop working under a sandbox's HOME.
-func realNode(ctx context.Context, node string) (string, error) {
+// Asking costs a start of Node, so the cache's own is taken as it is.
+func realNode(ctx context.Context, cache *Cache, node string) (string, error) {
+	if strings.HasPrefix(node, cache.dir+string(os.PathSeparator)) {
+		return node, nil
+	}
 	return probe(ctx, nil, node, "--print", "process.execPath")
 }
 

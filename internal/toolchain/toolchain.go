@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 )
 
 // Options chooses binaries other than the ones that Resolve would find.
@@ -68,11 +67,8 @@ func resolve(ctx context.Context, options Options) (Tools, error) {
 	if err := errors.Join(nvimErr, nodeErr, rgErr); err != nil {
 		return Tools{}, err
 	}
-	// Asking costs a start of Node, and the cache's own is no shim.
-	if !strings.HasPrefix(node.path, cache.dir+string(os.PathSeparator)) {
-		if node.path, err = realNode(ctx, node.path); err != nil {
-			return Tools{}, err
-		}
+	if node.path, err = realNode(ctx, cache, node.path); err != nil {
+		return Tools{}, err
 	}
 	pi, err := resolvePi(ctx, cache, node.path, chosenPi)
 	if err != nil {
