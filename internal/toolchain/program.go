@@ -126,10 +126,10 @@ func failure(command string, err error, output string) error {
 }
 
 // realNode looks through a version manager's shim, which would stop working under a sandbox's HOME.
-// Asking costs a start of Node, so the cache's own is taken as it is.
+// Asking costs a start of Node, and the cache's own is no shim.
 func realNode(ctx context.Context, cache *Cache, node string) (string, error) {
 	if strings.HasPrefix(node, cache.dir+string(os.PathSeparator)) {
-		return node, nil
+		return filepath.EvalSymlinks(node)
 	}
 	return probe(ctx, nil, node, "--print", "process.execPath")
 }
