@@ -7,11 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"pivi/internal/bounded"
+)
+
+// docs/e2e.md states both.
+const (
+	maxReportMiB = 256
+	maxTracesMiB = 1024
 )
 
 // Shard says which part of a larger run a result is.
@@ -28,7 +35,7 @@ type Shard struct {
 // Load reads the result that Save wrote into dir. It draws the verdict afresh.
 func Load(dir string) (*Result, error) {
 	path := filepath.Join(dir, jsonFile)
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, maxReportMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist, so no run has finished with --out %s", path, dir)
 	} else if err != nil {

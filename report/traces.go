@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"pivi/internal/bounded"
 	"pivi/internal/trace"
 )
 
@@ -30,11 +31,11 @@ func (r *Result) traces() storedTraces {
 // loadTraces gives the scenarios the traces that were saved with them. A report is whole without any.
 func (r *Result) loadTraces(dir string) error {
 	path := filepath.Join(dir, tracesFile)
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, maxTracesMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return err
+		return fmt.Errorf("%w; delete it to go on without its traces", err)
 	}
 	var stored storedTraces
 	if json.Unmarshal(data, &stored) != nil || stored.Format != trace.Format || len(stored.Traces) != len(r.Scenarios) {

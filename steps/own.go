@@ -14,7 +14,10 @@ import (
 	"time"
 
 	"pivi/harness"
+	"pivi/internal/bounded"
 )
+
+const maxOwnFileMiB = 4
 
 var (
 	//go:embed lua/own.lua
@@ -48,7 +51,7 @@ func (o *ownStep) location() string { return fmt.Sprintf("%s:%d", o.file.path, o
 // Load reads Lua files of the user's own steps. A bare Neovim runs each one, for up to timeout.
 func Load(ctx context.Context, nvim string, timeout time.Duration, paths []string) (book Phrasebook, err error) {
 	for _, path := range paths {
-		source, err := os.ReadFile(path)
+		source, err := bounded.ReadFile(path, maxOwnFileMiB)
 		if err != nil {
 			return book, err
 		}

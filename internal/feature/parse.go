@@ -6,14 +6,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
+
+	"pivi/internal/bounded"
 )
 
 // File is a parsed feature file. Source has no byte-order mark and no CR, and its doc strings are indented with spaces.
@@ -64,7 +64,7 @@ func (f *File) errorAt(line int, format string, args ...any) error {
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func parse(path string) (*File, error) {
-	source, err := os.ReadFile(path)
+	source, err := bounded.ReadFile(path, maxFileMiB)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +84,9 @@ func parse(path string) (*File, error) {
 	document := built.GetGherkinDocument()
 	if document.Feature == nil {
 		return file, nil
+	}
+	if err := file.checkExpansion(document.Feature); err != nil {
+		return nil, err
 	}
 	tree := outline{file: file, dialect: gherkin.DialectsBuiltin().GetDialect(document.Feature.Language),
 		steps: map[string]*messages.Step{}, lines: map[string][]int{}}
@@ -131,10 +134,12 @@ func (o *outline) compile(pickle *messages.Pickle) *Scenario {
 	for _, id := range pickle.AstNodeIds {
 		scenario.lines = append(scenario.lines, o.lines[id]...)
 	}
+	tagged := map[string]bool{}
 	for _, tag := range pickle.Tags {
-		if slices.Contains(scenario.Tags, tag.Name) {
+		if tagged[tag.Name] {
 			continue
 		}
+		tagged[tag.Name] = true
 		scenario.Tags = append(scenario.Tags, tag.Name)
 		if number, ok := goalNumber(tag.Name); ok {
 			scenario.Goals = append(scenario.Goals, number)
