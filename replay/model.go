@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -53,7 +52,11 @@ func askPi(ctx context.Context, request ModelRequest) (ModelCall, error) {
 	if err != nil {
 		return ModelCall{}, err
 	}
-	answer := lastAnswer(records)
+	answer, err := lastAnswer(records)
+	if err != nil {
+		_ = pi.End() // It is killed, which says nothing more.
+		return ModelCall{}, err
+	}
 	<-pi.Exited
 	switch err := pi.End(); {
 	case ctx.Err() != nil:
@@ -75,16 +78,12 @@ func askPi(ctx context.Context, request ModelRequest) (ModelCall, error) {
 }
 
 // lastAnswer reads to the end, because Pi tries again after some failures.
-func lastAnswer(records io.Reader) (answer piMessage) {
-	lines := bufio.NewReader(records)
-	for {
-		line, err := lines.ReadBytes('\n')
+func lastAnswer(records io.Reader) (answer piMessage, err error) {
+	err = pirpc.ReadEach(records, func(record pirpc.Record) {
 		var event struct{ Message piMessage }
-		if pirpc.Parse(line).Type == "message_end" && json.Unmarshal(line, &event) == nil && event.Message.Role == "assistant" {
+		if record.Type == "message_end" && json.Unmarshal(record.Raw, &event) == nil && event.Message.Role == "assistant" {
 			answer = event.Message
 		}
-		if err != nil {
-			return answer
-		}
-	}
+	})
+	return answer, err
 }

@@ -1,7 +1,6 @@
 package pirpc
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +22,7 @@ type Client struct {
 	writing sync.Mutex
 	stdin   io.WriteCloser
 	done    chan struct{}
+	ended   error // why, once done is closed
 
 	mu      sync.Mutex
 	lastID  int
@@ -31,7 +31,7 @@ type Client struct {
 
 // New reads Pi's output until it ends. onEvent gets, in order, every record that answers no Call.
 func New(stdout io.Reader, stdin io.WriteCloser, onEvent func(Record)) *Client {
-	c := &Client{stdin: stdin, done: make(chan struct{}), waiting: map[string]chan Record{}}
+	c := &Client{stdin: stdin, done: make(chan struct{}), ended: ErrClosed, waiting: map[string]chan Record{}}
 	go c.read(stdout, onEvent)
 	return c
 }
@@ -60,7 +60,7 @@ func (c *Client) Call(ctx context.Context, command string, fields Fields) (json.
 			if len(answer) > 0 {
 				return result(command, <-answer)
 			}
-			return nil, fmt.Errorf("%s: %w", command, ErrClosed)
+			return nil, fmt.Errorf("%s: %w", command, c.ended)
 		case <-ctx.Done():
 			return nil, fmt.Errorf("no response to %s: %w", command, ctx.Err())
 		}
@@ -102,15 +102,8 @@ func (c *Client) take(id string) chan Record {
 
 func (c *Client) read(stdout io.Reader, onEvent func(Record)) {
 	defer close(c.done)
-	lines := bufio.NewReader(stdout)
-	for {
-		line, err := lines.ReadBytes('\n')
-		if len(line) > 0 {
-			c.deliver(Parse(line), onEvent)
-		}
-		if err != nil {
-			return
-		}
+	if err := ReadEach(stdout, func(record Record) { c.deliver(record, onEvent) }); err != nil {
+		c.ended = fmt.Errorf("%w: %w", ErrClosed, err)
 	}
 }
 

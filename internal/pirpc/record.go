@@ -4,7 +4,13 @@ package pirpc
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 )
+
+// maxRecordStarts bounds the search for a record behind noise, which decodes the line once for each try.
+const maxRecordStarts = 8
+
+var recordStart = regexp.MustCompile(`\{"(id|type)":`)
 
 // Record is one line in either direction, with the fields that steer a conversation.
 // Everything else is in Raw.
@@ -47,9 +53,10 @@ func Parse(line []byte) Record {
 		return record
 	}
 	// An extension that writes to descriptor 1 without a line feed puts its text before a record.
-	for _, opening := range []string{`{"id":`, `{"type":`} {
-		if at := bytes.Index(record.Raw, []byte(opening)); at > 0 && record.Type == "" {
-			_ = json.Unmarshal(record.Raw[at:], &record)
+	for _, start := range recordStart.FindAllIndex(record.Raw, maxRecordStarts) {
+		behind := Record{Raw: record.Raw}
+		if _ = json.Unmarshal(record.Raw[start[0]:], &behind); behind.Type != "" {
+			return behind
 		}
 	}
 	return record
