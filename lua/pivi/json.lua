@@ -1,6 +1,9 @@
 -- JSON as Pi writes it. JavaScript cuts strings by UTF-16 unit, so one can hold half a character.
 local M = {}
 
+-- vim.json sets this limit.
+M.MAX_DEPTH = 1000
+
 local OPTIONS = { luanil = { object = true } }
 
 ---vim.json refuses a lone surrogate as an escape, but takes it as three bytes. pivi.text joins or replaces those.
@@ -26,7 +29,8 @@ end
 
 ---A null member of an object is left out.
 ---@param source string
----@return any # nil if it is not JSON
+---@return any value nil if it is not JSON
+---@return true? too_deep it is nested past the limit
 function M.decode(source)
   local ok, value = pcall(vim.json.decode, source, OPTIONS)
   if not ok and source:find("\\u[dD]") then
@@ -35,13 +39,23 @@ function M.decode(source)
   if ok then
     return value
   end
+  return nil, tostring(value):find("too many nested", 1, true) and true
 end
 
 ---@param line string
----@return table? # an object with a `type`, as every record and session entry is
+---@return table? record an object with a `type`, as every record and session entry is
+---@return true? too_deep
 function M.record(line)
-  local value = M.decode(line)
-  return type(value) == "table" and type(value.type) == "string" and value or nil
+  local value, too_deep = M.decode(line)
+  return type(value) == "table" and type(value.type) == "string" and value or nil, too_deep
+end
+
+---For the user to read. vim.json decodes 1e999, but refuses to encode it again.
+---@param value any as `decode` gave it
+---@return string
+function M.show(value)
+  local ok, encoded = pcall(vim.json.encode, value)
+  return ok and encoded or vim.inspect(value, { newline = " ", indent = "" })
 end
 
 return M

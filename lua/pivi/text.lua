@@ -79,6 +79,8 @@ function M.plain(output)
   if output:find("\27", 1, true) then
     output = output:gsub("\27%[[0-?]*[ -/]*[@-~]", ""):gsub("\27%][^\7\27\n]*\7", "")
     output = output:gsub("\27%][^\7\27\n]*\27\\?", "")
+    -- `tput sgr0` also chooses a character set.
+    output = output:gsub("\27[()][0-~]", "")
   end
   if output:find("\r", 1, true) then
     output = output:gsub("\r\n", "\n")

@@ -2,6 +2,7 @@
 local failures = require("pivi.failures")
 local framing = require("pivi.transport.framing")
 local json = require("pivi.json")
+local notify = require("pivi.notify")
 local operations = require("pivi.bridge.operations")
 local scheduler = require("pivi.scheduler")
 
@@ -129,9 +130,11 @@ function Connection:receive(chunk)
     if line == nil then
       break
     end
-    local message = line and json.decode(line)
+    local message, too_deep = json.decode(line or "")
     if not self.session then
       self:greet(message)
+    elseif too_deep or not line then
+      notify.warn("dropped a bridge message " .. (too_deep and framing.TOO_DEEP or framing.TOO_LARGE))
     elseif type(message) == "table" and message.cancel then
       self.open[message.cancel] = nil
     elseif type(message) == "table" and type(message.id) == "number" then

@@ -78,7 +78,7 @@ function Parser:read_token(source, start)
     local container = {}
     self:put(container)
     self.open[#self.open + 1] = { container = container, is_list = mark == "[", key = mark == "[" and 1 or nil }
-    self.broken = #self.open > MAX_DEPTH or nil
+    self.broken = #self.open - 1 > MAX_DEPTH or nil
   elseif mark == "}" or mark == "]" then
     self.open[#self.open] = nil
     self.broken = #self.open == 0 or nil

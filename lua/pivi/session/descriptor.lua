@@ -8,6 +8,7 @@ local registry = require("pivi.session.registry")
 local M = {}
 
 local FORMAT = 1
+local MAX_FIELD_BYTES = 64 * 1024
 
 ---@class pivi.Descriptor
 ---@field format integer
@@ -35,11 +36,19 @@ local function word(value)
   return type(value) == "string" and value ~= "" and not value:find("%z") and value or nil
 end
 
+---@param value any
+---@return boolean
+local function is_too_long(_, value)
+  return type(value) == "string" and #value > MAX_FIELD_BYTES
+end
+
 ---@param descriptor any
 ---@return pivi.Session? # nil after a message that says why not
 function M.open(descriptor)
   if type(descriptor) ~= "table" or not word(descriptor.id) then
     return notify.error("no session to restore: that is not a descriptor")
+  elseif vim.iter(pairs(descriptor)):any(is_too_long) then
+    return notify.error(("the descriptor has a field of more than %d KB"):format(MAX_FIELD_BYTES / 1024))
   elseif descriptor.format ~= FORMAT then
     return notify.error(("cannot read a descriptor of format %s"):format(tostring(descriptor.format)))
   end

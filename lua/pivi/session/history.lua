@@ -16,7 +16,7 @@ local M = {}
 
 ---@class pivi.Source
 ---@field version integer
----@field previous fun(): table|false|nil the entry before the last one given; false for a line that is none
+---@field previous fun(): (table|false|nil), string? the entry before the last one given; false for a line that is none
 ---@field close fun()
 
 ---@class pivi.LoadOptions
@@ -66,8 +66,8 @@ function M.load(session, source, options, callback)
   end
   local job = scheduler.job(session.label, "restore", function(spent)
     repeat
-      local stored = source.previous()
-      local problem = stored and branch:take(stored)
+      local stored, problem = source.previous()
+      problem = stored and branch:take(stored) or problem
       if problem or stored == nil then
         return finish(problem or branch:finish())
       end

@@ -1,4 +1,5 @@
 -- Picks the active branch out of a session's entries, which it is given from the last to the first.
+local json = require("pivi.json")
 local text = require("pivi.text")
 
 local M = {}
@@ -29,7 +30,7 @@ end
 ---@param id any
 ---@return string
 local function quoted(id)
-  return ('"%s"'):format(text.one_line(type(id) == "table" and vim.json.encode(id) or tostring(id), 40))
+  return ('"%s"'):format(text.one_line(type(id) == "table" and json.show(id) or tostring(id), 40))
 end
 
 ---@param entry table

@@ -77,7 +77,9 @@ local function scan(file, stored, enough)
       stored.scanned = stored.scanned + whole
       return true
     elseif whole == 0 then
-      length = length * 2
+      local line_length = file:line_length(stored.scanned)
+      -- Past the limit, the session is listed as far as it was read. Opening it says why.
+      stored.scanned, length = line_length and stored.scanned or file.size, line_length or length
     else
       read_block(stored, block:sub(1, whole))
       stored.scanned, length = stored.scanned + whole, math.min(length * 4, BLOCK_BYTES)

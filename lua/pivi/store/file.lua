@@ -1,10 +1,12 @@
 -- Reads a session file: its header, or its lines from the last to the first.
+local framing = require("pivi.transport.framing")
 local json = require("pivi.json")
 
 local M = {}
 
 M.MAX_BYTES = 1024 * 1024 * 1024
 local MAX_HEADER_BYTES = 64 * 1024
+local MAX_LINE_BYTES = framing.MAX_RECORD_BYTES
 M.BLOCK_BYTES = 64 * 1024
 
 ---@class pivi.SessionHeader
@@ -20,6 +22,7 @@ M.BLOCK_BYTES = 64 * 1024
 ---@field private unread integer bytes at the file's start that `previous_line` has not loaded
 ---@field private lines string[] loaded and not yet given, in file order
 ---@field private tail string[] the end of a line whose start is unread, last piece first
+---@field private tail_bytes integer
 local File = {}
 File.__index = File
 
@@ -30,8 +33,11 @@ local function parse_header(start)
   if start:find("^\239\187\191") or start:find("^[\254\255][\254\255]") then
     return nil, "has a byte-order mark; Pi needs UTF-8 with none"
   end
-  local header = json.record(start:match("^%s*([^\n]*)"))
-  if not header or header.type ~= "session" or type(header.id) ~= "string" then
+  local line, line_end = start:match("^%s*([^\n]*)(\n?)")
+  local header = json.record(line)
+  if not header and line_end == "" and #start == MAX_HEADER_BYTES and vim.startswith(line, "{") then
+    return nil, ("has a header of more than %d KB"):format(MAX_HEADER_BYTES / 1024)
+  elseif not header or header.type ~= "session" or type(header.id) ~= "string" then
     return nil, start == "" and "is empty" or "is not a Pi session: its first line is no header"
   end
   return {
@@ -55,7 +61,8 @@ function M.open(path)
   if not fd then
     return nil, ("cannot be read (%s)"):format(code)
   end
-  local self = setmetatable({ path = path, fd = fd, size = stat.size, unread = stat.size, lines = {}, tail = {} }, File)
+  local fields = { path = path, fd = fd, size = stat.size, unread = stat.size, lines = {}, tail = {}, tail_bytes = 0 }
+  local self = setmetatable(fields, File)
   local start = self:read(0, 1024)
   local header, problem = parse_header(start:find("%S\r?\n") and start or self:read(0, MAX_HEADER_BYTES))
   if not header then
@@ -84,6 +91,19 @@ function File:read(offset, length)
   return vim.uv.fs_read(self.fd, length, offset) or ""
 end
 
+---Looks for a line's end, and keeps none of the line.
+---@param offset integer where it starts
+---@return integer? # its bytes, with one for its newline; nil if it is past the limit
+function File:line_length(offset)
+  for length = 0, MAX_LINE_BYTES, M.BLOCK_BYTES do
+    local block = self:read(offset + length, M.BLOCK_BYTES)
+    local stop = block:find("\n", 1, true) or #block < M.BLOCK_BYTES and #block + 1
+    if stop then
+      return length + stop - 1 <= MAX_LINE_BYTES and length + stop or nil
+    end
+  end
+end
+
 function File:close()
   if self.fd then
     vim.uv.fs_close(self.fd)
@@ -99,11 +119,12 @@ function File:join_tail(start)
   for position = #self.tail, 1, -1 do
     pieces[#pieces + 1] = self.tail[position]
   end
-  self.tail = {}
+  self.tail, self.tail_bytes = {}, 0
   return table.concat(pieces)
 end
 
 ---@private
+---@return boolean # false at a line past the limit
 function File:load_block()
   local length = math.min(self.unread, M.BLOCK_BYTES)
   self.unread = self.unread - length
@@ -115,26 +136,41 @@ function File:load_block()
   while stop do
     local start = stop + 1
     stop = block:find("\n", start, true)
+    if not stop and self.tail_bytes + #block - start + 1 > MAX_LINE_BYTES then
+      return false
+    end
     self.lines[#self.lines + 1] = stop and block:sub(start, stop - 1) or self:join_tail(block:sub(start))
   end
   self.tail[#self.tail + 1] = block:sub(1, first and first - 1)
+  self.tail_bytes = self.tail_bytes + #self.tail[#self.tail]
+  return self.tail_bytes <= MAX_LINE_BYTES
 end
 
----@return string? # nil after the file's first line
+---@return string? line nil after the file's first line
+---@return string? problem
 function File:previous_line()
   while #self.lines == 0 and self.unread > 0 do
-    self:load_block()
+    if not self:load_block() then
+      self.lines, self.tail, self.unread = {}, {}, 0
+      return nil, "it has a line " .. framing.TOO_LARGE
+    end
   end
   return table.remove(self.lines)
 end
 
 ---Pi skips a line that is not JSON, and takes any other for an entry, even one that cannot be.
----@return table|false|nil # false for a line to skip, nil after the file's first line
+---@return table|false|nil entry false for a line to skip, nil after the file's first line
+---@return string? problem
 function File:previous_entry()
-  local line = self:previous_line()
-  local value = line and json.decode(line)
-  if not value or value == vim.NIL then
-    return line and false
+  local line, problem = self:previous_line()
+  if not line then
+    return nil, problem
+  end
+  local value, too_deep = json.decode(line)
+  if too_deep then
+    return nil, "it has a line " .. framing.TOO_DEEP
+  elseif not value or value == vim.NIL then
+    return false
   end
   return type(value) == "table" and value or {}
 end

@@ -58,7 +58,7 @@ function M.finder(args)
   end
   -- Engine 2 never backtracks without bound, and a match has no time limit.
   local regex = "\\%#=2" .. (ignore_case and "\\c" or "\\C") .. (translated or "")
-  local valid = translated and pcall(vim.regex, regex)
+  local valid = translated and not regex:find("%z") and pcall(vim.regex, regex)
   return function(line)
     local spans, offset = {}, 0
     while valid and offset < #line and not line:find("%z") do

@@ -99,15 +99,31 @@ function M.body(call)
   return call.state == "done" and look.body and look.body(call) or text.plain(call.text)
 end
 
+---@param number number
+---@return integer
+local function position(number)
+  return number >= 1 and math.floor(math.min(number, 2 ^ 31 - 1)) or 1
+end
+
+---A model can write any number for a line, and a NUL in a path.
+---@param location? pivi.Location
+---@return pivi.Location? # one that Neovim takes
+local function usable(location)
+  if location and not location.path:find("%z") then
+    location.line, location.column = position(location.line), location.column and position(location.column)
+    return location
+  end
+end
+
 ---@param call pivi.Call
 ---@param cwd string
 ---@return pivi.Location[]
 function M.locations(call, cwd)
   local look = M.look(call)
   if look.locations then
-    return call.state == "done" and look.locations(call, cwd) or {}
+    return call.state == "done" and vim.iter(look.locations(call, cwd)):map(usable):totable() or {}
   end
-  return { look.place and look.place(call, cwd) or nil }
+  return { look.place and usable(look.place(call, cwd)) or nil }
 end
 
 ---@param call pivi.Call
@@ -117,7 +133,7 @@ end
 function M.place(call, cwd, body_line)
   local look = M.look(call)
   if look.place then
-    return look.place(call, cwd, call.state == "done" and body_line or nil)
+    return usable(look.place(call, cwd, call.state == "done" and body_line or nil))
   end
   local locations = M.locations(call, cwd)
   local from_cursor = vim.iter(locations):find(function(location)

@@ -4,9 +4,13 @@ local json = require("pivi.json")
 local M = {}
 
 M.MAX_RECORD_BYTES = 256 * 1024 * 1024
+-- Each follows a noun, such as "a record".
+M.TOO_LARGE = ("of more than %d MB"):format(M.MAX_RECORD_BYTES / 2 ^ 20)
+M.TOO_DEEP = ("nested more than %d deep"):format(json.MAX_DEPTH)
 
 -- Bounds the search for a record behind noise, which decodes the line once for each try.
 local MAX_RECORD_STARTS = 8
+local RECORD_START = '{"[ti][yd]'
 
 local DELTA_OPENING = '{"type":"message_update","usage":{'
 
@@ -61,6 +65,8 @@ function Framer:next_line()
       end
     elseif before <= self.limit then
       self.partial = {}
+      -- Left to itself, Lua would let the rest of the line double its memory first.
+      collectgarbage()
       return false
     end
   end
@@ -88,20 +94,26 @@ end
 ---@param line string
 ---@return table? record
 ---@return string? noise
+---@return true? too_deep the line is a record, but is nested past the limit
 function M.parse(line)
-  local record = parse_delta(line) or json.record(line)
+  local record, too_deep = parse_delta(line), nil
+  if not record then
+    record, too_deep = json.record(line)
+  end
   if record or not line:find("%S") then
     return record
+  elseif too_deep and line:find("^" .. RECORD_START) then
+    return nil, nil, true
   end
   local start = 1
   for _ = 1, MAX_RECORD_STARTS do
-    local found = line:find('{"[ti][yd]', start + 1)
+    local found = line:find(RECORD_START, start + 1)
     if not found then
       break
     end
-    start, record = found, json.record(line:sub(found))
-    if record then
-      return record, line:sub(1, start - 1)
+    start, record, too_deep = found, json.record(line:sub(found))
+    if record or too_deep then
+      return record, line:sub(1, start - 1), too_deep
     end
   end
   return nil, line

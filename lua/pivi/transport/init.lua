@@ -70,9 +70,19 @@ function Child:add_to_log(output)
 end
 
 ---@private
+---@param excess string
+function Child:refuse_record(excess)
+  self.reason = "it sent a record " .. excess
+  self:terminate()
+end
+
+---@private
 ---@param line string
 function Child:dispatch(line)
-  local record, noise = framing.parse(line)
+  local record, noise, too_deep = framing.parse(line)
+  if too_deep then
+    self:refuse_record(framing.TOO_DEEP)
+  end
   if noise then
     self:add_to_log(noise .. "\n")
   end
@@ -122,8 +132,7 @@ function Child:read(spent)
     elseif line then
       self:dispatch(line)
     else
-      self.reason = ("it sent a record of more than %d MB"):format(framing.MAX_RECORD_BYTES / 2 ^ 20)
-      self:terminate()
+      self:refuse_record(framing.TOO_LARGE)
     end
     if spent() then
       return true

@@ -1,6 +1,7 @@
 -- Everything about one entry, in a floating window.
 local canvases = require("pivi.view.canvas")
 local entries = require("pivi.conversation.entries")
+local json = require("pivi.json")
 local shape = require("pivi.view.shape")
 local text = require("pivi.text")
 local tools = require("pivi.tools")
@@ -31,7 +32,7 @@ local function describe(name, value, lines)
     end
   elseif name ~= "" then
     lines[#lines + 1] = ("%s: "):format(text.one_line(name))
-      .. (type(value) == "string" and text.whole(value) or vim.json.encode(value))
+      .. (type(value) == "string" and text.whole(value) or json.show(value))
   end
 end
 
