@@ -1,7 +1,6 @@
-// The connection to the editor. docs/bridge.md describes what goes over it.
-import { rmdirSync, rmSync } from "node:fs";
+// The connection to the editor. docs/plugin.md describes what goes over it.
 import { connect, type Socket } from "node:net";
-import { dirname } from "node:path";
+import { endCommandsWithPi, endWithEditor } from "./lifetime.ts";
 
 /** What the editor hands a child in PIVI_BRIDGE. */
 interface Grant {
@@ -28,14 +27,6 @@ const GONE = "The editor is gone, so nothing was done.";
 // The editor starts nothing after the deadline. This leaves time for the reply to what it started just before.
 const REPLY_MARGIN_MS = 250;
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 export class Bridge {
   readonly role: Grant["role"];
   readonly #timeout: number;
@@ -54,17 +45,7 @@ export class Bridge {
       for (const settle of this.#waiting.values()) settle({ error: GONE });
     });
     this.#send({ token: grant.token });
-    // An editor that was killed could not remove its socket. It may linger as a zombie, but is then no parent.
-    const parent = process.ppid;
-    process.once("exit", () => {
-      if (isAlive(grant.editor) && (parent !== grant.editor || process.ppid === parent)) return;
-      try {
-        rmSync(grant.socket, { force: true });
-        rmdirSync(dirname(grant.socket));
-      } catch {
-        // Another child of the same editor was first.
-      }
-    });
+    endWithEditor(grant.editor, this.#socket, grant.socket);
   }
 
   #send(message: object): void {
@@ -125,6 +106,7 @@ export function openBridge(): Bridge | undefined {
     // What Pi's tools start must not inherit it.
     delete process.env.PIVI_BRIDGE;
     shared[KEY] = new Bridge(JSON.parse(grant) as Grant);
+    endCommandsWithPi();
   }
   return shared[KEY];
 }

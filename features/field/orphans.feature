@@ -1,0 +1,51 @@
+Feature: Orphans
+  Pi and the processes of its tools end with the editor, however that ends. The leak guard is the judge.
+
+  Scenario Outline: <case>
+    Given the model calls "bash" with:
+      """
+      {"command": "sleep 600 & echo yes > started; <work>"}
+      """
+    When I run ":Pi ask Go"
+    And the file "started" contains "yes"
+    And <end>
+    Then Pi has 0 running processes
+
+    Examples:
+      | case                                    | work                     | end                  |
+      | :qall while a tool runs                 | wait                     | I run ":qall"        |
+      | :Pi stop while a tool runs              | wait                     | I run ":Pi stop"     |
+      | SIGKILL while a tool runs               | wait                     | the editor is killed |
+      | SIGKILL while a tool prints             | yes                      | the editor is killed |
+      | SIGKILL while a tool ignores its signal | trap '' TERM HUP; wait   | the editor is killed |
+
+  Scenario Outline: The user's own command ends too, when <end>
+    When I run ":Pi bash sleep 600 & echo yes > started; wait"
+    And the file "started" contains "yes"
+    And <end>
+    Then Pi has 0 running processes
+
+    Examples:
+      | end                  |
+      | I run ":cquit"       |
+      | the editor is killed |
+
+  Scenario: An extension that holds up the shutdown does not keep Pi alive
+    Given Pi has the extension "../fixtures/never-ends.ts"
+    When I run ":Pi"
+    And Pi is idle
+    And the editor is killed
+    Then Pi has 0 running processes
+
+  Scenario: A daemon that a finished command left outlives a killed Pi
+    Given the model calls "bash" with:
+      """
+      {"command": "mkfifo gate; (cat gate > passed) >/dev/null 2>&1 &"}
+      """
+    And the model replies "Done."
+    When I run ":Pi ask Go"
+    And the screen shows "Done."
+    And Pi is killed
+    Then the editor reports the error "Pi ended"
+    When I run ":call jobstart('echo alive > gate')"
+    Then the file "passed" contains "alive"
