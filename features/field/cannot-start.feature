@@ -26,6 +26,23 @@ Feature: When Pi cannot start
       | A bad option          |                                                            | arguments = '--verbose'   | vim.g.pivi_arguments must be a list          |
       | A flag that Pi lacks  |                                                            | arguments = ['-zz']       | Unknown option: -zz                          |
 
+  Scenario: A Node so old that its crash does not name its version
+    Given a file "bin/node" containing:
+      """
+      #!/bin/sh
+      [ "$1" = --version ] && echo v12.22.12 && exit
+      echo 'SyntaxError: The requested module does not provide an export' >&2
+      echo '    at ModuleJob._instantiate (internal/modules/esm/module_job.js:97:21)' >&2
+      exit 1
+      """
+    When I run ":call setfperm('bin/node', 'rwx------') | let $PATH = getcwd() .. '/bin:' .. $PATH"
+    And I run ":let g:pivi_command = ['node', 'cli.js']"
+    And I run ":Pi ask my words"
+    Then the editor reports the error "Node 12.22 is too old for Pi"
+    And the prompt is "my words"
+    When I run ":checkhealth pivi"
+    Then the buffer "health://" contains "Node 12.22 is too old for Pi"
+
   Scenario: The draft is sent once the cause is gone
     Given the model replies "Here now."
     When I run ":let g:pivi_command = 'absent-pi'"
@@ -44,3 +61,22 @@ Feature: When Pi cannot start
     And the buffer "health://" contains "vim.g.pivi_argument is not an option"
     And the Lua expression "not table.concat(vim.fn.getline(1, '$')):find('ERROR')" is true
     And Pi has 0 running processes
+
+  Scenario: No model
+    Given Pi has the extension "../fixtures/logged-out.ts"
+    When I run ":Pi ask my words"
+    Then the screen does not show "Press ENTER"
+    And the editor reports the error "Pi has no model. Use /login in its terminal, then :Pi restart"
+    And the prompt is "my words"
+    When I run ":checkhealth pivi"
+    Then the buffer "health://" contains "Pi has no model. Use /login"
+
+  Scenario: A model with no login
+    Given Pi has the extension "../fixtures/logged-out.ts"
+    When I run ":let g:pivi_arguments = ['--model', 'scripted/two']"
+    And I run ":Pi ask my words"
+    Then the screen does not show "Press ENTER"
+    And the editor reports the error "Pi has no login. Use /login in its terminal, then :Pi restart"
+    And the prompt is "my words"
+    When I run ":checkhealth pivi"
+    Then the buffer "health://" contains "Pi has no login. Use /login"

@@ -27,7 +27,7 @@ function M.protect(child, name, handler, ...)
   -- A handler of deltas can fail thousands of times in one answer.
   if not announced[name] then
     announced[name] = true
-    require("pivi.notify").warn("an internal error; see :checkhealth pivi")
+    require("pivi.notify").brief("warning", "an internal error; see :checkhealth pivi")
   end
 end
 

@@ -77,6 +77,31 @@ local function check_version(printed)
   end
 end
 
+---@param printed string Pi's responses
+local function check_model(printed)
+  local answers = {}
+  for line in printed:gmatch("[^\n]+") do
+    local record = require("pivi.transport.framing").parse(line)
+    if record and record.command and record.success then
+      answers[record.command] = record.data
+    end
+  end
+  if not (answers.get_state and answers.get_available_models) then
+    return
+  end
+  local model = status.model_name(answers.get_state.model)
+  -- A model id that Pi does not list works too, if its provider has a login.
+  local logged_in = model
+    and vim.iter(answers.get_available_models.models):any(function(available)
+      return available.provider == answers.get_state.model.provider
+    end)
+  if logged_in then
+    health.ok("Pi starts, with the model " .. model)
+  else
+    health.error(model and launch.NO_LOGIN or launch.NO_MODEL)
+  end
+end
+
 local function check_pi()
   health.start("Pi")
   local printed = run_pi({ "--version" })
@@ -85,17 +110,7 @@ local function check_pi()
   end
   check_version(printed)
   local arguments = vim.list_extend(config.arguments(), { "--mode", "rpc", "--no-session" })
-  for line in (run_pi(arguments, '{"type":"get_state"}\n') or ""):gmatch("[^\n]+") do
-    local record = require("pivi.transport.framing").parse(line)
-    if record and record.command == "get_state" and record.success then
-      local model = status.model_name(record.data.model)
-      if model then
-        health.ok("Pi starts, with the model " .. model)
-      else
-        health.error(launch.NO_MODEL)
-      end
-    end
-  end
+  check_model(run_pi(arguments, '{"type":"get_state"}\n{"type":"get_available_models"}\n') or "")
   if vim.fn.executable("rg") == 0 then
     health.info("ripgrep (rg) is not on PATH; Pi downloads its own for the grep tool unless it is offline")
   end

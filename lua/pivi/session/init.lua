@@ -1,8 +1,9 @@
 -- A live session: one conversation, its two buffers and the Pi child behind them.
 local conversations = require("pivi.conversation")
+local extension_ui = require("pivi.session.extension_ui")
 local keys = require("pivi.ui.keys")
+local launch = require("pivi.session.launch")
 local live = require("pivi.conversation.live")
-local notify = require("pivi.notify")
 local outbox = require("pivi.session.outbox")
 local prompts = require("pivi.ui.prompt")
 local scheduler = require("pivi.scheduler")
@@ -124,6 +125,11 @@ function Session:when_ready(action)
   end
 end
 
+---@param response pivi.Response one that failed
+function Session:report_refusal(response)
+  extension_ui.notice(self, "error", launch.explain_refusal(tostring(response.error)))
+end
+
 ---Sends a command to the running child, and tells the user if Pi refuses it.
 ---@param command table
 ---@param on_success? fun(data: any)
@@ -136,7 +142,7 @@ function Session:request(command, on_success, always)
       always()
     end
     if not response.success then
-      notify.error(tostring(response.error))
+      self:report_refusal(response)
     elseif on_success then
       on_success(response.data)
     end

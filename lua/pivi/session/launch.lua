@@ -7,7 +7,8 @@ local M = {}
 
 M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
 M.OLDEST_NODE = "22.19"
-M.NO_MODEL = "Pi has no model. Run pi in a terminal and use /login"
+M.NO_MODEL = "Pi has no model. Use /login in its terminal, then :Pi restart"
+M.NO_LOGIN = "Pi has no login. Use /login in its terminal, then :Pi restart"
 
 local ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 local COMPANION = ROOT .. "/companion/index.ts"
@@ -86,15 +87,38 @@ end
 ---@param log string
 ---@return string # its last lines
 function M.log_tail(log)
-  local lines = text.lines(vim.trim(text.plain(log)))
+  local lines = text.lines(vim.trim((text.plain(log):gsub("[%z\1-\8\11-\31]", " "))))
   return table.concat(lines, "\n", math.max(#lines - 7, 1))
+end
+
+---Pi's own advice, /login, is of no use in the editor.
+---@param refusal string why Pi refused a command
+---@return string
+function M.explain_refusal(refusal)
+  if refusal:find("^No model selected") or refusal:find("^No API key found for the selected model") then
+    return M.NO_MODEL
+  elseif refusal:find("^No API key found for") or refusal:find("^Authentication failed for") then
+    return M.NO_LOGIN
+  end
+  return refusal
+end
+
+---@param log string
+---@return string? # the version of the Node whose crash this is
+local function crashed_node(log)
+  local version = log:match("Node%.js v(%d+%.%d+)")
+  -- Before 17, Node does not name itself under a stack trace.
+  if not version and log:find("internal/modules/", 1, true) and vim.fn.executable("node") == 1 then
+    return vim.fn.system({ "node", "--version" }):match("^v(%d+%.%d+)")
+  end
+  return version
 end
 
 ---@param exit pivi.Exit
 ---@param log string Pi's stderr
 ---@return string
 function M.explain_failed_start(exit, log)
-  local node = log:match("Node%.js v(%d+%.%d+)")
+  local node = crashed_node(log)
   if exit.code == 127 and log:find("node", 1, true) then
     return ("Pi cannot find Node. Put Node %s or newer on PATH"):format(M.OLDEST_NODE)
   elseif node and vim.version.lt(node, M.OLDEST_NODE) then

@@ -64,7 +64,8 @@ end
 ---@param message string
 ---@param details string
 function M.give_up(session, message, details)
-  fail(session, message)
+  detach(session, "exited")
+  notify.brief("error", message)
   session.live.conversation:append(entries.notice("error", vim.trim(message .. "\n" .. details)))
 end
 
@@ -85,9 +86,10 @@ local function on_exit(session, exit)
     -- The model that a restart asked for may be what Pi refuses.
     session.state.model, session.target = nil, nil
     return fail(session, launch.explain_failed_start(exit, log))
-  elseif exit.code == 0 and exit.signal == 0 and not session.state.running then
+  elseif exit.code == 0 and exit.signal == 0 and not exit.reason and not session.state.running then
     detach(session, "exited")
-    return notify.info("Pi has ended; " .. advice)
+    notify.brief("info", "Pi has ended; " .. advice)
+    return
   end
   local message = ("Pi ended (%s); %s"):format(launch.describe_exit(exit), advice)
   M.give_up(session, message, launch.log_tail(log))

@@ -90,7 +90,7 @@ function Outbox:on_answer(message, response)
   end)
   if not response.success then
     self.session.prompt:give_back({ message.text })
-    notify.error(tostring(response.error))
+    self.session:report_refusal(response)
   elseif disposition == "handled" then
     -- An extension may have switched sessions or moved in the tree, and no event says so.
     require("pivi.session.history").check(self.session)

@@ -1,6 +1,5 @@
 -- The user's own shell command, which Pi runs and adds to the conversation.
 local entries = require("pivi.conversation.entries")
-local notify = require("pivi.notify")
 
 local M = {}
 
@@ -37,7 +36,7 @@ function M.run(session, line)
         live.conversation.entries[index] = entries.shell(command, response.data)
       else
         session.prompt:give_back({ line })
-        notify.error(tostring(response.error))
+        session:report_refusal(response)
       end
       live:close(index)
       session.workspace:settle()

@@ -91,10 +91,10 @@ local function adopt_last_newline(buf)
   end
 end
 
----Reloads a buffer whose file has changed, unless it has unsaved text.
 ---@param buf integer
----@return boolean conflict the buffer and the file have both changed
-function M.refresh(buf)
+---@param news string[] gets the buffer's name if its conflict is new
+---@return boolean conflict
+local function catch_up(buf, news)
   local was_known = vim.b[buf].pivi_behind
   look_at_file(buf)
   if vim.b[buf].pivi_behind and not vim.bo[buf].modified then
@@ -103,14 +103,38 @@ function M.refresh(buf)
   adopt_last_newline(buf)
   local conflict = vim.b[buf].pivi_behind == true and exists(buf)
   if conflict and not was_known then
-    local name = text.one_line(vim.fs.basename(vim.api.nvim_buf_get_name(buf)), 20)
-    notify.warn(name .. " changed on disk; your unsaved text is kept")
+    news[#news + 1] = text.one_line(vim.fs.basename(vim.api.nvim_buf_get_name(buf)), 20)
   end
   return conflict
 end
 
+---One message for all, since each would take the place of the one before.
+---@param names string[]
+local function tell_of_conflicts(names)
+  if #names == 1 then
+    notify.brief("warning", names[1] .. " changed on disk; your unsaved text is kept")
+  elseif #names > 1 then
+    local list = table.concat(names, ", ")
+    notify.brief("warning", ("%d files changed on disk; unsaved text is kept: %s"):format(#names, list))
+  end
+end
+
+---Reloads a buffer whose file has changed, unless it has unsaved text.
+---@param buf integer
+---@return boolean conflict the buffer and the file have both changed
+function M.refresh(buf)
+  local news = {}
+  local conflict = catch_up(buf, news)
+  tell_of_conflicts(news)
+  return conflict
+end
+
 function M.refresh_all()
-  vim.tbl_map(M.refresh, buffers.all())
+  local news = {}
+  for _, buf in ipairs(buffers.all()) do
+    catch_up(buf, news)
+  end
+  tell_of_conflicts(news)
 end
 
 return M
