@@ -1,5 +1,7 @@
 Feature: Edits in hard cases
   No text is lost or mangled, whatever the file, the hooks or the user are doing.
+  31-edits.feature has typing while Pi works, a real conflict, a file's form, save hooks, and read-only or newer files.
+  08-reads.feature and 34-findings.feature open a file with an odd name, and send it to the quickfix list.
 
   Background:
     Given the editor is 160 columns by 30 rows

@@ -1,5 +1,7 @@
 Feature: The workspace in an editor that is in use
   Tools work, or say why not, whatever has become of the windows.
+  12-drawing-is-free.feature has reading during a stream, and 35-the-users-pi.feature two dialogs at once.
+  05-diffs.feature and 37-the-users-editor.feature have leaking options, and the chat as the only window.
 
   Background:
     Given the editor is 160 columns by 30 rows

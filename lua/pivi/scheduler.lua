@@ -1,4 +1,5 @@
 -- Runs all background work in short slices, at moments when the editor allows changes.
+local completion = require("pivi.completion")
 local failures = require("pivi.failures")
 
 local M = {}
@@ -53,6 +54,19 @@ function M.locked()
   return tostring(refusal):find("E565", 1, true) ~= nil
 end
 
+---An operator keeps its start as a line number, so a change above it would turn it on other text.
+---@return boolean
+local function amid_operator()
+  local mode = vim.api.nvim_get_mode().mode
+  local block_insert = mode:find("^i") and vim.v.operator:find("^[IA]$")
+  return (mode:find("^no") or mode:find("^c") or block_insert) ~= nil and vim.fn.state("o") ~= ""
+end
+
+---@return boolean
+local function must_wait()
+  return M.locked() or amid_operator()
+end
+
 ---@type fun()
 local run_slice
 
@@ -75,7 +89,7 @@ local function wait_for_unlock()
   -- Either event alone can fail to come: SafeState while keys are pending, CmdwinLeave under :noautocmd.
   vim.api.nvim_create_autocmd({ "CmdwinLeave", "SafeState" }, {
     callback = function(event)
-      if event.event == "CmdwinLeave" or not M.locked() then
+      if event.event == "CmdwinLeave" or not must_wait() then
         vim.api.nvim_del_autocmd(event.id)
         waiting_for_unlock = false
         arm()
@@ -88,11 +102,11 @@ run_slice = vim.schedule_wrap(function()
   if running or waiting_for_unlock then
     return
   end
-  if M.locked() then
+  if must_wait() then
     return wait_for_unlock()
   end
   running = true
-  local spent = M.stopwatch()
+  local spent, check_completion = M.stopwatch(), completion.watch()
   local skipped = 0
   while skipped < #queue and not spent() do
     local job = table.remove(queue, 1)
@@ -104,6 +118,7 @@ run_slice = vim.schedule_wrap(function()
       job:run(spent)
     end
   end
+  failures.protect("editor", "completion", check_completion)
   running = false
   arm()
 end)
