@@ -26,6 +26,21 @@ M.BLOCK_BYTES = 64 * 1024
 local File = {}
 File.__index = File
 
+---As in Pi, lines that are not JSON do not count.
+---@param start string
+---@return table? record
+---@return boolean? unended an object begins, and `start` ends before it does
+local function first_record(start)
+  for line, line_end in start:gmatch("([^\n]+)(\n?)") do
+    local value = json.decode(line)
+    if value and value ~= vim.NIL then
+      return type(value) == "table" and value or nil
+    elseif line_end == "" then
+      return nil, line:find("^%s*{") ~= nil
+    end
+  end
+end
+
 ---@param start string the first bytes of a file
 ---@return pivi.SessionHeader? header
 ---@return string? problem
@@ -33,9 +48,8 @@ local function parse_header(start)
   if start:find("^\239\187\191") or start:find("^[\254\255][\254\255]") then
     return nil, "has a byte-order mark; Pi needs UTF-8 with none"
   end
-  local line, line_end = start:match("^%s*([^\n]*)(\n?)")
-  local header = json.record(line)
-  if not header and line_end == "" and #start == MAX_HEADER_BYTES and vim.startswith(line, "{") then
+  local header, unended = first_record(start)
+  if unended and #start == MAX_HEADER_BYTES then
     return nil, ("has a header of more than %d KB"):format(MAX_HEADER_BYTES / 1024)
   elseif not header or header.type ~= "session" or type(header.id) ~= "string" then
     return nil, start == "" and "is empty" or "is not a Pi session: its first line is no header"
@@ -63,8 +77,10 @@ function M.open(path)
   end
   local fields = { path = path, fd = fd, size = stat.size, unread = stat.size, lines = {}, tail = {}, tail_bytes = 0 }
   local self = setmetatable(fields, File)
-  local start = self:read(0, 1024)
-  local header, problem = parse_header(start:find("%S\r?\n") and start or self:read(0, MAX_HEADER_BYTES))
+  local header, problem = parse_header(self:read(0, 1024))
+  if not header then
+    header, problem = parse_header(self:read(0, MAX_HEADER_BYTES))
+  end
   if not header then
     self:close()
     return nil, problem
