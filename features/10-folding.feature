@@ -42,6 +42,23 @@ Feature: Folding changes nothing
       """
     And the session files are unchanged
 
+  Scenario: A fold that is opened the moment it arrives, and just before its window closes, stays open
+    Given the model thinks "musing 1"
+    And the model replies "All done."
+    When I run ":Pi"
+    And Pi is idle
+    And I go to the transcript
+    And I run Lua:
+      """
+      vim.cmd("Pi ask Count")
+      -- Nothing is redrawn during this wait.
+      vim.wait(60000, function() return vim.fn.getline("$") == "All done." end)
+      vim.fn.search("^Thinking")
+      vim.cmd("normal zoq")
+      """
+    And I run ":Pi"
+    Then the screen shows "│ musing 1"
+
   Scenario: An opened fold stays open through a stream, a closed panel and a restart
     Given the model also calls "bash" with:
       """

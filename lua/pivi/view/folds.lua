@@ -87,7 +87,7 @@ function M.give_up(transcript, win, index)
   end
 end
 
----Notes the user's folds before a window goes. Only an entry that was painted can have been seen open.
+---Notes the user's folds before a window goes. Only an entry that has been on screen is looked at.
 ---@param transcript pivi.Transcript
 ---@param win integer
 function M.remember(transcript, win)

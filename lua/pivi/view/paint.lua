@@ -76,14 +76,21 @@ local painters = {
 }
 
 ---@param transcript pivi.Transcript
+---@param index integer of an entry that is on screen, if only as a closed fold
+---@return pivi.Painted
+local function note_seen(transcript, index)
+  transcript.painted[index] = transcript.painted[index] or { lines = {}, memory = {} }
+  return transcript.painted[index]
+end
+
+---@param transcript pivi.Transcript
 ---@param index integer
 ---@param from integer
 ---@param to integer
 ---@param width integer
 ---@return boolean painted
 local function paint_lines(transcript, index, from, to, width)
-  local painted = transcript.painted[index] or { lines = {}, memory = {} }
-  transcript.painted[index] = painted
+  local painted = note_seen(transcript, index)
   while from <= to and painted.lines[from] do
     from = from + 1
   end
@@ -124,6 +131,7 @@ function M.window(transcript, win)
   local index, line = transcript:locate(vim.fn.line("w0"))
   while index and index <= transcript.bottom and room > 0 do
     folds.ensure(transcript, win, index)
+    note_seen(transcript, index)
     local row = transcript:row(index)
     local fold_end = vim.fn.foldclosedend(row + line)
     if fold_end ~= -1 then
