@@ -55,6 +55,17 @@ func TestPisEditDamagesLatin1(t *testing.T) {
 	equal(t, "the file", p.read(filepath.Join(p.Project(), "latin.txt")), "caf\uFFFD\n2\n")
 }
 
+func TestPisEditKeepsMixedLineEnds(t *testing.T) {
+	p := shared(t)
+	p.write("mixed.txt", "a\r\nb\nc\r\n")
+	p.use("edit", `{"path": "mixed.txt", "edits": [{"oldText": "c", "newText": "C"}]}`)
+	equal(t, "the file", p.read(filepath.Join(p.Project(), "mixed.txt")), "a\r\nb\nC\r\n")
+}
+
+func TestNoMCPIsAFlag(t *testing.T) {
+	own(t).start("--no-mcp").call("get_state", nil).has(t, "model.id", "one")
+}
+
 func TestProjectTrustIsUpToAnExtensionThatCannotUseDialogs(t *testing.T) {
 	p := own(t)
 	p.write(".pi/prompts/tides.md", "List the tides.")

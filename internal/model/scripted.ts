@@ -17,8 +17,9 @@ import {
   getCurrentTools,
   type Message,
   type Provider,
+  parseStreamingJson,
   type SimpleStreamOptions,
-  ToolCallArgumentsStream,
+  type ToolCall,
 } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, ModelRuntime } from "@earendil-works/pi-coding-agent";
 
@@ -116,6 +117,16 @@ function* cut(text: string, holdAt: number | undefined): Generator<{ delta: stri
   }
 }
 
+/** The arguments are parsed only when asked for. To do it at each delta would take quadratic time. */
+function callSoFar(call: ToolCall, streamed: string): ToolCall {
+  return {
+    ...call,
+    get arguments() {
+      return parseStreamingJson<ToolCall["arguments"]>(streamed);
+    },
+  };
+}
+
 /**
  * Copies the faux's events. The faux runs ahead and changes its partial message as it goes, so
  * the deltas and the partial are made here, from what has really been let through.
@@ -145,18 +156,17 @@ async function copy(
       target.push({ ...event, partial: snapshot() });
       continue;
     }
-    const parser = new ToolCallArgumentsStream();
     const text = answer.blocks[contentIndex]?.text ?? "";
-    const upTo = (end: number, delta: string): Part => {
-      if (whole.type === "toolCall") return { ...whole, arguments: delta ? parser.append(delta) : {} };
+    const upTo = (end: number): Part => {
+      if (whole.type === "toolCall") return callSoFar(whole, text.slice(0, end));
       return whole.type === "text" ? fauxText(text.slice(0, end)) : fauxThinking(text.slice(0, end));
     };
-    partial.content[contentIndex] = upTo(0, "");
+    partial.content[contentIndex] = upTo(0);
     target.push({ ...event, partial: snapshot() });
     const type = whole.type === "toolCall" ? "toolcall_delta" : (`${whole.type}_delta` as const);
     const holdAt = answer.hold?.block === contentIndex ? answer.hold.units : undefined;
     for (const { delta, end } of cut(text, holdAt)) {
-      partial.content[contentIndex] = upTo(end, delta);
+      partial.content[contentIndex] = upTo(end);
       target.push({ type, contentIndex, delta, partial: snapshot() });
       deltas++;
       if (end === holdAt) await hold(deltas);
