@@ -34,6 +34,7 @@ func eventsOf(script, text string) (events []any) {
 
 func FuzzEvents(f *testing.F) {
 	f.Add("054\n5?::>\n201=\n7\n304051\n211>\n7\n422\n022\n7\n1\n610", "界")
+	f.Add("033\n200>\n7\n200=", "a")
 	f.Add("033\n200>\n7\n303027\n201=\n303039\n088", "\x1b[2J<&\x00\xff")
 	f.Fuzz(func(t *testing.T, script, text string) {
 		var grid screen.Grid

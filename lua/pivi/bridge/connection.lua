@@ -134,7 +134,7 @@ function Connection:receive(chunk)
     if not self.session then
       self:greet(message)
     elseif too_deep or not line then
-      notify.warn("dropped a bridge message " .. (too_deep and framing.TOO_DEEP or framing.TOO_LARGE))
+      notify.warn("dropped a bridge message " .. framing.excess(too_deep))
     elseif type(message) == "table" and message.cancel then
       self.open[message.cancel] = nil
     elseif type(message) == "table" and type(message.id) == "number" then

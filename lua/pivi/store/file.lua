@@ -168,7 +168,7 @@ function File:previous_line()
   while #self.lines == 0 and self.unread > 0 do
     if not self:load_block() then
       self.lines, self.tail, self.unread = {}, {}, 0
-      return nil, "it has a line " .. framing.TOO_LARGE
+      return nil, "it has a line " .. framing.excess()
     end
   end
   return table.remove(self.lines)
@@ -184,7 +184,7 @@ function File:previous_entry()
   end
   local value, too_deep = json.decode(line)
   if too_deep then
-    return nil, "it has a line " .. framing.TOO_DEEP
+    return nil, "it has a line " .. framing.excess(too_deep)
   elseif not value or value == vim.NIL then
     return false
   end

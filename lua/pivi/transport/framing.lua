@@ -4,9 +4,6 @@ local json = require("pivi.json")
 local M = {}
 
 M.MAX_RECORD_BYTES = 256 * 1024 * 1024
--- Each follows a noun, such as "a record".
-M.TOO_LARGE = ("of more than %d MB"):format(M.MAX_RECORD_BYTES / 2 ^ 20)
-M.TOO_DEEP = ("nested more than %d deep"):format(json.MAX_DEPTH)
 
 -- Bounds the search for a record behind noise, which decodes the line once for each try.
 local MAX_RECORD_STARTS = 8
@@ -24,6 +21,13 @@ local DELTA_OPENING = '{"type":"message_update","usage":{'
 ---@field private limit integer
 local Framer = {}
 Framer.__index = Framer
+
+---@param too_deep? boolean else too large
+---@return string # the limit that was passed, to follow a noun such as "a record"
+function M.excess(too_deep)
+  return too_deep and ("nested more than %d deep"):format(json.MAX_DEPTH)
+    or ("of more than %d MB"):format(M.MAX_RECORD_BYTES / 2 ^ 20)
+end
 
 ---@param limit? integer the longest line, in bytes
 ---@return pivi.Framer

@@ -70,9 +70,9 @@ function Child:add_to_log(output)
 end
 
 ---@private
----@param excess string
-function Child:refuse_record(excess)
-  self.reason = "it sent a record " .. excess
+---@param too_deep? boolean
+function Child:refuse_record(too_deep)
+  self.reason = "it sent a record " .. framing.excess(too_deep)
   self:terminate()
 end
 
@@ -81,7 +81,7 @@ end
 function Child:dispatch(line)
   local record, noise, too_deep = framing.parse(line)
   if too_deep then
-    self:refuse_record(framing.TOO_DEEP)
+    self:refuse_record(too_deep)
   end
   if noise then
     self:add_to_log(noise .. "\n")
@@ -132,7 +132,7 @@ function Child:read(spent)
     elseif line then
       self:dispatch(line)
     else
-      self:refuse_record(framing.TOO_LARGE)
+      self:refuse_record()
     end
     if spent() then
       return true
