@@ -17,7 +17,7 @@ var countLua string
 // The first cycles load modules and fill caches.
 const warmUpCycles = 2
 
-// Lua's tables and its pool of strings grow in steps. The slack is the same for any number of cycles.
+// Lua's tables grow in steps. The slack is the same for any number of cycles.
 var slack = map[string]int{"bytes of Lua memory": 16 << 10}
 
 func TestCyclesLeaveNothingBehind(t *testing.T) {

@@ -10,6 +10,15 @@ end)
 jit.off()
 jit.flush()
 
+-- LuaJIT's table of strings doubles when it is full, garbage included, and halves when a quarter full. So its size
+-- would depend on when the collector ran. This grows it to 131,072 slots, and keeps it far from both bounds.
+collectgarbage()
+local ballast = {}
+for i = 1, 100000 do
+  ballast[i] = "ballast " .. i
+end
+rawset(_G, "ballast", vim.list_slice(ballast, 1, 40000))
+
 return function()
   -- A finalizer, or an entry of a weak table, frees its part one collection later.
   for _ = 1, 4 do
