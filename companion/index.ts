@@ -1,8 +1,10 @@
 // The companion: the extension that pivi loads into each Pi that it starts.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { askBeforeRunning } from "./approval.ts";
 import { openBridge } from "./bridge.ts";
 import { addEditorTools } from "./editor_tools.ts";
 import { confineToHelp } from "./help.ts";
+import { addLanguageTools } from "./lsp.ts";
 import { addEditorNote } from "./note.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
@@ -19,5 +21,7 @@ export default function companion(pi: ExtensionAPI): void {
   }
   turnOnSearch(pi);
   takeOverFileTools(pi, bridge);
+  addLanguageTools(pi, bridge);
+  askBeforeRunning(pi, bridge);
   addEditorNote(pi, bridge);
 }

@@ -32,5 +32,8 @@ return {
   nvim_help = { run = from("pivi.help.docs", "look_up"), reads_only = true, for_help = true },
   nvim_open = { run = from("pivi.workspace.reveal", "open") },
   nvim_findings = { run = from("pivi.workspace.findings", "hand_over") },
+  lsp_query = { run = from("pivi.lsp.query", "run") },
+  lsp_rename = { run = from("pivi.lsp.rename", "plan") },
+  lsp_errors = { run = from("pivi.lsp.errors", "report"), reads_only = true },
   nvim_lua = { run = from("pivi.workspace.lua_tool", "run") },
 }

@@ -18,6 +18,8 @@ local M = {}
 M.subcommands = vim.tbl_extend(
   "error",
   talk.subcommands,
+  require("pivi.commands.attach").subcommands,
+  require("pivi.commands.branches").subcommands,
   require("pivi.commands.inspect").subcommands,
   require("pivi.commands.sessions").subcommands,
   require("pivi.commands.settings").subcommands,
