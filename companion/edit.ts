@@ -8,10 +8,12 @@ import type { Bridge } from "./bridge.ts";
 import type { BufferText } from "./read.ts";
 
 /** What the editor did with a new text. */
-interface Saved {
+export interface Saved {
   /** The user typed since the text was fetched, and nothing was changed. */
   stale?: true;
   withUnsaved?: true;
+  /** In a review the user rejected or changed some of it. The remarks say what. */
+  partial?: true;
   /** For the model: what else happened to the file. */
   remarks: string[];
 }
@@ -19,6 +21,24 @@ interface Saved {
 // Each try loses only to a key that was pressed within the milliseconds that it took.
 const TRIES = 5;
 const STALE = new Error("The user keeps typing in this file, so nothing was changed. Try again.");
+
+/** A file's whole new text. */
+export interface NewText {
+  path: string;
+  text: string;
+  /** Of the buffer's text that it was made from. */
+  version: string | undefined;
+  /** The id of the tool call. */
+  call: string;
+}
+
+/** Puts a text into its file's buffer and saves it. Rejects when nothing was changed, unless it was stale. */
+export async function applyText(bridge: Bridge, change: NewText, signal?: AbortSignal): Promise<Saved> {
+  if (signal?.aborted) throw new Error("Operation aborted");
+  // No signal: once this is sent, only the editor knows whether the file changed.
+  const saved = await bridge.call<Partial<Saved>>("edit", change);
+  return { remarks: [], ...saved };
+}
 
 function withRemarks<Details>(result: AgentToolResult<Details>, saved: Saved | undefined): AgentToolResult<Details> {
   const remarks = (saved?.remarks ?? []).map((text) => ({ type: "text" as const, text }));
@@ -42,8 +62,7 @@ export function editTool(bridge: Bridge, cwd: string) {
         return content;
       },
       async writeFile(path: string, text: string) {
-        // No signal: once this is sent, only the editor knows whether the file changed.
-        saved = await bridge.call<Saved>("edit", { path, text, version: buffer?.version, call: id });
+        saved = await applyText(bridge, { path, text, version: buffer?.version, call: id }, signal);
         if (saved.stale) throw STALE;
       },
     };

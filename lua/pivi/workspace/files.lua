@@ -98,12 +98,14 @@ local function commit(buf, args, caller)
       problem or ("was changed by the user at line %d while you wrote this call. Read it again"):format(line)
     )
   end
+  local created = not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
   local saved, failure = save.apply(buf, old, new, hunks)
   if not saved then
     return refuse(args, caller, failure)
   end
   baseline.take(caller.session, buf, typed)
   trail.add(caller.session, text.of(args.call), buf, hunks)
+  require("pivi.rewind.record").add(caller.session, text.of(args.call), buf, old, created)
   return saved
 end
 
