@@ -48,6 +48,7 @@ var linters = []linter{
 	},
 	{name: "tsc", install: fromNPM("tsc"), check: []string{"--project", "."}, prepare: linkPiPackages},
 	{name: "tsc-page", install: fromNPM("tsc"), check: []string{"--project", "report/page"}},
+	{name: "tsc-trial-page", install: fromNPM("tsc"), check: []string{"--project", "trial/internal/web/page"}, prepare: linkXterm},
 }
 
 func (l linter) run(ctx context.Context, cache *toolchain.Cache, format bool) error {
@@ -121,8 +122,29 @@ func linkPiPackages(ctx context.Context, _ *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Remove("node_modules"); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("move node_modules away, to make room for a link to Pi's packages: %w", err)
+	return link(tools.NodeModules, "node_modules")
+}
+
+// linkXterm does the same for the types of xterm.js, which only the trial's page uses.
+func linkXterm(ctx context.Context, _ *exec.Cmd) error {
+	tools, err := resolveTools(ctx)
+	if err != nil {
+		return err
 	}
-	return os.Symlink(tools.NodeModules, "node_modules")
+	cache, err := toolchain.OpenCache(os.Stderr)
+	if err != nil {
+		return err
+	}
+	modules, err := cache.Xterm(ctx, tools.Node)
+	if err != nil {
+		return err
+	}
+	return link(modules, "trial/internal/web/node_modules")
+}
+
+func link(modules, name string) error {
+	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("move %s away, to make room for a link to the toolchain's packages: %w", name, err)
+	}
+	return os.Symlink(modules, name)
 }

@@ -1,0 +1,91 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"pivi/internal/model"
+)
+
+const (
+	buggy = "sum += item.price;"
+	fixed = "sum += item.price * item.quantity;"
+
+	// pace lets a person see the text arrive.
+	pace = 30 * time.Millisecond
+)
+
+var (
+	readSource = []model.Call{{Tool: Read, Arguments: fmt.Sprintf(`{"path":%q}`, Source)}}
+	runTests   = []model.Call{{Tool: Test, Arguments: `{}`}}
+	multiply   = []model.Call{{Tool: Replace, Arguments: fmt.Sprintf(`{"path":%q,"oldText":%q,"newText":%q}`, Source, buggy, fixed)}}
+
+	tally = regexp.MustCompile(`(?m)^\d+ passed, \d+ failed$`)
+)
+
+// Improvise is the scripted model's part. Each step goes by what the tools returned.
+func Improvise(request model.Request) (model.Reply, time.Duration) {
+	var prompts int
+	var results []model.Message
+	for _, message := range request.Messages {
+		switch message.Role {
+		case "user":
+			prompts, results = prompts+1, nil
+		case "toolResult":
+			results = append(results, message)
+		}
+	}
+	asked := func(prompt string) bool { return strings.EqualFold(request.Prompt, prompt) }
+	if len(results) == 0 {
+		text := "I'll read the code and run its tests."
+		if !asked(Repair) && !asked(FollowUp) {
+			text = "I am scripted, so I keep to my task whatever you write. " + text
+		}
+		return model.Reply{Text: text, Calls: readSource}, pace
+	}
+	switch last := results[len(results)-1]; {
+	case last.IsError:
+		return model.Reply{Text: fmt.Sprintf("I stop here, because %s failed: %s", last.Tool, lastLine(last.Text))}, pace
+	case last.Tool != Test:
+		return model.Reply{Calls: runTests}, pace
+	case asked(FollowUp) || prompts > 1 && !asked(Repair):
+		return model.Reply{Text: explain(results[0].Text, last.Text)}, pace
+	default:
+		return repair(results[0].Text, last.Text, len(results) > 2), pace
+	}
+}
+
+func repair(source, run string, edited bool) model.Reply {
+	switch {
+	case edited && passed(run):
+		return model.Reply{Text: "Fixed: each price is now multiplied by its quantity, and every check passes."}
+	case edited:
+		return model.Reply{Text: "I added the multiplication, but the tests still fail (" + outcome(run) + "). My script knows no other repair."}
+	case passed(run):
+		return model.Reply{Text: "The tests already pass, so I changed nothing."}
+	case !strings.Contains(source, buggy):
+		return model.Reply{Text: "The tests fail (" + outcome(run) + "), but not from the one bug that my script knows. I changed nothing."}
+	}
+	return model.Reply{Text: "total() adds each price once, whatever its quantity. I'll multiply the two.", Calls: multiply}
+}
+
+func explain(source, run string) string {
+	switch {
+	case passed(run) && strings.Contains(source, fixed):
+		return "I changed nothing, and the tests pass. An item with a quantity of zero adds nothing, because its price times 0 is 0."
+	case passed(run):
+		return "I changed nothing, and the tests pass, so an item with a quantity of zero adds nothing. The code is not my repair."
+	case strings.Contains(source, buggy):
+		return "I changed nothing, and the tests fail (" + outcome(run) + "). A zero quantity should add nothing, but total() still adds its price."
+	}
+	return "I changed nothing, and the tests fail (" + outcome(run) + "). My script cannot tell why."
+}
+
+func passed(run string) bool { return lastLine(run) == "exit 0" }
+
+func outcome(run string) string { return cmp.Or(tally.FindString(run), lastLine(run)) }
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

@@ -1,0 +1,130 @@
+// The connection to a trial, and the controls that follow its state.
+import { button, element, onSubmit, say } from "./dom.js";
+import { beginRun, endRun } from "./history.js";
+import { terminal } from "./screen.js";
+
+/** The number of the sequence through which the trial says what it does. Model and tool text cannot hold one. */
+const MARK = 7717;
+const CLEAR = "\x15";
+const CANCEL = "\x18";
+
+const prompt = element("prompt", HTMLTextAreaElement);
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {"idle" | "starting" | "ready" | "working" | "ended"} */
+let state = "idle";
+let turn = 0;
+let sentFromHere = false;
+let removed = false;
+
+/** @param {typeof state} next @param {string} text @param {Parameters<typeof say>[2]} [tone] */
+function enter(next, text, tone) {
+  state = next;
+  say("status", text, tone);
+  button("connect").disabled = state !== "idle" && state !== "ended";
+  button("connect").textContent = { idle: "Connect", ended: "Start again" }[String(state)] ?? "Connected";
+  button("send").disabled = state !== "ready";
+  button("cancel").disabled = state !== "working";
+  button("follow-up").disabled = state !== "ready" || turn !== 2;
+  prompt.disabled = state === "ended";
+}
+
+/** @param {number} number @param {string} progress */
+function setStep(number, progress) {
+  element(`step-${number}`, HTMLLIElement).dataset.progress = progress;
+}
+
+/** @param {{ keys: string } | { columns: number, rows: number }} message */
+function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** Sends in pieces that the server's limit on a message allows. @param {string} keys */
+function type(keys) {
+  for (const piece of keys.match(/.{1,2048}/gsu) ?? []) send({ keys: piece });
+}
+
+const sendSize = () => send({ columns: terminal.cols, rows: terminal.rows });
+
+/** @param {string} mark */
+function follow(mark) {
+  const [event, subject, outcome = ""] = mark.split(";");
+  if (event === "ready") {
+    turn = Number(subject);
+    setStep(turn, "current");
+    enter("ready", `Ready for prompt ${turn} of 2`, "good");
+  } else if (event === "working") {
+    if (sentFromHere || prompt.value === prompt.defaultValue) prompt.value = "";
+    sentFromHere = false;
+    enter("working", `Pi is working on prompt ${turn} of 2`, "busy");
+  } else if (event === "closed") setStep(turn, outcome);
+  else if (event === "run") beginRun();
+  else if (event === "ran") endRun(subject === "passed");
+  else if (event === "removed") {
+    removed = true;
+    setStep(3, "done");
+  }
+  return true;
+}
+
+/** @param {CloseEvent} closed */
+function end({ code, reason }) {
+  const exited = reason.startsWith("exit ");
+  const lost = code === 1009 ? "A message was too large." : reason || "The connection was lost.";
+  const text = exited ? `Ended with ${reason}.${removed ? " The copy is removed." : ""}` : lost;
+  prompt.placeholder = "This trial is over. Each takes two prompts.";
+  enter("ended", text, reason === "exit 0" ? "good" : "bad");
+}
+
+/** A browser hides why a socket was refused, but shows the answer to a plain request. @param {string} address */
+async function explainRefusal(address) {
+  const answer = await fetch(address).catch(() => undefined);
+  const refusal = answer?.status === 426 ? "The connection failed. Try again." : await answer?.text();
+  enter("idle", refusal?.trim() ?? "pi-trial is not running any more.", "bad");
+}
+
+function connect() {
+  if (state === "ended") return location.reload();
+  const address = `/socket?token=${encodeURIComponent(location.hash.slice(1))}`;
+  let opened = false;
+  enter("starting", "Starting Pi…", "busy");
+  socket = new WebSocket(`ws://${location.host}${address}`);
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("open", () => {
+    opened = true;
+    element("terminal", HTMLDivElement).dataset.connected = "";
+    sendSize();
+  });
+  socket.addEventListener("message", ({ data }) => terminal.write(new Uint8Array(data)));
+  // The terminal parses in its own time, and the last marks must come first.
+  socket.addEventListener("close", (closed) => (opened ? terminal.write("", () => end(closed)) : explainRefusal(address)));
+}
+
+function submit() {
+  const text = prompt.value.replace(/\p{Cc}+/gu, " ").trim();
+  if (state !== "ready") return;
+  if (!text) return say("status", "Write a prompt first.", "bad");
+  if ([...text].length > Number(prompt.dataset.limit)) {
+    return say("status", `Limit reached: ${prompt.dataset.limit} characters a prompt.`, "bad");
+  }
+  sentFromHere = true;
+  enter("working", "Sending…", "busy");
+  terminal.scrollToBottom();
+  type(`${CLEAR}\x1b[200~${text}\x1b[201~\r`);
+}
+
+terminal.parser.registerOscHandler(MARK, follow);
+terminal.onData(type);
+terminal.onResize(sendSize);
+onSubmit("ask", submit);
+prompt.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  submit();
+});
+button("connect").addEventListener("click", connect);
+button("cancel").addEventListener("click", () => type(CANCEL));
+button("follow-up").addEventListener("click", () => {
+  prompt.value = button("follow-up").value;
+  prompt.focus();
+});
