@@ -152,8 +152,12 @@ func (s *section) result(e event) {
 	switch {
 	case e.IsError:
 		s.display.line(red, text)
+		s.display.mark("erred")
 	case e.ToolName == task.Test:
 		s.testRun(text)
+	case e.ToolName == task.Replace:
+		s.display.line(dim, text)
+		s.display.mark("edited")
 	default:
 		s.display.line(dim, text)
 	}

@@ -2,6 +2,7 @@
 import { button, element, onSubmit, say } from "./dom.js";
 import { beginRun, endRun } from "./history.js";
 import { terminal } from "./screen.js";
+import { closeStep, note, setStep } from "./steps.js";
 
 /** The number of the sequence through which the trial says what it does. Model and tool text cannot hold one. */
 const MARK = 7717;
@@ -29,11 +30,6 @@ function enter(next, text, tone) {
   prompt.disabled = state === "ended";
 }
 
-/** @param {number} number @param {string} progress */
-function setStep(number, progress) {
-  element(`step-${number}`, HTMLLIElement).dataset.progress = progress;
-}
-
 /** @param {{ keys: string } | { columns: number, rows: number }} message */
 function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
@@ -57,12 +53,16 @@ function follow(mark) {
     if (sentFromHere || prompt.value === prompt.defaultValue) prompt.value = "";
     sentFromHere = false;
     enter("working", `Pi is working on prompt ${turn} of 2`, "busy");
-  } else if (event === "closed") setStep(turn, outcome);
+  } else if (event === "closed") closeStep(turn, outcome);
   else if (event === "run") beginRun();
-  else if (event === "ran") endRun(subject === "passed");
+  else if (event === "ran") {
+    endRun(subject === "passed");
+    note(turn, subject === "passed" ? "passed" : "failed");
+  } else if (event === "edited") note(turn, "edited");
+  else if (event === "erred") note(turn, "tool error");
   else if (event === "removed") {
     removed = true;
-    setStep(3, "done");
+    setStep(3, "done", "The copy is removed");
   }
   return true;
 }
@@ -72,6 +72,7 @@ function end({ code, reason }) {
   const exited = reason.startsWith("exit ");
   const lost = code === 1009 ? "A message was too large." : reason || "The connection was lost.";
   const text = exited ? `Ended with ${reason}.${removed ? " The copy is removed." : ""}` : lost;
+  for (const step of document.querySelectorAll('[data-progress="current"]')) step.removeAttribute("data-progress");
   prompt.placeholder = "This trial is over. Each takes two prompts.";
   enter("ended", text, reason === "exit 0" ? "good" : "bad");
 }
