@@ -1,9 +1,9 @@
 // Sees to it that nothing outlives a killed editor or a killed Pi.
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { rmdirSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 
 // As long as the editor itself gives a child to shut down.
 const SHUTDOWN_MS = 3000;
@@ -33,24 +33,42 @@ export function endWithEditor(editor: number, connection: Socket, path: string):
   });
 }
 
-/** A shell waits for word that the command has ended. If its input closes first, Pi is gone. */
-function watchOver(command: ChildProcess): void {
-  // What does not write to Pi is a deliberate daemon.
-  if (!command.pid || !command.stdout || !isAlive(-command.pid)) return;
-  const watcher = spawn("/bin/sh", ["-c", `read ended || kill -s KILL -- -${command.pid}`], {
-    cwd: "/",
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  watcher.on("error", () => {}).unref();
-  watcher.stdin?.on("error", () => {});
-  command.once("exit", () => watcher.stdin?.end("\n"));
+/** What Node hands to a child's own `spawn` method. `args` begins with the program's name. */
+interface Launch {
+  file: string;
+  args: string[];
+  detached?: boolean;
+  stdio?: unknown;
+}
+
+// The watcher waits for word that the command has ended. If descriptor 3 closes first, Pi is gone.
+// It starts before the command, so there is no moment in which Pi could die unwatched.
+const WATCH_THEN_RUN = `( (trap '' TERM HUP; read ended <&3 || kill -s KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+
+/** Nothing unless it is a shell command. One that does not write to Pi is a deliberate daemon. */
+function watched({ file, args, detached, stdio }: Launch): Launch | undefined {
+  if (!detached || args[1] !== "-c" || !Array.isArray(stdio) || stdio.length !== 3 || stdio[1] !== "pipe") return;
+  // dash would drop the functions that bash exports. With -p, bash passes them on and reads no startup file.
+  const [shell, ...flags] = basename(file) === "bash" ? [file, "-pc"] : ["/bin/sh", "-c"];
+  return {
+    file: shell,
+    args: [shell, ...flags, WATCH_THEN_RUN, shell, file, ...args.slice(1)],
+    stdio: [...stdio, "pipe"],
+  };
 }
 
 /** Pi gives each shell command a process group, and ends those only in an orderly shutdown. */
 export function endCommandsWithPi(): void {
   subscribe("child_process", (message) => {
-    const command = (message as { process: ChildProcess }).process;
-    command.once("spawn", () => watchOver(command));
+    const command = (message as { process: ChildProcess & { spawn(launch: Launch): unknown } }).process;
+    const spawn = command.spawn.bind(command);
+    command.spawn = (launch) => {
+      const changes = watched(launch);
+      const result = spawn({ ...launch, ...changes });
+      const watcher = changes && (command.stdio?.[3] as Socket | undefined);
+      watcher?.on("error", () => {}).unref();
+      command.once("exit", () => watcher?.end("\n"));
+      return result;
+    };
   });
 }

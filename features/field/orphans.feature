@@ -49,3 +49,12 @@ Feature: Orphans
     Then the editor reports the error "Pi ended"
     When I run ":call jobstart('echo alive > gate')"
     Then the file "passed" contains "alive"
+
+  Scenario: A command that kills Pi with its first word ends too
+    When I run ":Pi bash kill -s KILL $PPID; sleep 600"
+    Then the editor reports the error "Pi ended (signal 9)"
+
+  Scenario: Being watched changes nothing that a command can see
+    When I run ":Pi bash echo flags $- and $(jobs | wc -l) jobs; wait; { true >&3; } 2>/dev/null || echo $((1+2)) is closed"
+    Then the screen shows "flags hBc and 0 jobs"
+    And the screen shows "3 is closed"
