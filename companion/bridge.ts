@@ -8,6 +8,7 @@ interface Grant {
   token: string;
   role: "work" | "help";
   timeout: number;
+  askBefore: string[];
   editor: number;
 }
 
@@ -29,6 +30,8 @@ const REPLY_MARGIN_MS = 250;
 
 export class Bridge {
   readonly role: Grant["role"];
+  /** The tools that need the user's consent, as the editor last said. */
+  askBefore: string[];
   readonly #timeout: number;
   readonly #socket: Socket;
   readonly #waiting = new Map<number, (reply: Omit<Reply, "id">) => void>();
@@ -37,6 +40,7 @@ export class Bridge {
 
   constructor(grant: Grant) {
     this.role = grant.role;
+    this.askBefore = grant.askBefore;
     this.#timeout = grant.timeout;
     this.#socket = connect(grant.socket).setEncoding("utf8");
     this.#socket.on("data", (chunk: string) => this.#receive(chunk));

@@ -3,6 +3,8 @@ import {
   type AgentToolResult,
   createEditToolDefinition,
   createWriteToolDefinition,
+  generateDiffString,
+  generateUnifiedPatch,
 } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 import type { BufferText } from "./read.ts";
@@ -14,6 +16,8 @@ export interface Saved {
   withUnsaved?: true;
   /** In a review the user rejected or changed some of it. The remarks say what. */
   partial?: true;
+  /** What was really changed, where a review made that differ from what was sent. */
+  taken?: { before: string; after: string; summary?: string };
   /** For the model: what else happened to the file. */
   remarks: string[];
 }
@@ -32,18 +36,32 @@ export interface NewText {
   call: string;
 }
 
-/** Puts a text into its file's buffer and saves it. Rejects when nothing was changed, unless it was stale. */
-export async function applyText(bridge: Bridge, change: NewText, signal?: AbortSignal): Promise<Saved> {
+async function send(bridge: Bridge, operation: string, args: object, signal?: AbortSignal): Promise<Saved> {
   if (signal?.aborted) throw new Error("Operation aborted");
   // No signal: once this is sent, only the editor knows whether the file changed.
-  const saved = await bridge.call<Partial<Saved>>("edit", change);
+  const first = await bridge.call<Partial<Saved> & { needsReview?: true }>(operation, args);
+  const patiently = { signal, timeout: Number.POSITIVE_INFINITY };
+  const saved = first.needsReview
+    ? await bridge.call<Partial<Saved>>(operation, { ...args, patient: true }, patiently)
+    : first;
   return { remarks: [], ...saved };
 }
 
-function withRemarks<Details>(result: AgentToolResult<Details>, saved: Saved | undefined): AgentToolResult<Details> {
+/** Puts a text into its file's buffer and saves it. Rejects when nothing was changed, unless it was stale. */
+export function applyText(bridge: Bridge, change: NewText, signal?: AbortSignal): Promise<Saved> {
+  return send(bridge, "edit", change, signal);
+}
+
+/** Makes Pi's result, which is about the text that it sent, tell what became of that text. */
+function asSaved<Details>(path: string, result: AgentToolResult<Details>, saved?: Saved): AgentToolResult<Details> {
   const remarks = (saved?.remarks ?? []).map((text) => ({ type: "text" as const, text }));
-  const details = saved?.withUnsaved ? { ...result.details, savedWithUnsaved: true } : result.details;
-  return { ...result, content: [...result.content, ...remarks], details };
+  let details = saved?.withUnsaved ? { ...result.details, savedWithUnsaved: true } : result.details;
+  if (saved?.taken) {
+    const { before, after, summary } = saved.taken;
+    const patch = generateUnifiedPatch(path, before, after);
+    details = { ...details, ...generateDiffString(before, after), patch, review: summary };
+  }
+  return { ...result, content: [...(saved?.partial ? [] : result.content), ...remarks], details };
 }
 
 export function editTool(bridge: Bridge, cwd: string) {
@@ -67,7 +85,8 @@ export function editTool(bridge: Bridge, cwd: string) {
       },
     };
     try {
-      return withRemarks(
+      return asSaved(
+ input.path,
         await createEditToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
         saved,
       );
@@ -97,10 +116,11 @@ export function writeTool(bridge: Bridge, cwd: string, seen: Set<string>) {
     const operations = {
       mkdir: async () => {},
       async writeFile(path: string, text: string) {
-        saved = await bridge.call<Saved>("write", { path, text, seen: [...seen], call: id });
+        saved = await send(bridge, "write", { path, text, seen: [...seen], call: id }, signal);
       },
     };
-    return withRemarks(
+    return asSaved(
+ input.path,
       await createWriteToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
       saved,
     );

@@ -8,3 +8,11 @@ end, {
     return require("pivi.commands").complete(lead, line:sub(1, position))
   end,
 })
+
+vim.keymap.set("n", "<Plug>(pivi-edit)", function()
+  return require("pivi.inline.command").operator()
+end, { expr = true, desc = "Have Pi rewrite the text of a motion" })
+
+vim.keymap.set("x", "<Plug>(pivi-edit)", function()
+  require("pivi.inline.command").run()
+end, { desc = "Have Pi rewrite the selection" })

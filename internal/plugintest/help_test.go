@@ -12,12 +12,12 @@ import (
 
 // surface lists what users can name: the tag that each thing needs, and words that must stand in the help.
 const surface = `
-local wanted = { ["*PiviStatus*"] = true }
+local wanted = { ["*PiviStatus*"] = true, ["*<Plug>(pivi-edit)*"] = true }
 for name, subcommand in pairs(require("pivi.commands").subcommands) do
   wanted[("*:Pi-%s*"):format(name)] = true
   wanted[vim.trim(("%sPi %s %s"):format(subcommand.range and ":[range]" or ":", name, subcommand.argument or ""))] = true
 end
-for _, keys in pairs(require("pivi.ui.keys").keys) do
+for _, keys in pairs(vim.tbl_extend("error", require("pivi.ui.keys").keys, require("pivi.branches.keys"))) do
   for _, key in ipairs(keys) do
     wanted[("*<Plug>(pivi-%s)*"):format(key.name)] = true
     for lhs in pairs(key.keys) do

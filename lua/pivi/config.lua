@@ -3,6 +3,7 @@ local M = {}
 
 ---@class pivi.Option
 ---@field default any
+---@field if_wrong? any what a wrong value counts as, where the default would drop a safeguard
 ---@field expected string
 ---@field valid fun(value: any): boolean
 
@@ -15,6 +16,14 @@ local function is_words(value)
       return type(word) == "string"
     end)
 end
+
+---@param value any
+---@return boolean
+local function is_switch(value)
+  return type(value) == "boolean" or value == 0 or value == 1
+end
+
+local ASKABLE = { "bash", "nvim_lua" }
 
 ---@type table<string, pivi.Option>
 M.options = {
@@ -33,11 +42,23 @@ M.options = {
       return type(value) == "number" and value >= 1 and value < 2 ^ 30
     end,
   },
-  pivi_start_insert = {
-    default = true,
-    expected = "true or false",
+  pivi_lsp_timeout = {
+    default = 2000,
+    expected = "a number of milliseconds",
     valid = function(value)
-      return type(value) == "boolean" or value == 0 or value == 1
+      return type(value) == "number" and value >= 0 and value < 2 ^ 30
+    end,
+  },
+  pivi_start_insert = { default = true, expected = "true or false", valid = is_switch },
+  pivi_review = { default = false, if_wrong = true, expected = "true or false", valid = is_switch },
+  pivi_ask_before = {
+    default = {},
+    if_wrong = ASKABLE,
+    expected = 'a list of "bash" and "nvim_lua"',
+    valid = function(value)
+      return is_words(value) and vim.iter(value):all(function(name)
+        return vim.list_contains(ASKABLE, name)
+      end)
     end,
   },
 }
@@ -58,7 +79,7 @@ end
 local function get(name)
   local value, option = vim.g[name], M.options[name]
   if value == nil or not option.valid(value) then
-    return vim.deepcopy(option.default)
+    return vim.deepcopy(value ~= nil and option.if_wrong or option.default)
   end
   return value
 end
@@ -83,10 +104,24 @@ function M.bridge_timeout()
   return get("pivi_bridge_timeout")
 end
 
+---@return number milliseconds
+function M.lsp_timeout()
+  return get("pivi_lsp_timeout")
+end
+
 ---@return boolean
 function M.start_insert()
-  local value = get("pivi_start_insert")
-  return value == true or value == 1
+  return vim.list_contains({ true, 1 }, get("pivi_start_insert"))
+end
+
+---@return boolean
+function M.review()
+  return vim.list_contains({ true, 1 }, get("pivi_review"))
+end
+
+---@return string[] # names of tools
+function M.ask_before()
+  return get("pivi_ask_before")
 end
 
 return M

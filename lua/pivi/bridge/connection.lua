@@ -16,6 +16,7 @@ local MAX_GREETING_BYTES = 1024
 ---@field operation string
 ---@field args table
 ---@field deadline? number milliseconds since 1970
+---@field on_cancel? fun()
 
 ---@class pivi.Connection
 ---@field package pipe uv.uv_pipe_t
@@ -32,10 +33,23 @@ Connection.__index = Connection
 ---@type table<pivi.Connection, true>
 local connections = {}
 
+---@package
+---@param id any
+function Connection:cancel(id)
+  local call = self.open[id]
+  self.open[id] = nil
+  if call and type(call.on_cancel) == "function" then
+    call.on_cancel()
+  end
+end
+
 ---Nothing that the peer asked for runs after this.
 function Connection:close()
   if connections[self] then
-    connections[self], self.open = nil, {}
+    connections[self] = nil
+    for id in pairs(self.open) do
+      self:cancel(id)
+    end
     self.pipe:close()
   end
 end
@@ -75,7 +89,17 @@ function Connection:run(call)
     local function reply(result, refusal)
       self:answer(call, result, refusal)
     end
-    local result, refusal = operation.run(call.args, { session = self.session, left_ms = left, reply = reply })
+    local function cancelled()
+      return not self.open[call.id]
+    end
+    local function on_cancel(action)
+      call.on_cancel = action
+      if cancelled() then
+        action()
+      end
+    end
+    local caller = { session = self.session, left_ms = left, reply = reply, cancelled = cancelled, on_cancel = on_cancel }
+    local result, refusal = operation.run(call.args, caller)
     if result ~= nil or refusal then
       reply(result, refusal)
     end
@@ -95,6 +119,8 @@ function Connection:accept(call)
     self:answer(call, nil, "The editor does not know this call.")
   elseif self.session.role == "help" and not operation.for_help then
     self:answer(call, nil, "The help agent is read-only.")
+  elseif operation.at_once then
+    self:run(call)
   elseif operation.reads_only then
     scheduler.outside(function()
       self:run(call)
@@ -136,7 +162,7 @@ function Connection:receive(chunk)
     elseif too_deep or not line then
       notify.warn("dropped a bridge message " .. framing.excess(too_deep))
     elseif type(message) == "table" and message.cancel then
-      self.open[message.cancel] = nil
+      self:cancel(message.cancel)
     elseif type(message) == "table" and type(message.id) == "number" then
       self:accept(message)
     end

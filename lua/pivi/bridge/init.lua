@@ -98,6 +98,7 @@ function M.admit(session)
     token = token,
     role = session.role,
     timeout = config.bridge_timeout(),
+    askBefore = config.ask_before(),
     editor = vim.uv.os_getpid(),
   }
   return { PIVI_BRIDGE = vim.json.encode(grant) }

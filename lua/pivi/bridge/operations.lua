@@ -4,10 +4,13 @@
 ---@field session pivi.Session
 ---@field left_ms number until the call's deadline
 ---@field reply fun(result: any, refusal?: string) for an operation that answers later
+---@field cancelled fun(): boolean whether nobody waits for an answer any more
+---@field on_cancel fun(action: fun()) for one that answers later; the action may run in a fast callback
 
 ---@class pivi.Operation
 ---@field run fun(args: table, caller: pivi.Caller): any, string? a result, or nil and a refusal; neither to reply later
 ---@field reads_only? true it changes no text and no window, so it need not wait out a locked editor
+---@field at_once? true it runs in the socket's fast callback, so that a prompt in the editor does not hold it up
 ---@field for_help? true the help agent's token allows it
 
 ---@param module string
@@ -24,6 +27,7 @@ return {
   note = { run = from("pivi.workspace.note", "write"), reads_only = true },
   read = { run = from("pivi.workspace.files", "read"), reads_only = true, for_help = true },
   trust = { run = from("pivi.session.trust", "ask"), reads_only = true },
+  ask_before = { run = require("pivi.config").ask_before, at_once = true },
   checkout = { run = from("pivi.workspace.files", "checkout") },
   edit = { run = from("pivi.workspace.files", "edit") },
   write = { run = from("pivi.workspace.files", "write") },
@@ -34,6 +38,7 @@ return {
   nvim_findings = { run = from("pivi.workspace.findings", "hand_over") },
   lsp_query = { run = from("pivi.lsp.query", "run") },
   lsp_rename = { run = from("pivi.lsp.rename", "plan") },
+  lsp_watch = { run = from("pivi.lsp.errors", "watch"), reads_only = true },
   lsp_errors = { run = from("pivi.lsp.errors", "report"), reads_only = true },
   nvim_lua = { run = from("pivi.workspace.lua_tool", "run") },
 }

@@ -1,4 +1,5 @@
 -- Subcommands about what Pi does to the user's files.
+local config = require("pivi.config")
 local notify = require("pivi.notify")
 local registry = require("pivi.session.registry")
 
@@ -14,6 +15,28 @@ M.subcommands = {
         return notify.info("Pi has changed nothing yet")
       end
       require("pivi.ui.lists").open("trail", places)
+    end,
+  },
+  review = {
+    argument = "[on or off]",
+    complete = function()
+      return { "on", "off" }
+    end,
+    run = function(argument)
+      local wanted = ({ on = true, off = false, [""] = not config.review() })[argument:lower()]
+      if wanted == nil then
+        notify.error("usage: :Pi review [on or off]")
+      elseif argument ~= "" or not require("pivi.review.actions").enter() then
+        vim.g.pivi_review = wanted
+        notify.info(wanted and "review is on: each edit waits for you" or "review is off: edits apply at once")
+      end
+    end,
+  },
+  edit = {
+    argument = "{instruction}",
+    range = true,
+    run = function(instruction, command)
+      require("pivi.inline.command").run(instruction, command)
     end,
   },
   follow = {

@@ -44,6 +44,17 @@ function M.help_command()
   return vim.list_extend(vim.list_extend(config.command(), fixed), own)
 end
 
+---@param model? string
+---@param thinking? string
+---@return string[] # a Pi that can only answer
+function M.inline_command(model, thinking)
+  local own = arguments.without(arguments.without(config.arguments(), SESSION_CHOICES), NOT_FOR_HELP)
+  local command = vim.list_extend(config.command(), { "--mode", "rpc", "--no-session", "--no-mcp", "--no-tools" })
+  vim.list_extend(command, model and { "--model", model } or {})
+  vim.list_extend(command, thinking and { "--thinking", thinking } or {})
+  return vim.list_extend(command, arguments.without(own, model and { "--provider", "--model", "--thinking" } or {}))
+end
+
 ---@param target pivi.Target
 ---@return string[]
 function M.command(target)

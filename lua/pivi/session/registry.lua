@@ -23,7 +23,8 @@ local help
 
 local count = 0
 
-local function watch_editor()
+---Sets up what any use of pivi needs.
+function M.watch_editor()
   if count > 0 or help then
     return
   end
@@ -82,7 +83,7 @@ end
 
 ---@return pivi.Session # the help agent, with no child yet
 function M.add_help()
-  watch_editor()
+  M.watch_editor()
   help = sessions.new(0, vim.fn.getcwd(), "help")
   return help
 end
@@ -136,7 +137,7 @@ end
 ---@param number? integer
 ---@return pivi.Session
 function M.add(cwd, number)
-  watch_editor()
+  M.watch_editor()
   count = math.max(count + (number and 0 or 1), number or 0)
   local session = sessions.new(number or count, cwd or vim.fn.getcwd(), "work")
   M.activate(session)

@@ -81,6 +81,8 @@ local function swap_when_quiet()
     end
   end
   help.stop()
+  require("pivi.inline").cancel()
+  require("pivi.review").cancel_all()
   if transport.any_alive() then
     return transport.after_last_exit(function()
       scheduler.outside(swap_when_quiet)

@@ -39,7 +39,9 @@ return {
     local diff = "\n" .. diff_of(call)
     local _, added = diff:gsub("\n%+", "")
     local _, removed = diff:gsub("\n%-", "")
-    return diff == "\n" and "no diff stored" or ("+%d -%d"):format(added, removed)
+    local review = text.of(call.details and call.details.review)
+    return (diff == "\n" and "no diff stored" or ("+%d -%d"):format(added, removed))
+      .. (review ~= "" and ", " .. review or "")
   end,
   body = diff_of,
   paint = function(canvas, call)

@@ -5,7 +5,7 @@ local M = {}
 ---@field name string of its `<Plug>(pivi-NAME)` mapping
 ---@field keys table<string, string|string[]> default keys, with their modes
 ---@field description string
----@field run fun(session: pivi.Session)
+---@field run fun(session: pivi.Session) a key that is lent gets no session
 ---@field when? fun(): boolean the default key keeps its usual meaning unless this holds
 
 ---@param subcommand string
@@ -41,7 +41,20 @@ local close =
 local list =
   { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = action("pivi.ui.keys", "list") }
 
----@type table<"transcript"|"prompt", pivi.Key[]>
+---@param name string
+---@param keys table<string, string|string[]>
+---@param description string
+---@param act string in pivi.review.actions
+---@param argument? any
+---@return pivi.Key
+local function reviewing(name, keys, description, act, argument)
+  local function run()
+    require("pivi.review.actions")[act](argument)
+  end
+  return { name = name, keys = keys, description = description, run = run }
+end
+
+---@type table<"transcript"|"prompt"|"review"|"hunk"|"inline", pivi.Key[]>
 M.keys = {
   transcript = {
     {
@@ -117,6 +130,32 @@ M.keys = {
     close,
     list,
   },
+  review = {
+    reviewing("accept", { ga = "n" }, "Accept the hunk", "accept"),
+    reviewing("reject", { gx = "n" }, "Reject the hunk", "reject"),
+    reviewing("explain", { gs = "n" }, "Reject the hunk, and say why", "explain"),
+    reviewing("modify", { gm = "n" }, "Modify the hunk, or see all of it", "modify"),
+    reviewing("accept-all", { gA = "n" }, "Accept every hunk that waits", "accept_all"),
+    reviewing("reject-all", { gX = "n" }, "Reject every hunk that waits", "reject_all"),
+    reviewing("next-hunk", { ["]c"] = "n" }, "Next hunk", "jump", 1),
+    reviewing("previous-hunk", { ["[c"] = "n" }, "Previous hunk", "jump", -1),
+    list,
+  },
+  hunk = {
+    reviewing("send", { ["<C-s>"] = TYPING }, "Accept this text", "leave_draft", true),
+    reviewing("close", { q = "n" }, "Keep this text, and decide later", "leave_draft", false),
+    list,
+  },
+  inline = {
+    {
+      name = "abort",
+      keys = { ["<C-c>"] = "n" },
+      description = "Cancel the inline edit",
+      run = function()
+        require("pivi.inline").cancel(vim.api.nvim_get_current_buf())
+      end,
+    },
+  },
 }
 
 ---@param key pivi.Key
@@ -153,9 +192,68 @@ function M.attach(buf, part, role)
   end
 end
 
+---For each buffer, the parts whose keys it has on loan, and how many hold each.
+---@type table<integer, table<string, {holders: integer, give_back: fun()}>>
+local loans = {}
+
+---@param buf integer
+---@param part string
+---@return fun() # removes them, and puts back the buffer's own mappings that they covered
+local function cover(buf, part)
+  local made, covered = {}, {}
+  ---@param modes string|string[]
+  ---@param lhs string
+  ---@param rhs string|function
+  ---@param key pivi.Key
+  local function map(modes, lhs, rhs, key)
+    for _, mode in ipairs(vim.iter({ modes }):flatten():totable()) do
+      local own = vim.fn.maparg(lhs, mode, false, true)
+      covered[#covered + 1], made[#made + 1] = own.buffer == 1 and own or nil, { mode, lhs }
+      vim.keymap.set(mode, lhs, rhs, { buffer = buf, desc = key.description, nowait = true })
+    end
+  end
+  vim.api.nvim_buf_call(buf, function()
+    for _, key in ipairs(M.keys[part]) do
+      map(TYPING, plug(key), key.run, key)
+      for lhs, modes in pairs(key.keys) do
+        map(modes, lhs, plug(key), key)
+      end
+    end
+  end)
+  return function()
+    vim.api.nvim_buf_call(buf, function()
+      for _, mapping in ipairs(made) do
+        pcall(vim.keymap.del, mapping[1], mapping[2], { buffer = buf })
+      end
+      vim.tbl_map(vim.fn.mapset, covered)
+    end)
+  end
+end
+
+---Gives a buffer, which may be the user's, the keys of a part for a while.
+---@param buf integer
+---@param part "review"|"hunk"|"inline"
+---@return fun() give_back
+function M.lend(buf, part)
+  loans[buf] = loans[buf] or {}
+  local loan = loans[buf][part] or { holders = 0, give_back = cover(buf, part) }
+  loans[buf][part], loan.holders = loan, loan.holders + 1
+  return function()
+    loan.holders = loan.holders - 1
+    if loan.holders == 0 then
+      loans[buf][part] = nil
+      loans[buf] = next(loans[buf]) and loans[buf] or nil
+      if vim.api.nvim_buf_is_loaded(buf) then
+        loan.give_back()
+      end
+    end
+  end
+end
+
 ---Lists the current buffer's keys as they are mapped now.
 function M.list()
-  local part, lines = vim.b.pivi_part, {}
+  local lent, lines = loans[vim.api.nvim_get_current_buf()] or {}, {}
+  local part = lent.hunk and "hunk" or lent.review and "review" or vim.b.pivi_part
   local mappings = vim.list_extend(vim.api.nvim_buf_get_keymap(0, "n"), vim.api.nvim_buf_get_keymap(0, "i"))
   for _, key in ipairs(M.keys[part]) do
     local names = {}
@@ -175,6 +273,8 @@ function M.list()
   end
   if part == "transcript" then
     lines[#lines + 1] = (" %-13s %s"):format("za zR zM", "Neovim's fold keys open and close entries")
+  elseif part == "review" then
+    lines[#lines + 1] = (" %-13s %s"):format(":close", "Closing the file's window rejects every hunk that waits")
   end
   require("pivi.ui.viewer").float("Keys of the " .. part, lines)
 end

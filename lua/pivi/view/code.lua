@@ -155,7 +155,13 @@ function M.paint(canvas, filetype, margin_of)
       canvas:highlight(first + line - 1, margins[line] + start, margins[line] + stop, group, priority)
     end,
   }
-  local query = queries[filetype]
+  M.paint_excerpt(excerpt, filetype)
+end
+
+---@param excerpt pivi.Excerpt
+---@param filetype string
+function M.paint_excerpt(excerpt, filetype)
+  local query = filetype ~= "" and queries[filetype]
   if query then
     paint_with_parser(excerpt, query)
   elseif has_syntax[filetype] then

@@ -30,6 +30,8 @@ M.links = {
   PiviCodeBlock = "NormalFloat",
   PiviGhost = "DiffAdd",
   PiviGhostOld = "@markup.strikethrough",
+  PiviReviewOld = "DiffDelete",
+  PiviKey = "Special",
   PiviWidget = "Comment",
   PiviPending = "DiagnosticInfo",
 }

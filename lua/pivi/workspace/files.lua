@@ -1,13 +1,15 @@
 -- The bridge's operations behind Pi's read, edit and write.
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
+local commit = require("pivi.workspace.commit")
+local config = require("pivi.config")
 local disk = require("pivi.workspace.disk")
+local notify = require("pivi.notify")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
 local save = require("pivi.workspace.save")
 local scheduler = require("pivi.scheduler")
 local text = require("pivi.text")
-local trail = require("pivi.workspace.trail")
 
 local M = {}
 
@@ -78,12 +80,60 @@ function M.checkout(args, caller)
   return snapshot(buf)
 end
 
----@param buf integer
----@param args {path: string, text: string, call: string}
+---@class pivi.NewText
+---@field path string
+---@field text string
+---@field call string
+---@field patient? true the call has no deadline, so it can wait for a review
+
+---@param change pivi.Change
+---@param args pivi.NewText
 ---@param caller pivi.Caller
----@return pivi.Saved? saved
+---@param discard fun() called if nothing is taken
+local function review(change, args, caller, discard)
+  ---@param decided pivi.ReviewHunk[]
+  ---@return pivi.Saved? saved
+  ---@return string? refusal
+  local function conclude(decided)
+    local buf, problem, saved = nil, nil, nil
+    if vim.iter(decided):any(require("pivi.review.hunks").is_taken) then
+      buf, problem = open(args, change.old == "")
+    end
+    if buf then
+      saved, problem = commit.reviewed(change, buf, decided)
+    end
+    if problem then
+      notify.brief("warning", ("not applied: %s %s"):format(vim.fs.basename(args.path), problem))
+      return refuse(args, caller, problem)
+    end
+    return saved, not saved and select(2, require("pivi.review.report").of(decided)) or nil
+  end
+  caller.on_cancel(require("pivi.review").open({
+    buf = change.buf,
+    old = change.old,
+    new = change.new,
+    session = caller.session,
+    finish = function(ended)
+      local saved, refusal
+      if not ended.cancelled then
+        saved, refusal = conclude(ended.hunks)
+        caller.reply(saved, refusal)
+      end
+      if not saved then
+        discard()
+      end
+      return saved ~= nil
+    end,
+  }))
+end
+
+---@param buf integer
+---@param args pivi.NewText
+---@param caller pivi.Caller
+---@param discard fun() called if a review takes nothing
+---@return pivi.Saved|{needsReview: true}|nil # with no refusal either, a review answers later
 ---@return string? refusal
-local function commit(buf, args, caller)
+local function propose(buf, args, caller, discard)
   local old, new = buffers.text(buf), text.whole(text.of(args.text))
   new = vim.bo[buf].fileformat == "dos" and new:gsub("\r\n", "\n") or new
   -- 'bomb' writes the byte-order mark.
@@ -98,20 +148,22 @@ local function commit(buf, args, caller)
       problem or ("was changed by the user at line %d while you wrote this call. Read it again"):format(line)
     )
   end
-  local created = not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
-  local saved, failure = save.apply(buf, old, new, hunks)
+  local change = { session = caller.session, call = text.of(args.call), buf = buf, old = old, new = new }
+  if args.patient then
+    return review(change, args, caller, discard)
+  elseif config.review() and (old ~= new or not vim.uv.fs_stat(args.path)) then
+    return { needsReview = true }
+  end
+  local saved, failure = commit.now(change, hunks, typed)
   if not saved then
     return refuse(args, caller, failure)
   end
-  baseline.take(caller.session, buf, typed)
-  trail.add(caller.session, text.of(args.call), buf, hunks)
-  require("pivi.rewind.record").add(caller.session, text.of(args.call), buf, old, created)
   return saved
 end
 
----@param args {path: string, text: string, version: string, call: string}
+---@param args pivi.NewText|{version: string}
 ---@param caller pivi.Caller
----@return pivi.Saved|{stale: true}|nil
+---@return pivi.Saved|{stale: true}|{needsReview: true}|nil
 ---@return string? refusal
 function M.edit(args, caller)
   local buf, problem = open(args)
@@ -120,12 +172,12 @@ function M.edit(args, caller)
   elseif buffers.version(buf) ~= args.version then
     return { stale = true }
   end
-  return commit(buf, args, caller)
+  return propose(buf, args, caller, function() end)
 end
 
----@param args {path: string, text: string, seen: string[], call: string}
+---@param args pivi.NewText|{seen: string[]}
 ---@param caller pivi.Caller
----@return pivi.Saved?
+---@return pivi.Saved|{needsReview: true}|nil
 ---@return string? refusal
 function M.write(args, caller)
   local existed = buffers.find(text.of(args.path)) or vim.fn.bufexists(text.of(args.path)) == 1
@@ -139,11 +191,19 @@ function M.write(args, caller)
   if unread and not vim.list_contains(args.seen, buffers.version(buf)) then
     return refuse(args, caller, "has unsaved changes that you have not read. Read all of it first, or use edit")
   end
-  local saved, refusal = commit(buf, args, caller)
-  if not saved and not existed then
-    vim.api.nvim_buf_delete(buf, { force = true })
+  local function discard()
+    local untouched = vim.api.nvim_buf_is_valid(buf) and not vim.bo[buf].modified and not vim.fn.win_findbuf(buf)[1]
+    if not existed and untouched then
+      vim.api.nvim_buf_delete(buf, { force = true })
+    end
   end
-  return saved, refusal
+  local result, refusal = propose(buf, args, caller, discard)
+  if refusal and not existed then
+    vim.api.nvim_buf_delete(buf, { force = true })
+  elseif result and result.needsReview then
+    discard()
+  end
+  return result, refusal
 end
 
 return M

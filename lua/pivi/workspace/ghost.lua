@@ -28,7 +28,7 @@ local ghosts = setmetatable({}, { __mode = "k" })
 ---@param indent string what stands before it on its first line
 ---@param buf integer
 ---@return [string, string][][]
-local function virtual_lines(coming, indent, buf)
+function M.virtual_lines(coming, indent, buf)
   local window = MAX_LINES * MAX_LINE_BYTES
   local tail = #coming > window and coming:sub(coming:find("[^\128-\191]", -window) or 1) or indent .. coming
   local lines, shown, tab = text.lines((tail:gsub("\r?\n$", ""))), {}, (" "):rep(vim.bo[buf].tabstop)
@@ -93,7 +93,7 @@ local function draw_edits(ghost, args)
       local row, column, last_row, end_column = unpack(place)
       local indent = vim.api.nvim_buf_get_text(ghost.buf, row, 0, row, column, {})[1]
       mark(ghost, row, column, { end_row = last_row, end_col = end_column, hl_group = "PiviGhostOld" })
-      mark(ghost, last_row, 0, { virt_lines = virtual_lines(edit.newText, indent, ghost.buf) })
+      mark(ghost, last_row, 0, { virt_lines = M.virtual_lines(edit.newText, indent, ghost.buf) })
       line = last_row + 1
     end
   end
@@ -123,10 +123,13 @@ local function draw(session, call, ghost)
     end
     ghost = { buf = buf, marks = {}, found = {} }
   end
+  if vim.b[ghost.buf].pivi_reviewed then
+    return ghost
+  end
   local line = call.name == "edit" and draw_edits(ghost, args) or nil
   if call.name == "write" and type(args.content) == "string" then
     line = 1
-    mark(ghost, 0, 0, { virt_lines = virtual_lines(args.content, "", ghost.buf) })
+    mark(ghost, 0, 0, { virt_lines = M.virtual_lines(args.content, "", ghost.buf) })
   end
   if line and line ~= ghost.line then
     ghost.line = line

@@ -12,6 +12,8 @@ local MAX_HOOK_DIFF_BYTES = 8000
 
 ---@class pivi.Saved as the companion takes it
 ---@field withUnsaved? true
+---@field partial? true the user rejected or changed some of it
+---@field taken? {before: string, after: string, summary?: string} the change, if a review made it another
 ---@field remarks string[]
 
 ---Ends the current buffer's undo step, also in the middle of an insertion.
@@ -119,6 +121,20 @@ function M.apply(buf, old, new, hunks)
     end
   end
   return saved
+end
+
+---Like `apply`, with no save.
+---@param buf integer
+---@param old string its text
+---@param new string
+function M.change(buf, old, new)
+  local reselect = visual.hold(buf)
+  vim.api.nvim_buf_call(buf, function()
+    close_undo_step()
+    patch.apply(buf, old, new, patch.hunks(old, new))
+    close_undo_step()
+  end)
+  reselect()
 end
 
 return M

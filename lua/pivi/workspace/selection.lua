@@ -1,5 +1,6 @@
 -- A range or a Visual selection as a part of a message. It is plain text from here on, so it is a snapshot.
 local buffers = require("pivi.workspace.buffers")
+local fences = require("pivi.fences")
 
 local M = {}
 
@@ -11,6 +12,7 @@ local MAX_BYTES = 1024 * 1024
 ---@field first integer[] as from getpos()
 ---@field last integer[]
 ---@field lines string[]
+---@field region {type: string, exclusive?: boolean} as getregion() takes it
 
 ---A command gets `'<,'>` as two line numbers, so the marks are compared, and the typed line if there is one.
 ---@param command vim.api.keyset.create_user_command.command_args
@@ -29,8 +31,9 @@ end
 ---@param last integer[]
 ---@param to_line_ends boolean a block that was drawn with `$`
 ---@param max_lines? integer
+---@param exclusive? boolean in place of what 'selection' says
 ---@return pivi.Selection
-local function take(kind, first, last, to_line_ends, max_lines)
+local function take(kind, first, last, to_line_ends, max_lines, exclusive)
   if first[2] > last[2] or (first[2] == last[2] and first[3] > last[3]) then
     first, last = last, first
   end
@@ -51,11 +54,12 @@ local function take(kind, first, last, to_line_ends, max_lines)
     end
     width = tostring(widest)
   end
+  local region = { type = kind .. width, exclusive = exclusive }
   local lines = vim.tbl_map(function(line)
     -- Vimscript holds a NUL as a newline; a block is padded to its width.
     return ((width ~= "" and line:gsub(" +$", "") or line):gsub("\n", " "))
-  end, vim.fn.getregion(first, stop, { type = kind .. width }))
-  return { buf = vim.api.nvim_get_current_buf(), kind = kind, first = first, last = last, lines = lines }
+  end, vim.fn.getregion(first, stop, region))
+  return { buf = vim.api.nvim_get_current_buf(), kind = kind, first = first, last = last, lines = lines, region = region }
 end
 
 ---What the user had selected for a command: its range, or the live selection under a `<Cmd>` mapping.
@@ -82,6 +86,23 @@ function M.of(command, max_lines)
   return selection
 end
 
+---@param motion "line"|"char"|"block" as 'operatorfunc' gets it
+---@return pivi.Selection
+function M.of_motion(motion)
+  local kind = ({ line = "V", char = "v", block = "\22" })[motion]
+  return take(kind, vim.fn.getpos("'["), vim.fn.getpos("']"), false, nil, false)
+end
+
+---@param selection pivi.Selection in the current buffer
+---@return [integer, integer][] # for each of its lines, the bytes before it and up to its end
+function M.spans(selection)
+  return vim.tbl_map(function(ends)
+    local size = vim.fn.col({ ends[1][2], "$" }) - 1
+    -- A column of 0 stands for a line that ends before the selection begins.
+    return ends[1][3] == 0 and { size, size } or { ends[1][3] - 1, math.max(ends[2][3], ends[1][3] - 1) }
+  end, vim.fn.getregionpos(selection.first, selection.last, selection.region))
+end
+
 ---@param selection pivi.Selection
 ---@return string # such as "lines 3-5" or "line 3, columns 2-7"
 function M.position(selection)
@@ -101,12 +122,9 @@ end
 ---@return string? quote
 ---@return string? problem
 function M.quote(selection, cwd)
-  local body, fence = table.concat(selection.lines, "\n"), "```"
+  local body = table.concat(selection.lines, "\n")
   if #body > MAX_BYTES then
     return nil, ("the selection is larger than %d MB"):format(MAX_BYTES / 2 ^ 20)
-  end
-  for run in body:gmatch("```+") do
-    fence = #run >= #fence and run .. "`" or fence
   end
   local options = vim.bo[selection.buf]
   local source = ("%s, %s%s:"):format(
@@ -114,7 +132,7 @@ function M.quote(selection, cwd)
     M.position(selection),
     options.modified and ", unsaved" or ""
   )
-  return table.concat({ source, fence .. options.filetype:match("^[%w_]*"), body, fence }, "\n")
+  return source .. "\n" .. fences.around(body, options.filetype)
 end
 
 return M

@@ -1,0 +1,195 @@
+@inline
+Feature: Inline edits
+  :Pi edit rewrites a selection in place. It changes the buffer as an operator would, and saves nothing.
+
+  Boundary: The model sees the selection and the text around it. It has no tool, and knows no conversation.
+
+  Background:
+    Given the editor is 100 columns by 24 rows
+    And a file "a.txt" containing:
+      """
+      one uno
+      two dós
+      three tres
+      four cuatro
+      """
+    And a file "~/.config/nvim/init.lua" containing:
+      """
+      vim.keymap.set({ "n", "x" }, "Q", "<Plug>(pivi-edit)")
+      function lines() return table.concat(vim.fn.getbufline("a.txt", 1, "$"), "/") end
+      """
+    When I run ":edit a.txt"
+
+  Scenario: A range is rewritten behind ghost text, as one undo step, with no transcript
+    Given the model holds its next reply after "TWO DOS"
+    And the model replies "```text\nTWO DOS\nand a half\nTHREE\n```"
+    When I press "A!<Esc>"
+    And I run ":2,3Pi edit Shout"
+    Then the screen shows:
+      """
+      three tres
+      TWO DOS
+      ● Shout  <C-c> cancels
+      four cuatro
+      """
+    And "TWO DOS" is highlighted as "PiviGhost"
+    And "three tres" is highlighted as "PiviGhostOld"
+    And the Lua expression "lines() == 'one uno!/two dós/three tres/four cuatro'" is true
+    When the model is released
+    Then the Lua expression "lines() == 'one uno!/TWO DOS/and a half/THREE/four cuatro'" is true
+    And request 1 matches "(?s)one uno!.*four cuatro.*a.txt, lines 2-3, unsaved:\n```text\ntwo dós\nthree tres\n```.*Shout"
+    And request 1 offers exactly the tools ""
+    And the screen does not show "cancels"
+    And Pi has 0 running processes
+    And the session file does not contain "Shout"
+    And the file "a.txt" contains "two dós"
+    And the Lua expression "#vim.api.nvim_list_wins() == 1 and #vim.api.nvim_buf_get_keymap(0, 'n') == 0" is true
+    When I press "u"
+    Then the Lua expression "lines() == 'one uno!/two dós/three tres/four cuatro'" is true
+
+  Scenario Outline: <what> is replaced, and nothing else
+    Given the model replies "<answer>"
+    When I press "<keys>"
+    And I type ":Pi edit Change"
+    And I press "<CR>"
+    Then the Lua expression "lines() == '<result>'" is true
+    And the model was sent ":\n```text\n<selected>\n```\n\nThe instruction"
+
+    Examples:
+      | what                     | keys           | selected        | answer                           | result                                  |
+      | The cursor's line        | j              | two dós         | 2                                | one uno/2/three tres/four cuatro        |
+      | A selection of lines     | Vj             | one uno\ntwo dós | Here:\n```\n  1\r\n```\nDone.   |   1/three tres/four cuatro              |
+      | Part of a line           | jwvl           | dó              | ```\nO\n```                      | one uno/two Os/three tres/four cuatro   |
+      | Characters of two lines  | wvj0e          | uno\ntwo        | 1 2                              | one 1 2 dós/three tres/four cuatro      |
+      | A block                  | w<C-v>jl       | un\ndó          | A\nB                             | one Ao/two Bs/three tres/four cuatro    |
+      | A block to the line ends | 3G9\|<C-v>j$   | es\natro        | A\nB                             | one uno/two dós/three trA/four cuaB     |
+      | A line that is deleted   | V              | one uno         | ```\n```                         | two dós/three tres/four cuatro          |
+
+  Scenario: The operator takes a motion or a selection, and . repeats it
+    Given the model replies "1"
+    And the model replies "2"
+    And the model replies "rest"
+    Then the Lua expression "not vim.iter(pairs(package.loaded)):any(function(name) return name:find('^pivi%.') or name == 'pivi' end)" is true
+    When I press "Qiw"
+    And I answer the dialog "Pi edit" with "As a digit"
+    Then the Lua expression "lines() == '1 uno/two dós/three tres/four cuatro'" is true
+    When I press "2G."
+    Then the Lua expression "lines() == '1 uno/2 dós/three tres/four cuatro'" is true
+    And request 2 matches "\ntwo\n```\n\nThe instruction: As a digit"
+    When I press "3GVjQ"
+    And I answer the dialog "Pi edit" with "Sum up"
+    Then the Lua expression "lines() == '1 uno/2 dós/rest'" is true
+
+  Scenario: A cancelled question starts nothing
+    When I press "Qj"
+    And I cancel the picker
+    Then the screen shows "not edited: no instruction"
+    And Pi was started 0 times
+
+  Scenario: A fence that belongs to the text stays
+    Given a file "b.md" containing:
+      """
+      ```sh
+      ls
+      ```
+      """
+    And the model replies "```sh\nls -l\n```"
+    And the model replies "````markdown\n```sh\nls -la\n```\n````"
+    When I run ":edit b.md"
+    And I run ":%Pi edit Long"
+    Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), '/') == '```sh/ls -l/```'" is true
+    When I run ":%Pi edit All"
+    Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), '/') == '```sh/ls -la/```'" is true
+
+  Scenario: A run goes on beside it, and neither sees the other
+    Given the model holds its next reply
+    And the model replies "Main answer." when sent "Main question"
+    And the model replies "1" when sent "As a digit"
+    When I run ":Pi ask Main question"
+    And the model is holding
+    And I run ":Pi edit As a digit"
+    Then the Lua expression "lines() == '1/two dós/three tres/four cuatro'" is true
+    And request 2 does not match "Main question"
+    When the model is released
+    Then the screen shows "Main answer."
+    And the transcript does not contain "digit"
+    And the session file does not contain "digit"
+    And Pi has 1 running process
+
+  Scenario: With review on, the answer waits as hunks
+    Given the model replies "ONE\ntwo dós\nTHREE"
+    When I run ":Pi review on"
+    And I run ":1,3Pi edit Shout"
+    Then the screen shows "▸ 1/2"
+    When I press "gxga"
+    Then the Lua expression "lines() == 'one uno/two dós/THREE/four cuatro'" is true
+
+  Scenario Outline: <what> changes nothing, and says why
+    Given the model <does>
+    When I press "<C-v>j"
+    And I run ":Pi edit Change"
+    Then the screen shows "not edited: <message>"
+    And the Lua expression "not vim.bo.modified" is true
+    And Pi has 0 running processes
+
+    Examples:
+      | what                 | does                   | message                           |
+      | An error             | fails with "no credit" | no credit                         |
+      | An empty answer      | replies " "            | the model answered with no text   |
+      | A block of bad shape | replies "a"            | the answer has 1 line, the block 2 |
+
+  Scenario Outline: <what> is refused before Pi starts
+    When I run "<command>"
+    And I run ":%Pi edit Change"
+    Then the screen shows "not edited: <message>"
+    And Pi was started 0 times
+
+    Examples:
+      | what                 | command                                    | message                           |
+      | A locked buffer      | :set nomodifiable                          | the buffer is not modifiable      |
+      | A selection too big  | :call setline(5, repeat([repeat('x', 99)], 11000)) | the selection is larger than 1 MB |
+      | A missing Pi         | :let g:pivi_command = 'nopi'               | cannot find nopi                  |
+
+  Rule: While the answer comes
+
+    Background:
+      Given the model holds its next reply after "TWO"
+      And the model replies "TWO\nthree tres"
+      When I run ":2,3Pi edit Shout"
+      Then the screen shows "TWO"
+
+    Scenario: Typing elsewhere goes on, and is an undo step of its own
+      When I press "ggOtop"
+      And the model is released
+      Then the Lua expression "lines() == 'top/one uno/TWO/three tres/four cuatro'" is true
+      When I press "most<Esc>"
+      Then the Lua expression "lines() == 'topmost/one uno/TWO/three tres/four cuatro'" is true
+      When I press "uu"
+      Then the Lua expression "lines() == 'top/one uno/two dós/three tres/four cuatro'" is true
+
+    Scenario: After typing inside the range, the answer waits as hunks
+      When I press "3GA!<Esc>"
+      And the model is released
+      Then the screen shows "▸ 1/1"
+      And the Lua expression "lines() == 'one uno/two dós/three tres!/four cuatro'" is true
+      When I press "ga"
+      Then the Lua expression "lines() == 'one uno/TWO/three tres!/four cuatro'" is true
+
+    Scenario Outline: <ending> ends it, and leaves no process
+      When <step>
+      Then the screen shows "not edited: <message>"
+      And the screen does not show "TWO"
+      And Pi has 0 running processes
+      And the Lua expression "not vim.bo.modified" is true
+
+      Examples:
+        | ending         | step               | message               |
+        | CTRL-C         | I press "<C-c>"    | cancelled             |
+        | An abort       | I run ":Pi abort"  | cancelled             |
+        | A reload       | I run ":Pi reload" | cancelled             |
+        | A wiped buffer | I run ":bwipeout"  | the buffer was closed |
+        | Pi's death     | Pi is killed       | Pi ended (signal 9)   |
+
+    Scenario: Leaving Neovim leaves no process
+      When I run ":qall"
+      Then Pi has 0 running processes

@@ -1,0 +1,32 @@
+-- Finds the new text in what a model answers, whole or as far as it has come.
+local text = require("pivi.text")
+
+local M = {}
+
+---@param answer string
+---@param shortest integer a fence with fewer backticks is a part of the text
+---@return string[]? lines nil for an answer with nothing in it; an empty block is no lines
+function M.lines(answer, shortest)
+  local lines, first, closing = text.lines((answer:gsub("\r\n", "\n"))), nil, nil
+  for number, line in ipairs(lines) do
+    local fence, rest = line:match("^ ? ? ?(```+)(.*)")
+    if fence and not first and #fence >= shortest and not rest:find("`", 1, true) then
+      first, shortest = number, #fence
+    elseif fence and first and #fence >= shortest and not rest:find("%S") then
+      closing = number
+    end
+  end
+  if closing then
+    return vim.list_slice(lines, first + 1, closing - 1)
+  end
+  local from, to = (first or 0) + 1, #lines
+  while from <= to and not lines[from]:find("%S") do
+    from = from + 1
+  end
+  while to >= from and not lines[to]:find("%S") do
+    to = to - 1
+  end
+  return from <= to and vim.list_slice(lines, from, to) or nil
+end
+
+return M

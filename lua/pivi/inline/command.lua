@@ -1,0 +1,55 @@
+-- The ways into an inline edit: `:Pi edit`, the operator, and a key in Visual mode.
+local inline = require("pivi.inline")
+local notify = require("pivi.notify")
+local selections = require("pivi.workspace.selection")
+local targets = require("pivi.inline.target")
+
+local M = {}
+
+---The operator's instruction, for `.`.
+---@type string?
+local repeated
+
+---@param selection pivi.Selection
+---@param instruction? string asked for, if there is none
+---@param on_answer? fun(answer: string)
+---@return nil
+local function rewrite(selection, instruction, on_answer)
+  local target, problem = targets.of(selection)
+  if not target then
+    return notify.error("not edited: " .. problem)
+  elseif instruction then
+    return inline.start(target, instruction)
+  end
+  vim.ui.input({ prompt = "Pi edit: " }, function(answer)
+    if not answer or not answer:find("%S") then
+      return notify.brief("info", "not edited: no instruction")
+    elseif on_answer then
+      on_answer(answer)
+    end
+    inline.start(target, answer)
+  end)
+end
+
+---@param instruction? string
+---@param command? table as a user command gets it
+function M.run(instruction, command)
+  local line = vim.fn.line(".")
+  rewrite(selections.of(command or { range = 0 }) or assert(selections.of({ range = 1, line1 = line, line2 = line })), instruction)
+end
+
+---@param motion "line"|"char"|"block"
+function M.operate(motion)
+  rewrite(selections.of_motion(motion), repeated, function(answer)
+    repeated = answer
+  end)
+end
+
+---@return string keys
+function M.operator()
+  repeated = nil
+  vim.o.operatorfunc = "v:lua.require'pivi.inline.command'.operate"
+  return "g@"
+end
+
+return M

@@ -1,0 +1,83 @@
+-- A window in which the user rewrites a hunk. Saving or closing it keeps the text, and accepts nothing.
+local code = require("pivi.view.code")
+local keys = require("pivi.ui.keys")
+local notify = require("pivi.notify")
+local reveal = require("pivi.workspace.reveal")
+local scratch = require("pivi.scratch")
+
+local M = {}
+
+local MIN_HEIGHT = 5
+local INDENTING = { "expandtab", "shiftwidth", "softtabstop", "tabstop", "autoindent", "commentstring" }
+
+---@class pivi.Draft
+---@field buf integer
+---@field hunk pivi.ReviewHunk
+---@field give_back fun() its keys
+
+---@param draft pivi.Draft
+local function keep(draft)
+  if vim.api.nvim_buf_is_loaded(draft.buf) then
+    local lines = vim.api.nvim_buf_get_lines(draft.buf, 0, -1, true)
+    local emptied = #lines == 1 and lines[1] == "" and not vim.deep_equal(draft.hunk.lines, lines)
+    draft.hunk.lines = emptied and {} or lines
+    vim.bo[draft.buf].modified = false
+  end
+end
+
+---@param review pivi.Review
+---@return pivi.ReviewHunk? # the one that was being rewritten
+function M.close(review)
+  local draft = review.draft
+  if not draft then
+    return nil
+  end
+  review.draft = nil
+  keep(draft)
+  local inside = vim.api.nvim_get_current_buf() == draft.buf
+  draft.give_back()
+  scratch.delete(draft.buf)
+  if inside then
+    vim.cmd.stopinsert()
+    vim.fn.win_gotoid(review.win)
+  end
+  return draft.hunk
+end
+
+---@param review pivi.Review
+---@param hunk pivi.ReviewHunk
+---@return nil
+function M.open(review, hunk)
+  M.close(review)
+  local buf = scratch.buffer("review/hunk")
+  vim.bo[buf].undolevels = -1
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, hunk.lines)
+  vim.bo[buf].undolevels = vim.go.undolevels
+  vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].modified = "acwrite", "wipe", false
+  for _, name in ipairs(INDENTING) do
+    vim.bo[buf][name] = vim.bo[review.buf][name]
+  end
+  local room = math.floor(vim.api.nvim_win_get_height(review.win) * 2 / 3)
+  local place = { win = review.win, split = "below", height = math.max(math.min(#hunk.lines + 2, room), MIN_HEIGHT) }
+  local win = reveal.if_room(function()
+    return vim.api.nvim_open_win(buf, true, place)
+  end)
+  if not win then
+    scratch.delete(buf)
+    return notify.warn("no room for another window")
+  end
+  review.draft = { buf = buf, hunk = hunk, give_back = keys.lend(buf, "hunk") }
+  local draft = review.draft
+  local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
+  scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })
+  code.highlight_buffer(buf, vim.bo[review.buf].filetype)
+  vim.api.nvim_create_autocmd({ "BufWriteCmd", "QuitPre", "BufUnload" }, {
+    buffer = buf,
+    callback = function()
+      keep(draft)
+      review.job:request()
+    end,
+  })
+end
+
+return M
