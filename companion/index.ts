@@ -5,6 +5,7 @@ import { openBridge } from "./bridge.ts";
 import { addEditorTools } from "./editor_tools.ts";
 import { confineToHelp } from "./help.ts";
 import { addLanguageTools } from "./lsp.ts";
+import { addMoveCommand } from "./move.ts";
 import { addEditorNote } from "./note.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
@@ -24,4 +25,5 @@ export default function companion(pi: ExtensionAPI): void {
   addLanguageTools(pi, bridge);
   askBeforeRunning(pi, bridge);
   addEditorNote(pi, bridge);
+  addMoveCommand(pi);
 }

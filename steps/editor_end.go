@@ -11,5 +11,10 @@ func init() {
 				return s.withEditor(func(editor *harness.Editor) error { return editor.Kill(s.ctx) })
 			},
 		},
+		{
+			`the editor is restarted`, `the editor is restarted`,
+			"Quits Neovim with :qall!, waits for its Pis to end, and starts another in the same sandbox.",
+			func(s *Scenario) error { return s.world.RestartEditor(s.ctx) },
+		},
 	})
 }

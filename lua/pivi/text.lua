@@ -147,6 +147,17 @@ function M.count(count, one, many)
   return ("%d %s"):format(count, count == 1 and one or many or one .. "s")
 end
 
+---@param seconds number
+---@return string
+function M.age(seconds)
+  for _, unit in ipairs({ { 365 * 86400, "year" }, { 86400, "day" }, { 3600, "hour" }, { 60, "minute" } }) do
+    if seconds >= unit[1] then
+      return M.count(math.floor(seconds / unit[1]), unit[2]) .. " ago"
+    end
+  end
+  return "just now"
+end
+
 ---@param count number
 ---@return string # such as 950, 12.3k or 1.2M
 function M.rounded(count)

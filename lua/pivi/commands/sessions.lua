@@ -47,17 +47,6 @@ local function live_names()
   end, registry.live())
 end
 
----@param seconds number
----@return string
-local function age(seconds)
-  for _, unit in ipairs({ { 365 * 86400, "year" }, { 86400, "day" }, { 3600, "hour" }, { 60, "minute" } }) do
-    if seconds >= unit[1] then
-      return text.count(math.floor(seconds / unit[1]), unit[2]) .. " ago"
-    end
-  end
-  return "just now"
-end
-
 ---@param list pivi.Stored[]
 ---@return nil
 local function pick_stored(list)
@@ -69,7 +58,7 @@ local function pick_stored(list)
     format_item = function(stored)
       return ("%s · %s"):format(
         text.fit(stored.name or stored.prompt or "empty", 60),
-        age(os.time() - stored.modified)
+        text.age(os.time() - stored.modified)
       )
     end,
   }, function(stored)

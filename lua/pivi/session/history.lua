@@ -162,13 +162,14 @@ end
 
 ---Confirms the history after something that may have changed it unseen. Messages wait meanwhile.
 ---@param session pivi.Session
-function M.check(session)
+---@param callback? fun() called once the transcript shows Pi's branch, unless Pi ends first
+function M.check(session, callback)
   if session.checking then
-    session.checking = "again"
+    session.checking, session.checked = "again", callback or session.checked
     return
   end
   local release = session.outbox:hold()
-  session.checking, session.stale = "once", false
+  session.checking, session.stale, session.checked = "once", false, callback
   state.refresh_commands(session)
   M.confirm(session, function(problem)
     local again = session.checking == "again"
@@ -177,7 +178,9 @@ function M.check(session)
     if problem then
       require("pivi.session.lifecycle").refuse_history(session, problem)
     elseif again then
-      M.check(session)
+      M.check(session, session.checked)
+    elseif session.checked then
+      session.checked()
     end
   end)
 end

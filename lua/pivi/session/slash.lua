@@ -8,6 +8,7 @@ local M = {}
 M.twins = {
   compact = "compact",
   export = "export",
+  fork = "fork",
   model = "model",
   name = "name",
   new = "new",
@@ -15,7 +16,11 @@ M.twins = {
   reload = "reload",
   resume = "prior",
   thinking = "thinking",
+  tree = "tree",
 }
+
+---The companion's command for a move in the tree, and the type of the entry that it stores. It is not for users.
+M.MOVE = "pivi-move"
 
 local ADVICE = {
   copy = "yank the answer from the transcript",
@@ -23,7 +28,7 @@ local ADVICE = {
   import = "use :Pi resume {file}",
   session = "use :Pi sessions",
 }
-for name in ("bug changelog clone debug fork login logout scoped-models settings share tree trust"):gmatch("%S+") do
+for name in ("bug changelog clone debug login logout scoped-models settings share trust"):gmatch("%S+") do
   ADVICE[name] = "run it in Pi's terminal, then :Pi restart"
 end
 
@@ -76,7 +81,9 @@ end
 ---@param session pivi.Session
 ---@return {name: string, description?: string, source: string}[] # Pi's commands, then the twins
 function M.offers(session)
-  local offers = vim.list_extend({}, session.state.commands)
+  local offers = vim.tbl_filter(function(command)
+    return command.name ~= M.MOVE
+  end, session.state.commands)
   for name, twin in vim.spairs(session.role == "work" and M.twins or {}) do
     if not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }

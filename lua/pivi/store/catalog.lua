@@ -47,7 +47,7 @@ end
 local function read_block(stored, block)
   each_record_with(stored.prompt and "" or block, '"user"', function(record)
     if record.type == "message" and type(record.message) == "table" and record.message.role == "user" then
-      stored.prompt = text.one_line(entries.text_of(record.message.content))
+      stored.prompt = text.one_line(entries.authored(record.message.content))
       return true
     end
   end)

@@ -47,13 +47,10 @@ function M.sides(diff, current)
   return { before = before, after = after, first_change = first_change }
 end
 
----@param call pivi.Call an edit with a diff
+---@param path string
 ---@param cwd string
-function M.show(call, cwd)
-  local path = (tools.place(call, cwd) or { path = "" }).path
-  local content = paths.read(path, MAX_FILE_BYTES)
-  local current = content and text.lines((content:gsub("^\239\187\191", ""):gsub("\r\n", "\n"):gsub("\n$", "")))
-  local sides = current and M.sides(call.details.diff, current) or assert(M.sides(call.details.diff))
+---@param sides pivi.Sides
+function M.side_by_side(path, cwd, sides)
   local name = text.one_line(paths.shorten(path, cwd))
   local windows = viewer.tab({
     { name = "before/" .. name, lines = sides.before },
@@ -69,6 +66,15 @@ function M.show(call, cwd)
   end
   vim.api.nvim_win_set_cursor(0, { math.max(math.min(sides.first_change or 1, #sides.after), 1), 0 })
   vim.cmd("normal! zz")
+end
+
+---@param call pivi.Call an edit with a diff
+---@param cwd string
+function M.show(call, cwd)
+  local path = (tools.place(call, cwd) or { path = "" }).path
+  local content = paths.read(path, MAX_FILE_BYTES)
+  local current = content and text.lines((content:gsub("^\239\187\191", ""):gsub("\r\n", "\n"):gsub("\n$", "")))
+  M.side_by_side(path, cwd, current and M.sides(call.details.diff, current) or assert(M.sides(call.details.diff)))
 end
 
 return M

@@ -1,0 +1,43 @@
+// Moves in the session's tree for the editor. Pi lets only an extension's command do that.
+import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
+
+const NAME = "pivi-move";
+const FORMAT = 1;
+
+interface Move {
+  /** The entry to go on from, or with `before` the prompt to go back before. */
+  leaf: string;
+  before: boolean;
+  summarize?: true;
+  /** These two are only stored, for the editor to read. */
+  files?: string;
+  undo?: true;
+}
+
+/** Pi moves to the parent of such an entry, so that its text can be sent anew. */
+function stepsBack(entry: SessionEntry | undefined): boolean {
+  return entry?.type === "custom_message" || (entry?.type === "message" && entry.message.role === "user");
+}
+
+/** What to name to Pi, so that the conversation ends with this entry. */
+function wayTo(leaf: string, entries: SessionEntry[]): string {
+  if (!stepsBack(entries.find((entry) => entry.id === leaf))) return leaf;
+  const child = entries.find((entry) => entry.parentId === leaf && (entry.type === "custom" || stepsBack(entry)));
+  return child?.id ?? leaf;
+}
+
+export function addMoveCommand(pi: ExtensionAPI): void {
+  pi.registerCommand(NAME, {
+    description: "Used by :Pi tree, :Pi fork and :Pi rewind",
+    handler: async (argument, ctx) => {
+      const { leaf, before, summarize = false, files, undo } = JSON.parse(argument) as Move;
+      const session = ctx.sessionManager;
+      // Without a child, there would be no way back to this leaf.
+      if (stepsBack(session.getLeafEntry())) pi.appendEntry(NAME, { format: FORMAT });
+      const from = session.getLeafId() ?? "";
+      const { cancelled } = await ctx.navigateTree(before ? leaf : wayTo(leaf, session.getEntries()), { summarize });
+      // Pi starts from a file's last entry, so this makes the move last. The model never sees a custom entry.
+      if (!cancelled) pi.appendEntry(NAME, { format: FORMAT, from, files, undo });
+    },
+  });
+}

@@ -1,0 +1,515 @@
+@rewind
+Feature: Changes and rewind
+  :Pi changes shows what Pi's edits did. :Pi rewind takes the conversation and the files back together, and can be undone.
+
+  Boundary: What a shell command did is neither shown nor undone. A folder that Pi made stays, empty.
+
+  Background:
+    Given the editor is 160 columns by 40 rows
+    And a file "a.txt" containing:
+      """
+      one
+      two
+      three
+      four
+      five
+      six
+      """
+
+  Rule: After a turn that edits one file, and a turn that edits it again and creates another
+
+    Background:
+      Given Pi has the extension "fixtures/stay.ts"
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Shouted."
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "five", "newText": "5a\n5b"}]}
+        """
+      And the model also calls "write" with:
+        """
+        {"path": "src/[new] %.txt", "content": "fresh\nfile\n"}
+        """
+      And the model calls "bash" with:
+        """
+        {"command": "echo made > shell.txt; chmod 755 src/*"}
+        """
+      And the model replies "Split."
+      When I run ":edit a.txt"
+      And I run ":Pi ask Shout"
+      And Pi is idle
+      And I run ":Pi ask Split five"
+      And Pi is idle
+
+    Scenario: The session's changes show across files, without the user's own
+      When I press "ggOmine<Esc>"
+      And I run ":write"
+      And I run ":Pi changes"
+      Then the screen shows:
+        """
+        Changes in this session · 2 files · +5 -2
+        What shell commands changed is not shown.
+
+        a.txt            +3 -2
+        src/[new] %.txt  +2 -0  new
+
+        a.txt  +3 -2
+         1 one
+        -2 two
+        +2 TWO
+         3 three
+         4 four
+        -5 five
+        +5 5a
+        +6 5b
+         7 six
+
+        src/[new] %.txt  +2 -0  new
+        +1 fresh
+        +2 file
+        """
+      And the screen shows "<CR> open  gd side by side  ]] next file  g? keys  q close"
+      And "-5 five" is highlighted as "PiviRemovedText"
+      When I press "]]]]"
+      Then the cursor is on a line with "src/[new] %.txt"
+      When I press "[[gd"
+      Then the Lua expression "vim.wo.diff and vim.fn.join(vim.fn.getbufline(vim.fn.winbufnr(1), 1, '$')) == 'one two three four five six' and vim.fn.getline('.') == 'TWO'" is true
+      When I press "q"
+      And I go to the line with "+6 5b"
+      And I press "<CR>"
+      Then the Lua expression "vim.fn.expand('%:t') == 'a.txt' and vim.fn.getline('.') == '5b' and vim.fn.tabpagenr('$') == 1" is true
+
+    Scenario: A turn's changes are those of the last, of the one under the cursor, or of one in the tree
+      When I run ":Pi changes turn"
+      Then the screen shows "Changes for “Split five” · 2 files · +4 -1"
+      And the screen does not show "-2 two"
+      When I press "q"
+      And I go to the transcript
+      And I go to the line with "Shouted."
+      And I run ":Pi changes turn"
+      Then the screen shows "Changes for “Shout” · 1 file · +1 -1"
+      And the screen does not show "5a"
+      When I press "q"
+      And I run ":Pi tree"
+      Then the screen shows "● Split five  ◀ here  ✎ 2 files  → Split."
+      When I press "kgd"
+      Then the screen shows "Changes for “Shout” · 1 file · +1 -1"
+
+    Scenario: A rewind takes the conversation and the files back together, with no git, and says what it leaves
+      Given the model replies "Fine."
+      When I run ":Pi rewind"
+      Then the picker offers exactly:
+        """
+        Split five · 2 files
+        Shout · 1 file
+        """
+      When I answer the dialog "shell side effects are not undone" with "Split five"
+      And I answer the dialog "Move?" with "go"
+      Then the screen shows:
+        """
+        Rewound the conversation and 2 files
+        restored a.txt
+        removed src/[new] %.txt
+        Shell side effects are not undone.
+        :Pi rewind undo takes this back.
+        """
+      And the file "a.txt" is:
+        """
+        one
+        TWO
+        three
+        four
+        five
+        six
+        """
+      And the file "src/[new] %.txt" does not exist
+      And the file "shell.txt" contains "made"
+      And the transcript contains "Shouted."
+      And the transcript does not contain "Split"
+      And the prompt is "Split five"
+      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt shell.txt src'" is true
+      When I press ", please<C-s>"
+      Then request 6 matches "(?s)Shouted\..*Split five, please"
+      And request 6 does not match "5a|fresh|pivi-move|Rewound"
+      When Pi is idle
+      And I run ":Pi changes"
+      Then the screen shows "Changes in this session · 1 file · +1 -1"
+
+    Scenario: Each rewind can be undone, the last first
+      When I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      And I answer the dialog "Move?" with "go"
+      And the prompt is "Split five"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Shout"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Shouted."
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\nfive\nsix"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the screen shows "brought back src/[new] %.txt"
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh\nfile\n"
+      And the Lua expression "vim.fn.getfperm('src/[new] %.txt') == 'rwxr-xr-x'" is true
+      And the prompt is ""
+      When I run ":Pi rewind undo"
+      Then the screen shows "there is no rewind to undo"
+
+    Scenario: A rewind is one undo step in each buffer, also in that of a removed file
+      When I run ":split src/\[new\]\ \%.txt"
+      And I run ":autocmd BufNewFile * call setline(1, 'template')"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      And the prompt is "Shout"
+      And I run ":checktime"
+      And I press "<Esc>1<C-w>w"
+      Then the Lua expression "vim.fn.expand('%:t') == '[new] %.txt' and vim.fn.wordcount().bytes == 0 and not vim.bo.modified" is true
+      When I press "u"
+      Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'fresh file' and vim.bo.modified" is true
+      When I press "<C-w>j"
+      Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'one two three four five six' and not vim.bo.modified" is true
+      When I press "u"
+      Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'one TWO three four 5a 5b six'" is true
+
+    Scenario: Changes, a rewind and its undoing all work after Neovim has restarted
+      When the editor is restarted
+      And I run ":Pi resume"
+      And I run ":Pi changes"
+      Then the screen shows "Changes in this session · 2 files · +5 -2"
+      When I press "q"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Shout"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
+      And the file "src/[new] %.txt" does not exist
+      When the editor is restarted
+      And I run ":Pi resume"
+      And Pi is idle
+      Then the transcript does not contain "Shout"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh\nfile\n"
+
+    Scenario Outline: The user's later typing is kept, <state>
+      When I press "3GA, mine<Esc>Golast<Esc>"
+      And I run "<command>"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Shout"
+      And the file "a.txt" contains "one\ntwo\nthree, mine\nfour\nfive\nsix\nlast"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the file "a.txt" contains "one\nTWO\nthree, mine\nfour\n5a\n5b\nsix\nlast"
+      And the transcript contains "Split."
+
+      Examples:
+        | state   | command  |
+        | saved   | :write   |
+        | unsaved | :echo '' |
+
+    Scenario: Typing on a line of Pi's stops the rewind, names the line, and changes nothing
+      When I press "ggOtop<Esc>7GA, mine<Esc>"
+      And I note Pi's input and session files
+      And I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      Then the editor reports the error "a.txt:7 has changed since Pi's edit; nothing was rewound"
+      And the buffer "a.txt" contains "top\none\nTWO\nthree\nfour\n5a\n5b, mine"
+      And the file "a.txt" contains "5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh"
+      And the transcript contains "Split."
+      And the session files are unchanged
+      When I press "u"
+      And I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Split five"
+      And the file "a.txt" contains "four\nfive\nsix"
+
+    Scenario Outline: When <change>, the rewind stops and says so
+      When I run "<command>"
+      And I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      Then the editor reports the error "<message>; nothing was rewound"
+      And the buffer "a.txt" contains "5a"
+      And the file "src/[new] %.txt" contains "fresh"
+      And the transcript contains "Split."
+      And the prompt is ""
+
+      Examples:
+        | change                         | command                                                                 | message                                       |
+        | a created file has grown       | :call writefile(['mine'], 'src/[new] %.txt', 'a')                       | src/[new] %.txt:3 has changed since Pi's edit |
+        | an edited file is gone         | :call delete('a.txt')                                                   | a.txt is gone                                 |
+        | a file is read-only            | :set readonly                                                           | a.txt is read-only                            |
+        | buffer and file have both gone on | :call setline(1, 'mine') + writefile(['theirs'], 'a.txt', 'a')       | has unsaved text, and has changed on disk too |
+        | the record is missing          | :call delete(glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))               | a.txt: no whole record                        |
+        | the record is damaged          | :call writefile(['{cut'], glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))  | a.txt: the record is damaged                  |
+        | the record is of a newer pivi  | :call writefile([json_encode(#{format: 2})], glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) | the record has format 2, which this pivi cannot read |
+
+    Scenario: A record whose text was altered is not believed
+      When I run Lua:
+        """
+        local path = vim.fn.glob(vim.fn.stdpath("state") .. "/pivi/changes/*")
+        vim.fn.writefile(vim.tbl_map(function(line) return (line:gsub("five", "fife")) end, vim.fn.readfile(path)), path)
+        """
+      And I run ":Pi changes"
+      Then the screen shows "a.txt            no record of an edit"
+      When I press "q"
+      And I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      Then the editor reports the error "a.txt: no whole record; nothing was rewound"
+      And the file "a.txt" contains "5a"
+
+    Scenario: Files that the user has put back already are no conflict
+      When I press "uu"
+      And I run ":write"
+      And I run ":call delete('src', 'rf')"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the screen shows "Rewound the conversation and 0 files"
+
+    Scenario: A cancelled picker changes nothing
+      When I note Pi's input and session files
+      And I run ":Pi rewind"
+      And I cancel the picker
+      Then the screen shows "cancelled; nothing was changed"
+      And the session files are unchanged
+      And the file "a.txt" contains "5a"
+
+    Scenario: If an extension refuses the move, the files stay with the conversation
+      When I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And the picker offers "stay"
+      And I choose "stay" in the picker
+      Then the editor reports the error "an extension kept Pi where it was; nothing was rewound"
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh\nfile\n"
+      And the transcript contains "Split."
+
+    Scenario: If Pi dies in the middle, the files stay with the conversation
+      When I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And the picker offers "stay"
+      And Pi is killed
+      Then the editor reports the error "Pi has ended; nothing was rewound"
+      And the editor reports the error "Pi ended"
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh\nfile\n"
+      When I cancel the picker
+
+    Scenario: If a later file cannot be saved, the earlier ones are put back
+      When I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      And the prompt is "Shout"
+      And I run ":autocmd BufWritePre *new* throw 'no'"
+      And I run ":Pi rewind undo"
+      Then the editor reports the error "src/[new] %.txt could not be saved"
+      And the transcript contains "nothing was rewound"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
+      And the file "src/[new] %.txt" does not exist
+      And the transcript does not contain "Split."
+
+    Scenario: A rewind is refused during a run
+      Given the model holds its next reply
+      And the model replies "Thought."
+      When I run ":Pi ask Think"
+      And the model is holding
+      And I run ":Pi rewind"
+      Then the screen shows "no going back during a run"
+      And the file "a.txt" contains "5a"
+      When I run ":Pi changes"
+      Then the screen shows "Changes in this session · 2 files"
+      When the model is released
+
+    Scenario: A fork leaves the files and says so; the tree's keys take them from branch to branch
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "one", "newText": "1"}]}
+        """
+      And the model replies "Counted."
+      When I run ":Pi fork"
+      And I choose "Split five" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the screen shows "Only the conversation moved. Pi's changes to 2 files"
+      And the file "a.txt" contains "5a"
+      When I press "<C-u>Count<C-s>"
+      And Pi is idle
+      And I run ":Pi tree"
+      And the cursor is on a line with "◀ here"
+      And I go to the line with "Shouted."
+      And I press "r"
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Shout"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
+      And the file "src/[new] %.txt" does not exist
+      When I run ":Pi tree"
+      And the cursor is on a line with "◀ here"
+      And I go to the line with "Split five"
+      And I press "R"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh"
+
+  Rule: In other sessions
+
+    Scenario: Typing between two edits is neither shown as Pi's nor rewound
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Once."
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "six", "newText": "SIX"}]}
+        """
+      And the model replies "Twice."
+      When I run ":edit a.txt"
+      And I run ":Pi ask First"
+      And Pi is idle
+      And I press "4GA, mine<Esc>"
+      And I run ":Pi ask Second"
+      And Pi is idle
+      And I run ":Pi changes"
+      Then the screen shows "1 file · +2 -2"
+      When I press "q"
+      And I run ":Pi rewind"
+      And I choose "First" in the picker
+      Then the prompt is "First"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour, mine\nfive\nsix"
+
+    Scenario Outline: A file with <form> comes back byte for byte, after a restart too
+      Given the model calls "edit" with:
+        """
+        {"path": "form.txt", "edits": [{"oldText": "two", "newText": "2\n2"}]}
+        """
+      And the model also calls "write" with:
+        """
+        {"path": "made.txt", "content": "\ufeffa\r\nb\r\n"}
+        """
+      And the model replies "Edited."
+      When I run Lua:
+        """
+        local file = assert(io.open("form.txt", "wb"))
+        file:write("<bytes>")
+        file:close()
+        """
+      And I run ":Pi ask Edit"
+      And Pi is idle
+      And the editor is restarted
+      And I run ":Pi resume"
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "Rewound the conversation and 2 files"
+      And the Lua expression "vim.fn.readblob('form.txt') == '<bytes>'" is true
+      When the editor is restarted
+      And I run ":Pi resume"
+      And I run ":Pi rewind undo"
+      Then the screen shows "brought back made.txt"
+      And the Lua expression "vim.fn.readblob('made.txt') == '\239\187\191a\13\10b\13\10'" is true
+
+      Examples:
+        | form                         | bytes                              |
+        | CRLF and no last newline     | one\13\10two\13\10three            |
+        | Latin-1                      | caf\233\10two\10                   |
+        | UTF-16 and a byte-order mark | \255\254t\000w\000o\000\10\000     |
+
+    Scenario: The record is private, has a format, grows with the edits, and is outside the project and the session
+      Given the model calls "edit" with:
+        """
+        {"path": "big.txt", "edits": [{"oldText": "line 00001", "newText": "first"}]}
+        """
+      And the model replies "Once."
+      And the model calls "edit" with:
+        """
+        {"path": "big.txt", "edits": [{"oldText": "line 20000", "newText": "last"}]}
+        """
+      And the model replies "Twice."
+      When I run ":call writefile(map(range(1, 20000), {_, n -> printf('line %05d', n)}), 'big.txt')"
+      And I run ":Pi ask First"
+      And Pi is idle
+      And I run ":lua path = vim.fn.glob(vim.fn.stdpath('state') .. '/pivi/changes/*'); size = vim.fn.getfsize(path)"
+      And I run ":Pi ask Second"
+      And Pi is idle
+      Then the Lua expression "vim.fn.getfsize(path) > size and vim.fn.getfsize(path) < size + 500" is true
+      And the Lua expression "vim.fn.getfperm(path) == 'rw-------' and vim.fn.getfperm(vim.fs.dirname(path)) == 'rwx------'" is true
+      And the Lua expression "vim.json.decode(vim.fn.readfile(path)[3]).format == 1" is true
+      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt big.txt'" is true
+      And the model was not sent "line 10000"
+      And the session file does not contain "line 10000"
+
+    Scenario: A full record begins anew, and old records make room
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Once."
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "six", "newText": "SIX"}]}
+        """
+      And the model replies "Twice."
+      When I run ":Pi ask First"
+      And Pi is idle
+      And I run Lua:
+        """
+        local function grow(path, bytes)
+          local fd = assert(vim.uv.fs_open(path, "a", 384))
+          assert(vim.uv.fs_ftruncate(fd, bytes))
+          vim.uv.fs_close(fd)
+        end
+        local path = vim.fn.glob(vim.fn.stdpath("state") .. "/pivi/changes/*")
+        old = vim.fs.dirname(path) .. "/old.jsonl"
+        grow(path, 128 * 2 ^ 20 - 10)
+        grow(old, 1000 * 2 ^ 20)
+        vim.uv.fs_utime(old, 1, 1)
+        """
+      And I run ":Pi ask Second"
+      Then the screen shows "the record of changes was full; earlier ones cannot be rewound"
+      And the Lua expression "vim.uv.fs_stat(old) == nil" is true
+      When Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Second" in the picker
+      Then the prompt is "Second"
+      And the file "a.txt" contains "TWO\nthree\nfour\nfive\nsix"
+      When I run ":Pi rewind"
+      And I choose "First" in the picker
+      Then the editor reports the error "a.txt: no whole record"
+
+    Scenario: A session that is not stored is rewound with nothing on disk
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Edited."
+      When I run ":lua vim.g.pivi_arguments = { '--no-session' }"
+      And I run ":Pi ask Edit"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "restored a.txt"
+      And the file "a.txt" contains "two"
+      And the file "~/.local/state/nvim/pivi" does not exist
+
+    Scenario: With nothing changed, or a wrong word, there is a message
+      Given the model replies "Hello."
+      When I run ":Pi ask Hi"
+      And Pi is idle
+      And I run ":Pi changes"
+      Then the screen shows "Pi's edits changed no file in this session"
+      When I run ":Pi rewind all"
+      Then the editor reports the error "usage: :Pi rewind [undo]"

@@ -1,0 +1,33 @@
+-- The keys of the tree and of the changes. Their mappings, their hints and the `g?` list all come from this table.
+
+---@class pivi.PageKey
+---@field name string of its `<Plug>(pivi-NAME)` mapping, and of the page's action
+---@field keys table<string, string> its default key, with the mode
+---@field description string
+---@field hint? string for the bar above the page
+
+local list = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", hint = "keys" }
+local close = { name = "close", keys = { q = "n" }, description = "Close the page", hint = "close" }
+
+---@type table<"tree"|"changes", pivi.PageKey[]>
+return {
+  tree = {
+    { name = "go", keys = { ["<CR>"] = "n" }, description = "Go on from this turn's end; files stay", hint = "go" },
+    { name = "go-with-files", keys = { R = "n" }, description = "Go there, and put the files as they were then", hint = "go with files" },
+    { name = "go-with-summary", keys = { S = "n" }, description = "Go there, with the model's summary of the branch that you leave" },
+    { name = "fork", keys = { c = "n" }, description = "Change this prompt and send it anew; files stay", hint = "fork" },
+    { name = "rewind", keys = { r = "n" }, description = "The same, and put the files as they were before it", hint = "rewind" },
+    { name = "diff", keys = { gd = "n" }, description = "Show what this turn changed", hint = "changes" },
+    { name = "detail", keys = { K = "n" }, description = "Show the prompt and the last answer in full" },
+    list,
+    close,
+  },
+  changes = {
+    { name = "open", keys = { ["<CR>"] = "n" }, description = "Open the file at this line", hint = "open" },
+    { name = "diff", keys = { gd = "n" }, description = "Compare before and after", hint = "side by side" },
+    { name = "next-entry", keys = { ["]]"] = "n" }, description = "Next file", hint = "next file" },
+    { name = "previous-entry", keys = { ["[["] = "n" }, description = "Previous file" },
+    list,
+    close,
+  },
+}

@@ -1,0 +1,232 @@
+-- Moves a session to another place in its tree: the conversation alone, or together with the files.
+local entries = require("pivi.conversation.entries")
+local extension_ui = require("pivi.session.extension_ui")
+local history = require("pivi.session.history")
+local notify = require("pivi.notify")
+local panel = require("pivi.ui.panel")
+local restore = require("pivi.rewind.restore")
+local scheduler = require("pivi.scheduler")
+local scroll = require("pivi.view.scroll")
+local slash = require("pivi.session.slash")
+local steps = require("pivi.rewind.steps")
+local tasks = require("pivi.branches.task")
+local text = require("pivi.text")
+local trees = require("pivi.branches.tree")
+
+local M = {}
+
+local MAX_NAMED_FILES = 20
+
+---@class pivi.Move
+---@field leaf string the entry to go on from, or with `prompt` the one to go back before
+---@field prompt? any that entry's content, which goes to the draft
+---@field files? string the entry at whose time the files are wanted
+---@field undo? true it takes back the last rewind
+---@field summarize? true the model is to sum up the branch that is left
+
+---@type table<pivi.Session, true>
+local moving = setmetatable({}, { __mode = "k" })
+
+---The draft that the last move wrote. Unchanged, it is still in the tree, so the next move may take it away.
+---@type table<pivi.Session, string>
+local drafts = setmetatable({}, { __mode = "k" })
+
+---@param session pivi.Session
+---@return any
+local function is_busy(session)
+  return session:is_running() or session.shell or session.state.compacting
+end
+
+---@param session pivi.Session
+---@return boolean # true after a message
+function M.refused(session)
+  local refusal = is_busy(session) and "no going back during a run; :Pi abort stops it"
+    or moving[session] and "the last move is still under way"
+    or session.phase ~= "ready" and "this session's Pi is not running"
+  if refusal then
+    notify.warn(refusal)
+  end
+  return refusal ~= false
+end
+
+---@param session pivi.Session
+---@param tree pivi.Tree
+---@param stage pivi.Stage
+---@param task pivi.Task
+---@return pivi.FileSteps[] done
+---@return string[] problems
+local function move_files(session, tree, stage, task)
+  local undone, redone = trees.between(tree.stage, stage)
+  local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
+  for _, file in ipairs(files) do
+    local cause = tree.record.fault or "no whole record"
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(restore.name(session, file.path), cause) or nil
+  end
+  if problems[1] then
+    return {}, problems
+  end
+  return restore.run(session, files, tree.record.forms)
+end
+
+---Pi's answer to a command does not say what came of it, but the companion stores an entry once it has moved.
+---@param session pivi.Session
+---@param move pivi.Move
+---@param last? string the newest entry
+---@param task pivi.Task
+---@return string? problem
+local function move_conversation(session, move, last, task)
+  local known = vim.iter(session.state.commands):any(function(command)
+    return command.name == slash.MOVE
+  end)
+  if not known then
+    return ("Pi lacks pivi's command /%s"):format(slash.MOVE)
+  end
+  local wanted = { leaf = move.leaf, before = move.prompt ~= nil }
+  wanted.files, wanted.undo, wanted.summarize = move.files, move.undo, move.summarize
+  local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
+  response = response.success and task.ask({ type = "get_entries", since = last }) or response
+  if not response.success then
+    return tostring(response.error)
+  end
+  local moved = vim.iter(response.data.entries):any(function(stored)
+    return stored.customType == slash.MOVE and stored.data.from ~= nil
+  end)
+  return not moved and (move.summarize and "no summary was made" or "an extension kept Pi where it was") or nil
+end
+
+---@param lines string[]
+---@return string
+local function listed(lines)
+  local kept = vim.list_slice(lines, 1, MAX_NAMED_FILES)
+  kept[#kept + 1] = #lines > #kept and ("and %d more"):format(#lines - #kept) or nil
+  return table.concat(kept, "\n")
+end
+
+---@param session pivi.Session
+---@param move pivi.Move
+---@param problems string[]
+---@param stuck string[] why files could not be put back as they were
+---@param by_file boolean a file is the cause
+local function tell_of_failure(session, move, problems, stuck, by_file)
+  local outcome = stuck[1] and "the rewind stopped part-way" or move.files and "nothing was rewound" or "nothing moved"
+  local lines = { ("%s; %s"):format(table.remove(problems, 1), outcome) }
+  notify.brief("error", lines[1])
+  lines[#lines + 1] = problems[1] and listed(problems)
+  lines[#lines + 1] = stuck[1] and "These files stay rewound:\n" .. listed(stuck)
+  lines[#lines + 1] = by_file and ":Pi fork and :Pi tree can move the conversation alone." or nil
+  session.live.conversation:append(entries.notice("error", table.concat(lines, "\n")))
+end
+
+---@param session pivi.Session
+---@param move pivi.Move
+---@param done pivi.FileSteps[]
+local function tell_of_rewind(session, move, done)
+  local count = text.count(#done, "file")
+  local lines = vim.tbl_map(function(file)
+    local step = file.steps[1]
+    return ("%s %s"):format(not step.to and "removed" or step.from and "restored" or "brought back", restore.name(session, file.path))
+  end, done)
+  local parts = { move.undo and ("Undid the rewind, in the conversation and %s"):format(count) or ("Rewound the conversation and %s"):format(count) }
+  parts[#parts + 1] = lines[1] and listed(lines)
+  parts[#parts + 1] = "Shell side effects are not undone."
+  parts[#parts + 1] = not move.undo and ":Pi rewind undo takes this back." or nil
+  session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))
+end
+
+---@param session pivi.Session
+---@param prompt? any
+local function offer_draft(session, prompt)
+  if session.prompt:text() == drafts[session] then
+    session.prompt:set("")
+  end
+  drafts[session] = prompt and entries.authored(prompt)
+  session.prompt:give_back({ drafts[session] })
+end
+
+---@param session pivi.Session
+---@param move pivi.Move
+---@param tree pivi.Tree from before the move
+---@param done pivi.FileSteps[]
+local function arrive(session, move, tree, done)
+  offer_draft(session, move.prompt)
+  history.check(session, function()
+    local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
+    local apart = trees.count_files(vim.list_extend(undone, redone))
+    if move.files then
+      tell_of_rewind(session, move, done)
+    elseif apart > 0 then
+      local words = "Only the conversation moved. Pi's changes to %s stay as they were."
+      session.live.conversation:append(entries.notice("warning", words:format(text.count(apart, "file"))))
+    end
+    scroll.follow_again(session.transcript)
+  end)
+  -- A summary takes long enough for the user to have gone on with something else.
+  if not move.summarize then
+    scheduler.outside(function()
+      (move.prompt and panel.focus_prompt or panel.show)(session)
+    end)
+  end
+end
+
+---The files go first, since only they can refuse for a reason that the user must look into.
+---@param session pivi.Session
+---@param move pivi.Move
+---@param tree pivi.Tree
+---@param task pivi.Task
+local function carry_out(session, move, tree, task)
+  local done, problems = {}, {}
+  if move.files then
+    done, problems = move_files(session, tree, tree.stages[move.files], task)
+  end
+  local by_file = problems[1] ~= nil
+  problems[1] = problems[1] or move_conversation(session, move, tree.last, task)
+  if problems[1] then
+    tell_of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
+  else
+    arrive(session, move, tree, done)
+  end
+end
+
+---@param turn pivi.Turn one with a prompt
+---@return pivi.Move
+function M.fork(turn)
+  return { leaf = turn.id, prompt = turn.prompt }
+end
+
+---@param turn pivi.Turn one with a prompt
+---@return pivi.Move
+function M.rewind(turn)
+  return { leaf = turn.id, prompt = turn.prompt, files = turn.id }
+end
+
+---Messages wait until the move has ended.
+---@param session pivi.Session
+---@param move pivi.Move|"undo"
+function M.go(session, move)
+  if M.refused(session) then
+    return
+  end
+  local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
+  moving[session], statuses[slash.MOVE] = true, move.summarize and "summarizing" or nil
+  session:changed()
+  tasks.start(session, "move", function(task)
+    -- The tree that the user chose from may be old by now.
+    local tree = trees.of(session, task)
+    local last = tree and tree.rewinds[#tree.rewinds]
+    local wanted = move == "undo" and last and { leaf = last.leaf, files = last.files, undo = true } or move
+    if not tree or is_busy(session) then
+      notify.warn("Pi has ended, or begun a run; nothing moved")
+    elseif wanted == "undo" then
+      notify.info("there is no rewind to undo")
+    elseif not tree.stages[wanted.leaf] then
+      notify.warn("that prompt is not in this session any more")
+    else
+      carry_out(session, wanted --[[@as pivi.Move]], tree, task)
+    end
+  end, function()
+    moving[session], statuses[slash.MOVE] = nil, nil
+    release()
+  end)
+end
+
+return M

@@ -1,0 +1,60 @@
+-- A text as what it differs in from another, so that a record grows with the edits and not with the files.
+local patch = require("pivi.workspace.patch")
+
+local M = {}
+
+---The bytes to keep, the bytes to drop after them, and the text to put in their place; and so on.
+---@alias pivi.Delta [integer, integer, string][]
+
+---@param content string that ends in a newline
+---@return fun(lines: integer): integer # the bytes of that many lines, for counts that never fall
+local function measurer(content)
+  local passed, offset = 0, 0
+  return function(lines)
+    while passed < lines do
+      passed, offset = passed + 1, content:find("\n", offset + 1, true) --[[@as integer]]
+    end
+    return offset
+  end
+end
+
+---@param old string
+---@param new string
+---@return pivi.Delta
+function M.between(old, new)
+  if old == new then
+    return {}
+  end
+  -- With one more newline, a missing last one is a difference like any other.
+  old, new = old .. "\n", new .. "\n"
+  local delta, old_bytes, new_bytes, done = {}, measurer(old), measurer(new), 0
+  for position, hunk in ipairs(patch.hunks(old, new)) do
+    local old_start, new_start = hunk[1] - math.min(hunk[2], 1), hunk[3] - math.min(hunk[4], 1)
+    local start, stop = old_bytes(old_start), old_bytes(old_start + hunk[2])
+    local first = new_bytes(new_start) + 1
+    delta[position], done = { start - done, stop - start, new:sub(first, new_bytes(new_start + hunk[4])) }, stop
+  end
+  return delta
+end
+
+---@param old string
+---@param delta any as it was read from a record
+---@return string? # nil if it is no delta
+function M.apply(old, delta)
+  if type(delta) ~= "table" then
+    return nil
+  end
+  old = old .. "\n"
+  local parts, done = {}, 0
+  for _, part in ipairs(delta) do
+    if type(part) ~= "table" or type(part[1]) ~= "number" or type(part[2]) ~= "number" or type(part[3]) ~= "string" then
+      return nil
+    end
+    vim.list_extend(parts, { old:sub(done + 1, done + part[1]), part[3] })
+    done = done + part[1] + part[2]
+  end
+  parts[#parts + 1] = old:sub(done + 1)
+  return table.concat(parts):sub(1, -2)
+end
+
+return M

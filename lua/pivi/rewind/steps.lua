@@ -1,0 +1,78 @@
+-- Turns recorded changes into the texts that each file went through.
+local record = require("pivi.rewind.record")
+
+local M = {}
+
+---@class pivi.Step
+---@field from? string none for a file that does not exist
+---@field to? string the same
+
+---@class pivi.FileSteps
+---@field path string
+---@field steps pivi.Step[] between two of them, someone else changed the file
+---@field lost? boolean some change to it cannot be read from the record
+
+---@class pivi.Unrecorded a call that changed a file, and is not in the record
+---@field path string
+---@field lost true
+
+---@param changes pivi.Recorded[] of one file, oldest first
+---@param pause fun()
+---@return pivi.Step[] steps
+---@return boolean damaged
+local function steps_of(changes, pause)
+  local steps, first, damaged = {}, changes[1], false
+  for position, change in ipairs(changes) do
+    local following = changes[position + 1]
+    if not following or following.created or following.before ~= change.after then
+      local from, to = record.texts(first, pause)
+      to = first == change and to or select(2, record.texts(change, pause))
+      steps[#steps + 1] = from and to and { from = not first.created and from or nil, to = to }
+      first, damaged = following, damaged or not (from and to)
+    end
+  end
+  return steps, damaged
+end
+
+---@param changes (pivi.Recorded|pivi.Unrecorded)[] oldest first
+---@param pause fun()
+---@return pivi.FileSteps[] # by path
+function M.by_file(changes, pause)
+  local recorded, lost, files = {}, {}, {}
+  for _, change in ipairs(changes) do
+    recorded[change.path] = recorded[change.path] or {}
+    if change.lost then
+      lost[change.path] = true
+    else
+      table.insert(recorded[change.path], change)
+    end
+  end
+  for path, own in vim.spairs(recorded) do
+    local steps, damaged = steps_of(own, pause)
+    files[#files + 1] = { path = path, steps = steps, lost = lost[path] or damaged }
+  end
+  return files
+end
+
+---@param undone pivi.FileSteps[] to be taken back
+---@param redone pivi.FileSteps[] to be made after that
+---@return pivi.FileSteps[]
+function M.join(undone, redone)
+  local files = {}
+  for _, file in ipairs(undone) do
+    local steps = vim.iter(file.steps):rev():map(function(step)
+      return { from = step.to, to = step.from }
+    end)
+    files[file.path] = { path = file.path, steps = steps:totable(), lost = file.lost }
+  end
+  for _, file in ipairs(redone) do
+    local joined = files[file.path] or { path = file.path, steps = {} }
+    files[file.path], joined.lost = joined, joined.lost or file.lost
+    vim.list_extend(joined.steps, file.steps)
+  end
+  return vim.iter(vim.spairs(files)):map(function(_, file)
+    return file
+  end):totable()
+end
+
+return M
