@@ -4,15 +4,15 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type TSchema, Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
 
-interface EditorTool {
+export interface EditorTool {
   name: string;
   summary: string;
   detail: string;
   parameters: TSchema;
 }
 
-const path = Type.String({ description: "A file's path, absolute or relative to the working folder" });
-const line = Type.Integer({ minimum: 1, description: "Counted from 1" });
+export const path = Type.String({ description: "A file's path, absolute or relative to the working folder" });
+export const line = Type.Integer({ minimum: 1, description: "Counted from 1" });
 const column = Type.Integer({ minimum: 1, description: "In bytes, counted from 1" });
 const severity = StringEnum(["error", "warning", "info", "hint"] as const);
 
@@ -76,19 +76,24 @@ const ACTING_TOOLS: EditorTool[] = [
   },
 ];
 
+/** What Pi is told of a tool. */
+export function describe({ name, summary, detail }: Omit<EditorTool, "parameters">) {
+  return { name, label: name, description: `${summary}. ${detail}`, promptSnippet: summary };
+}
+
+/** `fixed` joins the model's arguments. */
+export function addEditorTool(pi: ExtensionAPI, bridge: Bridge, tool: EditorTool, operation = tool.name, fixed = {}) {
+  pi.registerTool({
+    ...describe(tool),
+    parameters: tool.parameters,
+    async execute(_id, args, signal) {
+      const text = await bridge.call<string>(operation, { ...(args as object), ...fixed }, { signal });
+      return { content: [{ type: "text", text }], details: undefined };
+    },
+  });
+}
+
 export function addEditorTools(pi: ExtensionAPI, bridge: Bridge): void {
   const tools = bridge.role === "help" ? READ_ONLY_TOOLS : [...READ_ONLY_TOOLS, ...ACTING_TOOLS];
-  for (const { name, summary, detail, parameters } of tools) {
-    pi.registerTool({
-      name,
-      label: name,
-      description: `${summary}. ${detail}`,
-      promptSnippet: summary,
-      parameters,
-      async execute(_id, args, signal) {
-        const text = await bridge.call<string>(name, args as object, { signal });
-        return { content: [{ type: "text", text }], details: undefined };
-      },
-    });
-  }
+  for (const tool of tools) addEditorTool(pi, bridge, tool);
 }

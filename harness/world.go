@@ -34,6 +34,8 @@ type Config struct {
 	Init string
 	// Extensions are loaded by every Pi.
 	Extensions []string
+	// LanguageServer is lua-language-server, for AddLanguageServer. It may be empty.
+	LanguageServer string
 	// UserConfig gives Pi the user's real home and agent folder.
 	UserConfig bool
 	// Terminal runs the editor behind Neovim's own terminal UI, in a pseudo-terminal. Keys are then

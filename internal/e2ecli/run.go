@@ -99,6 +99,9 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 
 	plan.Goals, plan.Progress = suite.Goals, report.NewConsole(stdout)
 	f.takeShare(&plan)
+	if err := plan.InstallLanguageServer(ctx, stderr); err != nil {
+		return err
+	}
 	result := runner.Run(ctx, plan)
 	for i := range result.Scenarios {
 		result.Scenarios[i].Rerun = f.rerun(result.Scenarios[i].Location, i == 0)

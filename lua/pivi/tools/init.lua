@@ -27,9 +27,14 @@ local looks = {
   bash = require("pivi.tools.bash"),
   edit = require("pivi.tools.edit"),
   grep = require("pivi.tools.grep"),
+  nvim_definition = require("pivi.tools.places"),
   nvim_findings = require("pivi.tools.findings"),
+  nvim_hover = require("pivi.tools.hover"),
   nvim_lua = require("pivi.tools.lua"),
   nvim_open = require("pivi.tools.open"),
+  nvim_references = require("pivi.tools.places"),
+  nvim_rename = require("pivi.tools.places"),
+  nvim_symbols = require("pivi.tools.places"),
   read = require("pivi.tools.read"),
   write = require("pivi.tools.write"),
 }
@@ -59,8 +64,10 @@ local function outcome_of(call)
   local look = M.look(call)
   if call.state == "done" then
     if look.outcome then
+      local details = call.details or {}
       return look.outcome(call)
-        .. (call.details and call.details.savedWithUnsaved and ", saved with your unsaved text" or "")
+        .. (details.savedWithUnsaved and ", saved with your unsaved text" or "")
+        .. (type(details.newErrors) == "number" and ", " .. text.count(details.newErrors, "new error") or "")
     end
     local output = text.plain(call.text)
     local lines = text.line_count(output)
@@ -88,8 +95,12 @@ function M.colour_outcome(call, outcome)
   if call.state == "failed" then
     return { { outcome, "PiviFailed" } }
   end
-  local added, removed = outcome:match("^(%+%d+ )(%-%d+)$")
-  return added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } } or { { outcome, "PiviDim" } }
+  local rest, errors = outcome:match("^(.*)(, %d+ new errors?)$")
+  local added, removed = (rest or outcome):match("^(%+%d+ )(%-%d+)$")
+  local pieces = added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } }
+    or { { rest or outcome, "PiviDim" } }
+  pieces[#pieces + 1] = errors and { errors, "PiviWarning" }
+  return pieces
 end
 
 ---@param call pivi.Call

@@ -1,0 +1,219 @@
+-- Tells the model of the errors that a change caused: `watch` comes before it, and `report` after.
+local buffers = require("pivi.workspace.buffers")
+local config = require("pivi.config")
+local diagnostics = require("pivi.lsp.diagnostics")
+local disk = require("pivi.workspace.disk")
+local paths = require("pivi.paths")
+local places = require("pivi.lsp.places")
+local published = require("pivi.lsp.published")
+local servers = require("pivi.lsp.servers")
+local tasks = require("pivi.lsp.task")
+local text = require("pivi.text")
+
+local M = {}
+
+-- A server may push its findings in parts: syntax first, or one file after another.
+local QUIET_MS = 250
+-- Of the deadline: how long a server has to tell of the old errors of a file that it has just been given.
+local FIRST_LOOK_SHARE = 0.5
+local MAX_ERRORS = 20
+
+---@class pivi.Watch
+---@field files string[] that will change
+---@field versions table<integer, string> of every buffer beforehand
+---@field pulled pivi.LspError[] beforehand
+---@field pushed table<integer, pivi.LspError[]> beforehand, for each buffer
+---@field unsure boolean the old errors of some file may be missing
+---@field listener pivi.Listener
+
+---@type table<pivi.Session, table<string, pivi.Watch>>
+local watches = setmetatable({}, { __mode = "k" })
+
+---A server that only completes or formats may never push, so it is waited for only where there is no other.
+---@param buf integer
+---@return vim.lsp.Client[]
+local function pushers(buf)
+  local all = vim.api.nvim_buf_is_loaded(buf) and servers.list(buf) or {}
+  local checkers = vim.tbl_filter(function(client)
+    return not client.initialized
+      or diagnostics.is_pulled(client, buf)
+      or client:supports_method("textDocument/definition", buf)
+  end, all)
+  return vim.tbl_filter(function(client)
+    return not diagnostics.is_pulled(client, buf)
+  end, #checkers > 0 and checkers or all)
+end
+
+---@param listener pivi.Listener
+---@param bufs integer[]
+---@return vim.lsp.Client[] # those that have pushed nothing on the present text of one of the buffers
+local function silent(listener, bufs)
+  local clients = {}
+  for _, buf in ipairs(bufs) do
+    for _, client in ipairs(pushers(buf)) do
+      local heard = published.is_current(listener, client, buf)
+      clients[#clients + 1] = not heard and not vim.list_contains(clients, client) and client or nil
+    end
+  end
+  return clients
+end
+
+---@async
+---@param task pivi.LspTask
+---@param files string[]
+---@return pivi.Watch
+local function look_before(task, files)
+  local listener, bufs, fresh = published.listen(servers.list()), {}, {}
+  for _, path in ipairs(files) do
+    local was_loaded = buffers.find(path)
+    local buf = buffers.load(path)
+    bufs[#bufs + 1], fresh[#fresh + 1] = buf, not was_loaded and buf or nil
+  end
+  servers.await_attach(task, fresh)
+  published.listen(servers.list(), listener)
+  local pulled, problems = diagnostics.pull(task, bufs)
+  local heard = task:wait(function()
+    return #silent(listener, fresh) == 0
+  end)
+  local versions, pushed, sent = {}, {}, {}
+  for _, buf in ipairs(buffers.all()) do
+    versions[buf], pushed[buf] = buffers.version(buf), diagnostics.pushed(buf)
+    sent[buf] = vim.list_contains(bufs, buf) and vim.lsp.util.buf_versions[buf] or nil
+  end
+  -- What comes late, but is about the text before the change, is old too.
+  function listener.on_heard(buf, version)
+    if sent[buf] and version <= sent[buf] then
+      pushed[buf] = diagnostics.pushed(buf)
+    end
+  end
+  local unready = vim.iter(bufs):any(function(buf)
+    return vim.iter(servers.list(buf)):any(servers.is_busy)
+  end)
+  local unsure = unready or not heard or #problems > 0
+  return { files = files, versions = versions, pulled = pulled, pushed = pushed, unsure = unsure, listener = listener }
+end
+
+---@param args {call: string, paths: string[]}
+---@param caller pivi.Caller
+---@return false? # if there will be nothing to report
+function M.watch(args, caller)
+  if config.lsp_timeout() == 0 or #servers.list() == 0 then
+    return false
+  end
+  local files = vim.tbl_map(function(path)
+    return paths.of_argument(text.of(path), caller.session.cwd)
+  end, args.paths)
+  ---@async
+  tasks.start(caller, function(task)
+    local watch = look_before(task, files)
+    if caller.cancelled() then
+      published.stop(watch.listener)
+    else
+      watches[caller.session] = watches[caller.session] or {}
+      watches[caller.session][args.call] = watch
+    end
+    return true
+  end, config.lsp_timeout() * FIRST_LOOK_SHARE)
+end
+
+---@param watch pivi.Watch
+---@param changed integer[]
+---@param pulled pivi.LspError[]
+---@return pivi.LspError[]
+local function caused(watch, changed, pulled)
+  local old, now = vim.list_slice(watch.pulled), vim.list_slice(pulled)
+  for _, buf in ipairs(buffers.all()) do
+    -- What is new in a buffer that has changed in some other way is not this change's doing.
+    if vim.list_contains(changed, buf) or watch.versions[buf] == buffers.version(buf) then
+      vim.list_extend(old, watch.pushed[buf] or {})
+      vim.list_extend(now, diagnostics.pushed(buf))
+    end
+  end
+  return diagnostics.added(old, now)
+end
+
+---@param watch pivi.Watch
+---@param errors pivi.LspError[] at least one
+---@param cwd string
+---@return {text: string, count: integer}
+local function list(watch, errors, cwd)
+  places.sort(errors)
+  local lines = places.describe(vim.list_slice(errors, 1, MAX_ERRORS), cwd)
+  local more = math.max(#errors - MAX_ERRORS, 0)
+  local count = #lines + more
+  lines[#lines + 1] = more > 0 and ("[and %d more]"):format(more) or nil
+  local heading = watch.unsure and "%s after this change (or older: the server had not yet reported on the file):"
+    or "%s after this change:"
+  return { text = heading:format(text.count(count, "new error")) .. "\n" .. table.concat(lines, "\n"), count = count }
+end
+
+---@async
+---@param task pivi.LspTask
+---@param watch pivi.Watch
+---@return {text: string, count?: integer}|false
+local function look_after(task, watch)
+  local changed, fresh, began = {}, {}, tasks.now()
+  for _, buf in pairs(vim.tbl_map(buffers.find, watch.files)) do
+    -- An extension's own edit tool works on the disk.
+    disk.refresh(buf)
+    changed[#changed + 1] = watch.versions[buf] ~= buffers.version(buf) and buf or nil
+    fresh[#fresh + 1] = not watch.versions[buf] and buf or nil
+  end
+  servers.await_attach(task, fresh)
+  changed = vim.tbl_filter(function(buf)
+    return #servers.list(buf) > 0
+  end, changed)
+  if #changed == 0 then
+    return false
+  end
+  local listener, asked = published.listen(servers.list(), watch.listener), servers.list(changed[1])
+  local pulled, problems = diagnostics.pull(task, changed)
+  local looked, errors = nil, {}
+  task:wait(function()
+    if listener.last > 0 and tasks.now() < math.max(listener.last, began) + QUIET_MS then
+      return false
+    elseif looked ~= listener.last then
+      looked, errors = listener.last, caused(watch, changed, pulled)
+    end
+    return #errors > 0 or #silent(listener, changed) == 0
+  end)
+  errors = caused(watch, changed, pulled)
+  if #errors > 0 then
+    return list(watch, errors, task.cwd)
+  end
+  local unheard = silent(listener, changed)
+  if #unheard > 0 then
+    problems[#problems + 1] = ("%s said nothing within %s. It may have found nothing new, or need longer; nvim_diagnostics shows what comes later."):format(
+      servers.names(unheard),
+      task:allowed()
+    )
+  end
+  for _, client in ipairs(asked) do
+    problems[#problems + 1] = #problems == 0 and client:is_stopped() and client.name .. " stopped before it answered."
+      or nil
+  end
+  return { text = #problems > 0 and "New errors are unknown: " .. table.concat(problems, " ") or "No new errors." }
+end
+
+---@param args {call: string, changed: boolean}
+---@param caller pivi.Caller
+---@return false? # if there is nothing to say
+function M.report(args, caller)
+  local of_session = watches[caller.session] or {}
+  local watch = of_session[args.call]
+  of_session[args.call] = nil
+  if not watch then
+    return false
+  elseif not args.changed then
+    published.stop(watch.listener)
+    return false
+  end
+  ---@async
+  tasks.start(caller, function(task)
+    local report = look_after(task, watch)
+    published.stop(watch.listener)
+    return report
+  end, config.lsp_timeout())
+end
+
+return M

@@ -1,0 +1,73 @@
+-- A bridge call that waits for language servers. It is a coroutine, so the editor goes on meanwhile.
+local scheduler = require("pivi.scheduler")
+
+local M = {}
+
+-- No event tells of all that a task waits for, such as a request that was dropped, so it looks again.
+local LOOK_MS = 15
+-- The answer must be on its way before the companion gives the call up.
+local REPLY_MARGIN_MS = 100
+
+---@class pivi.LspTask
+---@field cwd string
+---@field allowed_ms number from its start to its deadline
+---@field package deadline number
+---@field package caller pivi.Caller
+local Task = {}
+Task.__index = Task
+
+---@return number milliseconds
+function M.now()
+  return vim.uv.hrtime() / 1e6
+end
+
+---@return boolean # whether the deadline has passed, or the call was cancelled
+function Task:over()
+  return M.now() >= self.deadline or self.caller.cancelled()
+end
+
+---@async
+---@param done fun(): any
+---@param most_ms? number to give up before the task is over
+---@return boolean done
+function Task:wait(done, most_ms)
+  local limit = M.now() + (most_ms or math.huge)
+  while not done() do
+    if self:over() or M.now() >= limit then
+      return false
+    end
+    coroutine.yield()
+  end
+  return true
+end
+
+---@return string # such as "2 s"
+function Task:allowed()
+  return ("%g s"):format(math.floor(self.allowed_ms / 100) / 10)
+end
+
+---Runs `work`, and replies with what it returns.
+---@param caller pivi.Caller
+---@param work async fun(task: pivi.LspTask): any, string?
+---@param most_ms? number
+function M.start(caller, work, most_ms)
+  local allowed_ms = math.max(math.min(most_ms or math.huge, caller.left_ms - REPLY_MARGIN_MS), 0)
+  local task = { caller = caller, cwd = caller.session.cwd, allowed_ms = allowed_ms, deadline = M.now() + allowed_ms }
+  local thread, job = coroutine.create(work), nil
+  job = scheduler.job(caller.session.label, "language server", function()
+    local ok, result, refusal = coroutine.resume(thread, setmetatable(task, Task))
+    if not ok then
+      caller.reply(nil, "pivi failed inside the editor. The user can see why with :checkhealth pivi.")
+      error(debug.traceback(thread, result), 0)
+    elseif coroutine.status(thread) == "dead" then
+      caller.reply(result, refusal)
+    else
+      vim.defer_fn(function()
+        assert(job):request()
+      end, LOOK_MS)
+    end
+  end)
+  job:request()
+end
+
+return M

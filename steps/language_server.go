@@ -1,0 +1,25 @@
+package steps
+
+import "slices"
+
+const languageServerPattern = `lua-language-server is installed`
+
+func init() {
+	register([]definition{
+		{
+			languageServerPattern, languageServerPattern,
+			"Puts the real server on the sandbox's PATH. A run with this step first installs it from conda-forge, once.",
+			func(s *Scenario) error { return s.world.AddLanguageServer() },
+		},
+	})
+}
+
+// NeedsLanguageServer reports whether the step is the one that asks for the server, or a list that leads to it.
+func (b Phrasebook) NeedsLanguageServer(text string) bool {
+	return slices.ContainsFunc(b.matching(text), needsLanguageServer)
+}
+
+func needsLanguageServer(p *phrase) bool {
+	return p.Pattern == languageServerPattern ||
+		p.own != nil && slices.ContainsFunc(p.own.Steps, func(step listed) bool { return needsLanguageServer(step.phrase) })
+}
