@@ -77,12 +77,28 @@ local function fill_quickfix(call, cwd)
   require("pivi.ui.lists").open(name .. " " .. subject, tools.locations(call, cwd))
 end
 
+---@param attached pivi.Attached
+---@param offset integer the cursor's line in it
+---@param cwd string
+local function open_attachment(attached, offset, cwd)
+  local path = paths.resolve(attached.name, cwd)
+  if attached.image then
+    require("pivi.attach.image").open(attached.image)
+  elseif vim.fn.filereadable(path) == 1 then
+    source.open({ path = path, line = (tonumber(attached.about:match("^lines? (%d+)")) or 1) + math.max(offset - 2, 0) })
+  else
+    viewer.tab({ { name = "attachment", lines = text.lines(attached.text) } })
+  end
+end
+
 ---Goes to the file of the entry under the cursor, or to its output if it has no file.
 ---@param session pivi.Session
 ---@return nil
 function M.open_place(session)
   local call, offset = under_cursor(session)
-  if not call or call.kind ~= "call" then
+  if call and offset and call.kind == "attachment" then
+    return open_attachment(call --[[@as pivi.Attached]], offset, session.cwd)
+  elseif not call or call.kind ~= "call" then
     return notify.info("this entry has no place to open")
   end
   local location =

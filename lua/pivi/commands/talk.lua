@@ -97,6 +97,12 @@ local function abort_shell(session)
   end
 end
 
+local abort_run = with_session(function(session)
+  session.outbox:abort()
+  dialogs.cancel_all(session)
+  abort_shell(session)
+end)
+
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {
   prompt = {
@@ -156,11 +162,16 @@ M.subcommands = {
       notify.info("dropped " .. text.count(#texts, "pending message"))
     end)
   end),
-  abort = with_session(function(session)
-    session.outbox:abort()
-    dialogs.cancel_all(session)
-    abort_shell(session)
-  end),
+  abort = {
+    run = function()
+      -- An inline edit in this buffer goes alone; those elsewhere go when there is no run to end.
+      local inline, session = package.loaded["pivi.inline"], registry.help_at_cursor() or registry.live()[1]
+      local busy = session and (session:is_running() or session.shell)
+      if not (inline and (inline.cancel(vim.api.nvim_get_current_buf()) or not busy and inline.cancel())) then
+        abort_run.run("")
+      end
+    end,
+  },
   ["abort-bash"] = with_session(function(session)
     if not session.shell then
       notify.info("no shell command is running")

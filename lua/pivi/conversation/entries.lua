@@ -5,11 +5,12 @@ local M = {}
 
 -- These enclose the view of the editor that follows a question to the help agent.
 M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
+M.ATTACHMENTS_OPENING = '\n\n<attachments v="1">\n'
 
 ---@alias pivi.CallState "streaming"|"running"|"done"|"failed"|"unanswered"
 
 ---@class pivi.Entry
----@field kind "user"|"answer"|"thinking"|"call"|"summary"|"note"|"notice"
+---@field kind "user"|"attachment"|"answer"|"thinking"|"call"|"summary"|"note"|"notice"
 ---@field text string what was written; for a call, its output
 ---@field chunks? string[] the text so far, while it streams
 ---@field title? string of a summary or an extension's note
@@ -23,6 +24,8 @@ M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
 ---@field details? table
 ---@field by_user? true a shell command of the user's own
 ---@field partial? pivi.PartialJson the arguments, while they stream
+
+---@class pivi.Attached: pivi.Entry, pivi.Attachment
 
 ---@param value any
 ---@return table
@@ -98,16 +101,48 @@ function M.notice(level, words)
   return { kind = "notice", level = level, text = words }
 end
 
+---@param content any of a user's message
+---@return string words
+---@return pivi.Image[]
+local function split_images(content)
+  if type(content) ~= "table" then
+    return text.of(content), {}
+  end
+  local parts, images = {}, {}
+  for _, block in ipairs(content) do
+    block = table_of(block)
+    if block.type == "image" then
+      images[#images + 1] = { type = "image", mimeType = text.of(block.mimeType), data = text.of(block.data) }
+    else
+      parts[#parts + 1] = text.of(block.text)
+    end
+  end
+  return #parts == 1 and parts[1] or table.concat(parts, "\n"), images
+end
+
 ---@param message table
 ---@return pivi.Entry[]
 local function from_user(message)
-  local words = M.text_of(message.content)
-  local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
-  if not start then
-    return { { kind = "user", text = words } }
+  local words, images = split_images(message.content)
+  local list = { { kind = "user", text = words } }
+  if images[1] or words:find(M.ATTACHMENTS_OPENING, 1, true) then
+    local envelope = require("pivi.conversation.envelope")
+    local written, attachments, remarks = envelope.read(words)
+    words, list[1].text = written, written
+    vim.list_extend(list, envelope.entries(attachments, images, remarks))
   end
-  local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
-  return { { kind = "user", text = words:sub(1, start - 1) }, { kind = "summary", title = "Your view", text = view } }
+  local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
+  if start then
+    local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
+    list[1].text, list[#list + 1] = words:sub(1, start - 1), { kind = "summary", title = "Your view", text = view }
+  end
+  return list
+end
+
+---@param content any of a user's message, or its text
+---@return string # what the user wrote, without what was attached to it
+function M.authored(content)
+  return from_user({ content = content })[1].text
 end
 
 ---@param message table

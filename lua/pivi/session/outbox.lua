@@ -1,14 +1,17 @@
 -- Looks after the user's text until Pi has stored it. Whatever Pi does not take goes back to the prompt.
+local entries = require("pivi.conversation.entries")
 local notify = require("pivi.notify")
 local scheduler = require("pivi.scheduler")
 local shell = require("pivi.session.shell")
 local slash = require("pivi.session.slash")
+local status = require("pivi.session.status")
 
 local M = {}
 
 ---@class pivi.Message
 ---@field text string
 ---@field attachment? string sent after `text`, and not given back with it
+---@field parcel? pivi.Parcel what `text` mentions, as it was when the user sent it
 ---@field kind "steer"|"followUp"|"shell" the first two start a run when Pi is idle
 ---@field only_command? boolean `text` must name a slash command
 ---@field started? boolean Pi has begun a run for it
@@ -39,8 +42,18 @@ local function text_of(message)
   return message.text
 end
 
+---@param steering string[]
+---@param follow_up string[]
+---@return string[] # Pi's queue as the user wrote it
+local function authored(steering, follow_up)
+  return vim.tbl_map(entries.authored, vim.list_extend(vim.list_extend({}, steering), follow_up))
+end
+
 ---@param message pivi.Message
 function Outbox:add(message)
+  if not message.parcel and message.kind ~= "shell" and message.text:find("[@/]") then
+    message.parcel = require("pivi.attach").pack(message.text, self.session.cwd)
+  end
   self.waiting[#self.waiting + 1] = message
   self:flush()
 end
@@ -104,6 +117,38 @@ function Outbox:on_answer(message, response)
   self.session:changed()
 end
 
+---@param session pivi.Session
+---@param text string
+---@return boolean
+local function is_template(session, text)
+  return vim.iter(session.state.commands):any(function(command)
+    return command.source == "prompt" and command.name == text:match("^/(%S+)")
+  end)
+end
+
+---@param session pivi.Session
+---@param message pivi.Message
+---@return table? command
+---@return string? refusal
+local function prompt_for(session, message)
+  local parcel, model = message.parcel or {}, session.state.model
+  if slash.is_extension_command(session, message.text) then
+    parcel = {}
+  elseif parcel.problem then
+    return nil, parcel.problem
+  elseif parcel.images and status.model_name(model) and model and not vim.list_contains(model.input, "image") then
+    return nil, ("%s takes no images; :Pi model chooses another"):format(status.model_name(model))
+  elseif parcel.block and is_template(session, message.text) then
+    -- Pi would split the attached text into the template's arguments.
+    if parcel.has_text then
+      notify.info("a template gets the names that you mention, not their text")
+    end
+    parcel = { images = parcel.images }
+  end
+  local words = message.text .. (message.attachment or "") .. (parcel.block or "")
+  return { type = "prompt", message = words, images = parcel.images, streamingBehavior = message.kind }
+end
+
 ---@private
 ---@param message pivi.Message
 ---@return string? refusal
@@ -118,15 +163,16 @@ function Outbox:dispatch(message)
   elseif session.shell then
     return "a shell command is running; :Pi abort-bash stops it"
   end
+  local command, problem = prompt_for(session, message)
+  if not command then
+    return problem
+  end
   self.sent[#self.sent + 1] = message
-  session.child:request(
-    { type = "prompt", message = message.text .. (message.attachment or ""), streamingBehavior = message.kind },
-    function(response)
-      if not response.exited then
-        self:on_answer(message, response)
-      end
+  session.child:request(command, function(response)
+    if not response.exited then
+      self:on_answer(message, response)
     end
-  )
+  end)
 end
 
 ---@package
@@ -156,8 +202,8 @@ end
 function Outbox:pending()
   local list, state = {}, self.session.state
   for _, group in ipairs({
-    { "steer", state.steering },
-    { "follow-up", state.follow_up },
+    { "steer", vim.tbl_map(entries.authored, state.steering) },
+    { "follow-up", vim.tbl_map(entries.authored, state.follow_up) },
     { "waiting", vim.tbl_map(text_of, self.waiting) },
   }) do
     for _, text in ipairs(group[2]) do
@@ -183,7 +229,7 @@ function Outbox:clear(callback)
     self:drop_sent(function(message)
       return vim.list_contains(waiting, message)
     end)
-    callback(vim.list_extend(vim.list_extend(cleared.steering, cleared.followUp), vim.tbl_map(text_of, waiting)))
+    callback(vim.list_extend(authored(cleared.steering, cleared.followUp), vim.tbl_map(text_of, waiting)))
   end)
 end
 
@@ -204,10 +250,10 @@ end
 ---Puts every message back in the prompt, when the child is gone.
 function Outbox:return_all()
   local state = self.session.state
-  local texts = vim.list_extend(vim.list_extend({}, state.steering), state.follow_up)
+  local texts = authored(state.steering, state.follow_up)
   -- Pi reports its queue just before it answers, so the newest message can be in both places.
   local newest = self.sent[1] and (self.sent[1].kind == "steer" and state.steering or state.follow_up)
-  if newest and self.sent[1].text == newest[#newest] then
+  if newest and newest[1] and self.sent[1].text == entries.authored(newest[#newest]) then
     table.remove(self.sent, 1)
   end
   vim.list_extend(texts, vim.tbl_map(text_of, vim.list_extend(self.sent, self.waiting)))

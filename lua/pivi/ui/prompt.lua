@@ -7,12 +7,15 @@ local M = {}
 
 M.HEIGHT = 3
 local MAX_PENDING_LINES = 5
-local PLACEHOLDER = "Ask Pi…  <C-s> sends, / commands, g? keys"
+-- A longer draft shows no mentions: they are looked for at each key.
+local MAX_MARKED_BYTES = 32 * 1024
+local PLACEHOLDER = "Ask Pi…  <C-s> sends, / commands, @ files, g? keys"
 
 local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 
 ---@class pivi.Prompt
 ---@field buf? integer nil until it is shown, and after it was wiped out
+---@field private marked? boolean it may have mentions
 ---@field private name string
 ---@field private saved string the draft while there is no buffer
 ---@field private above [string, string][][] virtual lines for the pending messages
@@ -142,13 +145,25 @@ function Prompt:fit(win, above, widgets)
   self.height = height
 end
 
+---@private
+---@param bytes integer of the draft
+function Prompt:mark_mentions(bytes)
+  local draft = bytes <= MAX_MARKED_BYTES and self:text() or ""
+  self.marked = self.marked or draft:find("@", 1, true) ~= nil or draft:find("/[^/]*%.") ~= nil
+  if self.marked then
+    require("pivi.ui.mention_marks").paint(self.buf, text.lines(draft))
+  end
+end
+
 ---@package
 function Prompt:decorate()
   local buf = self.buf
   if not buf then
     return
   end
-  local empty = vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1
+  local bytes = vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf))
+  local empty = bytes <= 1
+  self:mark_mentions(bytes)
   local above, below = widget_lines(self.widgets.above), widget_lines(self.widgets.below)
   local widgets = #above + #below
   vim.list_extend(above, self.above)

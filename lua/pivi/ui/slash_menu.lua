@@ -34,7 +34,7 @@ end
 function M.attach(session, buf)
   local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
   vim.bo[buf].completeopt = "menuone,noselect"
-  local offered_for = ""
+  local offered_for, in_mention = "", false
   -- Only typing and erasing open the menu: choosing from it changes the text too.
   vim.api.nvim_create_autocmd("InsertCharPre", {
     group = group,
@@ -51,7 +51,10 @@ function M.attach(session, buf)
       local erased = #line < #offered_for and vim.startswith(offered_for, line)
       if (typed or erased) and vim.fn.complete_info({ "selected" }).selected < 0 then
         typed, offered_for = false, line
-        if vim.fn.pumvisible() == 1 and line:find("^/%S*%s") and vim.fn.complete_info({ "mode" }).mode == "eval" then
+        local was_in_mention = in_mention
+        in_mention = (in_mention or line:find("@", 1, true) ~= nil) and require("pivi.ui.mention_menu").offer(session)
+        local over = not in_mention and (was_in_mention or line:find("^/%S*%s"))
+        if over and vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "mode" }).mode == "eval" then
           vim.fn.complete(vim.fn.col("."), {})
         end
         M.offer(session)

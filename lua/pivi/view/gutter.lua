@@ -28,6 +28,7 @@ M.window_options = {
 
 local SIGNS = {
   user = "%#PiviUserSign#❯",
+  attachment = "%#PiviDim#+",
   thinking = "%#PiviThinking#∴",
   summary = "%#PiviDim#≡",
   note = "%#PiviDim#◆",
@@ -101,13 +102,22 @@ local function call_line(call, width)
   return vim.list_extend(chunks, tools.colour_outcome(call, text.fit(outcome, room - cells(subject))))
 end
 
+---@param attached pivi.Attached
+---@param width integer
+---@return [string, string][]
+local function attachment_line(attached, width)
+  local about = shape.SEPARATOR .. text.one_line(attached.about)
+  local room = math.max(width - vim.api.nvim_strwidth(about), math.floor(width * 0.45))
+  return { { fit_path(text.one_line(attached.name, 1000), room), "PiviPath" }, { about, "PiviDim" } }
+end
+
 ---@return string|[string, string][]
 function M.fold_line()
   local transcript, index, offset = look_up(vim.v.foldstart)
   local entry = transcript and offset == 1 and transcript.conversation.entries[index]
-  if entry and entry.kind == "call" then
+  if entry and (entry.kind == "call" or entry.kind == "attachment") then
     local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
-    return call_line(entry --[[@as pivi.Call]], info.width - info.textoff)
+    return (entry.kind == "call" and call_line or attachment_line)(entry --[[@as any]], info.width - info.textoff)
   end
   local title = entry and shape.title(entry)
   if not entry or not title then

@@ -1,31 +1,10 @@
 -- Markdown's blocks, line by line, so that any part of a long answer can be painted without parsing the rest.
 local code = require("pivi.view.code")
+local fencing = require("pivi.fences")
 local inline = require("pivi.view.markdown_inline")
 local tables = require("pivi.view.markdown_table")
 
 local M = {}
-
----@class pivi.Fence
----@field line integer
----@field marker string
----@field language string
-
----@param line string
----@param number integer
----@param open pivi.Fence|false
----@return pivi.Fence|false # the fence that is open after this line
-local function fence_after(line, number, open)
-  local marker, rest = line:match("^%s*(```+)([^`]*)$")
-  if not marker then
-    marker, rest = line:match("^%s*(~~~+)(.*)$")
-  end
-  if not marker then
-    return open
-  elseif not open then
-    return { line = number, marker = marker, language = rest:match("[%w_+#-]+") or "" }
-  end
-  return not (vim.startswith(marker, open.marker) and not rest:find("%S")) and open
-end
 
 ---@param canvas pivi.Canvas
 ---@param last integer
@@ -35,7 +14,7 @@ local function scan(canvas, last)
   memory.fences, memory.scanned = memory.fences or { [0] = false }, memory.scanned or 0
   for _, line in ipairs(memory.scanned < last and canvas:lines(memory.scanned + 1, last) or {}) do
     memory.scanned = memory.scanned + 1
-    memory.fences[memory.scanned] = fence_after(line, memory.scanned, memory.fences[memory.scanned - 1])
+    memory.fences[memory.scanned] = fencing.after(line, memory.scanned, memory.fences[memory.scanned - 1])
   end
   return memory.fences
 end

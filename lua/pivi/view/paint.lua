@@ -1,9 +1,11 @@
 -- Decorates lines as they come on screen, so that the length of the history costs nothing.
 local canvases = require("pivi.view.canvas")
+local code = require("pivi.view.code")
 local folds = require("pivi.view.folds")
 local markdown = require("pivi.view.markdown")
 local shape = require("pivi.view.shape")
 local shown = require("pivi.view.shown")
+local text = require("pivi.text")
 local tools = require("pivi.tools")
 
 local M = {}
@@ -57,12 +59,28 @@ local function paint_titled(canvas)
   end
 end
 
+---@param canvas pivi.Canvas
+---@param attached pivi.Attached
+local function paint_attachment(canvas, attached)
+  local length = #shape.title(attached)
+  local name_end = length - #text.one_line(attached.about) - #shape.SEPARATOR
+  canvas:highlight(1, 0, name_end, "PiviPath")
+  canvas:highlight(1, name_end, length, "PiviDim")
+  local body = canvas:part(2, canvas.count)
+  if attached.image then
+    canvas:insert(1, length, shape.SEPARATOR .. "<CR> opens", "PiviDim")
+  elseif body then
+    code.paint(body, code.filetype_of_language(attached.filetype or ""))
+  end
+end
+
 ---@type table<string, fun(canvas: pivi.Canvas, entry: any)>
 local painters = {
   user = function(canvas)
     fill(canvas, "PiviUser")
     markdown.paint(canvas)
   end,
+  attachment = paint_attachment,
   answer = markdown.paint,
   thinking = function(canvas)
     fill(canvas, "PiviThinking")

@@ -14,13 +14,19 @@ local SHORT_OUTPUT_LINES = 20
 ---@param entry pivi.Entry
 ---@return string? # the first line, for a kind that has one above its text
 function M.title(entry)
+  if entry.kind == "attachment" then
+    ---@cast entry pivi.Attached
+    return text.one_line(entry.name, 1000) .. M.SEPARATOR .. text.one_line(entry.about)
+  end
   return entry.kind == "thinking" and "Thinking" or entry.title and text.one_line(entry.title)
 end
 
 ---@param entry pivi.Entry
 ---@return string[]
 function M.lines(entry)
-  if entry.kind ~= "call" then
+  if entry.kind == "attachment" and entry.text == "" then
+    return { M.title(entry) }
+  elseif entry.kind ~= "call" then
     return text.lines(entries.current_text(entry), { M.title(entry) })
   end
   ---@cast entry pivi.Call
@@ -35,7 +41,7 @@ end
 ---@return integer? lines how many of its first lines form a fold
 ---@return boolean? open whether that fold starts open
 function M.fold(entry, height)
-  if entry.kind == "thinking" or entry.kind == "summary" then
+  if entry.kind == "thinking" or entry.kind == "summary" or (entry.kind == "attachment" and entry.text ~= "") then
     return height
   elseif entry.kind ~= "call" then
     return nil
@@ -57,7 +63,7 @@ end
 ---@param below pivi.Entry
 ---@return boolean # whether an empty line parts them
 function M.gap(above, below)
-  return not (is_compact(above) and is_compact(below))
+  return below.kind ~= "attachment" and not (is_compact(above) and is_compact(below))
 end
 
 return M
