@@ -17,7 +17,7 @@ local ballast = {}
 for i = 1, 100000 do
   ballast[i] = "ballast " .. i
 end
-rawset(_G, "ballast", vim.list_slice(ballast, 1, 40000))
+debug.getregistry().ballast = vim.list_slice(ballast, 1, 40000)
 
 return function()
   -- A finalizer, or an entry of a weak table, frees its part one collection later.
