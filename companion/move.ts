@@ -9,9 +9,8 @@ interface Move {
   leaf: string;
   before: boolean;
   summarize?: true;
-  /** These two are only stored, for the editor to read. */
-  files?: string;
-  undo?: true;
+  /** What the editor did to the files. It is only stored, for the editor to read. */
+  note: object;
 }
 
 /** Pi moves to the parent of such an entry, so that its text can be sent anew. */
@@ -30,14 +29,14 @@ export function addMoveCommand(pi: ExtensionAPI): void {
   pi.registerCommand(NAME, {
     description: "Used by :Pi tree, :Pi fork and :Pi rewind",
     handler: async (argument, ctx) => {
-      const { leaf, before, summarize = false, files, undo } = JSON.parse(argument) as Move;
+      const { leaf, before, summarize = false, note } = JSON.parse(argument) as Move;
       const session = ctx.sessionManager;
       // Without a child, there would be no way back to this leaf.
       if (stepsBack(session.getLeafEntry())) pi.appendEntry(NAME, { format: FORMAT });
       const from = session.getLeafId() ?? "";
       const { cancelled } = await ctx.navigateTree(before ? leaf : wayTo(leaf, session.getEntries()), { summarize });
       // Pi starts from a file's last entry, so this makes the move last. The model never sees a custom entry.
-      if (!cancelled) pi.appendEntry(NAME, { format: FORMAT, from, files, undo });
+      if (!cancelled) pi.appendEntry(NAME, { format: FORMAT, from, ...note });
     },
   });
 }

@@ -253,7 +253,7 @@ Feature: Changes and rewind
         | a created file has grown       | :call writefile(['mine'], 'src/[new] %.txt', 'a')                       | src/[new] %.txt:3 has changed since Pi's edit |
         | an edited file is gone         | :call delete('a.txt')                                                   | a.txt is gone                                 |
         | a file is read-only            | :set readonly                                                           | a.txt is read-only                            |
-        | buffer and file have both gone on | :call setline(1, 'mine') + writefile(['theirs'], 'a.txt', 'a')       | has unsaved text, and has changed on disk too |
+        | buffer and file have both changed | :let _ = setline(1, 'mine') + writefile(['theirs'], 'a.txt', 'a') | has unsaved text, and has changed on disk too |
         | the record is missing          | :call delete(glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))               | a.txt: no whole record                        |
         | the record is damaged          | :call writefile(['{cut'], glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))  | a.txt: the record is damaged                  |
         | the record is of a newer pivi  | :call writefile([json_encode(#{format: 2})], glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) | the record has format 2, which this pivi cannot read |
@@ -272,7 +272,7 @@ Feature: Changes and rewind
       Then the editor reports the error "a.txt: no whole record; nothing was rewound"
       And the file "a.txt" contains "5a"
 
-    Scenario: Files that the user has put back already are no conflict
+    Scenario: Files that the user has put back already are no conflict, and stay so when the rewind is undone
       When I press "uu"
       And I run ":write"
       And I run ":call delete('src', 'rf')"
@@ -280,6 +280,11 @@ Feature: Changes and rewind
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"
       Then the screen shows "Rewound the conversation and 0 files"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the file "src" does not exist
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
 
     Scenario: A cancelled picker changes nothing
       When I note Pi's input and session files
@@ -391,6 +396,42 @@ Feature: Changes and rewind
       And I choose "First" in the picker
       Then the prompt is "First"
       And the file "a.txt" contains "one\ntwo\nthree\nfour, mine\nfive\nsix"
+
+    Scenario: Of a reviewed edit, what was accepted is shown and rewound
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "one", "newText": "ONE"}, {"oldText": "six", "newText": "SIX"}]}
+        """
+      And the model replies "Understood."
+      When I run ":let g:pivi_review = v:true"
+      And I run ":edit a.txt"
+      And I run ":Pi ask Edit"
+      And the screen shows "1/2"
+      And I press "gagx"
+      And Pi is idle
+      And I run ":Pi changes"
+      Then the screen shows "1 file · +1 -1"
+      When I press "q"
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "restored a.txt"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
+
+    Scenario: All files that another tool changed through Pi's tools are rewound
+      Given Pi has the extension "fixtures/nested.ts"
+      And the model calls "stamp" with:
+        """
+        {}
+        """
+      And the model replies "Stamped."
+      When I run ":Pi ask Stamp"
+      And Pi is idle
+      And the file "b.txt" contains "stamp"
+      And I run ":Pi rewind"
+      And I choose "Stamp · 2 files" in the picker
+      Then the prompt is "Stamp"
+      And the file "a.txt" contains "one\ntwo"
+      And the file "b.txt" does not exist
 
     Scenario Outline: A file with <form> comes back byte for byte, after a restart too
       Given the model calls "edit" with:

@@ -226,6 +226,39 @@ Feature: The session's tree
       Then the transcript contains "Abandoned ripens first."
       And the transcript does not contain "Winston ripens last."
 
+    Scenario: A forked prompt carries its mention and its image again, even if the image's file has gone
+      Given the project is a copy of "fixtures/pictures"
+      And a file "note.txt" containing:
+        """
+        ripe in August
+        """
+      And the model replies "Red."
+      And the model replies "Still red."
+      When I run ":Pi ask See @note.txt and @red.png"
+      And Pi is idle
+      And I run ":call delete('red.png')"
+      And I run ":Pi fork"
+      And I choose "See @note.txt and @red.png" in the picker
+      And the transcript does not contain "Red."
+      And I press "<C-s>"
+      Then request 2 matches "(?s)ripe in August.*\[image/png\]"
+      And request 2 does not match "(?s)ripe in August.*ripe in August"
+
+    Scenario: A turn that ends in an extension's message keeps it, and a label shows
+      Given Pi has the extension "fixtures/memo.ts"
+      And the model replies "Discovery."
+      When I run ":Pi ask Which apple is first?"
+      And Pi is idle
+      And I run ":Pi /memo"
+      And the transcript contains "mind the frost"
+      And I run ":Pi fork"
+      And I choose "first" in the picker
+      And the transcript does not contain "mind the frost"
+      And I run ":Pi tree"
+      Then the screen shows "○ [early] Which apple is first?"
+      When I press "G<CR>"
+      Then the transcript contains "mind the frost"
+
     Scenario: A session that is not stored has a tree too
       Given the model replies "Discovery."
       When I run ":lua vim.g.pivi_arguments = { '--no-session' }"

@@ -22,6 +22,7 @@ local MAX_NAMED_FILES = 20
 ---@field prompt? any that entry's content, which goes to the draft
 ---@field files? string the entry at whose time the files are wanted
 ---@field undo? true it takes back the last rewind
+---@field untouched? string[] files that this rewind, or the one that is undone, found right as they were
 ---@field summarize? true the model is to sum up the branch that is left
 
 ---@type table<pivi.Session, true>
@@ -51,12 +52,16 @@ end
 
 ---@param session pivi.Session
 ---@param tree pivi.Tree
----@param stage pivi.Stage
+---@param move pivi.Move
 ---@param task pivi.Task
 ---@return pivi.FileSteps[] done
 ---@return string[] problems
-local function move_files(session, tree, stage, task)
-  local undone, redone = trees.between(tree.stage, stage)
+local function move_files(session, tree, move, task)
+  local undone, redone = trees.between(tree.stage, tree.stages[move.files])
+  -- Such as a script that Pi wrote, ran and removed: undoing the rewind must not bring that back.
+  redone = vim.tbl_filter(function(change)
+    return not vim.list_contains(move.untouched or {}, change.path)
+  end, redone)
   local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
   for _, file in ipairs(files) do
     local cause = tree.record.fault or "no whole record"
@@ -65,7 +70,10 @@ local function move_files(session, tree, stage, task)
   if problems[1] then
     return {}, problems
   end
-  return restore.run(session, files, tree.record.forms)
+  local done, untouched
+  done, problems, untouched = restore.run(session, files, tree.record.forms)
+  move.untouched = not move.undo and untouched[1] and untouched or nil
+  return done, problems
 end
 
 ---Pi's answer to a command does not say what came of it, but the companion stores an entry once it has moved.
@@ -81,8 +89,8 @@ local function move_conversation(session, move, last, task)
   if not known then
     return ("Pi lacks pivi's command /%s"):format(slash.MOVE)
   end
-  local wanted = { leaf = move.leaf, before = move.prompt ~= nil }
-  wanted.files, wanted.undo, wanted.summarize = move.files, move.undo, move.summarize
+  local note = { files = move.files or vim.NIL, undo = move.undo, untouched = move.untouched }
+  local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize, note = note }
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
   response = response.success and task.ask({ type = "get_entries", since = last }) or response
   if not response.success then
@@ -139,7 +147,7 @@ local function offer_draft(session, prompt)
   if session.prompt:text() == drafts[session] then
     session.prompt:set("")
   end
-  drafts[session] = prompt and entries.authored(prompt)
+  drafts[session] = prompt and require("pivi.attach.restore").draft_of(session, prompt)
   session.prompt:give_back({ drafts[session] })
 end
 
@@ -176,7 +184,7 @@ end
 local function carry_out(session, move, tree, task)
   local done, problems = {}, {}
   if move.files then
-    done, problems = move_files(session, tree, tree.stages[move.files], task)
+    done, problems = move_files(session, tree, move, task)
   end
   local by_file = problems[1] ~= nil
   problems[1] = problems[1] or move_conversation(session, move, tree.last, task)
@@ -212,8 +220,7 @@ function M.go(session, move)
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    local last = tree and tree.rewinds[#tree.rewinds]
-    local wanted = move == "undo" and last and { leaf = last.leaf, files = last.files, undo = true } or move
+    local wanted = move == "undo" and tree and tree.rewinds[#tree.rewinds] or move
     if not tree or is_busy(session) then
       notify.warn("Pi has ended, or begun a run; nothing moved")
     elseif wanted == "undo" then

@@ -28,7 +28,7 @@ local M = {}
 ---@field last? string the newest entry
 ---@field stage pivi.Stage of the files now
 ---@field stages table<string, pivi.Stage> of the files at each entry's time
----@field rewinds {leaf: string, files: string}[] where each rewind that stands came from, oldest first
+---@field rewinds pivi.Move[] the way back from each rewind that stands, oldest first
 ---@field record pivi.Record
 
 ---@param tree pivi.Tree
@@ -43,7 +43,8 @@ local function add_stage(tree, node, previous)
     if move.undo then
       table.remove(tree.rewinds)
     elseif tree.stages[move.from] then
-      table.insert(tree.rewinds, { leaf = move.from, files = previous.id })
+      local untouched = type(move.untouched) == "table" and move.untouched or nil
+      table.insert(tree.rewinds, { leaf = move.from, files = previous.id, untouched = untouched, undo = true })
     end
   end
   tree.stages[node.id] = tree.stage

@@ -11,7 +11,7 @@ function M.lines(content)
   return lines
 end
 
----@class pivi.Replacement the old lines after `start` and up to `stop` give way to `lines`
+---@class pivi.LineChange the old lines after `start` and up to `stop` give way to `lines`
 ---@field start integer
 ---@field stop integer
 ---@field lines string[]
@@ -19,7 +19,7 @@ end
 
 ---@param old string
 ---@param new string
----@return pivi.Replacement[]
+---@return pivi.LineChange[]
 function M.spans(old, new)
   local lines = M.lines(new)
   if old == "" or new == "" then
@@ -31,8 +31,8 @@ function M.spans(old, new)
   end, patch.hunks(old, new))
 end
 
----@param a pivi.Replacement
----@param b pivi.Replacement
+---@param a pivi.LineChange
+---@param b pivi.LineChange
 ---@return boolean
 local function collide(a, b)
   return a.start < b.stop and b.start < a.stop or a.start == b.start and a.stop == b.stop

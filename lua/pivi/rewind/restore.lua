@@ -158,11 +158,13 @@ end
 ---@param forms table<string, pivi.Form>
 ---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
 ---@return string[] problems
+---@return string[] untouched the paths of the files that were right as they were
 function M.run(session, files, forms)
-  local plans, done, problems = {}, {}, {}
+  local plans, done, problems, untouched = {}, {}, {}, {}
   for _, file in ipairs(files) do
     local plan, problem = plan_for(file, forms[file.path])
     plans[#plans + 1], problems[#problems + 1] = plan, problem and M.name(session, file.path) .. problem
+    untouched[#untouched + 1] = not plan and file.path or nil
   end
   for _, plan in ipairs(problems[1] and {} or plans) do
     local problem
@@ -174,11 +176,11 @@ function M.run(session, files, forms)
       problem = remove(session, plan, forms)
     end
     if problem then
-      return done, { M.name(session, plan.path) .. " " .. problem }
+      return done, { M.name(session, plan.path) .. " " .. problem }, untouched
     end
     done[#done + 1] = { path = plan.path, steps = { plan } }
   end
-  return done, problems
+  return done, problems, untouched
 end
 
 ---@param session pivi.Session
