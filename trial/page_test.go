@@ -97,7 +97,6 @@ func (p page) isSized(size string) {
 func (p page) copiesTheFailure() {
 	p.t.Helper()
 	p.value(`navigator.clipboard.writeText("nothing yet")`)
-	p.click("check")
 	p.says("#found", "Both are in the history, unchanged.")
 	p.click("copy")
 	p.says("#found", "Copied the selection.")
@@ -142,10 +141,11 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 	p.enter("query", "turn 2 closed, total.mjs unchanged")
 	p.says(".xterm-rows", "turn 2 closed, total.mjs unchanged")
 
+	p.click("check")
 	p.copiesTheFailure()
-	for _, columns := range []string{"100", "21", "40"} {
-		p.enter("columns", columns)
-		p.isSized(columns + " by 8")
+	for _, size := range [][3]string{{"columns", "100", "100 by 8"}, {"columns", "21", "21 by 8"}, {"rows", "12", "21 by 12"}} {
+		p.enter(size[0], size[1])
+		p.isSized(size[2])
 		p.copiesTheFailure()
 	}
 	p.says("#pass", "6 passed, 0 failed\nexit 0")

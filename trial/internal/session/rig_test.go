@@ -29,10 +29,11 @@ const (
 	endless = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);\n"
 )
 
-func init() {
+func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}
+	m.Run()
 }
 
 var resolve = sync.OnceValues(func() (toolchain.Tools, error) {

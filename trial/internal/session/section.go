@@ -146,8 +146,8 @@ func (s *section) clip(text string) string {
 
 func (s *section) result(e event) {
 	var text string
-	for _, part := range e.Result.Content {
-		text += part.Text
+	if len(e.Result.Content) > 0 { // The trial's tools return one part, as Pi's refusals do.
+		text = e.Result.Content[0].Text
 	}
 	switch {
 	case e.IsError:

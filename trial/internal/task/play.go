@@ -27,6 +27,7 @@ var (
 )
 
 // Improvise is the scripted model's part. Each step goes by what the tools returned.
+// In the usual story, each line fits a row of 40 columns.
 func Improvise(request model.Request) (model.Reply, time.Duration) {
 	var prompts int
 	var results []model.Message
@@ -61,7 +62,7 @@ func Improvise(request model.Request) (model.Reply, time.Duration) {
 func repair(source, run string, edited bool) model.Reply {
 	switch {
 	case edited && passed(run):
-		return model.Reply{Text: "Fixed: each price is now multiplied by its quantity, and every check passes."}
+		return model.Reply{Text: "Fixed: every check passes now."}
 	case edited:
 		return model.Reply{Text: "I added the multiplication, but the tests still fail (" + outcome(run) + "). My script knows no other repair."}
 	case passed(run):
@@ -69,13 +70,13 @@ func repair(source, run string, edited bool) model.Reply {
 	case !strings.Contains(source, buggy):
 		return model.Reply{Text: "The tests fail (" + outcome(run) + "), but not from the one bug that my script knows. I changed nothing."}
 	}
-	return model.Reply{Text: "total() adds each price once, whatever its quantity. I'll multiply the two.", Calls: multiply}
+	return model.Reply{Text: "total() ignores each item's quantity.\nI'll multiply the price by it.", Calls: multiply}
 }
 
 func explain(source, run string) string {
 	switch {
 	case passed(run) && strings.Contains(source, fixed):
-		return "I changed nothing, and the tests pass. An item with a quantity of zero adds nothing, because its price times 0 is 0."
+		return "I changed nothing, and the tests pass.\nA zero quantity adds nothing:\nits price times 0 is 0."
 	case passed(run):
 		return "I changed nothing, and the tests pass, so an item with a quantity of zero adds nothing. The code is not my repair."
 	case strings.Contains(source, buggy):

@@ -30,7 +30,7 @@ const System = "You work on a project of two files, total.mjs and total.test.mjs
 
 // What each mode says of itself, before the first prompt.
 const (
-	ScriptedNotice = "The model is scripted. Pi, its tools, the edit and the test runs are real."
+	ScriptedNotice = "The model is scripted. Pi, its tools,\nthe edit and the test runs are real."
 	LiveNotice     = "Live mode uses your own Pi login and costs allowance. Your model's provider is sent your prompts, the " +
 		"trial's instructions, the copy's path, the two sample files and the test output. Nothing is sent before you send a prompt."
 )

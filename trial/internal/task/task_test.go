@@ -46,11 +46,11 @@ func TestTheModelGoesByTheResults(t *testing.T) {
 		{"Why?", []model.Message{user, user, right, fail}, "cannot tell why", ""},
 	} {
 		reply, _ := Improvise(model.Request{Prompt: test.prompt, Messages: test.messages})
-		var calls string
+		var calls []string
 		for _, call := range reply.Calls {
-			calls += call.Tool
+			calls = append(calls, call.Tool)
 		}
-		if !strings.Contains(reply.Text, test.says) || calls != test.calls {
+		if !strings.Contains(reply.Text, test.says) || strings.Join(calls, " ") != test.calls {
 			t.Errorf("%q after %v gave %v, want %q and a call of %q", test.prompt, test.messages, reply, test.says, test.calls)
 		}
 	}

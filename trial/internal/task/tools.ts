@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Type } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
 
 const SOURCE = "total.mjs";
 const TESTS = "total.test.mjs";
@@ -31,11 +31,15 @@ function replaceOnce(source: string, oldText: string, newText: string): string {
 /** Settles only once the process is gone, so that nothing runs when Pi reports the tool's end. */
 function runTests(folder: string, limits: Limits, signal: AbortSignal | undefined): Promise<string> {
   const cwd = realpathSync(folder);
-  const child = spawn(process.env.PI_TRIAL_NODE ?? process.execPath, ["--permission", `--allow-fs-read=${cwd}`, TESTS], {
-    cwd,
-    env: { NO_COLOR: "1" },
-    stdio: ["ignore", "pipe", "pipe"],
-  });
+  const child = spawn(
+    process.env.PI_TRIAL_NODE ?? process.execPath,
+    ["--permission", `--allow-fs-read=${cwd}`, TESTS],
+    {
+      cwd,
+      env: { NO_COLOR: "1" },
+      stdio: ["ignore", "pipe", "pipe"],
+    },
+  );
   let stopped: string | undefined;
   const stop = (reason: string) => {
     stopped ??= reason;

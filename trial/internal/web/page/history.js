@@ -7,6 +7,7 @@ import { terminal } from "./screen.js";
 /** Each test run as it first appeared. @type {{ passed: boolean, lines: string[] }[]} */
 const runs = [];
 let runStart = 0;
+let failureIsSelected = false;
 
 /** The history as it was written: rows that the terminal wrapped are joined again. */
 function lines() {
@@ -54,6 +55,7 @@ function check() {
   if (!top || !bottom) return say("found", "The failure is no longer in the history.", "bad");
   search.clearDecorations();
   terminal.selectLines(top.row, bottom.lastRow);
+  failureIsSelected = true;
   terminal.scrollToLine(Math.max(top.row - 1, bottom.lastRow - terminal.rows + 1));
   const pass = passed ? find(all, passed.lines, bottom.lastRow) : [];
   if (pass.length === 0) return say("found", "The failure is in the history, but no later run has passed.", "bad");
@@ -83,6 +85,7 @@ search.onDidChangeResults((results) => {
 
 /** @param {"findNext" | "findPrevious"} direction */
 function step(direction) {
+  failureIsSelected = false;
   const found = search[direction](query.value, {
     // As in an editor: a capital letter makes the search exact.
     caseSensitive: query.value !== query.value.toLowerCase(),
@@ -99,6 +102,12 @@ function step(direction) {
   else say("found", `Match ${matches.resultIndex + 1} of ${matches.resultCount}.`);
 }
 
+// A selection is a range of cells, which hold other text once the lines have wrapped anew.
+// xterm.js drops it itself after a change of rows, so this has to come later.
+terminal.onResize(() => queueMicrotask(() => (failureIsSelected ? check() : terminal.clearSelection())));
+terminal.element?.addEventListener("pointerdown", () => {
+  failureIsSelected = false;
+});
 onSubmit("search", () => step("findNext"));
 button("previous").addEventListener("click", () => step("findPrevious"));
 button("copy").addEventListener("click", copy);

@@ -98,7 +98,9 @@ function connect() {
   });
   socket.addEventListener("message", ({ data }) => terminal.write(new Uint8Array(data)));
   // The terminal parses in its own time, and the last marks must come first.
-  socket.addEventListener("close", (closed) => (opened ? terminal.write("", () => end(closed)) : explainRefusal(address)));
+  socket.addEventListener("close", (closed) =>
+    opened ? terminal.write("", () => end(closed)) : explainRefusal(address),
+  );
 }
 
 function submit() {

@@ -18,8 +18,8 @@ export const terminal = new Terminal({
   theme: {
     background: "#11141b",
     foreground: "#dfe3ea",
-    selectionBackground: "#34508f",
-    selectionInactiveBackground: "#34508f",
+    selectionBackground: "#263a66",
+    selectionInactiveBackground: "#263a66",
     red: "#ff8088",
     green: "#56cc8f",
     yellow: "#e6b450",
