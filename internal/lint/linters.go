@@ -39,7 +39,7 @@ var linters = []linter{
 	{name: "stylua", install: fromConda("stylua", "2.5.2"), check: []string{"--check", "."}, format: []string{"."}},
 	{name: "selene", install: fromConda("selene", "0.29.0"), check: []string{"."}},
 	{
-		name: "lua-language-server", install: fromConda("lua-language-server", "3.17.1"),
+		name: "lua-language-server", install: fromConda(toolchain.LuaLanguageServer.Name, toolchain.LuaLanguageServer.Version),
 		check: []string{"--check=.", "--checklevel=Warning"}, prepare: nameVimRuntime,
 	},
 	{
