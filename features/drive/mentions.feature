@@ -26,5 +26,5 @@ Feature: Mentions and pasted paths in a terminal
     When I press "<C-s>"
     Then the screen shows "They match."
     And the screen shows "+ src/cart.lua · 1 line"
-    And the screen shows "my shot.png · PNG, 1 KB"
+    And the screen shows "+ my shot.png · PNG, 1 KB"
     And request 1 matches "(?s)pears.*\[image/png\]"

@@ -27,7 +27,7 @@ func TestWrittenMentionsAreFoundAmidProse(t *testing.T) {
 	nvim := luatest.Start(t)
 	prose := rapid.SampledFrom([]string{"see ", "me@a.b ", "`x @y` ", "\n```\n@z\n```\n", "\n", "(", "@ ", "é "})
 	rapid.Check(t, func(t *rapid.T) {
-		var draft string
+		var draft strings.Builder
 		var want []string
 		for range rapid.IntRange(1, 4).Draw(t, "mentions") {
 			name := drawFrom(t, "name", 1, "a", "é", "🙂", " ", "/", ".", `"`, "'", "s", `\`, ":", "7", "-", "@", "(", ")", "%", "`", ".png")
@@ -36,13 +36,13 @@ func TestWrittenMentionsAreFoundAmidProse(t *testing.T) {
 			if first := rapid.IntRange(0, 3).Draw(t, "first"); first > 0 {
 				written, name = fmt.Sprintf("%s:%d-12", written, first), fmt.Sprintf("%s|%d-12", name, first)
 			}
-			draft += prose.Draw(t, "before") + written + rapid.SampledFrom([]string{" ", ", ", "). ", "?\n", "'s "}).Draw(t, "after")
+			draft.WriteString(prose.Draw(t, "before") + written + rapid.SampledFrom([]string{" ", ", ", "). ", "?\n", "'s "}).Draw(t, "after"))
 			want = append(want, name)
 		}
 		var got string
-		nvim.Exec(t, &got, findMentions, draft)
+		nvim.Exec(t, &got, findMentions, draft.String())
 		if diff := cmp.Diff(strings.Join(want, "\n"), got); diff != "" {
-			t.Fatalf("in %q:\n%s", draft, diff)
+			t.Fatalf("in %q:\n%s", draft.String(), diff)
 		}
 	})
 }

@@ -11,7 +11,10 @@ local MAX_NAMES = 300
 ---@param content string
 ---@return boolean
 local function is_utf8(content)
-  local rest = content:sub(content:find("[\128-\255]") or #content + 1):gsub("[\194-\223][\128-\191]", ""):gsub("[\224-\239][\128-\191][\128-\191]", "")
+  local rest = content
+    :sub(content:find("[\128-\255]") or #content + 1)
+    :gsub("[\194-\223][\128-\191]", "")
+    :gsub("[\224-\239][\128-\191][\128-\191]", "")
   return not rest:gsub("[\240-\244][\128-\191][\128-\191][\128-\191]", ""):find("[\128-\255]")
 end
 
@@ -73,7 +76,7 @@ function M.text(target, mention)
   if first and first > count then
     return nil, "has only " .. about
   elseif first then
-    local last = math.min(mention.last, count)
+    local last = math.min(mention.last or first, count)
     about = (first == last and "line %d" or "lines %d-%d"):format(first, last) .. " of " .. count
     body = lines_between(body, first, last)
   end

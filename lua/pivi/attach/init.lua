@@ -79,7 +79,8 @@ local function take(target, mention, cwd)
       .. (target.kind == "text" and "; add a range, as in :1-200" or "")
   end
   if problem then
-    return nil, ("%s %s"):format(text.one_line(target.kind == "report" and "the " .. target.name or target.name), problem)
+    return nil,
+      ("%s %s"):format(text.one_line(target.kind == "report" and "the " .. target.name or target.name), problem)
   end
   return attachment
 end
@@ -118,15 +119,16 @@ end
 function M.gather(words, cwd)
   local attachments, targets, seen, bytes, missing = {}, {}, {}, 0, nil
   for _, mention in ipairs(mentions.find(text.lines(words))) do
-    local target = M.look_up(mention, cwd)
-    if target then
-      targets[target.path] = targets[target.path] or target
+    local spelling = (mention.pasted and "" or "@") .. mention.name
+    if targets[spelling] == nil then
+      targets[spelling] = M.look_up(mention, cwd) or false
     end
+    local target = targets[spelling]
     local key = target and table.concat({ target.path, mention.first or 0, mention.last or 0 }, ":")
     if not target then
       missing = missing or looks_like_file(mention) and text.one_line(mention.name) or nil
     elseif not seen[key] then
-      local attachment, problem = take(targets[target.path], mention, cwd)
+      local attachment, problem = take(target, mention, cwd)
       if not attachment then
         return { problem = problem }
       end

@@ -34,13 +34,12 @@ end
 ---@return integer? first
 ---@return integer? last
 local function read_range(rest)
-  local first, last = rest:match("^:(%d+)%-(%d+)")
   local range = rest:match("^:%d+%-%d+") or rest:match("^:%d+:%d+") or rest:match("^:%d+")
   if not range then
     return 0
   end
-  first = tonumber(first or range:match("%d+"))
-  last = tonumber(last) or first
+  local first = assert(tonumber(range:match("%d+")))
+  local last = tonumber(range:match("%-(%d+)")) or first
   return #range, math.max(math.min(first, last), 1), math.max(first, last, 1)
 end
 
@@ -134,6 +133,7 @@ end
 local function each_word(line, read)
   local spans, index, from = code_spans(line), 1, 1
   for at in line:gmatch("%f[^%s%z][(%[]*()") do
+    ---@cast at +integer, -string
     while spans[index] and spans[index].start < at do
       from, index = spans[index].start >= from and spans[index].stop or from, index + 1
     end

@@ -25,7 +25,12 @@ function M.start(command, cwd, max_bytes, on_exit)
   end
   local options = { cwd = cwd, stdout = collect, timeout = M.TIMEOUT_MS, env = { GIT_OPTIONAL_LOCKS = "0" } }
   started, process = pcall(vim.system, command, options, function(result)
-    on_exit({ text = table.concat(chunks), code = result.code, cut = bytes > max_bytes, complaint = result.stderr or "" })
+    on_exit({
+      text = table.concat(chunks),
+      code = result.code,
+      cut = bytes > max_bytes,
+      complaint = result.stderr or "",
+    })
   end)
   return started and process or nil
 end

@@ -18,7 +18,8 @@ local function diagnostics(cwd)
   if count == 0 then
     return nil, "there are no diagnostics"
   end
-  local list = require("pivi.workspace.survey").diagnostics({}, { session = { cwd = cwd } } --[[@as pivi.Caller]])
+  local caller = { session = { cwd = cwd } } ---@type any
+  local list = require("pivi.workspace.survey").diagnostics({}, caller)
   return { name = "Diagnostics", about = text.count(count, "item"), text = list }
 end
 

@@ -7,7 +7,7 @@ local M = {}
 
 local MAX_INDEX_BYTES = 16 * 1024 * 1024
 local BATCH = 200
-M.MAX_MATCHES = 50
+local MAX_MATCHES = 50
 
 -- ripgrep reads .gitignore outside a repository too.
 local LISTERS = {
@@ -41,6 +41,7 @@ function M.refresh(cwd, on_listed)
   own.listing = true
   ---@param position integer
   ---@param names string
+  ---@return nil
   local function try(position, names)
     if names ~= "" or not LISTERS[position] then
       own.names, own.listing = names, false
@@ -84,14 +85,14 @@ end
 ---@param typed string
 ---@return {name: string, score: number}[] # the best of both
 local function merge(best, names, typed)
-  local worst = best[M.MAX_MATCHES] and best[M.MAX_MATCHES].score or -math.huge
+  local worst = best[MAX_MATCHES] and best[MAX_MATCHES].score or -math.huge
   for _, match in ipairs(score(names, typed)) do
     best[#best + 1] = match.score > worst and match or nil
   end
   table.sort(best, function(a, b)
     return a.score > b.score or (a.score == b.score and a.name < b.name)
   end)
-  return vim.list_slice(best, 1, M.MAX_MATCHES)
+  return vim.list_slice(best, 1, MAX_MATCHES)
 end
 
 ---@param best {name: string}[]

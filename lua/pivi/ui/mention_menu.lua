@@ -98,8 +98,9 @@ local function items_for(typed, found, cwd)
   end
   local names, special, items, seen = typed == "" and open or search.rank(open, wanted or typed), {}, {}, {}
   for _, name in ipairs(found) do
-    -- git also lists a file that was deleted.
-    names[#names + 1] = vim.uv.fs_stat(paths.resolve(name, cwd)) and name or nil
+    -- git also lists a file that was deleted, and a submodule as if it were a file.
+    local stat = vim.uv.fs_stat(paths.resolve(name, cwd))
+    names[#names + 1] = stat and (stat.type == "directory" and name:gsub("/?$", "/", 1) or name)
   end
   for name, report in vim.spairs(reports) do
     notes[":" .. name] = report.description
@@ -142,9 +143,11 @@ function M.offer(session)
   search.cancel()
   if place and (place ~= listed_for or typed == "") then
     search.refresh(session.cwd, function()
-      scheduler.job(session.label, "offer files", function()
-        fill(session)
-      end):request()
+      scheduler
+        .job(session.label, "offer files", function()
+          fill(session)
+        end)
+        :request()
     end)
   end
   listed_for = place

@@ -16,7 +16,8 @@ local SHORT_OUTPUT_LINES = 20
 function M.title(entry)
   if entry.kind == "attachment" then
     ---@cast entry pivi.Attached
-    return text.one_line(entry.name, 1000) .. M.SEPARATOR .. text.one_line(entry.about)
+    local name = entry.image and vim.fs.basename(entry.name) or entry.name
+    return text.one_line(name, 1000) .. M.SEPARATOR .. text.one_line(entry.about)
   end
   return entry.kind == "thinking" and "Thinking" or entry.title and text.one_line(entry.title)
 end
