@@ -10,7 +10,7 @@ interface Move {
   before: boolean;
   summarize?: true;
   /** What the editor did to the files. It is only stored, for the editor to read. */
-  note: object;
+  note?: object;
 }
 
 /** Pi moves to the parent of such an entry, so that its text can be sent anew. */

@@ -152,7 +152,7 @@ Feature: The session's tree
       Then the Lua expression "vim.fn.tabpagenr('$') == 1" is true
       And the transcript contains "Winston."
 
-    Scenario: During a run the tree shows, and nothing moves
+    Scenario: During a run the tree shows, and nothing moves; afterwards a move goes to the turn's end as it is then
       Given the model holds its next reply
       And the model replies "Cox."
       When I run ":Pi ask Which is best?"
@@ -164,10 +164,13 @@ Feature: The session's tree
       When I run ":echo ''"
       And I press "kk<CR>"
       Then the screen shows "no going back during a run"
-      When I press "q"
-      And the model is released
-      Then the transcript contains "Cox."
-      And the session file does not contain "pivi-move"
+      When the model is released
+      And Pi is idle
+      Then the session file does not contain "pivi-move"
+      When I press "G<CR>"
+      Then the session file contains "pivi-move"
+      And Pi is idle
+      And the transcript contains "Cox."
 
     Scenario: A move can bring a summary of the branch that it leaves
       Given the model replies "They spoke of a late apple."

@@ -1,8 +1,8 @@
 -- The page of `:Pi changes`: the files that a turn or the session changed, and the diff of each.
 local buffers = require("pivi.workspace.buffers")
-local code = require("pivi.view.code")
 local compare = require("pivi.ui.diff")
 local edit = require("pivi.tools.edit")
+local entries = require("pivi.conversation.entries")
 local merge = require("pivi.rewind.merge")
 local notify = require("pivi.notify")
 local pages = require("pivi.branches.page")
@@ -90,7 +90,7 @@ local function paint(canvas, lines, sections)
     end
     local body = canvas:part(section.heading + 1, section.heading + #section.diff.lines)
     if body then
-      edit.paint(body, { args = { path = section.diff.path } })
+      edit.paint(body, entries.call(nil, "edit", { path = section.diff.path }))
     end
   end
 end
@@ -164,7 +164,8 @@ function M.show(session, tree, turn, task)
   if not diffs[1] then
     return notify.info(("Pi's edits changed no file in this %s"):format(turn and "turn" or "session"))
   end
-  local title = turn and ("Changes for “%s”"):format(text.fit(text.one_line(turn.words), 40)) or "Changes in this session"
+  local title = turn and ("Changes for “%s”"):format(text.fit(text.one_line(turn.words), 40))
+    or "Changes in this session"
   local lines, sections = lay_out(session, title, diffs, tree.record.fault)
   scheduler.outside(function()
     pages.open({

@@ -13,10 +13,29 @@ local close = { name = "close", keys = { q = "n" }, description = "Close the pag
 return {
   tree = {
     { name = "go", keys = { ["<CR>"] = "n" }, description = "Go on from this turn's end; files stay", hint = "go" },
-    { name = "go-with-files", keys = { R = "n" }, description = "Go there, and put the files as they were then", hint = "go with files" },
-    { name = "go-with-summary", keys = { S = "n" }, description = "Go there, with the model's summary of the branch that you leave" },
-    { name = "fork", keys = { c = "n" }, description = "Change this prompt and send it anew; files stay", hint = "fork" },
-    { name = "rewind", keys = { r = "n" }, description = "The same, and put the files as they were before it", hint = "rewind" },
+    {
+      name = "go-with-files",
+      keys = { R = "n" },
+      description = "Go there, and put the files as they were then",
+      hint = "go with files",
+    },
+    {
+      name = "go-with-summary",
+      keys = { S = "n" },
+      description = "Go there, with the model's summary of the branch that you leave",
+    },
+    {
+      name = "fork",
+      keys = { c = "n" },
+      description = "Change this prompt and send it anew; files stay",
+      hint = "fork",
+    },
+    {
+      name = "rewind",
+      keys = { r = "n" },
+      description = "The same, and put the files as they were before it",
+      hint = "rewind",
+    },
     { name = "diff", keys = { gd = "n" }, description = "Show what this turn changed", hint = "changes" },
     { name = "detail", keys = { K = "n" }, description = "Show the prompt and the last answer in full" },
     list,

@@ -89,8 +89,9 @@ local function move_conversation(session, move, last, task)
   if not known then
     return ("Pi lacks pivi's command /%s"):format(slash.MOVE)
   end
-  local note = { files = move.files or vim.NIL, undo = move.undo, untouched = move.untouched }
-  local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize, note = note }
+  local note = { files = move.files, undo = move.undo, untouched = move.untouched }
+  local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize }
+  wanted.note = move.files and note
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
   response = response.success and task.ask({ type = "get_entries", since = last }) or response
   if not response.success then
@@ -132,9 +133,15 @@ local function tell_of_rewind(session, move, done)
   local count = text.count(#done, "file")
   local lines = vim.tbl_map(function(file)
     local step = file.steps[1]
-    return ("%s %s"):format(not step.to and "removed" or step.from and "restored" or "brought back", restore.name(session, file.path))
+    return ("%s %s"):format(
+      not step.to and "removed" or step.from and "restored" or "brought back",
+      restore.name(session, file.path)
+    )
   end, done)
-  local parts = { move.undo and ("Undid the rewind, in the conversation and %s"):format(count) or ("Rewound the conversation and %s"):format(count) }
+  local parts = {
+    move.undo and ("Undid the rewind, in the conversation and %s"):format(count)
+      or ("Rewound the conversation and %s"):format(count),
+  }
   parts[#parts + 1] = lines[1] and listed(lines)
   parts[#parts + 1] = "Shell side effects are not undone."
   parts[#parts + 1] = not move.undo and ":Pi rewind undo takes this back." or nil
@@ -195,41 +202,53 @@ local function carry_out(session, move, tree, task)
   end
 end
 
----@param turn pivi.Turn one with a prompt
----@return pivi.Move
-function M.fork(turn)
-  return { leaf = turn.id, prompt = turn.prompt }
-end
+---@alias pivi.MoveKind "go"|"go-with-files"|"go-with-summary"|"fork"|"rewind"|"undo"
 
----@param turn pivi.Turn one with a prompt
----@return pivi.Move
-function M.rewind(turn)
-  return { leaf = turn.id, prompt = turn.prompt, files = turn.id }
+---@param tree pivi.Tree
+---@param kind pivi.MoveKind
+---@param id? string of a turn
+---@return pivi.Move? move
+---@return string? refusal
+local function move_for(tree, kind, id)
+  local turn = vim.iter(tree.turns):find(function(candidate)
+    return candidate.id == id
+  end)
+  if kind == "undo" then
+    return tree.rewinds[#tree.rewinds], "there is no rewind to undo"
+  elseif not turn then
+    return nil, "that prompt is not in this session any more"
+  elseif kind == "fork" or kind == "rewind" then
+    return { leaf = turn.id, prompt = turn.prompt, files = kind == "rewind" and turn.id or nil }
+  end
+  return {
+    leaf = turn.last,
+    files = kind == "go-with-files" and turn.last or nil,
+    summarize = kind == "go-with-summary" or nil,
+  }
 end
 
 ---Messages wait until the move has ended.
 ---@param session pivi.Session
----@param move pivi.Move|"undo"
-function M.go(session, move)
+---@param kind pivi.MoveKind
+---@param turn? string its id
+function M.go(session, kind, turn)
   if M.refused(session) then
     return
   end
   local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
-  moving[session], statuses[slash.MOVE] = true, move.summarize and "summarizing" or nil
+  moving[session], statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
   session:changed()
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    local wanted = move == "undo" and tree and tree.rewinds[#tree.rewinds] or move
     if not tree or is_busy(session) then
-      notify.warn("Pi has ended, or begun a run; nothing moved")
-    elseif wanted == "undo" then
-      notify.info("there is no rewind to undo")
-    elseif not tree.stages[wanted.leaf] then
-      notify.warn("that prompt is not in this session any more")
-    else
-      carry_out(session, wanted --[[@as pivi.Move]], tree, task)
+      return notify.warn("Pi has ended, or begun a run; nothing moved")
     end
+    local move, refusal = move_for(tree, kind, turn)
+    if not move then
+      return notify.warn(refusal --[[@as string]])
+    end
+    carry_out(session, move, tree, task)
   end, function()
     moving[session], statuses[slash.MOVE] = nil, nil
     release()

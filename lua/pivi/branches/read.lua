@@ -120,20 +120,24 @@ function M.all(session, task)
     -- Another Pi has added to the file.
     stored, response = nil, task.ask({ type = "get_entries" })
   end
-  local nodes, newer = {}, response.success and response.data.entries
-  local reading = newer and { cwd = session.cwd, record = records.read(session, task.pause), succeeded = {} }
-  while reading and (newer[1] or stored) do
-    if newer[1] then
-      nodes[#nodes + 1] = node_of(reading, table.remove(newer))
-    else
-      nodes[#nodes + 1], stored = node_of(reading, assert(stored)), previous_of(file)
+  local found
+  if response.success then
+    found = { nodes = {}, leaf = response.data.leafId, record = records.read(session, task.pause) }
+    local reading = { cwd = session.cwd, record = found.record, succeeded = {} }
+    for newer in vim.iter(response.data.entries):rev() do
+      table.insert(found.nodes, node_of(reading, newer))
+      task.pause()
     end
-    task.pause()
+    while stored do
+      table.insert(found.nodes, node_of(reading, stored))
+      stored = previous_of(file)
+      task.pause()
+    end
   end
   if file then
     file:close()
   end
-  return reading and { nodes = nodes, leaf = response.data.leafId, record = reading.record } or nil
+  return found
 end
 
 return M

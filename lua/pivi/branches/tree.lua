@@ -57,7 +57,8 @@ end
 local function add_to_turn(tree, node, turn)
   if node.prompt or node.words and node.parent ~= turn.last then
     local parent = turn
-    turn = { id = node.id, parent = parent, children = {}, changes = {}, prompt = node.prompt, words = node.words or "" }
+    turn =
+      { id = node.id, parent = parent, children = {}, changes = {}, prompt = node.prompt, words = node.words or "" }
     table.insert(parent.children, turn)
     table.insert(tree.turns, turn)
   elseif node.move or node.parent ~= turn.last then

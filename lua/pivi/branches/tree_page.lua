@@ -40,7 +40,9 @@ local function lay_out(tree, pause)
     local turn, below = row.turn, row.below
     rows[#rows + 1], waiting[#waiting + 1] = row, main[turn] and { turn = main[turn], graph = below, below = below }
     for child in vim.iter(turn.children):rev() do
-      waiting[#waiting + 1] = child ~= main[turn] and { turn = child, graph = below .. "├─", below = below .. "│ " } or nil
+      waiting[#waiting + 1] = child ~= main[turn]
+          and { turn = child, graph = below .. "├─", below = below .. "│ " }
+        or nil
     end
     pause()
   end
@@ -91,29 +93,23 @@ local function actions_of(session, tree, turn_at)
       act(turn, close)
     end
   end
-  ---@param move_of fun(turn: pivi.Turn): pivi.Move
+  ---@param kind pivi.MoveKind
   ---@param needs_prompt? boolean
   ---@return fun(line: integer, close: fun())
-  local function moving(move_of, needs_prompt)
+  local function moving(kind, needs_prompt)
     return on_turn(function(turn, close)
       if not move.refused(session) then
         close()
-        move.go(session, move_of(turn))
+        move.go(session, kind, turn.id)
       end
     end, needs_prompt)
   end
   return {
-    go = moving(function(turn)
-      return { leaf = turn.last }
-    end),
-    ["go-with-files"] = moving(function(turn)
-      return { leaf = turn.last, files = turn.last }
-    end),
-    ["go-with-summary"] = moving(function(turn)
-      return { leaf = turn.last, summarize = true }
-    end),
-    fork = moving(move.fork, true),
-    rewind = moving(move.rewind, true),
+    go = moving("go"),
+    ["go-with-files"] = moving("go-with-files"),
+    ["go-with-summary"] = moving("go-with-summary"),
+    fork = moving("fork", true),
+    rewind = moving("rewind", true),
     detail = on_turn(show_detail),
     diff = on_turn(function(turn)
       tasks.start(session, "changes", function(task)
@@ -158,8 +154,13 @@ function M.show(session, tree, task)
         column = column + #part[1]
       end
       if row.turn.time and row.turn.parent then
-        local age = { { ("  %s "):format(text.age(os.time() - row.turn.time)), "PiviLineNumber" } }
-        canvas:mark(line, 0, { virt_text = age, virt_text_pos = "right_align", hl_mode = "combine" })
+        local age = ("  %s "):format(text.age(os.time() - row.turn.time))
+        local cut = vim.api.nvim_strwidth(lines[line]) + #age >= width and "…" or ""
+        canvas:mark(line, 0, {
+          virt_text = { { cut, "PiviDim" }, { age, "PiviLineNumber" } },
+          virt_text_pos = "right_align",
+          hl_mode = "combine",
+        })
       end
     end
   end

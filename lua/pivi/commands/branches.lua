@@ -56,7 +56,7 @@ local function go_to_picked(title, kind)
           if not turn then
             return notify.info("cancelled; nothing was changed")
           end
-          move.go(session, move[kind](turn))
+          move.go(session, kind, turn.id)
         end)
       end)
     end)

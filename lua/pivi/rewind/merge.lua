@@ -27,7 +27,12 @@ function M.spans(old, new)
   end
   return vim.tbl_map(function(hunk)
     local start, line = hunk[1] - math.min(hunk[2], 1), hunk[3] + (hunk[4] == 0 and 1 or 0)
-    return { start = start, stop = start + hunk[2], lines = vim.list_slice(lines, line, line + hunk[4] - 1), line = line }
+    return {
+      start = start,
+      stop = start + hunk[2],
+      lines = vim.list_slice(lines, line, line + hunk[4] - 1),
+      line = line,
+    }
   end, patch.hunks(old, new))
 end
 
@@ -58,7 +63,10 @@ function M.apply(from, to, current)
   while wanted[next_wanted] or made[next_made] do
     local ours, theirs = wanted[next_wanted], made[next_made]
     local both = ours and theirs and collide(ours, theirs)
-    if both and not (ours.start == theirs.start and ours.stop == theirs.stop and vim.deep_equal(ours.lines, theirs.lines)) then
+    if
+      both
+      and not (ours.start == theirs.start and ours.stop == theirs.stop and vim.deep_equal(ours.lines, theirs.lines))
+    then
       return nil, theirs.line + math.max(math.min(ours.start - theirs.start, #theirs.lines - 1), 0)
     end
     local span = (not theirs or ours and ours.stop <= theirs.start) and ours or theirs

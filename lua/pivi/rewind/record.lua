@@ -110,9 +110,10 @@ end
 ---@param types table<string, string>
 ---@return boolean
 local function has(value, types)
-  return type(value) == "table" and vim.iter(types):all(function(field, wanted)
-    return type(value[field]) == wanted
-  end)
+  return type(value) == "table"
+    and vim.iter(types):all(function(field, wanted)
+      return type(value[field]) == wanted
+    end)
 end
 
 local LINE = { format = "number", path = "string" }
@@ -133,7 +134,8 @@ function M.read(session, pause)
     elseif has(value, LINE) and has(value.form, FORM) then
       record.forms[value.path] = value.form
     elseif has(value, LINE) and has(value, CHANGE) then
-      value.number, value.earlier, value.beside_damage, value.text = last.number + 1, by_digest[value.base], damaged, nil
+      value.number, value.earlier, value.beside_damage, value.text =
+        last.number + 1, by_digest[value.base], damaged, nil
       by_digest[value.after], last, damaged = value, value, nil
       -- Pi gives a call that another tool makes the id of that tool's call, and a number.
       local call = value.call:match("^(.-)/%d[%d/]*$") or value.call

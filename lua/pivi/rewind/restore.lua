@@ -12,6 +12,7 @@ local text = require("pivi.text")
 local M = {}
 
 local FORM_OPTIONS = { "fileformat", "fileencoding", "bomb" }
+local PLAIN_MODE = tonumber("644", 8)
 local LINE_ENDS = { unix = true, dos = true, mac = true }
 
 ---@class pivi.Plan: pivi.Step
@@ -81,8 +82,11 @@ local function plan_for(file, form)
       return nil, problem
     end
   end
-  problem = buf and to ~= from and save.obstacle(buf, to or "")
-  return to ~= from and { path = file.path, buf = buf, from = from, to = to } or nil, problem and " " .. problem or nil
+  if to == from then
+    return nil
+  end
+  problem = buf and save.obstacle(buf, to or "")
+  return { path = file.path, buf = buf, from = from, to = to }, problem and " " .. problem
 end
 
 ---@param buf integer
@@ -98,7 +102,8 @@ end
 ---@param forms table<string, pivi.Form>
 ---@return string? problem
 local function remove(session, plan, forms)
-  local buf, form = assert(plan.buf), { mode = (vim.uv.fs_stat(plan.path) or { mode = 420 }).mode % 4096 }
+  local buf = plan.buf --[[@as integer]]
+  local form = { mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE }
   for _, option in ipairs(FORM_OPTIONS) do
     form[option] = vim.bo[buf][option]
   end
@@ -132,7 +137,7 @@ local function write(plan, form)
   if form then
     give_form(buf, form)
   end
-  local old, new = buffers.text(buf), assert(plan.to)
+  local old, new = buffers.text(buf), plan.to --[[@as string]]
   problem = save.obstacle(buf, new) or select(2, save.apply(buf, old, new, patch.hunks(old, new)))
   if not problem then
     -- Save hooks may have had their say.

@@ -70,9 +70,12 @@ function M.join(undone, redone)
     files[file.path], joined.lost = joined, joined.lost or file.lost
     vim.list_extend(joined.steps, file.steps)
   end
-  return vim.iter(vim.spairs(files)):map(function(_, file)
-    return file
-  end):totable()
+  return vim
+    .iter(vim.spairs(files))
+    :map(function(_, file)
+      return file
+    end)
+    :totable()
 end
 
 return M

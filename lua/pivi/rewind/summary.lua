@@ -40,7 +40,16 @@ end
 ---@return pivi.FileDiff
 local function diff_of(path, step, pause)
   local before, after = merge.lines(step.from or ""), merge.lines(step.to)
-  local diff = { path = path, before = before, after = step.to, created = not step.from, added = 0, removed = 0, lines = {}, places = {} }
+  local diff = {
+    path = path,
+    before = before,
+    after = step.to,
+    created = not step.from,
+    added = 0,
+    removed = 0,
+    lines = {},
+    places = {},
+  }
   local form, shown = ("%%s%%%dd "):format(#tostring(math.max(#before, #after))), 0
   ---@param line string
   ---@param place integer
