@@ -417,6 +417,36 @@ Feature: Changes and rewind
       Then the screen shows "restored a.txt"
       And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
 
+    Scenario: A rename is rewound in all of its files
+      Given lua-language-server is installed
+      And the project is a copy of "fixtures/language-servers"
+      And a file "cart.lua" containing:
+        """
+        local cart = {}
+        function cart.total() end
+        return cart
+        """
+      And a file "till.lua" containing:
+        """
+        require("cart").total()
+        """
+      And the model calls "nvim_rename" with:
+        """
+        {"path": "cart.lua", "line": 2, "symbol": "total", "newName": "amount"}
+        """
+      And the model replies "Renamed."
+      When I run ":luafile .nvim.lua"
+      And I run ":let [g:pivi_bridge_timeout, g:pivi_lsp_timeout] = [120000, 0]"
+      And I run ":edit cart.lua"
+      And I run ":Pi ask Rename"
+      And Pi is idle
+      And the file "till.lua" contains "amount"
+      And I run ":Pi rewind"
+      And I choose "Rename · 2 files" in the picker
+      Then the prompt is "Rename"
+      And the file "cart.lua" contains "cart.total()"
+      And the file "till.lua" contains ".total()"
+
     Scenario: All files that another tool changed through Pi's tools are rewound
       Given Pi has the extension "fixtures/nested.ts"
       And the model calls "stamp" with:
