@@ -52,6 +52,10 @@ export class Bridge {
     endWithEditor(grant.editor, this.#socket, grant.socket);
   }
 
+  get closed(): boolean {
+    return this.#socket.destroyed;
+  }
+
   #send(message: object): void {
     this.#socket.write(`${JSON.stringify(message)}\n`);
   }
@@ -75,7 +79,7 @@ export class Bridge {
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (signal?.aborted) throw new Error("Operation aborted");
-      if (this.#socket.destroyed) throw new Error(GONE);
+      if (this.closed) throw new Error(GONE);
       const id = ++this.#calls;
       const settle = ({ result, error }: Omit<Reply, "id">) => {
         this.#waiting.delete(id);

@@ -1,4 +1,5 @@
 // Pi's own edit and write tools, over the editor's buffers.
+import { once } from "node:events";
 import {
   type AgentToolResult,
   createEditToolDefinition,
@@ -36,15 +37,21 @@ export interface NewText {
   call: string;
 }
 
+async function review(bridge: Bridge, operation: string, args: object, signal?: AbortSignal): Promise<Saved> {
+  try {
+    return await bridge.call(operation, { ...args, patient: true }, { signal, timeout: Number.POSITIVE_INFINITY });
+  } catch (error) {
+    // The editor is about to end this Pi. A result now would start one more model call.
+    if (bridge.closed && signal && !signal.aborted) await once(signal, "abort");
+    throw error;
+  }
+}
+
 async function send(bridge: Bridge, operation: string, args: object, signal?: AbortSignal): Promise<Saved> {
   if (signal?.aborted) throw new Error("Operation aborted");
   // No signal: once this is sent, only the editor knows whether the file changed.
   const first = await bridge.call<Partial<Saved> & { needsReview?: true }>(operation, args);
-  const patiently = { signal, timeout: Number.POSITIVE_INFINITY };
-  const saved = first.needsReview
-    ? await bridge.call<Partial<Saved>>(operation, { ...args, patient: true }, patiently)
-    : first;
-  return { remarks: [], ...saved };
+  return { remarks: [], ...(first.needsReview ? await review(bridge, operation, args, signal) : first) };
 }
 
 /** Puts a text into its file's buffer and saves it. Rejects when nothing was changed, unless it was stale. */
@@ -66,7 +73,7 @@ function asSaved<Details>(path: string, result: AgentToolResult<Details>, saved?
 
 export function editTool(bridge: Bridge, cwd: string) {
   const own = createEditToolDefinition(cwd);
-  const once: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
+  const attempt: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
     let buffer: (BufferText & { bytes: number }) | undefined;
     let saved: Saved | undefined;
     const operations = {
@@ -86,7 +93,7 @@ export function editTool(bridge: Bridge, cwd: string) {
     };
     try {
       return asSaved(
- input.path,
+        input.path,
         await createEditToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
         saved,
       );
@@ -99,7 +106,7 @@ export function editTool(bridge: Bridge, cwd: string) {
   const execute: typeof own.execute = async (...call) => {
     for (let tries = 1; ; tries++) {
       try {
-        return await once(...call);
+        return await attempt(...call);
       } catch (error) {
         if (error !== STALE || tries === TRIES) throw error;
       }
@@ -120,7 +127,7 @@ export function writeTool(bridge: Bridge, cwd: string, seen: Set<string>) {
       },
     };
     return asSaved(
- input.path,
+      input.path,
       await createWriteToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
       saved,
     );

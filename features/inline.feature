@@ -58,11 +58,11 @@ Feature: Inline edits
     Examples:
       | what                     | keys           | selected        | answer                           | result                                  |
       | The cursor's line        | j              | two dós         | 2                                | one uno/2/three tres/four cuatro        |
-      | A selection of lines     | Vj             | one uno\ntwo dós | Here:\n```\n  1\r\n```\nDone.   |   1/three tres/four cuatro              |
+      | A selection of lines     | Vj             | one uno\ntwo dós | Here:\n```\n1\n 2\n```\nDone.   | 1/ 2/three tres/four cuatro              |
       | Part of a line           | jwvl           | dó              | ```\nO\n```                      | one uno/two Os/three tres/four cuatro   |
       | Characters of two lines  | wvj0e          | uno\ntwo        | 1 2                              | one 1 2 dós/three tres/four cuatro      |
       | A block                  | w<C-v>jl       | un\ndó          | A\nB                             | one Ao/two Bs/three tres/four cuatro    |
-      | A block to the line ends | 3G9\|<C-v>j$   | es\natro        | A\nB                             | one uno/two dós/three trA/four cuaB     |
+      | A block to the line ends | 3G9\|<C-v>j$   | es\ntro         | A\nB                             | one uno/two dós/three trA/four cuaB     |
       | A line that is deleted   | V              | one uno         | ```\n```                         | two dós/three tres/four cuatro          |
 
   Scenario: The operator takes a motion or a selection, and . repeats it

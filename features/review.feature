@@ -49,7 +49,7 @@ Feature: Review
     Scenario: Hunks are accepted, changed and rejected one by one, and one u takes them back
       Given the model replies "Understood."
       Then "ONE" is highlighted as "PiviAdded"
-      And "five" is highlighted as "PiviReviewOld"
+      And "five" is highlighted as "PiviRemoved"
       And the screen shows "review a.txt"
       When I press "ga"
       Then the screen shows "1/3 ✓ accepted"
@@ -122,6 +122,7 @@ Feature: Review
       And I press "ga<C-w>c"
       Then the screen shows "1 of 3 hunks taken"
       And the Lua expression "disk() == 'ONE two three four five six'" is true
+      And the Lua expression "#vim.api.nvim_buf_get_keymap(vim.fn.bufnr('a.txt'), 'n') == 0" is true
 
       Examples:
         | option   |
@@ -215,7 +216,13 @@ Feature: Review
         | An abort   | I run ":Pi abort"   |
         | A restart  | I run ":Pi restart" |
         | A reload   | I run ":Pi reload"  |
-        | Pi's death | Pi is killed        |
+
+    Scenario: Pi's death cancels it
+      When I press "ga"
+      And Pi is killed
+      Then the editor reports the error "Pi ended"
+      And the screen does not show "/3"
+      And the Lua expression "lines() == 'one two three four five six' and disk() == lines()" is true
 
     Scenario: Leaving Neovim takes nothing
       When I press "ga"
@@ -304,19 +311,20 @@ Feature: Review
         """
         {"path": "a.txt", "edits": [{"oldText": "one", "newText": "ONE"}]}
         """
-      And the model also calls "bash" with:
+      And the model calls "nvim_lua" with:
         """
-        {"command": "until [ -e seen ]; do sleep 0.1; done; sleep 2.5; touch later"}
+        {"code": "while true do end"}
         """
+      And the model replies "That ran into the deadline."
       And the model replies "Understood."
       When I run ":let g:pivi_bridge_timeout = 2000 | edit a.txt"
       And I run ":Pi ask Edit"
       Then the screen shows "▸ 1/1"
-      When a file "seen" containing:
-        """
-        """
-      Then the screen shows "✓ bash"
-      When I press "ga"
+      When I run ":Pi start second"
+      And I run ":Pi ask Loop"
+      Then the screen shows "That ran into the deadline."
+      When I run ":Pi review"
+      And I press "ga"
       Then the tool "edit" returned "accepted all of it"
 
     Scenario: New files of one turn come in turn, and a rejected one leaves nothing
@@ -369,6 +377,38 @@ Feature: Review
       Then the screen shows "✓ write a.txt · +1 -1, 1 of 2 hunks taken"
       And the transcript does not contain "SIX"
       And the Lua expression "disk() == 'ONE two three four five six'" is true
+
+    Scenario: A key brings a hunk into view before it decides on it
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "six", "newText": "SIX"}]}
+        """
+      And the model replies "Understood."
+      When I run ":edit a.txt | call append(1, range(100)) | write"
+      And I run ":Pi ask Edit"
+      Then the screen shows "review a.txt"
+      When I press "ga"
+      Then the screen shows "▸ 1/1  ga accept"
+      And the screen shows "press the key again to decide"
+      When I press "gx"
+      Then the screen shows "Rejected by the user."
+
+    Scenario: A file keeps its line ends and its missing last newline
+      Given the model calls "edit" with:
+        """
+        {"path": "dos.txt", "edits": [{"oldText": "one", "newText": "1\n1"}, {"oldText": "three", "newText": "3"}]}
+        """
+      And the model replies "Understood."
+      When I run Lua:
+        """
+        vim.fn.writefile({ "one\r", "two\r", "three" }, "dos.txt", "b")
+        """
+      And I run ":Pi ask Edit"
+      Then the screen shows "▸ 1/2"
+      When I run ":Pi review"
+      And I press "gagx"
+      Then the screen shows "Understood."
+      And the Lua expression "vim.fn.readblob('dos.txt') == '1\r\n1\r\ntwo\r\nthree'" is true
 
     Scenario: A hunk that is wider or taller than its window can still be read
       Given the editor is 80 columns by 24 rows

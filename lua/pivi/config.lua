@@ -56,9 +56,10 @@ M.options = {
     if_wrong = ASKABLE,
     expected = 'a list of "bash" and "nvim_lua"',
     valid = function(value)
-      return is_words(value) and vim.iter(value):all(function(name)
-        return vim.list_contains(ASKABLE, name)
-      end)
+      return is_words(value)
+        and vim.iter(value):all(function(name)
+          return vim.list_contains(ASKABLE, name)
+        end)
     end,
   },
 }

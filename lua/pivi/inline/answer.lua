@@ -7,17 +7,18 @@ local M = {}
 ---@param shortest integer a fence with fewer backticks is a part of the text
 ---@return string[]? lines nil for an answer with nothing in it; an empty block is no lines
 function M.lines(answer, shortest)
-  local lines, first, closing = text.lines((answer:gsub("\r\n", "\n"))), nil, nil
+  local lines, first, depth = text.lines((answer:gsub("\r\n", "\n"))), nil, 0
   for number, line in ipairs(lines) do
     local fence, rest = line:match("^ ? ? ?(```+)(.*)")
     if fence and not first and #fence >= shortest and not rest:find("`", 1, true) then
       first, shortest = number, #fence
-    elseif fence and first and #fence >= shortest and not rest:find("%S") then
-      closing = number
+    elseif fence and first and #fence >= shortest then
+      -- A model may open a block within its own, with a fence that is no shorter.
+      depth = depth + (rest:find("%S") and 1 or -1)
+      if depth < 0 then
+        return vim.list_slice(lines, first + 1, number - 1)
+      end
     end
-  end
-  if closing then
-    return vim.list_slice(lines, first + 1, closing - 1)
   end
   local from, to = (first or 0) + 1, #lines
   while from <= to and not lines[from]:find("%S") do

@@ -34,15 +34,17 @@ function M.start(message, on_text, on_end)
   end
   local session = registry.live()[1]
   local known = session and session.state or {}
-  local chunks, carry, last, child, problem = {}, nil, nil, nil, nil
+  local chunks, carry, last = {}, nil, nil
+  ---@type pivi.Child
+  local child
   local function stop()
-    assert(child):stop()
+    child:stop()
   end
   local function finish(...)
     stop()
     on_end(...)
   end
-  child, problem = transport.spawn({
+  local spawned, problem = transport.spawn({
     command = launch.inline_command(status.model_name(known.model), known.thinking),
     cwd = vim.fn.getcwd(),
     label = "inline edit",
@@ -57,17 +59,18 @@ function M.start(message, on_text, on_end)
       elseif record.type == "agent_settled" then
         finish(outcome_of(last))
       elseif record.type == "extension_ui_request" then
-        assert(child):send({ type = "extension_ui_response", id = record.id, cancelled = true })
+        child:send({ type = "extension_ui_response", id = record.id, cancelled = true })
       end
     end,
     on_exit = function(exit)
       local ended = ("Pi ended (%s)"):format(launch.describe_exit(exit))
-      on_end(nil, exit.signal == 0 and launch.explain_failed_start(exit, assert(child).log) or ended)
+      on_end(nil, exit.signal == 0 and launch.explain_failed_start(exit, child.log) or ended)
     end,
   })
-  if not child then
+  if not spawned then
     return nil, launch.explain_spawn(problem)
   end
+  child = spawned
   child:request({ type = "prompt", message = message }, function(response)
     if not response.success and not response.exited then
       finish(nil, launch.explain_refusal(tostring(response.error)))

@@ -17,13 +17,14 @@ local repeated
 local function rewrite(selection, instruction, on_answer)
   local target, problem = targets.of(selection)
   if not target then
-    return notify.error("not edited: " .. problem)
+    return notify.brief("warning", "not edited: " .. problem)
   elseif instruction then
     return inline.start(target, instruction)
   end
   vim.ui.input({ prompt = "Pi edit: " }, function(answer)
     if not answer or not answer:find("%S") then
-      return notify.brief("info", "not edited: no instruction")
+      notify.brief("info", "not edited: no instruction")
+      return
     elseif on_answer then
       on_answer(answer)
     end
@@ -34,8 +35,7 @@ end
 ---@param instruction? string
 ---@param command? table as a user command gets it
 function M.run(instruction, command)
-  local line = vim.fn.line(".")
-  rewrite(selections.of(command or { range = 0 }) or assert(selections.of({ range = 1, line1 = line, line2 = line })), instruction)
+  rewrite(selections.of(command or { range = 0 }) or selections.of_line(), instruction)
 end
 
 ---@param motion "line"|"char"|"block"

@@ -10,7 +10,8 @@ local M = {}
 local CONTEXT_BYTES = 12000
 local REQUEST = [[
 Rewrite the selected text as the instruction says. Your answer is put in its place by a program.
-Answer with one code block, fenced with %s, that holds only what replaces the selected text, indented as it is to stand.
+Answer with one code block, fenced with %s, or with more backticks if it holds such a fence itself.
+It holds only what replaces the selected text, indented as it is to stand.
 Do not repeat what is before or after it. An empty block deletes it.%s
 
 What is before it:

@@ -69,10 +69,10 @@ local function on_hunk(act)
     end
     relocate(review)
     local win, hunk = window.find(review), review.hunks[review.current]
-    if win and window.shows(hunk, win) then
+    if win and window.shows(review, win) then
       act(review, hunk)
-    else
-      go(review, review.current)
+    elseif go(review, review.current) then
+      notify.brief("info", "this is the hunk; press the key again to decide")
     end
   end
 end
@@ -92,7 +92,16 @@ end
 
 M.accept, M.accept_all = deciding("accepted"), deciding("accepted", true)
 M.reject, M.reject_all = deciding("rejected"), deciding("rejected", true)
-M.modify = on_hunk(modify.open)
+
+function M.modify()
+  local review = reviews.shown()
+  if review then
+    relocate(review)
+    if go(review, review.current) then
+      modify.open(review, review.hunks[review.current])
+    end
+  end
+end
 
 M.explain = on_hunk(function(review, hunk)
   vim.ui.input({ prompt = "Reject, and tell Pi why: ", default = hunk.reason }, function(reason)

@@ -88,8 +88,10 @@ function M.update(review, win)
     local hunk = review.hunks[index]
     local live, stop = hunk.verdict ~= "rejected", hunk.row + #hunk.present
     if live and hunk.present[1] and not hunk.clash and review.old ~= "" then
-      local old = { end_row = stop, hl_group = "PiviReviewOld", hl_eol = true, strict = false }
-      vim.api.nvim_buf_set_extmark(buf, namespace, hunk.row, 0, old)
+      for _, group in ipairs({ "PiviRemoved", "PiviRemovedText", "PiviGhostOld" }) do
+        local old = { end_row = stop, hl_group = group, hl_eol = group == "PiviRemoved", strict = false }
+        vim.api.nvim_buf_set_extmark(buf, namespace, hunk.row, 0, old)
+      end
     end
     local rows = live and rows_of(hunk.lines, buf, width, most) or {}
     rows[#rows + 1] = label_of(review, index, width)

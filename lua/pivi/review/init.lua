@@ -13,17 +13,18 @@ local window = require("pivi.review.window")
 
 local M = {}
 
----@class pivi.Proposal
+---@class pivi.ProposedText
 ---@field buf integer
 ---@field old string the text that it was made from
 ---@field new string
 ---@field session? pivi.Session that waits for it
 ---@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied
 
----@class pivi.Review: pivi.Proposal
+---@class pivi.Review: pivi.ProposedText
 ---@field name string of its buffer
 ---@field hunks pivi.ReviewHunk[]
 ---@field current integer the hunk that the keys act on
+---@field brought? integer the hunk that was last brought into view
 ---@field job pivi.Job
 ---@field version? string of the buffer when the hunks were located
 ---@field win? integer
@@ -50,7 +51,7 @@ local function publish(session)
     return review.session == session
   end, queue)
   local more = #own > 1 and (" and %d more"):format(#own - 1) or ""
-  extension_ui.of(session).statuses["pivi.review"] = own[1] and ("review %s%s"):format(own[1].name, more)
+  extension_ui.of(session).statuses["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
   session:changed()
   session.workspace:settle()
 end
@@ -105,7 +106,10 @@ local function show(review)
     window.go(review, win)
   end
   publish(session)
-  notify.brief("info", ("%s to review in %s; :Pi review goes there"):format(text.count(#review.hunks, "hunk"), review.name))
+  notify.brief(
+    "info",
+    ("%s to review in %s; :Pi review goes there"):format(text.count(#review.hunks, "hunk"), review.name)
+  )
 end
 
 ---@param review pivi.Review
@@ -149,6 +153,7 @@ local function finish(review)
 end
 
 ---@param review pivi.Review
+---@return nil
 local function step(review)
   if not vim.list_contains(queue, review) then
     return
@@ -166,7 +171,7 @@ local function step(review)
   draw.update(review, window.find(review))
 end
 
----@param proposal pivi.Proposal
+---@param proposal pivi.ProposedText
 ---@return fun() cancel safe in a fast callback
 function M.open(proposal)
   local review = proposal --[[@as pivi.Review]]
@@ -177,7 +182,10 @@ function M.open(proposal)
   end)
   review.job.thrifty = true
   queue[#queue + 1] = review
-  publish(review.session)
+  -- The first is announced only once its keys work.
+  if queue[2] then
+    publish(review.session)
+  end
   review.job:request()
   return function()
     review.cancelled = true

@@ -13,6 +13,7 @@ local INDENTING = { "expandtab", "shiftwidth", "softtabstop", "tabstop", "autoin
 ---@class pivi.Draft
 ---@field buf integer
 ---@field hunk pivi.ReviewHunk
+---@field origin integer the window that it was opened from
 ---@field give_back fun() its keys
 
 ---@param draft pivi.Draft
@@ -39,7 +40,7 @@ function M.close(review)
   scratch.delete(draft.buf)
   if inside then
     vim.cmd.stopinsert()
-    vim.fn.win_gotoid(review.win)
+    vim.fn.win_gotoid(draft.origin)
   end
   return draft.hunk
 end
@@ -49,7 +50,7 @@ end
 ---@return nil
 function M.open(review, hunk)
   M.close(review)
-  local buf = scratch.buffer("review/hunk")
+  local buf, origin = scratch.buffer("review/hunk"), vim.api.nvim_get_current_win()
   vim.bo[buf].undolevels = -1
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, hunk.lines)
   vim.bo[buf].undolevels = vim.go.undolevels
@@ -66,8 +67,8 @@ function M.open(review, hunk)
     scratch.delete(buf)
     return notify.warn("no room for another window")
   end
-  review.draft = { buf = buf, hunk = hunk, give_back = keys.lend(buf, "hunk") }
-  local draft = review.draft
+  local draft = { buf = buf, hunk = hunk, origin = origin, give_back = keys.lend(buf, "hunk") }
+  review.draft = draft
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
   scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })
   code.highlight_buffer(buf, vim.bo[review.buf].filetype)

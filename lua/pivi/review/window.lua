@@ -27,7 +27,8 @@ function M.open(review)
       local beside = source.find()
       local height = beside and beside ~= vim.api.nvim_get_current_win() and vim.api.nvim_win_get_height(beside) or 0
       local tall = height > 2 * SPARED_ROWS + 2 and height - SPARED_ROWS - 1 or nil
-      local opened = beside and vim.api.nvim_open_win(review.buf, false, { win = beside, split = "above", height = tall })
+      local opened = beside
+          and vim.api.nvim_open_win(review.buf, false, { win = beside, split = "above", height = tall })
         or source.window_for(review.buf)
       review.opened[#review.opened + 1] = opened
       return opened
@@ -79,13 +80,26 @@ function M.nearest(review, win)
 end
 
 ---@param hunk pivi.ReviewHunk
+---@return boolean # whether the current window has room for its new lines and its label where they are
+local function ends_on_screen(hunk)
+  local top, _, last = vim.fn.line("w0"), M.span(hunk)
+  if hunk.row + #hunk.present == 0 then
+    return vim.fn.winsaveview().topfill > #hunk.lines
+  end
+  return last >= top
+    and vim.api.nvim_win_text_height(0, { start_row = top - 1, end_row = last - 1 }).all + #hunk.lines
+      < vim.fn.winheight(0)
+end
+
+---@param review pivi.Review
 ---@param win integer
----@return boolean
-function M.shows(hunk, win)
+---@return boolean # whether the current hunk shows, as far as it can
+function M.shows(review, win)
+  local hunk = review.hunks[review.current]
   local first, last = M.span(hunk)
   return vim.api.nvim_win_call(win, function()
-    local hidden_above = hunk.row + #hunk.present == 0 and vim.fn.winsaveview().topfill == 0
-    return last >= vim.fn.line("w0") and first <= vim.fn.line("w$") and vim.fn.foldclosed(last) == -1 and not hidden_above
+    local in_view = last >= vim.fn.line("w0") and first <= vim.fn.line("w$") and vim.fn.foldclosed(last) == -1
+    return in_view and (review.brought == review.current or ends_on_screen(hunk))
   end)
 end
 
@@ -95,11 +109,12 @@ end
 function M.go(review, win)
   local hunk = review.hunks[review.current]
   local first, last = M.span(hunk)
+  review.brought = review.current
   vim.api.nvim_win_call(win, function()
     vim.cmd(("silent! %d,%dfoldopen!"):format(first, last))
     local height, top = vim.fn.winheight(0), vim.fn.line("w0")
     local rows = last - first + 2 + #hunk.lines
-    local fits = first >= top and last < vim.fn.line("w$")
+    local fits = first >= top and ends_on_screen(hunk)
     local topline = fits and top or math.max(first - math.max(math.floor((height - rows) / 3), 0), 1)
     local above = vim.api.nvim_win_text_height(0, { start_row = topline - 1, end_row = topline - 1 }).fill
     vim.fn.winrestview({ lnum = first, col = 0, curswant = 0, topline = topline, topfill = topline == 1 and above or 0 })

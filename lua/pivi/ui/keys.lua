@@ -243,7 +243,7 @@ function M.lend(buf, part)
     if loan.holders == 0 then
       loans[buf][part] = nil
       loans[buf] = next(loans[buf]) and loans[buf] or nil
-      if vim.api.nvim_buf_is_loaded(buf) then
+      if vim.api.nvim_buf_is_valid(buf) then
         loan.give_back()
       end
     end

@@ -30,7 +30,6 @@ M.links = {
   PiviCodeBlock = "NormalFloat",
   PiviGhost = "DiffAdd",
   PiviGhostOld = "@markup.strikethrough",
-  PiviReviewOld = "DiffDelete",
   PiviKey = "Special",
   PiviWidget = "Comment",
   PiviPending = "DiagnosticInfo",

@@ -84,6 +84,8 @@ end
 ---@field path string
 ---@field text string
 ---@field call string
+---@field version string for an edit: of the text that it was made from
+---@field seen string[] for a write: the versions of unsaved buffers that the model has read
 ---@field patient? true the call has no deadline, so it can wait for a review
 
 ---@param change pivi.Change
@@ -161,7 +163,7 @@ local function propose(buf, args, caller, discard)
   return saved
 end
 
----@param args pivi.NewText|{version: string}
+---@param args pivi.NewText
 ---@param caller pivi.Caller
 ---@return pivi.Saved|{stale: true}|{needsReview: true}|nil
 ---@return string? refusal
@@ -175,7 +177,7 @@ function M.edit(args, caller)
   return propose(buf, args, caller, function() end)
 end
 
----@param args pivi.NewText|{seen: string[]}
+---@param args pivi.NewText
 ---@param caller pivi.Caller
 ---@return pivi.Saved|{needsReview: true}|nil
 ---@return string? refusal

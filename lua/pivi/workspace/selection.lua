@@ -59,7 +59,14 @@ local function take(kind, first, last, to_line_ends, max_lines, exclusive)
     -- Vimscript holds a NUL as a newline; a block is padded to its width.
     return ((width ~= "" and line:gsub(" +$", "") or line):gsub("\n", " "))
   end, vim.fn.getregion(first, stop, region))
-  return { buf = vim.api.nvim_get_current_buf(), kind = kind, first = first, last = last, lines = lines, region = region }
+  return {
+    buf = vim.api.nvim_get_current_buf(),
+    kind = kind,
+    first = first,
+    last = last,
+    lines = lines,
+    region = region,
+  }
 end
 
 ---What the user had selected for a command: its range, or the live selection under a `<Cmd>` mapping.
@@ -84,6 +91,11 @@ function M.of(command, max_lines)
   vim.cmd("normal! \27")
   vim.fn.winrestview(view)
   return selection
+end
+
+---@return pivi.Selection # the cursor's line
+function M.of_line()
+  return take("V", vim.fn.getpos("."), vim.fn.getpos("."), false)
 end
 
 ---@param motion "line"|"char"|"block" as 'operatorfunc' gets it

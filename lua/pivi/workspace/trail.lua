@@ -20,7 +20,8 @@ function M.add(session, call, buf, hunks)
   local marks, last = trails[session][call] or {}, vim.api.nvim_buf_line_count(buf)
   for _, hunk in ipairs(vim.list_slice(hunks, 1, MAX_PLACES_PER_CALL - #marks)) do
     local line = hunk[4] == 0 and hunk[3] + 1 or hunk[3]
-    marks[#marks + 1] = { buf = buf, mark = vim.api.nvim_buf_set_extmark(buf, namespace, math.min(line, last) - 1, 0, {}) }
+    marks[#marks + 1] =
+      { buf = buf, mark = vim.api.nvim_buf_set_extmark(buf, namespace, math.min(line, last) - 1, 0, {}) }
   end
   trails[session][call] = marks
 end
