@@ -124,6 +124,41 @@ Feature: The user's language servers
     Then the buffer "cart.lua" contains "function cart.total(prices)"
     And the buffer "cart.lua" contains "-- mine"
 
+  Scenario: A rename is reviewed file by file, is on the trail, and can be rewound
+    Given the model calls "nvim_rename" with:
+      """
+      {"path": "cart.lua", "line": 6, "symbol": "total", "newName": "wrong"}
+      """
+    And the model calls "nvim_rename" with:
+      """
+      {"path": "cart.lua", "line": 6, "symbol": "total", "newName": "amount"}
+      """
+    And the model replies "Done."
+    When I run ":let [g:pivi_lsp_timeout, g:pivi_review] = [0, v:true]"
+    And I run ":edit cart.lua"
+    And I run ":Pi ask Go"
+    And the screen shows "function cart.wrong(prices)"
+    And I press "gx"
+    Then the tool "nvim_rename" returned "No other file was changed."
+    And the screen shows "function cart.amount(prices)"
+    When I press "ga"
+    And the screen shows "▸ 1/2"
+    And I run ":call win_gotoid(bufwinid('till'))"
+    And I press "ga"
+    And the screen shows "▸ 2/2"
+    And I press "gx"
+    Then the tool "nvim_rename" returned "Renamed 1 place in only 1 of 2 files:"
+    And the tool "nvim_rename" returned "At line 4, REJECTED"
+    And the file "my shop/[till].lua" contains "cart.amount({ 1, 2 })"
+    And Pi is idle
+    When I run ":Pi trail"
+    Then the screen shows "cart.lua|6| nvim_rename"
+    And the screen shows "my shop/[till].lua|2| nvim_rename"
+    When I run ":Pi rewind"
+    And I choose "Go · 2 files" in the picker
+    Then the file "cart.lua" contains "function cart.total(prices)"
+    And the file "my shop/[till].lua" contains "cart.total({ 1, 2 })"
+
   Scenario: A rename goes by a file's present text, and keeps its form
     Given the model calls "nvim_references" with:
       """
@@ -280,6 +315,27 @@ Feature: The user's language servers
     When I run ":Pi ask Go"
     Then the tool "edit" returned "No new errors."
 
+  Scenario: Errors that may be older than the edit are said to be so
+    Given the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "plums", "newText": "dates"}]}
+      """
+    And the model replies "Done."
+    When I run ":edit fruit.txt"
+    And I run Lua:
+      """
+      local stand_in = require("stand_in")
+      stand_in.start("slow", {}, {
+        ["textDocument/didChange"] = function(params)
+          local uri = params.textDocument.uri
+          stand_in.servers.slow.notify("textDocument/publishDiagnostics", { uri = uri, diagnostics = stand_in.rot(uri) })
+        end,
+      })
+      stand_in.servers.slow.notify("$/progress", { token = 1, value = { kind = "begin", title = "Indexing" } })
+      """
+    And I run ":Pi ask Go"
+    Then the tool "edit" returned "1 new error after this change (or older: the server had not yet reported on the file):\nfruit.txt:2:1:"
+
   Scenario: An edit waits two seconds for a silent server, and says so
     Given the model calls "edit" with:
       """
@@ -290,7 +346,7 @@ Feature: The user's language servers
     And I run ":edit cart.lua"
     And the Lua expression "#vim.lsp.get_clients() == 1" is true
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "New errors are unknown: lua_ls said nothing within 2 s."
+    Then the tool "edit" returned "No word on new errors: lua_ls said nothing within 2 s."
     And the file "cart.lua" contains "local sum = 1"
 
   Scenario: With no server for a file, the tools say so and an edit does not wait
@@ -336,6 +392,10 @@ Feature: The user's language servers
       """
       {"path": "fruit.txt", "edits": [{"oldText": "apples", "newText": "apples\nfigs"}]}
       """
+    And the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "plums", "newText": "rotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\nrotten\n"}]}
+      """
     And the model replies "Done."
     When I run ":edit fruit.txt"
     And I run Lua:
@@ -352,6 +412,7 @@ Feature: The user's language servers
     And I run ":Pi ask Go"
     Then the tool "edit" returned "1 new error after this change:\nfruit.txt:2:11: It is rotten [puller]"
     And request 3 matches "No new errors."
+    And request 4 matches "22 new errors after this change:(\n.*rotten.*){20}\n\[and 2 more\]"
 
   Scenario: An error in another open file counts, and one that comes late for the older text does not
     Given the model calls "edit" with:
@@ -441,7 +502,7 @@ Feature: The user's language servers
       })
       """
     And I run ":Pi ask Go"
-    Then request 2 matches "[^s]\nfruit.txt:1:8: é🚀 apples\n\[wordy refused: No index\]"
+    Then the tool "nvim_definition" returned "fruit.txt:1:8: é🚀 apples\n[wordy refused: No index]"
     And the screen shows "apples in fruit.txt:1 · fruit.txt:1"
     And the tool "nvim_references" returned "fruit.txt:300:1: \n[and 700 more]"
     And the tool "nvim_hover" returned "é\n[The rest is cut.]"
@@ -512,8 +573,27 @@ Feature: The user's language servers
     And I run ":edit fruit.txt"
     And I run ":lua require('stand_in').start('mute', { diagnosticProvider = vim.empty_dict() }, {})"
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "New errors are unknown: mute did not answer within 0.3 s."
+    Then the tool "edit" returned "No word on new errors: mute did not answer within 0.3 s."
     And the file "fruit.txt" contains "dates"
+
+  Scenario: A server that dies over an edit is not taken to have found nothing
+    Given the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "plums", "newText": "dates"}]}
+      """
+    And the model replies "Done."
+    When I run ":edit fruit.txt"
+    And I run Lua:
+      """
+      local stand_in = require("stand_in")
+      stand_in.start("frail", {}, {
+        ["textDocument/didChange"] = function()
+          stand_in.servers.frail.exit()
+        end,
+      })
+      """
+    And I run ":Pi ask Go"
+    Then the tool "edit" returned "No word on new errors: frail stopped before it answered."
 
   Scenario: A rename that would move a file, or does not fit the text, changes nothing
     Given the model calls "nvim_rename" with:

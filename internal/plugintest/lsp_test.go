@@ -71,6 +71,7 @@ func TestASymbolIsFoundAsAWholeWord(t *testing.T) {
 		{"größe + größe", "größe", []int{0, 10}},
 		{"x = cart.total", "cart.total", []int{9}},
 		{"a::b->c()", "a::b->c", []int{6}},
+		{"合計額 + 合計", "合計", []int{12}},
 		{"a+b", "+", []int{1}},
 		{"$x.y", "%a", nil},
 	} {

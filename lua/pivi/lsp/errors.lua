@@ -17,6 +17,7 @@ local QUIET_MS = 250
 -- Of the deadline: how long a server has to tell of the old errors of a file that it has just been given.
 local FIRST_LOOK_SHARE = 0.5
 local MAX_ERRORS = 20
+local SILENCE = "%s said nothing within %s. Some servers are silent when nothing changed, and some need longer."
 
 ---@class pivi.Watch
 ---@field files string[] that will change
@@ -24,6 +25,7 @@ local MAX_ERRORS = 20
 ---@field pulled pivi.LspError[] beforehand
 ---@field pushed table<integer, pivi.LspError[]> beforehand, for each buffer
 ---@field unsure boolean the old errors of some file may be missing
+---@field clients vim.lsp.Client[] those that had one of the files
 ---@field listener pivi.Listener
 
 ---@type table<pivi.Session, table<string, pivi.Watch>>
@@ -86,11 +88,21 @@ local function look_before(task, files)
       pushed[buf] = diagnostics.pushed(buf)
     end
   end
-  local unready = vim.iter(bufs):any(function(buf)
-    return vim.iter(servers.list(buf)):any(servers.is_busy)
-  end)
-  local unsure = unready or not heard or #problems > 0
-  return { files = files, versions = versions, pulled = pulled, pushed = pushed, unsure = unsure, listener = listener }
+  local clients = vim.tbl_filter(function(client)
+    return vim.iter(bufs):any(function(buf)
+      return client.attached_buffers[buf] ~= nil
+    end)
+  end, servers.list())
+  local unsure = vim.iter(clients):any(servers.is_busy) or not heard or #problems > 0
+  return {
+    files = files,
+    versions = versions,
+    pulled = pulled,
+    pushed = pushed,
+    unsure = unsure,
+    clients = clients,
+    listener = listener,
+  }
 end
 
 ---@param args {call: string, paths: string[]}
@@ -153,20 +165,20 @@ end
 ---@return {text: string, count?: integer}|false
 local function look_after(task, watch)
   local changed, fresh, began = {}, {}, tasks.now()
-  for _, buf in pairs(vim.tbl_map(buffers.find, watch.files)) do
+  for buf in vim.iter(watch.files):map(buffers.find) do
     -- An extension's own edit tool works on the disk.
     disk.refresh(buf)
     changed[#changed + 1] = watch.versions[buf] ~= buffers.version(buf) and buf or nil
     fresh[#fresh + 1] = not watch.versions[buf] and buf or nil
   end
   servers.await_attach(task, fresh)
-  changed = vim.tbl_filter(function(buf)
-    return #servers.list(buf) > 0
-  end, changed)
-  if #changed == 0 then
+  local served = vim.iter(changed):any(function(buf)
+    return #watch.clients > 0 or #servers.list(buf) > 0
+  end)
+  if not served then
     return false
   end
-  local listener, asked = published.listen(servers.list(), watch.listener), servers.list(changed[1])
+  local listener = published.listen(servers.list(), watch.listener)
   local pulled, problems = diagnostics.pull(task, changed)
   local looked, errors = nil, {}
   task:wait(function()
@@ -182,17 +194,16 @@ local function look_after(task, watch)
     return list(watch, errors, task.cwd)
   end
   local unheard = silent(listener, changed)
+  local gone = vim.tbl_filter(function(client)
+    return client:is_stopped()
+  end, watch.clients)
   if #unheard > 0 then
-    problems[#problems + 1] = ("%s said nothing within %s. It may have found nothing new, or need longer; nvim_diagnostics shows what comes later."):format(
-      servers.names(unheard),
-      task:allowed()
-    )
+    problems[#problems + 1] = SILENCE:format(servers.names(unheard), task:allowed())
   end
-  for _, client in ipairs(asked) do
-    problems[#problems + 1] = #problems == 0 and client:is_stopped() and client.name .. " stopped before it answered."
-      or nil
+  if #problems == 0 and #gone > 0 then
+    problems[1] = servers.names(gone) .. " stopped before it answered."
   end
-  return { text = #problems > 0 and "New errors are unknown: " .. table.concat(problems, " ") or "No new errors." }
+  return { text = #problems > 0 and "No word on new errors: " .. table.concat(problems, " ") or "No new errors." }
 end
 
 ---@param args {call: string, changed: boolean}

@@ -41,7 +41,7 @@ local function edits_by_path(change)
   if type(documents) ~= "table" then
     documents = {}
     for uri, list in pairs(type(change.changes) == "table" and change.changes or {}) do
-      documents[#documents + 1] = { textDocument = { uri = uri }, edits = list }
+      documents[#documents + 1] = { textDocument = { uri = uri, version = 0 }, edits = list }
     end
   end
   for _, document in ipairs(documents) do
@@ -162,8 +162,8 @@ end
 ---@return string? refusal
 local function plan(task, session, args)
   repeat
-    local start, clients, proposal, refusal = nil, nil, nil, nil
-    start, refusal = servers.open(task, { paths.of_argument(args.path, task.cwd) })
+    local start, refusal = servers.open(task, { paths.of_argument(args.path, task.cwd) })
+    local clients, proposal
     if start then
       clients, refusal = servers.able(task, start[1], METHOD, "renaming")
     end

@@ -9,10 +9,15 @@ local M = {}
 
 -- A configuration may look for a file's project in the background before it attaches its server.
 local ATTACH_MS = 1000
+-- A server that has just started takes a moment to say that it is indexing.
+local ANNOUNCE_MS = 1000
 -- A server can be busy for minutes, with work that its answers do not depend on.
 local BUSY_MS = 2000
 -- ContentModified and ServerCancelled
 local ASK_AGAIN = { [-32801] = true, [-32802] = true }
+
+---@type table<vim.lsp.Client, table> the work that each had under way after it was last waited for
+local outwaited = setmetatable({}, { __mode = "k" })
 
 ---@class pivi.LspAnswer
 ---@field client vim.lsp.Client
@@ -98,6 +103,14 @@ end
 
 ---@param client vim.lsp.Client
 ---@return boolean
+local function has_new_work(client)
+  return vim.iter(pairs(client.progress.pending)):any(function(token)
+    return not (outwaited[client] or {})[token]
+  end)
+end
+
+---@param client vim.lsp.Client
+---@return boolean
 function M.is_busy(client)
   return not client.initialized or work_of(client) ~= nil
 end
@@ -136,8 +149,16 @@ function M.able(task, buf, method, what)
     return #able() > 0 or #starting() == 0
   end)
   task:wait(function()
-    return #starting() == 0 and not vim.iter(able()):any(work_of)
-  end, math.min(BUSY_MS, task.allowed_ms / 2))
+    return vim.iter(able()):all(function(client)
+      return task.running[client] or work_of(client) ~= nil
+    end)
+  end, math.min(ANNOUNCE_MS, task.allowed_ms / 4))
+  task:wait(function()
+    return #starting() == 0 and not vim.iter(able()):any(has_new_work)
+  end, math.min(BUSY_MS, task.allowed_ms / 4))
+  for _, client in ipairs(able()) do
+    outwaited[client], task.running[client] = vim.deepcopy(client.progress.pending), true
+  end
   if buf and not vim.api.nvim_buf_is_loaded(buf) then
     return nil, "The user closed the file meanwhile. Try again."
   elseif #able() > 0 then

@@ -23,7 +23,9 @@ local WORD = "[%w_\128-\255]"
 ---@param character string
 ---@return boolean
 local function in_word(character)
-  return character:find("^[%w_]") ~= nil or #character > 1 and vim.fn.charclass(character) == 2
+  -- charclass() has a class of its own for each script without spaces; of an ASCII character it asks 'iskeyword'.
+  local class = #character > 1 and vim.fn.charclass(character) or 0
+  return class == 2 or class > 0x3000 or character:find("^[%w_]") ~= nil
 end
 
 ---@param line string

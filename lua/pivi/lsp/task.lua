@@ -11,6 +11,7 @@ local REPLY_MARGIN_MS = 100
 ---@class pivi.LspTask
 ---@field cwd string
 ---@field allowed_ms number from its start to its deadline
+---@field running table<vim.lsp.Client, boolean> the servers that had started before it
 ---@field package deadline number
 ---@field package caller pivi.Caller
 local Task = {}
@@ -53,7 +54,13 @@ end
 function M.start(caller, work, most_ms)
   local allowed_ms = math.max(math.min(most_ms or math.huge, caller.left_ms - REPLY_MARGIN_MS), 0)
   local task = { caller = caller, cwd = caller.session.cwd, allowed_ms = allowed_ms, deadline = M.now() + allowed_ms }
-  local thread, job = coroutine.create(work), nil
+  task.running = {}
+  for _, client in ipairs(package.loaded["vim.lsp"] and vim.lsp.get_clients() or {}) do
+    task.running[client] = true
+  end
+  local thread = coroutine.create(work)
+  ---@type pivi.Job
+  local job
   job = scheduler.job(caller.session.label, "language server", function()
     local ok, result, refusal = coroutine.resume(thread, setmetatable(task, Task))
     if not ok then
@@ -63,7 +70,7 @@ function M.start(caller, work, most_ms)
       caller.reply(result, refusal)
     else
       vim.defer_fn(function()
-        assert(job):request()
+        job:request()
       end, LOOK_MS)
     end
   end)

@@ -37,7 +37,8 @@ return {
     if call.name == "nvim_rename" or #places == 0 then
       return (call.text:match("[^\n]*"):gsub("[.:]$", ""))
     elseif #places == 1 then
-      return ("%s:%.0f"):format(places[1].path, places[1].line)
+      -- A library's path would leave no room for the line.
+      return ("%s:%.0f"):format(places[1].path:gsub("^/.*/", "…/"), places[1].line)
     end
     for _, place in ipairs(places) do
       files[place.path] = true
