@@ -103,6 +103,17 @@ func (p page) copiesTheFailure() {
 	p.has("navigator.clipboard.readText()", failure)
 }
 
+// ctrlCCopies presses Ctrl-C in the terminal, which must send the trial nothing.
+func (p page) ctrlCCopies(want string) {
+	p.t.Helper()
+	const ctrl = 2
+	p.value(`navigator.clipboard.writeText("nothing yet")`)
+	p.value(`import("/page/screen.js").then(({ terminal }) => { window.sent = ""; terminal.onData((keys) => sent += keys); terminal.focus() })`)
+	p.do(chromedp.KeyEvent("c", chromedp.KeyModifiers(ctrl)))
+	p.has("JSON.stringify(sent)", `""`)
+	p.has("navigator.clipboard.readText()", want)
+}
+
 const steps = `[...document.querySelectorAll(".steps li")].map((step) => step.dataset.progress + ": " + step.lastChild.textContent).join("; ")`
 
 func TestTheWholeTrialInABrowser(t *testing.T) {
@@ -112,6 +123,7 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 	p.connect()
 	p.says(".xterm-rows", "[ready 1/2]")
 	p.has(`document.querySelector("#prompt").value`, task.Repair)
+	p.has("document.activeElement.id", "prompt")
 	before := server.source()
 	p.click("send")
 	p.says("#status", "Ready for prompt 2 of 2")
@@ -141,6 +153,15 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 	p.enter("query", "turn 2 closed, total.mjs unchanged")
 	p.says(".xterm-rows", "turn 2 closed, total.mjs unchanged")
 
+	// In one go, since the search addon mends its own count a moment after a resize.
+	p.enter("query", "FAIL")
+	p.has(`import("/page/screen.js").then(async ({ terminal }) => {
+		await terminal.resize(30, 8)
+		document.querySelector("#next").click()
+		terminal.resize(40, 8)
+		return document.querySelector("#found").textContent
+	})`, "Match 1 of 3.")
+
 	p.click("check")
 	p.copiesTheFailure()
 	for _, size := range [][3]string{{"columns", "100", "100 by 8"}, {"columns", "21", "21 by 8"}, {"rows", "12", "21 by 12"}} {
@@ -167,6 +188,7 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 	p.has(steps, "failed: Failed, tool error; current: Retest and explain; undefined: Remove the copy")
 	p.click("check")
 	p.says("#found", "no later run has passed")
+	p.ctrlCCopies(failure)
 	if complaints := p.Complaints(t); len(complaints) > 0 {
 		t.Errorf("the console has %q", complaints)
 	}

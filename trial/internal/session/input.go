@@ -2,12 +2,15 @@ package session
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"pivi/trial/internal/task"
 )
 
 // maxInput is the most that is read for one line or one paste, which is far more than a prompt may hold.
@@ -29,6 +32,7 @@ func openInput(ctx context.Context, config Config, display *display) (input, err
 	if out, shown := terminalOf(config.Out); typed && shown {
 		return openEditor(ctx, config, display, in, out)
 	}
+	display.line(dim, "Each line of input is a prompt, such as:\n"+task.Repair)
 	lines := &pipedLines{next: make(chan pipedLine, 1)}
 	go lines.read(ctx, config.In, config.Limits.PromptCharacters)
 	return lines, nil
@@ -47,6 +51,7 @@ type pipedLine struct {
 func (p *pipedLines) read(ctx context.Context, in io.Reader, limit int) {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxInput)
+	lines.Split(scanLines)
 	for {
 		line := nextLine(lines, limit)
 		select {
@@ -58,6 +63,14 @@ func (p *pipedLines) read(ctx context.Context, in io.Reader, limit int) {
 			return
 		}
 	}
+}
+
+// scanLines ends a line at a lone carriage return too.
+func scanLines(data []byte, atEOF bool) (int, []byte, error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func nextLine(lines *bufio.Scanner, limit int) pipedLine {

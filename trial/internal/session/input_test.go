@@ -13,6 +13,7 @@ func TestPipedInput(t *testing.T) {
 	const tooLong = "limit reached: 4096 characters a prompt"
 	for input, want := range map[string]string{
 		"":                              "EOF",
+		"\rFix it\rnext":                "Fix it",
 		" \r\n\n":                       "EOF",
 		"\uFEFF\r\n Fix it \r\nnext":    "Fix it",
 		strings.Repeat("é", 4096):       strings.Repeat("é", 4096),

@@ -28,6 +28,13 @@ func TestTheRepairAndAThirdPrompt(t *testing.T) {
 	}
 }
 
+func TestNoInputSaysWhatWasAwaited(t *testing.T) {
+	r := newRig(t)
+	trialtest.Must(t, r.play())
+	r.shows("Each line of input is a prompt", task.Repair, "[ready 1/2]", "The input has ended.")
+	r.lacks("turn 1")
+}
+
 func TestASampleThatIsAlreadyRight(t *testing.T) {
 	r := newRig(t)
 	r.changeSample(bug, repair)

@@ -102,8 +102,9 @@ function step(direction) {
   else say("found", `Match ${matches.resultIndex + 1} of ${matches.resultCount}.`);
 }
 
-// A selection is a range of cells, which hold other text once the lines have wrapped anew.
-// xterm.js drops it itself after a change of rows, so this has to come later.
+// A match or a selection is a range of cells, which hold other text once the lines have wrapped anew.
+terminal.onResize(() => search.clearDecorations());
+// xterm.js drops the selection itself after a change of rows, so this has to come later.
 terminal.onResize(() => queueMicrotask(() => (failureIsSelected ? check() : terminal.clearSelection())));
 terminal.element?.addEventListener("pointerdown", () => {
   failureIsSelected = false;

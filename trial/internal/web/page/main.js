@@ -49,6 +49,8 @@ function follow(mark) {
     turn = Number(subject);
     setStep(turn, "current");
     enter("ready", `Ready for prompt ${turn} of 2`, "good");
+    // A button loses the focus when it is disabled.
+    if (document.activeElement?.matches("body, :disabled")) prompt.focus({ preventScroll: true });
   } else if (event === "working") {
     if (sentFromHere || prompt.value === prompt.defaultValue) prompt.value = "";
     sentFromHere = false;

@@ -29,8 +29,12 @@ export const terminal = new Terminal({
   drawBoldTextInBrightColors: false,
 });
 terminal.open(frame);
-// Tab leaves the terminal, or a keyboard could never get out of it.
-terminal.attachCustomKeyEventHandler((event) => event.key !== "Tab");
+terminal.attachCustomKeyEventHandler((event) => !isForTheBrowser(event));
+
+/** Tab must lead out of the terminal, and Ctrl-C on a selection must copy it and not quit. @param {KeyboardEvent} event */
+function isForTheBrowser({ key, ctrlKey }) {
+  return key === "Tab" || (ctrlKey && key.toLowerCase() === "c" && terminal.hasSelection());
+}
 
 const isFirstSize = () => terminal.cols === first.cols && terminal.rows === first.rows;
 
