@@ -4,6 +4,7 @@ import { askBeforeRunning } from "./approval.ts";
 import { openBridge } from "./bridge.ts";
 import { addEditorTools } from "./editor_tools.ts";
 import { confineToHelp } from "./help.ts";
+import { warnOfBlockedImages } from "./images.ts";
 import { addLanguageTools } from "./lsp.ts";
 import { addMoveCommand } from "./move.ts";
 import { addEditorNote } from "./note.ts";
@@ -16,6 +17,7 @@ export default function companion(pi: ExtensionAPI): void {
   if (!bridge) return;
   askForTrust(pi, bridge);
   addEditorTools(pi, bridge);
+  warnOfBlockedImages(pi);
   if (bridge.role === "help") {
     confineToHelp(pi, bridge);
     return;
