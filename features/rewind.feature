@@ -2,7 +2,7 @@
 Feature: Changes and rewind
   :Pi changes shows what Pi's edits did. :Pi rewind takes the conversation and the files back together, and can be undone.
 
-  Boundary: What a shell command did is neither shown nor undone. A folder that Pi made stays, empty.
+  Boundary: What a shell command did is neither shown nor undone.
 
   Background:
     Given the editor is 160 columns by 40 rows
@@ -130,7 +130,7 @@ Feature: Changes and rewind
       And the transcript contains "Shouted."
       And the transcript does not contain "Split"
       And the prompt is "Split five"
-      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt shell.txt src'" is true
+      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt shell.txt'" is true
       When I press ", please<C-s>"
       Then request 6 matches "(?s)Shouted\..*Split five, please"
       And request 6 does not match "5a|fresh|pivi-move|Rewound"
@@ -231,7 +231,7 @@ Feature: Changes and rewind
       And the file "src/[new] %.txt" contains "fresh"
       And the transcript contains "Split."
       And the session files are unchanged
-      When I press "u"
+      When I press "<Esc><C-w>tu"
       And I run ":Pi rewind"
       And I choose "Split five" in the picker
       And I answer the dialog "Move?" with "go"
@@ -498,6 +498,155 @@ Feature: Changes and rewind
         | CRLF and no last newline     | one\13\10two\13\10three            |
         | Latin-1                      | caf\233\10two\10                   |
         | UTF-16 and a byte-order mark | \255\254t\000w\000o\000\10\000     |
+
+    Scenario Outline: A file gets its form back when Pi's text <hides>
+      Given the model calls "write" with:
+        """
+        {"path": "form.txt", "content": "<content>"}
+        """
+      And the model replies "Written."
+      When I run ":lua file = io.open('form.txt', 'wb'); file:write('<bytes>'); file:close()"
+      And I run ":Pi ask Write"
+      And Pi is idle
+      And I run ":lua written = vim.fn.readblob('form.txt'); vim.cmd.bwipeout('form.txt')"
+      And I run ":Pi rewind"
+      And I choose "Write" in the picker
+      Then the screen shows "restored form.txt"
+      And the Lua expression "vim.fn.readblob('form.txt') == '<bytes>'" is true
+      When I run ":Pi rewind undo"
+      Then the screen shows "Undid the rewind, in the conversation and 1 file"
+      And the Lua expression "vim.fn.readblob('form.txt') == written" is true
+
+      Examples:
+        | hides                     | bytes          | content        |
+        | has no Latin-1 letter     | caf\233\10     | cafe\\n        |
+        | has no line to end        | a\13\10b\13\10 | a              |
+        | has other line ends       | a\10b\10       | a\r\\nc\r\\n   |
+        | differs only in line ends | a\13\10b\10    | a\r\\nb\r\\n   |
+        | has a byte-order mark     | a\10b\10       | \ufeffa\\nc\\n |
+
+    Scenario: Folders that Pi made go with their files, unless they hold anything else
+      Given the model calls "write" with:
+        """
+        {"path": "mine/made/a.txt", "content": "a"}
+        """
+      And the model calls "write" with:
+        """
+        {"path": "mine/made/deep/er/b.txt", "content": "b"}
+        """
+      And the model also calls "write" with:
+        """
+        {"path": "shared/c.txt", "content": "c"}
+        """
+      And the model replies "Written."
+      When I run ":call mkdir('mine')"
+      And I run ":Pi ask Write"
+      And Pi is idle
+      And I run ":call writefile(['mine'], 'shared/d.txt')"
+      And I run ":Pi rewind"
+      And I choose "Write" in the picker
+      Then the screen shows "Rewound the conversation and 3 files"
+      And the Lua expression "vim.fn.join(vim.fn.glob('**', true, true)) == 'a.txt mine shared shared/d.txt'" is true
+      When I run ":Pi rewind undo"
+      Then the file "mine/made/deep/er/b.txt" contains "b"
+
+    Scenario: A file that a shell command removed, and Pi wrote anew, is as it was at each prompt
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model calls "bash" with:
+        """
+        {"command": "rm a.txt"}
+        """
+      And the model replies "Removed."
+      And the model calls "write" with:
+        """
+        {"path": "a.txt", "content": "anew\n"}
+        """
+      And the model replies "Written."
+      When I run ":Pi ask First"
+      And Pi is idle
+      And I run ":Pi ask Second"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "First" in the picker
+      Then the screen shows "restored a.txt"
+      And the file "a.txt" contains "one\ntwo\nthree"
+      When I run ":Pi rewind undo"
+      Then the screen shows "Undid the rewind"
+      And the file "a.txt" contains "anew"
+      When I run ":Pi rewind"
+      And I choose "Second" in the picker
+      Then the screen shows "removed a.txt"
+      And the file "a.txt" does not exist
+
+    Scenario: What the user typed into a new buffer is still there after a rewind
+      Given the model calls "edit" with:
+        """
+        {"path": "new.txt", "edits": [{"oldText": "mine", "newText": "MINE"}]}
+        """
+      And the model replies "Edited."
+      When I run ":edit new.txt"
+      And I press "imine<Esc>"
+      And I run ":Pi ask Edit"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "restored new.txt"
+      And the file "new.txt" contains "mine"
+
+    Scenario: Symbolic links stay links, and an odd name stays a name
+      Given the model calls "edit" with:
+        """
+        {"path": "link.txt", "edits": [{"oldText": "one", "newText": "ONE"}]}
+        """
+      And the model also calls "write" with:
+        """
+        {"path": "dangling.txt", "content": "made\n"}
+        """
+      And the model also calls "write" with:
+        """
+        {"path": "$HOME `x` é#|.txt", "content": ""}
+        """
+      And the model replies "Edited."
+      When I run ":lua vim.uv.fs_symlink('a.txt', 'link.txt'); vim.uv.fs_symlink('target.txt', 'dangling.txt')"
+      And I run ":Pi ask Edit"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "Rewound the conversation and 3 files"
+      And the file "a.txt" contains "one"
+      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt dangling.txt link.txt'" is true
+      When I run ":Pi rewind undo"
+      Then the screen shows "Undid the rewind, in the conversation and 3 files"
+      And the file "target.txt" contains "made"
+      And the Lua expression "vim.fn.getftype('link.txt') .. vim.fn.getftype('dangling.txt') == 'linklink'" is true
+
+    Scenario: Of two sessions that edited one file, only the rewound one's edit goes
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Once."
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "three", "newText": "THREE"}]}
+        """
+      And the model replies "Twice."
+      When I run ":Pi ask First"
+      And Pi is idle
+      And I run ":Pi start other"
+      And I run ":Pi ask Second"
+      And Pi is idle
+      And I run ":Pi rewind"
+      Then the picker offers exactly:
+        """
+        Second · 1 file
+        """
+      When I choose "Second" in the picker
+      Then the screen shows "restored a.txt"
+      And the file "a.txt" contains "one\nTWO\nthree"
 
     Scenario: The record is private, has a format, grows with the edits, and is outside the project and the session
       Given the model calls "edit" with:

@@ -110,6 +110,23 @@ Feature: The session's tree
       Then the transcript contains "Winston."
       And the prompt is "Which is last?\n\nhalf a thought"
 
+    Scenario: Keys that are typed before the page is ready do not reach a file
+      When I run ":edit mine.txt"
+      And I press "imine<Esc>"
+      And I press ":Pi tree<CR>rRSccq"
+      And Pi is idle
+      Then the Lua expression "vim.fn.getline(1) == 'mine' and vim.fn.tabpagenr('$') == 1 and vim.fn.mode() == 'n'" is true
+      And the session file does not contain "pivi-move"
+
+    Scenario: Keys that are typed right after a fork go to the prompt
+      When I run ":edit mine.txt"
+      And I press "imine<Esc>"
+      And I run ":Pi tree"
+      And the cursor is on a line with "◀ here"
+      And I press "cand why?"
+      Then the prompt is "Which is last?\n\nand why?"
+      And the Lua expression "vim.fn.getbufline('mine.txt', 1)[1] == 'mine'" is true
+
     Scenario: A cancelled picker changes nothing
       When I run ":Pi"
       And I type "half a thought"
@@ -134,7 +151,8 @@ Feature: The session's tree
 
     Scenario: The page explains its keys, shows a turn in full, and closes
       When I run ":Pi tree"
-      Then the screen shows "<CR> go  R go with files  c fork  r rewind  gd changes  g? keys  q close"
+      Then the cursor is on a line with "◀ here"
+      And the screen shows "<CR> go  R go with files  c fork  r rewind  gd changes  g? keys  q close"
       When I press "g?"
       Then the screen shows "S      Go there, with the model's summary of the branch that you leave"
       When I press "qK"
@@ -216,6 +234,7 @@ Feature: The session's tree
       And I press "<Esc>"
       And I run ":Pi tree"
       Then the screen shows "this session has no prompt yet"
+      And the Lua expression "vim.fn.tabpagenr('$') == 1" is true
       When I run ":Pi fork"
       Then the screen shows "there is no earlier prompt"
 

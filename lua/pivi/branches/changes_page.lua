@@ -5,9 +5,7 @@ local edit = require("pivi.tools.edit")
 local entries = require("pivi.conversation.entries")
 local merge = require("pivi.rewind.merge")
 local notify = require("pivi.notify")
-local pages = require("pivi.branches.page")
 local restore = require("pivi.rewind.restore")
-local scheduler = require("pivi.scheduler")
 local source = require("pivi.ui.source")
 local summary = require("pivi.rewind.summary")
 local text = require("pivi.text")
@@ -143,9 +141,7 @@ local function actions_of(session, sections)
     ["previous-entry"] = jump(-1),
     open = on_file(function(diff, place, close)
       close()
-      scheduler.outside(function()
-        source.open({ path = diff.path, line = line_now(diff, place) })
-      end)
+      source.open({ path = diff.path, line = line_now(diff, place) })
     end),
     diff = on_file(function(diff, place)
       local sides = { before = diff.before, after = merge.lines(diff.after), first_change = place }
@@ -158,27 +154,23 @@ end
 ---@param tree pivi.Tree
 ---@param turn? pivi.Turn none for the whole session
 ---@param task pivi.Task
----@return nil
-function M.show(session, tree, turn, task)
+---@return pivi.BranchPage|string # or why there is none
+function M.of(session, tree, turn, task)
   local diffs = summary.of(turn and turn.changes or trees.between(tree.stage), task.pause)
   if not diffs[1] then
-    return notify.info(("Pi's edits changed no file in this %s"):format(turn and "turn" or "session"))
+    return ("Pi's edits changed no file in this %s"):format(turn and "turn" or "session")
   end
   local title = turn and ("Changes for “%s”"):format(text.fit(text.one_line(turn.words), 40))
     or "Changes in this session"
   local lines, sections = lay_out(session, title, diffs, tree.record.fault)
-  scheduler.outside(function()
-    pages.open({
-      kind = "changes",
-      lines = lines,
-      cursor = sections[1].listed,
-      wrap = true,
-      actions = actions_of(session, sections),
-      paint = function(canvas)
-        paint(canvas, lines, sections)
-      end,
-    })
-  end)
+  return {
+    lines = lines,
+    cursor = sections[1].listed,
+    actions = actions_of(session, sections),
+    paint = function(canvas)
+      paint(canvas, lines, sections)
+    end,
+  }
 end
 
 return M

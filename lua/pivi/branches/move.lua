@@ -5,11 +5,10 @@ local history = require("pivi.session.history")
 local notify = require("pivi.notify")
 local panel = require("pivi.ui.panel")
 local restore = require("pivi.rewind.restore")
-local scheduler = require("pivi.scheduler")
 local scroll = require("pivi.view.scroll")
 local slash = require("pivi.session.slash")
 local steps = require("pivi.rewind.steps")
-local tasks = require("pivi.branches.task")
+local tasks = require("pivi.task")
 local text = require("pivi.text")
 local trees = require("pivi.branches.tree")
 
@@ -163,6 +162,9 @@ end
 ---@param tree pivi.Tree from before the move
 ---@param done pivi.FileSteps[]
 local function arrive(session, move, tree, done)
+  if move.files then
+    restore.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
+  end
   offer_draft(session, move.prompt)
   history.check(session, function()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
@@ -175,12 +177,6 @@ local function arrive(session, move, tree, done)
     end
     scroll.follow_again(session.transcript)
   end)
-  -- A summary takes long enough for the user to have gone on with something else.
-  if not move.summarize then
-    scheduler.outside(function()
-      (move.prompt and panel.focus_prompt or panel.show)(session)
-    end)
-  end
 end
 
 ---The files go first, since only they can refuse for a reason that the user must look into.
@@ -234,6 +230,12 @@ end
 function M.go(session, kind, turn)
   if M.refused(session) then
     return
+  end
+  -- At once, so that keys which are typed for the prompt do not go to a file.
+  if kind == "fork" or kind == "rewind" then
+    panel.focus_prompt(session)
+  else
+    panel.show(session)
   end
   local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
   moving[session], statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil

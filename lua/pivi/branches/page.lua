@@ -1,6 +1,7 @@
 -- A tab page of read-only lines with keys of its own. A line is decorated when it first comes on screen.
 local canvases = require("pivi.view.canvas")
 local keys = require("pivi.branches.keys")
+local notify = require("pivi.notify")
 local scheduler = require("pivi.scheduler")
 local scratch = require("pivi.scratch")
 local viewer = require("pivi.ui.viewer")
@@ -8,6 +9,7 @@ local viewer = require("pivi.ui.viewer")
 local M = {}
 
 local BLOCK_LINES = 50
+local WAITING = "Reading the session…"
 
 local OPTIONS = {
   number = false,
@@ -24,10 +26,8 @@ local OPTIONS = {
 }
 
 ---@class pivi.BranchPage
----@field kind "tree"|"changes"
 ---@field lines string[]
 ---@field cursor integer
----@field wrap boolean
 ---@field paint fun(canvas: pivi.Canvas)
 ---@field actions table<string, fun(line: integer, close: fun())> by the names of its keys
 
@@ -39,25 +39,18 @@ local function list_keys(kind)
   viewer.float("Keys of the " .. kind, lines)
 end
 
----@param page pivi.BranchPage
----@param win integer
+---@param kind "tree"|"changes"
+---@param buf integer
+---@param act fun(name: string)
 ---@return string # the bar that names the main keys
-local function map_keys(page, win)
-  local buf, hints = vim.api.nvim_win_get_buf(win), {}
-  local function close()
-    vim.api.nvim_win_close(0, true)
-  end
-  local actions = vim.tbl_extend("error", page.actions, {
-    keys = function()
-      list_keys(page.kind)
-    end,
-  })
-  for _, key in ipairs(keys[page.kind]) do
+local function map_keys(kind, buf, act)
+  local hints = {}
+  for _, key in ipairs(keys[kind]) do
     local plug, lhs = ("<Plug>(pivi-%s)"):format(key.name), assert(next(key.keys))
     -- The viewer has mapped the key that closes.
-    if actions[key.name] then
+    if key.name ~= "close" then
       vim.keymap.set("n", plug, function()
-        actions[key.name](vim.fn.line("."), close)
+        act(key.name)
       end, { buffer = buf, desc = key.description })
       vim.keymap.set("n", lhs, plug, { buffer = buf, desc = key.description, nowait = true })
     end
@@ -70,7 +63,7 @@ end
 ---@param buf integer
 local function paint_on_screen(page, buf)
   local painted = {}
-  local job = scheduler.job("editor", "paint the " .. page.kind, function()
+  local job = scheduler.job("editor", "paint a page", function()
     for _, win in ipairs(vim.fn.win_findbuf(buf)) do
       -- One block more on either side, so that scrolling shows no bare line.
       local first, last = vim.fn.line("w0", win) - BLOCK_LINES, vim.fn.line("w$", win) + BLOCK_LINES
@@ -97,13 +90,43 @@ local function paint_on_screen(page, buf)
   job:request()
 end
 
----@param page pivi.BranchPage
-function M.open(page)
-  local win = viewer.tab({ { name = page.kind, lines = page.lines } })[1]
-  local own = { winbar = map_keys(page, win), wrap = page.wrap }
-  scratch.dress(win, "pivi-" .. page.kind, vim.tbl_extend("error", OPTIONS, own))
-  vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
-  paint_on_screen(page, vim.api.nvim_win_get_buf(win))
+---@alias pivi.PageFiller fun(page: pivi.BranchPage|string) takes the page, or why there is none
+
+---Opens at once, so that keys which are typed before its lines are ready do not go to a file.
+---@param kind "tree"|"changes"
+---@return pivi.PageFiller
+function M.open(kind)
+  local windows, close = viewer.tab({ { name = kind, lines = { WAITING } } })
+  local win, buf = windows[1], vim.api.nvim_win_get_buf(windows[1])
+  ---@type pivi.BranchPage?
+  local shown
+  local winbar = map_keys(kind, buf, function(name)
+    if name == "keys" then
+      list_keys(kind)
+    elseif shown then
+      shown.actions[name](vim.fn.line("."), close)
+    end
+  end)
+  local own = { winbar = winbar, wrap = kind == "changes" }
+  scratch.dress(win, "pivi-" .. kind, vim.tbl_extend("error", OPTIONS, own))
+  return function(page)
+    if not vim.list_contains(vim.fn.win_findbuf(buf), win) then
+      return
+    elseif type(page) == "string" then
+      -- Closing goes back to the earlier window, which is wrong once the user has left the page.
+      if vim.api.nvim_get_current_win() == win then
+        close()
+      end
+      scratch.delete(buf)
+      return notify.info(page)
+    end
+    scratch.modify(buf, function()
+      vim.api.nvim_buf_set_lines(buf, 0, -1, true, page.lines)
+    end)
+    shown = page
+    vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
+    paint_on_screen(page, buf)
+  end
 end
 
 return M

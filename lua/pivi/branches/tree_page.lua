@@ -4,8 +4,7 @@ local entries = require("pivi.conversation.entries")
 local move = require("pivi.branches.move")
 local notify = require("pivi.notify")
 local pages = require("pivi.branches.page")
-local scheduler = require("pivi.scheduler")
-local tasks = require("pivi.branches.task")
+local tasks = require("pivi.task")
 local text = require("pivi.text")
 local trees = require("pivi.branches.tree")
 local viewer = require("pivi.ui.viewer")
@@ -112,8 +111,9 @@ local function actions_of(session, tree, turn_at)
     rewind = moving("rewind", true),
     detail = on_turn(show_detail),
     diff = on_turn(function(turn)
+      local fill = pages.open("changes")
       tasks.start(session, "changes", function(task)
-        changes_page.show(session, tree, turn, task)
+        fill(changes_page.of(session, tree, turn, task))
       end)
     end),
   }
@@ -122,10 +122,10 @@ end
 ---@param session pivi.Session
 ---@param tree pivi.Tree
 ---@param task pivi.Task
----@return nil
-function M.show(session, tree, task)
+---@return pivi.BranchPage|string # or why there is none
+function M.of(session, tree, task)
   if not tree.turns[2] then
-    return notify.info("this session has no prompt yet")
+    return "this session has no prompt yet"
   end
   local rows, branches = lay_out(tree, task.pause)
   local title = ("%s · %s · %s"):format(
@@ -167,9 +167,7 @@ function M.show(session, tree, task)
   local actions = actions_of(session, tree, function(line)
     return (rows[line - above] or {}).turn
   end)
-  scheduler.outside(function()
-    pages.open({ kind = "tree", lines = lines, cursor = cursor, wrap = false, paint = paint, actions = actions })
-  end)
+  return { lines = lines, cursor = cursor, paint = paint, actions = actions }
 end
 
 return M

@@ -6,13 +6,18 @@ local text = require("pivi.text")
 
 local M = {}
 
----@param action fun(session: pivi.Session)
----@return nil
-local function when_ready(action)
+---@return pivi.Session? # nil after a message
+local function running_session()
   if not registry.live()[1] then
-    return notify.info("no session is running")
+    notify.info("no session is running")
+    return nil
   end
-  local session = registry.ensure()
+  return registry.ensure()
+end
+
+---@param action fun(session: pivi.Session)
+local function when_ready(action)
+  local session = running_session()
   if session then
     session:when_ready(function()
       action(session)
@@ -21,14 +26,25 @@ local function when_ready(action)
 end
 
 ---@param session pivi.Session
----@param action fun(tree: pivi.Tree, task: pivi.Task)
+---@param action fun(tree?: pivi.Tree, task: pivi.Task) with no tree if Pi has ended
 local function with_tree(session, action)
-  require("pivi.branches.task").start(session, "read the tree", function(task)
-    local tree = require("pivi.branches.tree").of(session, task)
-    if tree then
-      action(tree, task)
-    end
+  require("pivi.task").start(session, "read the tree", function(task)
+    action(require("pivi.branches.tree").of(session, task), task)
   end)
+end
+
+---@param kind "tree"|"changes"
+---@param page_of fun(session: pivi.Session, tree: pivi.Tree, task: pivi.Task): pivi.BranchPage|string
+local function show_page(kind, page_of)
+  local session = running_session()
+  if session then
+    local fill = require("pivi.branches.page").open(kind)
+    session:when_ready(function()
+      with_tree(session, function(tree, task)
+        fill(tree and page_of(session, tree, task) or "Pi has ended")
+      end)
+    end)
+  end
 end
 
 ---@param turn pivi.Turn
@@ -47,9 +63,9 @@ local function go_to_picked(title, kind)
       return
     end
     with_tree(session, function(tree)
-      local prompts = require("pivi.branches.tree").prompts(tree)
+      local prompts = tree and require("pivi.branches.tree").prompts(tree) or {}
       if not prompts[1] then
-        return notify.info("there is no earlier prompt")
+        return notify.info(tree and "there is no earlier prompt" or "Pi has ended")
       end
       scheduler.outside(function()
         vim.ui.select(prompts, { prompt = title, format_item = describe }, function(turn)
@@ -99,11 +115,7 @@ end
 M.subcommands = {
   tree = {
     run = function()
-      when_ready(function(session)
-        with_tree(session, function(tree, task)
-          require("pivi.branches.tree_page").show(session, tree, task)
-        end)
-      end)
+      show_page("tree", require("pivi.branches.tree_page").of)
     end,
   },
   fork = {
@@ -122,11 +134,9 @@ M.subcommands = {
   end),
   changes = with_word("changes", "turn", function(one_turn)
     local below = one_turn and prompts_below()
-    when_ready(function(session)
-      with_tree(session, function(tree, task)
-        local turn = below and (require("pivi.branches.tree").prompts(tree)[below + 1] or tree.turns[1]) or nil
-        require("pivi.branches.changes_page").show(session, tree, turn, task)
-      end)
+    show_page("changes", function(session, tree, task)
+      local turn = below and (require("pivi.branches.tree").prompts(tree)[below + 1] or tree.turns[1]) or nil
+      return require("pivi.branches.changes_page").of(session, tree, turn, task)
     end)
   end),
 }

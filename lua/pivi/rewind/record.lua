@@ -1,6 +1,7 @@
 -- The record of what Pi's calls did to files. docs/sessions.md describes its format.
 local buffers = require("pivi.workspace.buffers")
 local deltas = require("pivi.rewind.delta")
+local forms = require("pivi.rewind.form")
 local json = require("pivi.json")
 local notify = require("pivi.notify")
 local shelf = require("pivi.rewind.shelf")
@@ -14,6 +15,8 @@ local FORMAT = 1
 ---@field at number milliseconds since 1970
 ---@field path string
 ---@field created? true
+---@field folders? integer how many were made for it
+---@field hid? pivi.Form what the file no longer shows of its form
 ---@field before string a digest of the text
 ---@field after string the same
 ---@field base? string the digest of an earlier change's `after`; with none, `lead` starts from an empty text
@@ -24,15 +27,9 @@ local FORMAT = 1
 ---@field beside_damage? true
 ---@field text? string the text after, once it was asked for
 
----@class pivi.Form what a removed file needs to come back the same
----@field mode integer
----@field fileformat string
----@field fileencoding string
----@field bomb boolean
-
 ---@class pivi.Record
 ---@field calls table<string, pivi.Recorded[]> oldest first
----@field forms table<string, pivi.Form> by path
+---@field forms table<string, pivi.Form> of the files that a rewind removed, by path
 ---@field fault? string why a change may be missing from it
 
 ---The texts that new lines can refer to, as long as the record has the size at which this editor left it.
@@ -69,13 +66,25 @@ local function store(session, line_of)
   end
 end
 
+---@param path string
+---@return integer # how many of its last parts do not exist
+function M.count_missing(path)
+  local count = 0
+  while not vim.uv.fs_stat(path) and path ~= vim.fs.dirname(path) do
+    count, path = count + 1, vim.fs.dirname(path)
+  end
+  return count
+end
+
 ---Notes a change that was just saved.
 ---@param session pivi.Session
 ---@param call string its id
 ---@param buf integer
----@param before string the buffer's text before it
----@param created? boolean the file did not exist
-function M.add(session, call, buf, before, created)
+---@param before? string the buffer's text before it; none if it created the file
+---@param folders integer how many it made
+function M.add(session, call, buf, before, folders)
+  local created = not before or nil
+  before = before or ""
   local name, after = vim.api.nvim_buf_get_name(buf), buffers.text(buf)
   local path, seconds, microseconds = vim.uv.fs_realpath(name) or name, vim.uv.gettimeofday()
   store(session, function(files)
@@ -86,8 +95,9 @@ function M.add(session, call, buf, before, created)
       call = call,
       at = seconds * 1000 + math.floor(microseconds / 1000),
       path = path,
-      -- What the user had typed into a new buffer is not Pi's to remove.
-      created = created and before == "" or nil,
+      created = created,
+      folders = folders > 0 and folders or nil,
+      hid = not created and forms.hidden_by(buf, before, after) or nil,
       base = base.digest,
       before = before == base.text and base.digest or digest(before),
       after = files[path].digest,
@@ -118,7 +128,6 @@ end
 
 local LINE = { format = "number", path = "string" }
 local CHANGE = { call = "string", at = "number", before = "string", after = "string" }
-local FORM = { mode = "number", fileformat = "string", fileencoding = "string", bomb = "boolean" }
 
 ---@param session pivi.Session
 ---@param pause fun()
@@ -131,9 +140,9 @@ function M.read(session, pause)
     local value = line:find("%S") and (json.decode(line) or {})
     if has(value, { format = "number" }) and value.format ~= FORMAT then
       record.fault = ("the record has format %s, which this pivi cannot read"):format(value.format)
-    elseif has(value, LINE) and has(value.form, FORM) then
+    elseif has(value, LINE) and has(value.form, { mode = "number" }) and forms.is_valid(value.form) then
       record.forms[value.path] = value.form
-    elseif has(value, LINE) and has(value, CHANGE) then
+    elseif has(value, LINE) and has(value, CHANGE) and forms.is_valid(value.hid or {}) then
       value.number, value.earlier, value.beside_damage, value.text =
         last.number + 1, by_digest[value.base], damaged, nil
       by_digest[value.after], last, damaged = value, value, nil

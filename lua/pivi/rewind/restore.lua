@@ -1,6 +1,7 @@
 -- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
+local file_form = require("pivi.rewind.form")
 local merge = require("pivi.rewind.merge")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
@@ -11,22 +12,13 @@ local text = require("pivi.text")
 
 local M = {}
 
-local FORM_OPTIONS = { "fileformat", "fileencoding", "bomb" }
 local PLAIN_MODE = tonumber("644", 8)
-local LINE_ENDS = { unix = true, dos = true, mac = true }
 
 ---@class pivi.Plan: pivi.Step
 ---@field path string
 ---@field buf? integer
-
----A file that Pi created keeps its line ends and byte-order mark in its text, until Neovim reads it anew.
----@param content? string
----@param form table a buffer's options, or a pivi.Form
----@return string?
-local function in_form(content, form)
-  content = content and form.fileformat == "dos" and content:gsub("\r\n", "\n") or content
-  return content and form.bomb and content:gsub("^\239\187\191", "") or content
-end
+---@field form pivi.Form that it is to have
+---@field old_form pivi.Form
 
 ---@param from? string
 ---@param to? string
@@ -64,37 +56,54 @@ local function open(path)
   return buf, problem or buffers.too_large(buffers.size(buf --[[@as integer]]))
 end
 
----@param file pivi.FileSteps
----@param form? pivi.Form
----@return pivi.Plan? plan none if the file is right as it is
----@return string? problem to follow the file's name
-local function plan_for(file, form)
-  local buf, problem = open(file.path)
-  if problem then
-    return nil, " " .. problem
-  end
-  local from, options = buf and buffers.text(buf), buf and vim.bo[buf] or form or {}
-  local to = from
+---@param list pivi.Step[]
+---@param current? string
+---@param form pivi.Form of its buffer
+---@return string? text
+---@return string? problem
+local function take_steps(list, current, form)
   -- The user may have gone all the way already, as with `git restore`.
-  for _, step in ipairs(from ~= in_form(file.steps[#file.steps].to, options) and file.steps or {}) do
-    to, problem = take_step(in_form(step.from, options), in_form(step.to, options), to)
+  if current == file_form.fit(list[#list].to, form) then
+    return current
+  end
+  local problem
+  for position, step in ipairs(list) do
+    local from, previous = file_form.fit(step.from, form), list[position - 1]
+    -- Something removed the file between two steps, and Pi made it anew.
+    if previous and not (previous.to and from) and current == file_form.fit(previous.to, form) then
+      current = from
+    end
+    current, problem = take_step(from, file_form.fit(step.to, form), current)
     if problem then
       return nil, problem
     end
   end
-  if to == from then
-    return nil
-  end
-  problem = buf and save.obstacle(buf, to or "")
-  return { path = file.path, buf = buf, from = from, to = to }, problem and " " .. problem
+  return current
 end
 
----@param buf integer
----@param form pivi.Form
-local function give_form(buf, form)
-  for _, option in ipairs(LINE_ENDS[form.fileformat] and FORM_OPTIONS or {}) do
-    vim.bo[buf][option] = form[option]
+---@param file pivi.FileSteps
+---@param removed? pivi.Form that it had, if a rewind has removed it
+---@return pivi.Plan? plan none if the file is right as it is
+---@return string? problem to follow the file's name
+local function plan_for(file, removed)
+  local buf, problem = open(file.path)
+  if problem then
+    return nil, " " .. problem
   end
+  local plan = { path = file.path, buf = buf, from = buf and buffers.text(buf) }
+  local form, goal = buf and file_form.of(buf) or removed or {}, file.steps[#file.steps].to
+  plan.form = vim.tbl_extend("force", form, file.form or {})
+  plan.to, problem = take_steps(file.steps, plan.from, form)
+  if problem then
+    return nil, problem
+  elseif plan.to == file_form.fit(goal, form) then
+    plan.to = file_form.fit(goal, plan.form)
+  end
+  if plan.to == plan.from and (not buf or vim.deep_equal(plan.form, form)) then
+    return nil
+  end
+  plan.old_form, problem = form, buf and save.obstacle(buf, plan.to or "")
+  return plan, problem and " " .. problem
 end
 
 ---@param session pivi.Session
@@ -103,10 +112,8 @@ end
 ---@return string? problem
 local function remove(session, plan, forms)
   local buf = plan.buf --[[@as integer]]
-  local form = { mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE }
-  for _, option in ipairs(FORM_OPTIONS) do
-    form[option] = vim.bo[buf][option]
-  end
+  local form = file_form.of(buf)
+  form.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
   local _, _, code = vim.uv.fs_unlink(plan.path)
   if code and code ~= "ENOENT" then
     return ("could not be removed (%s)"):format(code)
@@ -121,34 +128,33 @@ local function remove(session, plan, forms)
     vim.o.eventignore = ignored
     pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
   end)
-  give_form(buf, form)
+  file_form.give(buf, form)
   vim.b[buf].pivi_new, vim.bo[buf].modified, vim.bo[buf].buflisted = true, false, vim.fn.win_findbuf(buf)[1] ~= nil
 end
 
 ---@param plan pivi.Plan
----@param form? pivi.Form
 ---@return string? problem
-local function write(plan, form)
+local function write(plan)
   local buf, problem = buffers.load(plan.path, true)
   if not buf then
     return problem
   end
-  form = not plan.from and form or nil
-  if form then
-    give_form(buf, form)
-  end
   local old, new = buffers.text(buf), plan.to --[[@as string]]
+  local old_form, modified = file_form.of(buf), vim.bo[buf].modified
+  file_form.give(buf, plan.form)
   problem = save.obstacle(buf, new) or select(2, save.apply(buf, old, new, patch.hunks(old, new)))
-  if not problem then
-    -- Save hooks may have had their say.
-    plan.to = buffers.text(buf)
+  if problem then
+    file_form.give(buf, old_form)
+    vim.bo[buf].modified = modified
+    return problem
   end
-  if form and not problem then
-    vim.uv.fs_chmod(plan.path, form.mode)
+  -- Save hooks may have had their say.
+  plan.to = buffers.text(buf)
+  if plan.form.mode then
+    vim.uv.fs_chmod(plan.path, plan.form.mode)
     -- Neovim would warn of the new mode.
     disk.refresh(buf)
   end
-  return problem
 end
 
 ---@param session pivi.Session
@@ -176,14 +182,14 @@ function M.run(session, files, forms)
     if plan.buf and not (vim.api.nvim_buf_is_loaded(plan.buf) and buffers.text(plan.buf) == plan.from) then
       problem = "was changed while another file was saved"
     elseif plan.to then
-      problem = write(plan, forms[plan.path])
+      problem = write(plan)
     else
       problem = remove(session, plan, forms)
     end
     if problem then
       return done, { M.name(session, plan.path) .. " " .. problem }, untouched
     end
-    done[#done + 1] = { path = plan.path, steps = { plan } }
+    done[#done + 1] = { path = plan.path, steps = { plan }, form = plan.old_form }
   end
   return done, problems, untouched
 end
@@ -198,6 +204,17 @@ function M.take_back(session, done, forms)
     vim.list_extend(problems, (select(2, M.run(session, { file }, forms))))
   end
   return problems
+end
+
+---Removes the folders that were made for these changes, where nothing is left in them.
+---@param changes (pivi.Recorded|pivi.Unrecorded)[] that were taken back, oldest first
+function M.remove_folders(changes)
+  for change in vim.iter(changes):rev() do
+    local folder, left = vim.fs.dirname(change.path), tonumber(change.folders) or 0
+    while left > 0 and vim.uv.fs_rmdir(folder) do
+      folder, left = vim.fs.dirname(folder), left - 1
+    end
+  end
 end
 
 return M

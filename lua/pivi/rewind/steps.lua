@@ -10,6 +10,7 @@ local M = {}
 ---@class pivi.FileSteps
 ---@field path string
 ---@field steps pivi.Step[] between two of them, someone else changed the file
+---@field form? pivi.Form what taking the steps back restores of its form
 ---@field lost? boolean some change to it cannot be read from the record
 
 ---@class pivi.Unrecorded a call that changed a file, and is not in the record
@@ -49,7 +50,10 @@ function M.by_file(changes, pause)
   end
   for path, own in vim.spairs(recorded) do
     local steps, damaged = steps_of(own, pause)
-    files[#files + 1] = { path = path, steps = steps, lost = lost[path] or damaged }
+    local form = vim.iter(own):fold({}, function(older, change)
+      return vim.tbl_extend("keep", older, change.hid or {})
+    end)
+    files[#files + 1] = { path = path, steps = steps, form = form, lost = lost[path] or damaged }
   end
   return files
 end
@@ -63,7 +67,7 @@ function M.join(undone, redone)
     local steps = vim.iter(file.steps):rev():map(function(step)
       return { from = step.to, to = step.from }
     end)
-    files[file.path] = { path = file.path, steps = steps:totable(), lost = file.lost }
+    files[file.path] = { path = file.path, steps = steps:totable(), form = file.form, lost = file.lost }
   end
   for _, file in ipairs(redone) do
     local joined = files[file.path] or { path = file.path, steps = {} }

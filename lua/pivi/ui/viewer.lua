@@ -77,6 +77,7 @@ end
 ---Opens a tab page with one window for each text, side by side. Closing any of them closes all.
 ---@param texts {name: string, lines: string[]}[]
 ---@return integer[] windows
+---@return fun() close
 function M.tab(texts)
   local origin, windows = vim.api.nvim_get_current_win(), {}
   local function close()
@@ -111,7 +112,7 @@ function M.tab(texts)
       end,
     })
   end
-  return windows
+  return windows, close
 end
 
 return M

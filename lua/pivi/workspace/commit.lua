@@ -21,12 +21,15 @@ local M = {}
 ---@return string? problem
 function M.now(change, hunks, typed)
   local session, buf = change.session, change.buf
-  local created = not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
+  local record = require("pivi.rewind.record")
+  local missing = record.count_missing(vim.api.nvim_buf_get_name(buf))
+  -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
+  local before = (missing == 0 or vim.bo[buf].modified and change.old ~= "") and change.old or nil
   local saved, failure = save.apply(buf, change.old, change.new, hunks)
   if saved then
     baseline.take(session, buf, typed)
     trail.add(session, change.call, buf, hunks)
-    require("pivi.rewind.record").add(session, change.call, buf, change.old, created)
+    record.add(session, change.call, buf, before, math.max(missing - 1, 0))
   end
   return saved, failure
 end

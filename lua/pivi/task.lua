@@ -1,27 +1,28 @@
--- Long work as straight code: it runs in the scheduler's slices, and can wait for Pi's answers.
+-- Long work as straight code: a coroutine that runs in the scheduler's slices, and can wait.
 local scheduler = require("pivi.scheduler")
 
 local M = {}
 
 ---@class pivi.Task
 ---@field pause fun() lets the editor have its turn, if the slice is spent
+---@field sleep fun(ms: integer)
 ---@field ask fun(command: table): pivi.Response of the child that the session had when the task began
 
 local GONE = { success = false, error = "Pi has ended", exited = true }
 
----@param session pivi.Session that is ready
+---@param session pivi.Session
 ---@param name string
 ---@param work fun(task: pivi.Task)
----@param always? fun() called at its end, even after an error
-function M.start(session, name, work, always)
+---@param ended? fun(ok: boolean) called at its end, even after an error
+function M.start(session, name, work, ended)
   local child, thread, task = session.child, coroutine.create(work), {}
   ---@type fun(): boolean
   local spent
   local job = scheduler.job(session.label, name, function(slice_spent)
     spent = slice_spent
     local ok, more = coroutine.resume(thread, task)
-    if always and coroutine.status(thread) == "dead" then
-      always()
+    if ended and coroutine.status(thread) == "dead" then
+      ended(ok)
     end
     if not ok then
       error(debug.traceback(thread, more), 0)
@@ -32,6 +33,12 @@ function M.start(session, name, work, always)
     if spent() then
       coroutine.yield(true)
     end
+  end
+  function task.sleep(ms)
+    vim.defer_fn(function()
+      job:request()
+    end, ms)
+    coroutine.yield(false)
   end
   function task.ask(command)
     local response = GONE
