@@ -57,18 +57,18 @@ Feature: Inline edits
 
     Examples:
       | what                     | keys           | selected        | answer                           | result                                  |
-      | The cursor's line        | j              | two dós         | 2                                | one uno/2/three tres/four cuatro        |
+      | The cursor's line        | j              | two dós         | ```\n2\n```                      | one uno/2/three tres/four cuatro        |
       | A selection of lines     | Vj             | one uno\ntwo dós | Here:\n```\n1\n 2\n```\nDone.   | 1/ 2/three tres/four cuatro              |
       | Part of a line           | jwvl           | dó              | ```\nO\n```                      | one uno/two Os/three tres/four cuatro   |
-      | Characters of two lines  | wvj0e          | uno\ntwo        | 1 2                              | one 1 2 dós/three tres/four cuatro      |
-      | A block                  | w<C-v>jl       | un\ndó          | A\nB                             | one Ao/two Bs/three tres/four cuatro    |
-      | A block to the line ends | 3G9\|<C-v>j$   | es\ntro         | A\nB                             | one uno/two dós/three trA/four cuaB     |
+      | Characters of two lines  | wvj0e          | uno\ntwo        | ```\n1 2\n```                    | one 1 2 dós/three tres/four cuatro      |
+      | A block                  | w<C-v>jl       | un\ndó          | ```\nA\nB\n```                   | one Ao/two Bs/three tres/four cuatro    |
+      | A block to the line ends | 3G9\|<C-v>j$   | es\ntro         | ```\nA\nB\n```                   | one uno/two dós/three trA/four cuaB     |
       | A line that is deleted   | V              | one uno         | ```\n```                         | two dós/three tres/four cuatro          |
 
   Scenario: The operator takes a motion or a selection, and . repeats it
-    Given the model replies "1"
-    And the model replies "2"
-    And the model replies "rest"
+    Given the model replies "```\n1\n```"
+    And the model replies "```\n2\n```"
+    And the model replies "```\nrest\n```"
     Then the Lua expression "not vim.iter(pairs(package.loaded)):any(function(name) return name:find('^pivi%.') or name == 'pivi' end)" is true
     When I press "Qiw"
     And I answer the dialog "Pi edit" with "As a digit"
@@ -86,6 +86,41 @@ Feature: Inline edits
     Then the screen shows "not edited: no instruction"
     And Pi was started 0 times
 
+  Scenario: A motion over nothing starts nothing
+    When I press "A()<Esc>Qi("
+    Then the screen shows "not edited: the motion covers no text"
+    And Pi was started 0 times
+
+  Scenario: A buffer that is closed during the question starts nothing
+    When I press "Qj"
+    And I run Lua:
+      """
+      vim.cmd.bwipeout()
+      """
+    And I answer the dialog "Pi edit" with "Shout"
+    Then the screen shows "not edited: the buffer was closed"
+    And Pi was started 0 times
+
+  Scenario Outline: <what> waits as a hunk, and <keys> drops it
+    Given the model replies "<answer>"
+    When I run ":Pi edit Change"
+    Then the screen shows "the answer is not one code block"
+    And the screen shows:
+      """
+      one uno
+      <shown>
+      ▸ 1/1
+      """
+    When I press "<keys>"
+    Then the screen does not show "<shown>"
+    And the Lua expression "not vim.bo.modified and #vim.api.nvim_buf_get_keymap(0, 'n') == 0" is true
+
+    Examples:
+      | what                     | answer                              | shown             | keys          |
+      | A refusal in prose       | I cannot do that.                   | I cannot do that. | gx            |
+      | The first of two blocks  | ```\nfirst\n```\nOr:\n```\n2\n``` | first             | :Pi abort<CR> |
+      | A block that never ends  | ```\nbegun                          | begun             | gX            |
+
   Scenario: A fence that belongs to the text stays
     Given a file "b.md" containing:
       """
@@ -97,6 +132,8 @@ Feature: Inline edits
     And the model replies "````markdown\n```sh\nls -la\n```\n````"
     When I run ":edit b.md"
     And I run ":%Pi edit Long"
+    Then the screen shows "▸ 1/1"
+    When I press "ga"
     Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), '/') == '```sh/ls -l/```'" is true
     When I run ":%Pi edit All"
     Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), '/') == '```sh/ls -la/```'" is true
@@ -104,7 +141,7 @@ Feature: Inline edits
   Scenario: A run goes on beside it, and neither sees the other
     Given the model holds its next reply
     And the model replies "Main answer." when sent "Main question"
-    And the model replies "1" when sent "As a digit"
+    And the model replies "```\n1\n```" when sent "As a digit"
     When I run ":Pi ask Main question"
     And the model is holding
     And I run ":Pi edit As a digit"
@@ -117,7 +154,7 @@ Feature: Inline edits
     And Pi has 1 running process
 
   Scenario: With review on, the answer waits as hunks
-    Given the model replies "ONE\ntwo dós\nTHREE"
+    Given the model replies "```\nONE\ntwo dós\nTHREE\n```"
     When I run ":Pi review on"
     And I run ":1,3Pi edit Shout"
     Then the screen shows "▸ 1/2"
@@ -138,6 +175,32 @@ Feature: Inline edits
       | An empty answer      | replies " "            | the model answered with no text   |
       | A block of bad shape | replies "a"            | the answer has 1 line, the block 2 |
 
+  Scenario: An answer that was cut off at the token limit changes nothing
+    Given Pi has the extension "fixtures/cut-off.ts"
+    And the model replies "```\nONE\n```"
+    When I run ":Pi edit Change"
+    Then the screen shows "not edited: the answer was cut off at the model's limit"
+    And the Lua expression "not vim.bo.modified" is true
+    And Pi has 0 running processes
+
+  Scenario: Two at once each find their place, also in a buffer with no name
+    Given the model holds its next reply
+    And the model replies "```\nC\n```" when sent "Later"
+    And the model replies "```\nA\nA\n```" when sent "Sooner"
+    When I run ":enew | call setline(1, ['a', 'b', 'c'])"
+    And I run ":3Pi edit Later"
+    And the model is holding
+    And I run ":1Pi edit Sooner"
+    Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'A A b c'" is true
+    And the screen shows:
+      """
+      c
+      ● Later  <C-c> cancels
+      """
+    When the model is released
+    Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'A A b C'" is true
+    And the Lua expression "#vim.api.nvim_buf_get_keymap(0, 'n') == 0" is true
+
   Scenario Outline: <what> is refused before Pi starts
     When I run "<command>"
     And I run ":%Pi edit Change"
@@ -154,7 +217,7 @@ Feature: Inline edits
 
     Background:
       Given the model holds its next reply after "TWO"
-      And the model replies "TWO\nthree tres"
+      And the model replies "```\nTWO\nthree tres\n```"
       When I run ":2,3Pi edit Shout"
       Then the screen shows "TWO"
 

@@ -129,6 +129,71 @@ Feature: Review
         | hidden   |
         | nohidden |
 
+    Scenario: It goes on while a window still shows the file
+      Given the model replies "Understood."
+      When I run ":split"
+      And I press "ga"
+      And I run ":close"
+      Then the screen shows "1/3 ✓ accepted"
+      When I press "3Ggagx"
+      Then the screen shows "2 of 3 hunks taken"
+      And the Lua expression "disk() == 'ONE two 3a 3b four five six'" is true
+
+    Scenario: A key that is mapped meanwhile, as by a language server, waits until the review has ended
+      Given the model replies "Understood."
+      When I run ":nnoremap <buffer> gA A own<Esc>"
+      And I press "j"
+      Then the Lua expression "vim.fn.maparg('gA') == '<Plug>(pivi-accept-all)'" is true
+      When I press "gA"
+      Then the screen shows "Understood."
+      When I press "gggA"
+      Then the Lua expression "lines() == 'ONE own two 3a 3b four six'" is true
+
+    Scenario: An accepted hunk that is rewritten waits again
+      Given the model replies "Understood."
+      When I press "gagggmcchalf<Esc>:write<CR>q"
+      Then the screen shows "1/3 your version"
+      When I run ":close"
+      Then the screen shows "Rejected by the user."
+      And the Lua expression "disk() == 'one two three four five six'" is true
+
+    Scenario: The user's version does not replace a line that changed on disk unseen
+      Given the model replies "Understood."
+      When I press "gmccmine<Esc>"
+      Then the screen shows "<C-s> accepts"
+      When a file "a.txt" containing:
+        """
+        from a shell
+        two
+        three
+        four
+        five
+        six
+        """
+      And I press "<C-s>"
+      Then the screen shows "1/3 ! changed meanwhile"
+      When I press "gX"
+      Then the screen shows "Understood."
+      And the Lua expression "disk() == 'from a shell two three four five six'" is true
+
+    Scenario: Switching review off decides nothing
+      Given the model replies "Understood."
+      When I run ":Pi review off"
+      Then the screen shows "review is off: later edits apply at once"
+      When I press "gagX"
+      Then the screen shows "1 of 3 hunks taken"
+
+    Scenario: An inline edit says that it waits its turn
+      Given the model replies "```\nSIX\n```"
+      And the model replies "Understood."
+      When I run ":6Pi edit Shout"
+      Then the screen shows "the answer waits its turn after the review of a.txt"
+      When I press "gX"
+      Then the screen shows "▸ 1/1"
+      And the screen shows "Understood."
+      When I press "ga"
+      Then the Lua expression "lines() == 'one two three four five SIX' and disk() ~= lines()" is true
+
     Scenario: No save accepts anything, and typing meanwhile is kept
       Given the model replies "Understood."
       When I run Lua:
@@ -294,8 +359,7 @@ Feature: Review
       Then the screen shows "review a.txt"
       When I press " ga after<Esc>"
       Then the Lua expression "lines() == 'one two three four five six before ga after'" is true
-      When I press "ga"
-      Then the screen shows:
+      And the screen shows:
         """
         zero
         ▸ 1/1
@@ -377,6 +441,28 @@ Feature: Review
       Then the screen shows "✓ write a.txt · +1 -1, 1 of 2 hunks taken"
       And the transcript does not contain "SIX"
       And the Lua expression "disk() == 'ONE two three four five six'" is true
+
+    Scenario: The hunks take the place of ghost text that filled the window
+      Given the editor is 80 columns by 24 rows
+      And the model holds its next reply after "seven"
+      And the model calls "write" with:
+        """
+        {"path": "a.txt", "content": "ONE\ntwo\nthree\nfour\nfive\nsix\nseven\n"}
+        """
+      And the model replies "Understood."
+      When I run ":edit a.txt"
+      And I run ":Pi ask Write"
+      Then "ONE" is highlighted as "PiviGhost"
+      When the model is released
+      Then the screen shows:
+        """
+        one
+        ONE
+        ▸ 1/2
+        two
+        """
+      When I press "gX"
+      Then the screen shows "Understood."
 
     Scenario: A key brings a hunk into view before it decides on it
       Given the model calls "edit" with:

@@ -56,8 +56,9 @@ func TestAnInlineAnswerComesOutOfItsFenceUnchanged(t *testing.T) {
 		nvim.Exec(t, nil, `
 local body, before, after, ending = ...
 local answer = (before .. require("pivi.fences").around(body, "lua") .. after):gsub("\n", ending)
-local got = table.concat(require("pivi.inline.answer").lines(answer, 3), "\n")
-assert(got == body, vim.inspect(got))`,
+local lines, clear = require("pivi.inline.answer").lines(answer, 3)
+assert(table.concat(lines, "\n") == body, vim.inspect(lines))
+assert(clear == not after:find("Use it"), "only a second block leaves a doubt")`,
 			strings.Join(rapid.SliceOfN(line, 1, 6).Draw(t, "body"), "\n"),
 			rapid.SampledFrom([]string{"", "Here it is:\n\n"}).Draw(t, "before"),
 			rapid.SampledFrom([]string{"", "\n", "\nDone.", "\nUse it so:\n```\nx\n```"}).Draw(t, "after"),

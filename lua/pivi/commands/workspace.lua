@@ -28,7 +28,10 @@ M.subcommands = {
         notify.error("usage: :Pi review [on or off]")
       elseif argument ~= "" or not require("pivi.review.actions").enter() then
         vim.g.pivi_review = wanted
-        notify.info(wanted and "review is on: each edit waits for you" or "review is off: edits apply at once")
+        local edits = require("pivi.review").shown() and "later edits" or "edits"
+        notify.info(
+          wanted and "review is on: each edit waits for you" or ("review is off: %s apply at once"):format(edits)
+        )
       end
     end,
   },

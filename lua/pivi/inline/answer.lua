@@ -6,6 +6,7 @@ local M = {}
 ---@param answer string
 ---@param shortest integer a fence with fewer backticks is a part of the text
 ---@return string[]? lines nil for an answer with nothing in it; an empty block is no lines
+---@return boolean clear it has one whole block, as was asked; a refusal or a question has none
 function M.lines(answer, shortest)
   local lines, first, depth = text.lines((answer:gsub("\r\n", "\n"))), nil, 0
   for number, line in ipairs(lines) do
@@ -16,7 +17,8 @@ function M.lines(answer, shortest)
       -- A model may open a block within its own, with a fence that is no shorter.
       depth = depth + (rest:find("%S") and 1 or -1)
       if depth < 0 then
-        return vim.list_slice(lines, first + 1, number - 1)
+        local rest_of_answer = table.concat(lines, "\n", number + 1)
+        return vim.list_slice(lines, first + 1, number - 1), not rest_of_answer:find("```", 1, true)
       end
     end
   end
@@ -27,7 +29,7 @@ function M.lines(answer, shortest)
   while to >= from and not lines[to]:find("%S") do
     to = to - 1
   end
-  return from <= to and vim.list_slice(lines, from, to) or nil
+  return from <= to and vim.list_slice(lines, from, to) or nil, false
 end
 
 return M

@@ -25,6 +25,9 @@ local function rewrite(selection, instruction, on_answer)
     if not answer or not answer:find("%S") then
       notify.brief("info", "not edited: no instruction")
       return
+    elseif not vim.api.nvim_buf_is_loaded(selection.buf) then
+      notify.brief("warning", "not edited: the buffer was closed")
+      return
     elseif on_answer then
       on_answer(answer)
     end
@@ -39,7 +42,13 @@ function M.run(instruction, command)
 end
 
 ---@param motion "line"|"char"|"block"
+---@return nil
 function M.operate(motion)
+  local first, last = vim.fn.getpos("'["), vim.fn.getpos("']")
+  -- So Neovim marks a motion over nothing, such as `i(` in `()`.
+  if motion == "char" and first[2] == last[2] and first[3] > last[3] then
+    return notify.brief("info", "not edited: the motion covers no text")
+  end
   rewrite(selections.of_motion(motion), repeated, function(answer)
     repeated = answer
   end)

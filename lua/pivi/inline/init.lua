@@ -13,6 +13,7 @@ local save = require("pivi.workspace.save")
 local scheduler = require("pivi.scheduler")
 local targets = require("pivi.inline.target")
 local text = require("pivi.text")
+local virtual_code = require("pivi.view.virtual_code")
 
 local M = {}
 
@@ -31,11 +32,13 @@ local namespace = vim.api.nvim_create_namespace("pivi.inline")
 ---@type table<pivi.InlineEdit, true>
 local edits = {}
 
+---Those whose answer waits as hunks, each with what cancels its review.
+---@type table<pivi.InlineEdit, function>
+local reviewed = {}
+
 ---@param edit pivi.InlineEdit
 local function erase(edit)
-  for _, id in ipairs(vim.api.nvim_buf_is_valid(edit.buf) and edit.marks or {}) do
-    vim.api.nvim_buf_del_extmark(edit.buf, namespace, id)
-  end
+  virtual_code.erase(edit.buf, namespace, edit.marks)
   edit.marks = {}
 end
 
@@ -110,7 +113,7 @@ end
 ---@return nil
 local function apply(edit, answer)
   local target, place = edit.target, edit.target.place
-  local lines = answers.lines(answer, #targets.fence(target))
+  local lines, clear = answers.lines(answer, #targets.fence(target))
   if not lines or answer:find("\0", 1, true) then
     return fail(edit, "the model answered with no text")
   elseif target.selection.kind == "\22" and lines[1] and #lines ~= #target.spans then
@@ -124,15 +127,17 @@ local function apply(edit, answer)
   hunks.locate({ place }, target.old, buffers.text(edit.buf))
   if not hunks.is_modified(place) then
     return notify.brief("info", "Pi left the text as it is")
-  elseif not place.clash and not config.review() then
+  elseif clear and not place.clash and not config.review() then
     take(edit, { place }, new)
     return
   end
-  require("pivi.review").open({
+  reviewed[edit] = require("pivi.review").open({
     buf = edit.buf,
     old = target.old,
     new = new,
+    doubt = not clear and "the answer is not one code block" or nil,
     finish = function(review)
+      reviewed[edit] = nil
       return not review.cancelled and vim.iter(review.hunks):any(hunks.is_taken) and take(edit, review.hunks, new)
     end,
   })
@@ -199,10 +204,11 @@ end
 ---@return boolean # whether any was under way
 function M.cancel(buf)
   local found = false
-  for edit in pairs(edits) do
+  for edit in pairs(vim.tbl_extend("error", edits, reviewed)) do
     if not buf or edit.buf == buf then
       found = true
-      close(edit)
+      local stop = reviewed[edit] or close
+      stop(edit)
       fail(edit, "cancelled")
     end
   end

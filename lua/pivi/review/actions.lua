@@ -146,7 +146,8 @@ function M.leave_draft(accept)
   local review = reviews.shown()
   local hunk = review and modify.close(review)
   if review and hunk and accept then
-    relocate(review)
+    -- Not from the disk: the user agrees only to replace lines that they could see.
+    reviews.locate(review)
     hunk.verdict, hunk.agreed = "accepted", hunk.present
     go_on(review)
   elseif review then

@@ -72,9 +72,7 @@ end
 
 ---@param buf integer
 function M.erase(buf)
-  if vim.api.nvim_buf_is_valid(buf) then
-    vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
-  end
+  virtual_code.erase(buf, namespace)
 end
 
 ---@param review pivi.Review

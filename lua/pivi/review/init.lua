@@ -18,6 +18,7 @@ local M = {}
 ---@field old string the text that it was made from
 ---@field new string
 ---@field session? pivi.Session that waits for it
+---@field doubt? string why it needs a look, to tell the user
 ---@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied
 
 ---@class pivi.Review: pivi.ProposedText
@@ -74,7 +75,12 @@ local function watch(review)
     review.job:request_paced()
   end
   local changes = { "TextChanged", "TextChangedI", "CursorMoved", "BufReadPost", "BufWritePost", "BufWinEnter" }
-  vim.api.nvim_create_autocmd(changes, { group = group, buffer = review.buf, callback = redraw })
+  local new_keys = { "BufEnter", "FileType", "LspAttach" }
+  vim.api.nvim_create_autocmd(vim.list_extend(changes, new_keys), {
+    group = group,
+    buffer = review.buf,
+    callback = redraw,
+  })
   vim.api.nvim_create_autocmd({ "WinResized", "BufUnload" }, { group = group, callback = redraw })
   vim.api.nvim_create_autocmd("WinClosed", {
     group = group,
@@ -104,12 +110,13 @@ local function show(review)
     review.current = 1
     draw.update(review, win)
     window.go(review, win)
+  elseif win then
+    draw.update(review, win)
+    window.show_top()
   end
   publish(session)
-  notify.brief(
-    "info",
-    ("%s to review in %s; :Pi review goes there"):format(text.count(#review.hunks, "hunk"), review.name)
-  )
+  local news = review.doubt or ("%s to review in %s"):format(text.count(#review.hunks, "hunk"), review.name)
+  notify.brief("info", news .. "; :Pi review goes there")
 end
 
 ---@param review pivi.Review
@@ -157,7 +164,10 @@ end
 local function step(review)
   if not vim.list_contains(queue, review) then
     return
-  elseif review.cancelled or review.closed or not vim.api.nvim_buf_is_loaded(review.buf) then
+  end
+  -- It goes on in another window on the file.
+  review.closed = review.closed and not window.find(review)
+  if review.cancelled or review.closed or not vim.api.nvim_buf_is_loaded(review.buf) then
     return finish(review)
   elseif review ~= queue[1] then
     return
@@ -168,6 +178,7 @@ local function step(review)
   if not vim.iter(review.hunks):any(hunks.waits) then
     return finish(review)
   end
+  keys.renew(review.buf, "review")
   draw.update(review, window.find(review))
 end
 
@@ -183,8 +194,10 @@ function M.open(proposal)
   review.job.thrifty = true
   queue[#queue + 1] = review
   -- The first is announced only once its keys work.
-  if queue[2] then
+  if queue[2] and review.session then
     publish(review.session)
+  elseif queue[2] then
+    notify.brief("info", "the answer waits its turn after the review of " .. queue[1].name)
   end
   review.job:request()
   return function()

@@ -21,7 +21,11 @@ local function keep(draft)
   if vim.api.nvim_buf_is_loaded(draft.buf) then
     local lines = vim.api.nvim_buf_get_lines(draft.buf, 0, -1, true)
     local emptied = #lines == 1 and lines[1] == "" and not vim.deep_equal(draft.hunk.lines, lines)
-    draft.hunk.lines = emptied and {} or lines
+    lines = emptied and {} or lines
+    -- A verdict was about the text before.
+    if not vim.deep_equal(lines, draft.hunk.lines) then
+      draft.hunk.lines, draft.hunk.verdict, draft.hunk.reason = lines, nil, nil
+    end
     vim.bo[draft.buf].modified = false
   end
 end

@@ -103,6 +103,14 @@ function M.shows(review, win)
   end)
 end
 
+---Neovim leaves virtual lines above the first line out of the current window, until it is scrolled up.
+function M.show_top()
+  if vim.fn.line("w0") == 1 then
+    local above = vim.api.nvim_win_text_height(0, { start_row = 0, end_row = 0 }).fill
+    vim.fn.winrestview({ topfill = math.min(above, vim.fn.winheight(0) - vim.fn.winline()) })
+  end
+end
+
 ---Puts the cursor on the current hunk, and as much of the hunk on the screen as fits.
 ---@param review pivi.Review
 ---@param win integer

@@ -192,42 +192,61 @@ function M.attach(buf, part, role)
   end
 end
 
+---@class pivi.LentMapping
+---@field mode string
+---@field lhs string
+---@field rhs string|function
+---@field description string
+---@field covered? table the buffer's own, as from maparg()
+
 ---For each buffer, the parts whose keys it has on loan, and how many hold each.
----@type table<integer, table<string, {holders: integer, give_back: fun()}>>
+---@type table<integer, table<string, {holders: integer, mappings: pivi.LentMapping[]}>>
 local loans = {}
 
----@param buf integer
 ---@param part string
----@return fun() # removes them, and puts back the buffer's own mappings that they covered
-local function cover(buf, part)
-  local made, covered = {}, {}
-  ---@param modes string|string[]
-  ---@param lhs string
-  ---@param rhs string|function
-  ---@param key pivi.Key
-  local function map(modes, lhs, rhs, key)
-    for _, mode in ipairs(vim.iter({ modes }):flatten():totable()) do
-      local own = vim.fn.maparg(lhs, mode, false, true)
-      covered[#covered + 1], made[#made + 1] = own.buffer == 1 and own or nil, { mode, lhs }
-      vim.keymap.set(mode, lhs, rhs, { buffer = buf, desc = key.description, nowait = true })
+---@return pivi.LentMapping[]
+local function mappings_of(part)
+  local mappings = {}
+  for _, key in ipairs(M.keys[part]) do
+    for lhs, modes in pairs(vim.tbl_extend("error", key.keys, { [plug(key)] = TYPING })) do
+      for mode in vim.iter({ modes }):flatten() do
+        local rhs = key.keys[lhs] and plug(key) or key.run
+        mappings[#mappings + 1] = { mode = mode, lhs = lhs, rhs = rhs, description = key.description }
+      end
     end
   end
+  return mappings
+end
+
+---@param mapping pivi.LentMapping
+---@return boolean # whether the current buffer still has it
+local function stands(mapping)
+  local present = vim.fn.maparg(mapping.lhs, mapping.mode, false, true)
+  return present.buffer == 1 and present.desc == mapping.description
+end
+
+---@param mapping pivi.LentMapping
+local function cover(mapping)
+  local own = vim.fn.maparg(mapping.lhs, mapping.mode, false, true)
+  mapping.covered = own.buffer == 1 and own or nil
+  vim.keymap.set(mapping.mode, mapping.lhs, mapping.rhs, { buffer = 0, desc = mapping.description, nowait = true })
+end
+
+---@param mapping pivi.LentMapping
+local function uncover(mapping)
+  if stands(mapping) then
+    vim.keymap.del(mapping.mode, mapping.lhs, { buffer = 0 })
+    vim.tbl_map(vim.fn.mapset, { mapping.covered })
+  end
+end
+
+---@param buf integer
+---@param mappings pivi.LentMapping[]
+---@param act fun(mapping: pivi.LentMapping) runs with that buffer as the current one
+local function for_each(buf, mappings, act)
   vim.api.nvim_buf_call(buf, function()
-    for _, key in ipairs(M.keys[part]) do
-      map(TYPING, plug(key), key.run, key)
-      for lhs, modes in pairs(key.keys) do
-        map(modes, lhs, plug(key), key)
-      end
-    end
+    vim.iter(mappings):each(act)
   end)
-  return function()
-    vim.api.nvim_buf_call(buf, function()
-      for _, mapping in ipairs(made) do
-        pcall(vim.keymap.del, mapping[1], mapping[2], { buffer = buf })
-      end
-      vim.tbl_map(vim.fn.mapset, covered)
-    end)
-  end
 end
 
 ---Gives a buffer, which may be the user's, the keys of a part for a while.
@@ -236,7 +255,10 @@ end
 ---@return fun() give_back
 function M.lend(buf, part)
   loans[buf] = loans[buf] or {}
-  local loan = loans[buf][part] or { holders = 0, give_back = cover(buf, part) }
+  local loan = loans[buf][part] or { holders = 0, mappings = mappings_of(part) }
+  if loan.holders == 0 then
+    for_each(buf, loan.mappings, cover)
+  end
   loans[buf][part], loan.holders = loan, loan.holders + 1
   return function()
     loan.holders = loan.holders - 1
@@ -244,10 +266,21 @@ function M.lend(buf, part)
       loans[buf][part] = nil
       loans[buf] = next(loans[buf]) and loans[buf] or nil
       if vim.api.nvim_buf_is_valid(buf) then
-        loan.give_back()
+        for_each(buf, loan.mappings, uncover)
       end
     end
   end
+end
+
+---Covers what has been mapped over lent keys since, as by a language server's `on_attach`.
+---@param buf integer
+---@param part "review" on loan to it
+function M.renew(buf, part)
+  for_each(buf, loans[buf][part].mappings, function(mapping)
+    if not stands(mapping) then
+      cover(mapping)
+    end
+  end)
 end
 
 ---Lists the current buffer's keys as they are mapped now.

@@ -68,4 +68,20 @@ function M.rows(lines, buf, width, most, background)
   return rows, #shown
 end
 
+---@param buf integer
+---@param namespace integer
+---@param marks? integer[] all of the namespace, if there is no list
+function M.erase(buf, namespace, marks)
+  if not vim.api.nvim_buf_is_valid(buf) or (marks and not marks[1]) then
+    return
+  elseif not marks then
+    vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  end
+  for _, id in ipairs(marks or {}) do
+    vim.api.nvim_buf_del_extmark(buf, namespace, id)
+  end
+  -- Neovim leaves deleted virtual lines on the screen if they reached past the window's end.
+  vim.api.nvim__redraw({ buf = buf, valid = false, flush = false })
+end
+
 return M

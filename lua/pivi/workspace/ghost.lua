@@ -4,6 +4,7 @@ local entries = require("pivi.conversation.entries")
 local follow = require("pivi.workspace.follow")
 local paths = require("pivi.paths")
 local text = require("pivi.text")
+local virtual_code = require("pivi.view.virtual_code")
 
 local M = {}
 
@@ -102,9 +103,7 @@ end
 
 ---@param ghost pivi.Ghost
 local function erase(ghost)
-  for _, id in ipairs(vim.api.nvim_buf_is_loaded(ghost.buf) and ghost.marks or {}) do
-    vim.api.nvim_buf_del_extmark(ghost.buf, namespace, id)
-  end
+  virtual_code.erase(ghost.buf, namespace, ghost.marks)
   ghost.marks = {}
 end
 
