@@ -648,6 +648,34 @@ Feature: Changes and rewind
       Then the screen shows "restored a.txt"
       And the file "a.txt" contains "one\nTWO\nthree"
 
+    Scenario: A rewind goes back past a compaction
+      Given Pi has the settings:
+        """
+        {"compaction": {"keepRecentTokens": 1}}
+        """
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "one", "newText": "ONE"}]}
+        """
+      And the model replies "Understood."
+      And the model replies "Other."
+      And the model replies "Summary."
+      And the model replies "Summary."
+      When I run ":Pi ask Edit"
+      And Pi is idle
+      And I run ":Pi ask More"
+      And Pi is idle
+      And I run ":Pi compact"
+      And Pi is idle
+      And the session file contains "Summary."
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "Rewound the conversation and 1 file"
+      And the file "a.txt" contains "one\ntwo"
+      When I run ":Pi rewind undo"
+      Then the file "a.txt" contains "ONE\ntwo"
+      And the transcript contains "Other."
+
     Scenario: The record is private, has a format, grows with the edits, and is outside the project and the session
       Given the model calls "edit" with:
         """
