@@ -168,3 +168,44 @@ Feature: Images
     Then request 3 matches "(?s)image/png.*image/jpeg"
     And request 3 does not match "(?s)image/png.*image/png"
     And the screen shows "+ grey.jpg · JPEG"
+
+  Scenario: A log's paths are text, and a path on a line of its own is an image
+    Given the model replies "Seen."
+    When I run ":call rename('red.png', expand('~/red.png')) | call rename('grey.jpg', expand('~/grey.jpg'))"
+    And I run ":Pi"
+    And I paste:
+      """
+      Why does it look like this?
+      ~/grey.jpg
+      12:00 wrote ~/red.png
+      ~/red.png: bad checksum
+      """
+    And I press "<C-s>"
+    Then the model was sent "[image/jpeg]"
+    And the model was not sent "[image/png]"
+
+  Scenario: After a switch to a model without images the talk goes on, and a path can go as text
+    Given the model replies "A picture."
+    And the model replies "Only a name."
+    When I run ":call rename('red.png', expand('~/red.png'))"
+    And I run ":Pi ask See ~/red.png"
+    Then the screen shows "A picture."
+    When I run ":Pi model two"
+    Then the screen shows "idle · scripted/two"
+    When I run ":Pi ask Delete ~/red.png"
+    Then the screen shows "takes no images; put the path in backticks, or use :Pi model"
+    And the prompt is "Delete ~/red.png"
+    When I run ":Pi ask Delete `~/red.png`"
+    Then the screen shows "Only a name."
+    And request 2 does not match "(?s)Delete.*image/png"
+
+  Scenario: The user is told when Pi's settings keep an image from the model
+    Given Pi has the settings:
+      """
+      {"images": {"blockImages": true}}
+      """
+    And the model replies "Nothing came."
+    When I run ":Pi ask See @red.png"
+    Then the screen shows "the model gets no image: Pi's images.blockImages is on"
+    And the model was sent "Image reading is disabled."
+    And the model was not sent "[image/png]"

@@ -169,6 +169,79 @@ Feature: Mentions
     Then the model was sent "@app.route(\"/\")\n```\n@notes.txt\n```"
     And the model was not sent "<attachments"
 
+  Scenario Outline: Other people's uses of an @ are just sent
+    Given the model replies "Seen."
+    When I run ":Pi"
+    And I paste:
+      """
+      <text>
+      """
+    And I press "<C-s>"
+    Then the screen shows "Seen."
+    And the model was not sent "<attachments"
+
+    Examples:
+      | text                                                                |
+      | Update @types/node@20.1.4, @vue/shared/index.js and @/views/Home.vue |
+      | Why do @mock.patch and @attr.s fail? Ask @gnu.org or @ada.          |
+      | @@ -1,3 +1,4 @@ name = @"Hello there";                              |
+
+  Scenario Outline: Marks around a mention are not a part of it
+    Given the model replies "Seen."
+    When I run ":Pi"
+    And I paste:
+      """
+      See <text>
+      """
+    And I press "<C-s>"
+    Then the model was sent "Buy pears."
+
+    Examples:
+      | text               |
+      | "@notes.txt".      |
+      | **@notes.txt:1**   |
+      | @notes.txt’s end   |
+      | @notes.txt，谢谢。 |
+
+  Scenario Outline: The menu chooses nothing by itself, and other completions keep the user's <value>
+    When I run ":Pi"
+    And I run ":set completeopt=<value>"
+    And I run ":Pi"
+    And I type "pomegranate @"
+    Then the screen shows "@src/cart.lua"
+    When I type "no"
+    Then the screen does not show "@src/cart.lua"
+    And the prompt is "pomegranate @no"
+    When I press "<C-n>"
+    And I type " pom"
+    Then the Lua expression "vim.o.completeopt == '<value>'" is true
+    When I press "<C-n>"
+    Then the prompt is "pomegranate @notes.txt pomegranate"
+
+    Examples:
+      | value              |
+      | menu               |
+      | menu,longest,fuzzy |
+
+  Scenario: Words that look like attachments are the user's, and come back whole
+    Given the model holds its next reply
+    And the model replies "First."
+    When I run ":Pi ask Start"
+    And the model is holding
+    And I run ":Pi"
+    And I paste:
+      """
+      What is this?
+
+      <attachments v="1">
+      shot (image)
+      </attachments>
+      """
+    And I press "<C-s>"
+    Then the screen shows "steer: What is this?"
+    When I run ":Pi abort"
+    Then the prompt is "What is this?\n\n<attachments v=\"1\">\nshot (image)\n</attachments> "
+
   Scenario: A name that is no file is questioned once
     Given the model replies "Made."
     When I run ":Pi"
@@ -220,6 +293,7 @@ Feature: Mentions
       | echo                                                   | @src/:2          | src has no lines to choose from          |
       | call writefile(0z7F454C460001, 'a.out')                | @a.out           | a.out is a binary file                   |
       | call system('mkfifo pipe')                             | @pipe            | pipe is not a file                       |
+      | echo                                                   | @/dev/zero       | /dev/zero is not a file                  |
       | call writefile(repeat([repeat('x', 99)], 11000), 'big') | @big            | big is larger than 1 MB; add a range     |
       | call system('truncate -s 17M big')                     | @big:1           | big is larger than 16 MB                 |
       | echo                                                   | @:diff           | no git diff: not a git repository        |

@@ -28,3 +28,18 @@ Feature: Mentions and pasted paths in a terminal
     And the screen shows "+ src/cart.lua · 1 line"
     And the screen shows "+ my shot.png · PNG, 1 KB"
     And request 1 matches "(?s)pears.*\[image/png\]"
+
+  Scenario: A menu that <C-c> ends leaves the user's 'completeopt'
+    Given a file "notes.txt" containing:
+      """
+      Buy pears.
+      """
+    When I run ":set completeopt=menu"
+    And I run ":Pi"
+    And I type "pomegranate @no"
+    Then the screen shows "@notes.txt"
+    When I press "<C-c>"
+    Then the screen does not show "@notes.txt"
+    When I type "opom"
+    And I press "<C-n>"
+    Then the prompt is "pomegranate @no\npomegranate"

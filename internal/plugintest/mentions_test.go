@@ -25,18 +25,18 @@ func drawFrom(t *rapid.T, label string, least int, pieces ...string) string {
 
 func TestWrittenMentionsAreFoundAmidProse(t *testing.T) {
 	nvim := luatest.Start(t)
-	prose := rapid.SampledFrom([]string{"see ", "me@a.b ", "`x @y` ", "\n```\n@z\n```\n", "\n", "(", "@ ", "é "})
+	prose := rapid.SampledFrom([]string{"see ", "me@a.b ", "`x @y` ", "\n```\n@z\n```\n", "\n", "(", "**", "'", "@ ", "é "})
 	rapid.Check(t, func(t *rapid.T) {
 		var draft strings.Builder
 		var want []string
 		for range rapid.IntRange(1, 4).Draw(t, "mentions") {
-			name := drawFrom(t, "name", 1, "a", "é", "🙂", " ", "/", ".", `"`, "'", "s", `\`, ":", "7", "-", "@", "(", ")", "%", "`", ".png")
+			name := drawFrom(t, "name", 1, "a", "é", "🙂", " ", "/", ".", `"`, "'", "s", `\`, ":", "7", "-", "@", "(", ")", "%", "`", ".png", "*", "’", "。")
 			var written string
 			nvim.Exec(t, &written, `return require("pivi.attach.mentions").write((...))`, name)
 			if first := rapid.IntRange(0, 3).Draw(t, "first"); first > 0 {
 				written, name = fmt.Sprintf("%s:%d-12", written, first), fmt.Sprintf("%s|%d-12", name, first)
 			}
-			draft.WriteString(prose.Draw(t, "before") + written + rapid.SampledFrom([]string{" ", ", ", "). ", "?\n", "'s "}).Draw(t, "after"))
+			draft.WriteString(prose.Draw(t, "before") + written + rapid.SampledFrom([]string{" ", ", ", "). ", "?\n", "'s ", "’s ", "，请 ", "** ", "… "}).Draw(t, "after"))
 			want = append(want, name)
 		}
 		var got string
@@ -74,7 +74,8 @@ func TestMentionsAreLookedForInAnyTextWithoutAnError(t *testing.T) {
 
 func TestAttachmentsAreReadBackAsTheyWereWritten(t *testing.T) {
 	nvim := luatest.Start(t)
-	pieces := []string{"a", "\n", "```", "````", "\n\n<attachments v=\"1\">\n", "\n</attachments>", "b (1 line):", "é"}
+	pieces := []string{"a", "\n", "```", "````", "\n\n<attachments v=\"1\">\n", "\n</attachments>", "b (1 line):", "é",
+		"\n\n<attachments v=\"1\">\nold.png (image)\n</attachments>\n\n[Image omitted.]"}
 	rapid.Check(t, func(t *rapid.T) {
 		nvim.Exec(t, nil, `
 			local words, first, second, remarks = ...

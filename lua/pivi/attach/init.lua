@@ -12,6 +12,12 @@ local text = require("pivi.text")
 local M = {}
 
 local MAX_TEXT_BYTES, MAX_TOTAL_BYTES, MAX_ATTACHMENTS = 2 ^ 20, 64 * 2 ^ 20, 100
+-- Neovim's filetypes would also take in @mock.patch, @gnu.org and @scope/package@1.2.3.
+local COMMON_ENDINGS = vim.split(
+  "c cc cpp cs css csv dart ex go h hpp hs html java js json jsx kt lua md mjs nix php py rb rs scss sh sql svelte "
+    .. "swift tex toml ts tsx txt vim vue xml yaml yml zig",
+  " "
+)
 
 ---@class pivi.Mentioned what a mention names
 ---@field kind "text"|"image"|"folder"|"report"
@@ -24,6 +30,7 @@ local MAX_TEXT_BYTES, MAX_TOTAL_BYTES, MAX_ATTACHMENTS = 2 ^ 20, 64 * 2 ^ 20, 10
 ---@field block? string to follow the message's text
 ---@field images? pivi.Image[]
 ---@field has_text? boolean
+---@field has_pasted? boolean an image is named by its bare path, which may be meant as text
 ---@field problem? string why the message cannot go
 
 ---@param mention pivi.Mention
@@ -86,20 +93,21 @@ local function take(target, mention, cwd)
 end
 
 ---@param mention pivi.Mention one that names nothing
----@return boolean # whether it is a slip, and no handle, decorator or package
-local function looks_like_file(mention)
+---@param cwd string
+---@return boolean # whether it is a slip, and no handle, decorator, string or package
+local function looks_like_file(mention, cwd)
   local name = mention.name
+  -- In @scope/package/index.js and @/views/Home.vue, the first folder is none of the user's.
+  local folder = name:match("^/?[^/]+/")
   return not mention.pasted
-    and (
-      mention.quoted
-      or mentions.has_image_ending(name)
-      or (name:find("%.%w+$") ~= nil and vim.filetype.match({ filename = name }) ~= nil)
-    )
+    and (mentions.has_image_ending(name) or vim.list_contains(COMMON_ENDINGS, name:lower():match("%.(%w+)$")))
+    and (not folder or vim.uv.fs_stat(paths.resolve(folder, cwd)) ~= nil)
 end
 
 ---@param attachments pivi.Attachment[]
+---@param has_pasted? boolean
 ---@return pivi.Parcel
-local function wrap(attachments)
+local function wrap(attachments, has_pasted)
   local images = {}
   for _, attachment in ipairs(attachments) do
     images[#images + 1] = attachment.image
@@ -108,6 +116,7 @@ local function wrap(attachments)
     block = attachments[1] and envelope.write(attachments),
     images = images[1] and images,
     has_text = #attachments > #images,
+    has_pasted = has_pasted,
   }
 end
 
@@ -117,7 +126,7 @@ end
 ---@return pivi.Parcel
 ---@return string? missing the first mention that looks like a file and names none
 function M.gather(words, cwd)
-  local attachments, targets, seen, bytes, missing = {}, {}, {}, 0, nil
+  local attachments, targets, seen, bytes, missing, has_pasted = {}, {}, {}, 0, nil, nil
   for _, mention in ipairs(mentions.find(text.lines(words))) do
     local spelling = (mention.pasted and "" or "@") .. mention.name
     if targets[spelling] == nil then
@@ -126,13 +135,13 @@ function M.gather(words, cwd)
     local target = targets[spelling]
     local key = target and table.concat({ target.path, mention.first or 0, mention.last or 0 }, ":")
     if not target then
-      missing = missing or looks_like_file(mention) and text.one_line(mention.name) or nil
+      missing = missing or looks_like_file(mention, cwd) and text.one_line(mention.name) or nil
     elseif not seen[key] then
       local attachment, problem = take(target, mention, cwd)
       if not attachment then
         return { problem = problem }
       end
-      seen[key], attachments[#attachments + 1] = true, attachment
+      seen[key], attachments[#attachments + 1], has_pasted = true, attachment, has_pasted or mention.pasted
       bytes = bytes + (attachment.image and #attachment.image.data * 3 / 4 or #attachment.text)
       if #attachments > MAX_ATTACHMENTS or bytes > MAX_TOTAL_BYTES then
         local limits = "a message takes at most %d attachments, of %d MB together"
@@ -140,7 +149,7 @@ function M.gather(words, cwd)
       end
     end
   end
-  return wrap(attachments), missing
+  return wrap(attachments, has_pasted), missing
 end
 
 ---@type string? the last message that was held back for naming no file

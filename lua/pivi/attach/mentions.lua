@@ -5,6 +5,8 @@ local M = {}
 
 local MAX_NAME_BYTES = 1024
 local IMAGE_ENDINGS = { png = true, jpg = true, jpeg = true, gif = true, webp = true, bmp = true }
+-- Chinese and Japanese put no space after their marks, and English none after these.
+local WIDE_MARKS = { "，", "。", "、", "；", "：", "！", "？", "）", "」", "—", "…", "’", "”" }
 
 ---@class pivi.Mention
 ---@field name string
@@ -26,7 +28,17 @@ end
 ---@param word string
 ---@return string # without what ends a sentence or a bracket
 local function without_punctuation(word)
-  return ((word:match("^.*[^.,;:!?)%]}'\"]") or ""):gsub("'s$", ""))
+  return ((word:match("^.*[^.,;:!?)%]}'\"*]") or ""):gsub("'s$", ""))
+end
+
+---@param source string
+---@return string
+local function first_word(source)
+  local word = source:match("^%S*")
+  for _, mark in ipairs(WIDE_MARKS) do
+    word = word:sub(1, (word:find(mark, 1, true) or 0) - 1)
+  end
+  return word
 end
 
 ---@param rest string what follows a name
@@ -63,7 +75,7 @@ local function read_mention(source)
   if quoted then
     name, length = read_quoted(source)
   else
-    source = without_punctuation(source:match("^%S*"))
+    source = without_punctuation(first_word(source))
     name = source:match("^(.+):%d+[-:]%d+$") or source:match("^(.+):%d+$") or source
     length = #name
   end
@@ -142,16 +154,33 @@ local function each_word(line, read)
 end
 
 ---@param line string
+---@param at integer
+---@return boolean
+local function starts_path(line, at)
+  return (line:find("^['\"]?~?/", at) or line:find("^['\"]?file:///", at)) ~= nil
+end
+
+---@param line string
+---@return boolean # whether it starts with a path and ends with an image's name
+local function holds_only_paths(line)
+  return starts_path(line, 1) and M.has_image_ending(line:match("^.*[^%s'\"]") or "")
+end
+
+---@param line string
 ---@param row integer
+---@param alone boolean no text is on the line above or below
 ---@param found pivi.Mention[]
-local function scan_line(line, row, found)
+local function scan_line(line, row, alone, found)
   local has_image = vim.iter(line:gmatch("%.%a+")):any(M.has_image_ending)
+  -- A log or a stack trace is a block of lines, with paths amid other words. Its images were not meant to be sent.
+  has_image = has_image and (alone or holds_only_paths(line))
   each_word(line, function(at)
     local mention, length
+    at = line:match("^['\"*]*()@", at) or at
     if line:find("^@", at) then
       mention, length = read_mention(line:sub(at + 1, at + MAX_NAME_BYTES))
       length = mention and length + 1
-    elseif has_image and (line:find("^['\"]?~?/", at) or line:find("^['\"]?file:///", at)) then
+    elseif has_image and starts_path(line, at) then
       mention, length = read_pasted(line:sub(at, at + MAX_NAME_BYTES))
     end
     if mention then
@@ -169,7 +198,8 @@ function M.find(lines)
   for number, line in ipairs(lines) do
     fence = fences.after(line, number, fence)
     if not fence and line:find("[@/]") then
-      scan_line(line, number - 1, found)
+      local alone = not (lines[number - 1] or ""):find("%S") and not (lines[number + 1] or ""):find("%S")
+      scan_line(line, number - 1, alone, found)
     end
   end
   return found

@@ -38,7 +38,7 @@ local function read_from(message, at)
     local heading, after = message:match("^([^\n]*)\n?()", at)
     if heading == CLOSING then
       local remarks = message:sub(after)
-      return (remarks == "" or remarks:find("^\n%[Image")) and attachments or nil, remarks
+      return not remarks:gsub("\n%[Image[^\n]*%]", ""):find("[^\n]") and attachments or nil, remarks
     end
     local name, about, colon = heading:match("^(.*) %(([^()]*)%)(:?)$")
     if not name then

@@ -137,7 +137,8 @@ local function prompt_for(session, message)
   elseif parcel.problem then
     return nil, parcel.problem
   elseif parcel.images and status.model_name(model) and model and not vim.list_contains(model.input, "image") then
-    return nil, ("%s takes no images; :Pi model chooses another"):format(status.model_name(model))
+    local advice = parcel.has_pasted and "put the path in backticks, or use :Pi model" or ":Pi model chooses another"
+    return nil, ("%s takes no images; %s"):format(status.model_name(model), advice)
   elseif parcel.block and is_template(session, message.text) then
     -- Pi would split the attached text into the template's arguments.
     if parcel.has_text then
@@ -145,7 +146,10 @@ local function prompt_for(session, message)
     end
     parcel = { images = parcel.images }
   end
-  local words = message.text .. (message.attachment or "") .. (parcel.block or "")
+  local words = message.text .. (message.attachment or "")
+  -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
+  local mistakable = words:find(entries.ATTACHMENTS_OPENING, 1, true) and " " or ""
+  words = words .. (parcel.block or mistakable)
   return { type = "prompt", message = words, images = parcel.images, streamingBehavior = message.kind }
 end
 

@@ -3,6 +3,7 @@ local buffers = require("pivi.workspace.buffers")
 local file = require("pivi.attach.file")
 local mentions = require("pivi.attach.mentions")
 local paths = require("pivi.paths")
+local popup = require("pivi.ui.popup")
 local reports = require("pivi.attach.reports")
 local scheduler = require("pivi.scheduler")
 local search = require("pivi.attach.search")
@@ -125,7 +126,7 @@ local function fill(session)
   local function show(found)
     local unchanged = vim.deep_equal({ at_cursor(session) }, { start, typed })
     if unchanged and vim.fn.complete_info({ "selected" }).selected < 0 then
-      vim.fn.complete(start, items_for(typed, found, session.cwd))
+      popup.show(start, items_for(typed, found, session.cwd))
     end
   end
   local name = typed:match("^(.+):[%d-]*$") or typed

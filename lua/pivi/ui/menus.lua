@@ -7,7 +7,6 @@ local M = {}
 ---@param buf integer its prompt's
 function M.attach(session, buf)
   local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
-  vim.bo[buf].completeopt = "menuone,noselect"
   local offered_for, in_mention = "", false
   -- Only typing and erasing open the menu: choosing from it changes the text too.
   vim.api.nvim_create_autocmd("InsertCharPre", {
@@ -29,7 +28,7 @@ function M.attach(session, buf)
         in_mention = (in_mention or line:find("@", 1, true) ~= nil) and require("pivi.ui.mention_menu").offer(session)
         local over = not in_mention and (was_in_mention or line:find("^/%S*%s"))
         if over and vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "mode" }).mode == "eval" then
-          vim.fn.complete(vim.fn.col("."), {})
+          require("pivi.ui.popup").show(vim.fn.col("."), {})
         end
         slash_menu.offer(session)
       end

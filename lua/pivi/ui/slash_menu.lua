@@ -26,7 +26,7 @@ function M.offer(session)
       }
     end
   end
-  vim.fn.complete(1, items)
+  require("pivi.ui.popup").show(1, items)
 end
 
 return M

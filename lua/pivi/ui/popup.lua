@@ -1,0 +1,34 @@
+-- Neovim's completion menu, with nothing chosen in it. The user's 'completeopt' holds for every other completion.
+local M = {}
+
+---@type table<integer, string> each buffer's own value, while its menu is open
+local own = {}
+local opening = false
+
+---@param start integer the column from which an item replaces the text
+---@param items table[] none closes the menu
+function M.show(start, items)
+  local buf = vim.api.nvim_get_current_buf()
+  if not own[buf] then
+    own[buf] = vim.api.nvim_get_option_value("completeopt", { scope = "local" })
+    local group = vim.api.nvim_create_augroup("pivi.popup." .. buf, {})
+    -- <C-c> interrupts the first of these.
+    vim.api.nvim_create_autocmd({ "CompleteDone", "InsertEnter" }, {
+      group = group,
+      buffer = buf,
+      callback = function()
+        -- A new menu first ends the last.
+        if not opening then
+          vim.bo[buf].completeopt = own[buf]
+          own[buf] = nil
+          vim.api.nvim_del_augroup_by_id(group)
+        end
+      end,
+    })
+  end
+  vim.bo[buf].completeopt, opening = "menuone,noselect", true
+  vim.fn.complete(start, items)
+  opening = false
+end
+
+return M
