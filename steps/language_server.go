@@ -8,7 +8,7 @@ func init() {
 	register([]definition{
 		{
 			languageServerPattern, languageServerPattern,
-			"Puts the real server on the sandbox's PATH. A run with this step first installs it from conda-forge, once.",
+			"Puts the real server on the sandbox's PATH. If yours is missing or too old, it comes from conda-forge, once.",
 			func(s *Scenario) error { return s.world.AddLanguageServer() },
 		},
 	})

@@ -19,7 +19,7 @@ func (p *Plan) InstallLanguageServer(ctx context.Context, progress io.Writer) er
 	}
 	cache, err := toolchain.OpenCache(progress)
 	if err == nil {
-		p.World.LanguageServer, err = cache.Conda(ctx, toolchain.LuaLanguageServer)
+		p.World.LanguageServer, err = cache.LanguageServer(ctx)
 	}
 	if err != nil {
 		return fmt.Errorf("%s needs lua-language-server: %w", p.Scenarios[first].Location(), err)
