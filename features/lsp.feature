@@ -452,6 +452,51 @@ Feature: The user's language servers
     Then the tool "edit" returned "1 new error after this change:\njam.txt:1:1: No plums [pusher]"
     And the model was not sent "Only a warning"
 
+  Scenario: An error in a file that is not open counts once, and none is not taken for the whole project
+    Given a file "jam.txt" containing:
+      """
+      plum jam
+      """
+    And the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "plums", "newText": "dates"}]}
+      """
+    And the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "dates", "newText": "limes"}]}
+      """
+    And the model replies "Done."
+    When I run ":edit fruit.txt"
+    And I run Lua:
+      """
+      local stand_in = require("stand_in")
+      stand_in.start("pusher", {}, {
+        ["textDocument/didChange"] = function(params)
+          local notify, missing = stand_in.servers.pusher.notify, { range = stand_in.range(0, 0), message = "No plums", severity = 1 }
+          notify("textDocument/publishDiagnostics", { uri = params.textDocument.uri, diagnostics = {} })
+          notify("textDocument/publishDiagnostics", { uri = stand_in.uri("jam.txt"), diagnostics = { missing } })
+        end,
+      })
+      """
+    And I run ":Pi ask Go"
+    Then request 2 matches "1 new error after this change \(or older.*\njam.txt:1:1: No plums"
+    And request 3 matches "No new errors. Other files may not have been checked."
+
+  Scenario: A rename finds its places after wide characters, in unsaved text and in a CRLF file that is not open
+    Given the model calls "nvim_rename" with:
+      """
+      {"path": "cart.lua", "line": 1, "symbol": "total", "newName": "amount"}
+      """
+    And the model replies "Done."
+    When I run ":let g:pivi_lsp_timeout = 0"
+    And I run ":call writefile(['local c = require(''cart'')' .. nr2char(13), 'print(''🚀日本'', c.total({}), ''é'', c.total({}))' .. nr2char(13)], 'dos.lua')"
+    And I run ":edit cart.lua"
+    And I press "A print('🚀é', cart.total)<Esc>"
+    And I run ":Pi ask Go"
+    Then the tool "nvim_rename" returned "Renamed 6 places in 3 files"
+    And the file "cart.lua" contains "print('🚀é', cart.amount)"
+    And the Lua expression "vim.endswith(io.open('dos.lua'):read('*a'), "')\r\nprint('🚀日本', c.amount({}), 'é', c.amount({}))\r\n")" is true
+
   Scenario: Several servers are asked, each in its own encoding, and long answers are cut
     Given the model calls "nvim_definition" with:
       """

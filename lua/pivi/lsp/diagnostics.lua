@@ -1,4 +1,5 @@
 -- The errors that language servers see in buffers, and which of them are new.
+local buffers = require("pivi.workspace.buffers")
 local servers = require("pivi.lsp.servers")
 local text = require("pivi.text")
 
@@ -16,7 +17,7 @@ local PULL = "textDocument/diagnostic"
 ---@param diagnostics lsp.Diagnostic[]
 ---@param errors pivi.LspError[] gets those that are errors
 local function add(client, buf, diagnostics, errors)
-  for _, found in ipairs(vim.api.nvim_buf_is_loaded(buf) and diagnostics or {}) do
+  for _, found in ipairs(vim.api.nvim_buf_is_valid(buf) and diagnostics or {}) do
     if (tonumber(found.severity) or 1) == vim.diagnostic.severity.ERROR then
       local message, row = text.of(found.message), found.range.start.line
       local origin = text.of(found.source) ~= "" and found.source or client.name
@@ -38,12 +39,21 @@ end
 ---@return pivi.LspError[] # those that servers have pushed, as far as the user's handlers keep them
 function M.pushed(buf)
   local errors = {}
-  for _, client in ipairs(servers.list(buf)) do
+  for _, client in ipairs(servers.list(vim.api.nvim_buf_is_loaded(buf) and buf or nil)) do
     local namespace = vim.lsp.diagnostic.get_namespace(client.id, false)
     local shown = vim.diagnostic.get(buf, { namespace = namespace, severity = vim.diagnostic.severity.ERROR })
     add(client, buf, vim.lsp.diagnostic.from(shown), errors)
   end
   return errors
+end
+
+---Neovim keeps what a server says of a file that is not open in a buffer that it does not load.
+---@return integer[] # the buffers of files that have an error, and those that are loaded
+function M.buffers()
+  return vim.tbl_filter(function(buf)
+    return buffers.holds_file(buf)
+      or not vim.api.nvim_buf_is_loaded(buf) and vim.diagnostic.count(buf)[vim.diagnostic.severity.ERROR] ~= nil
+  end, vim.api.nvim_list_bufs())
 end
 
 ---@param client vim.lsp.Client

@@ -17,6 +17,8 @@ local QUIET_MS = 250
 -- Of the deadline: how long a server has to tell of the old errors of a file that it has just been given.
 local FIRST_LOOK_SHARE = 0.5
 local MAX_ERRORS = 20
+-- Most servers check the files that use a changed one late, or only when asked.
+local CLEAN = "No new errors. Other files may not have been checked."
 local SILENCE = "%s said nothing within %s. Some servers are silent when nothing changed, and some need longer."
 
 ---@class pivi.Watch
@@ -78,7 +80,7 @@ local function look_before(task, files)
     return #silent(listener, fresh) == 0
   end)
   local versions, pushed, sent = {}, {}, {}
-  for _, buf in ipairs(buffers.all()) do
+  for _, buf in ipairs(diagnostics.buffers()) do
     versions[buf], pushed[buf] = buffers.version(buf), diagnostics.pushed(buf)
     sent[buf] = vim.list_contains(bufs, buf) and vim.lsp.util.buf_versions[buf] or nil
   end
@@ -134,9 +136,10 @@ end
 ---@return pivi.LspError[]
 local function caused(watch, changed, pulled)
   local old, now = vim.list_slice(watch.pulled), vim.list_slice(pulled)
-  for _, buf in ipairs(buffers.all()) do
+  for _, buf in ipairs(diagnostics.buffers()) do
     -- What is new in a buffer that has changed in some other way is not this change's doing.
-    if vim.list_contains(changed, buf) or watch.versions[buf] == buffers.version(buf) then
+    local untouched = not vim.api.nvim_buf_is_loaded(buf) or watch.versions[buf] == buffers.version(buf)
+    if untouched or vim.list_contains(changed, buf) then
       vim.list_extend(old, watch.pushed[buf] or {})
       vim.list_extend(now, diagnostics.pushed(buf))
     end
@@ -154,7 +157,11 @@ local function list(watch, errors, cwd)
   local more = math.max(#errors - MAX_ERRORS, 0)
   local count = #lines + more
   lines[#lines + 1] = more > 0 and ("[and %d more]"):format(more) or nil
-  local heading = watch.unsure and "%s after this change (or older: the server had not yet reported on the file):"
+  local unsure = watch.unsure
+    or vim.iter(errors):any(function(found)
+      return not watch.pushed[found.buf] and not vim.api.nvim_buf_is_loaded(found.buf)
+    end)
+  local heading = unsure and "%s after this change (or older: the server had not yet reported on the file):"
     or "%s after this change:"
   return { text = heading:format(text.count(count, "new error")) .. "\n" .. table.concat(lines, "\n"), count = count }
 end
@@ -203,7 +210,7 @@ local function look_after(task, watch)
   if #problems == 0 and #gone > 0 then
     problems[1] = servers.names(gone) .. " stopped before it answered."
   end
-  return { text = #problems > 0 and "No word on new errors: " .. table.concat(problems, " ") or "No new errors." }
+  return { text = #problems > 0 and "No word on new errors: " .. table.concat(problems, " ") or CLEAN }
 end
 
 ---@param args {call: string, changed: boolean}
