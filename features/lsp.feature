@@ -553,6 +553,23 @@ Feature: The user's language servers
     And the tool "nvim_hover" returned "é\n[The rest is cut.]"
     And the tool "nvim_symbols" returned "and wordy) does not offer a file's symbols."
 
+  Scenario: Two calls at once on a file that is not open both wait for its server
+    Given the model calls "nvim_symbols" with:
+      """
+      {"path": "my shop/[till].lua"}
+      """
+    And the model also calls "nvim_definition" with:
+      """
+      {"path": "my shop/[till].lua", "line": 2, "symbol": "total"}
+      """
+    And the model replies "Done."
+    When I run ":edit cart.lua"
+    And the Lua expression "#vim.lsp.get_clients() == 1" is true
+    And I run ":lua vim.lsp.config('lua_ls', { root_dir = function(_, found) vim.defer_fn(function() found(vim.fn.getcwd()) end, 200) end })"
+    And I run ":Pi ask Go"
+    Then the tool "nvim_definition" returned "cart.lua:6:15"
+    And the model was not sent "No language server"
+
   Scenario: A server that is starting is waited for, and one that is indexing is named
     Given the model calls "nvim_definition" with:
       """

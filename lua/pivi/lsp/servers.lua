@@ -2,13 +2,12 @@
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
 local paths = require("pivi.paths")
-local scheduler = require("pivi.scheduler")
 local text = require("pivi.text")
 
 local M = {}
 
 -- A configuration may look for a file's project in the background before it attaches its server.
-local ATTACH_MS = 1000
+local ATTACH_MS, TURN_MS = 1000, 15
 -- A server that has just started takes a moment to say that it is indexing.
 local ANNOUNCE_MS = 1000
 -- A server can be busy for minutes, with work that its answers do not depend on.
@@ -56,14 +55,14 @@ local function lacks_a_server(buf)
     end)
 end
 
----Waits for the user's configuration to attach its servers to buffers that have just been loaded.
+---Waits for the user's configuration to attach its servers to buffers that may have just been loaded.
 ---@async
 ---@param task pivi.LspTask
 ---@param bufs integer[]
 function M.await_attach(task, bufs)
   if #bufs > 0 then
     -- A `root_dir` function puts even the start of a server off to the next turn of the event loop.
-    coroutine.yield()
+    task.sleep(TURN_MS)
     task:wait(function()
       return not vim.iter(bufs):any(lacks_a_server)
     end, ATTACH_MS)
@@ -77,21 +76,18 @@ end
 ---@return integer[]? bufs each in step with its file
 ---@return string? problem
 function M.open(task, files)
-  local bufs, fresh = {}, {}
-  local spent = scheduler.stopwatch()
+  local bufs = {}
   for index, path in ipairs(files) do
-    local was_loaded = buffers.find(path)
     local buf, problem = buffers.load(path)
     if not buf then
       return nil, ("%s %s."):format(paths.shorten(path, task.cwd), problem)
     end
     disk.refresh(buf)
-    bufs[index], fresh[#fresh + 1] = buf, not was_loaded and buf or nil
-    if spent() then
-      coroutine.yield()
-    end
+    bufs[index] = buf
+    task.pause()
   end
-  M.await_attach(task, fresh)
+  -- One that was loaded already may be as new: a call beside this one can have named it too.
+  M.await_attach(task, bufs)
   return bufs
 end
 

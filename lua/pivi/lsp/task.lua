@@ -1,5 +1,5 @@
--- A bridge call that waits for language servers. It is a coroutine, so the editor goes on meanwhile.
-local scheduler = require("pivi.scheduler")
+-- A bridge call that waits for language servers. It is a task with a deadline.
+local tasks = require("pivi.task")
 
 local M = {}
 
@@ -8,7 +8,7 @@ local LOOK_MS = 15
 -- The answer must be on its way before the companion gives the call up.
 local REPLY_MARGIN_MS = 100
 
----@class pivi.LspTask
+---@class pivi.LspTask: pivi.Task
 ---@field cwd string
 ---@field allowed_ms number from its start to its deadline
 ---@field running table<vim.lsp.Client, boolean> the servers that had started before it
@@ -37,7 +37,7 @@ function Task:wait(done, most_ms)
     if self:over() or M.now() >= limit then
       return false
     end
-    coroutine.yield()
+    self.sleep(LOOK_MS)
   end
   return true
 end
@@ -58,23 +58,14 @@ function M.start(caller, work, most_ms)
   for _, client in ipairs(package.loaded["vim.lsp"] and vim.lsp.get_clients() or {}) do
     task.running[client] = true
   end
-  local thread = coroutine.create(work)
-  ---@type pivi.Job
-  local job
-  job = scheduler.job(caller.session.label, "language server", function()
-    local ok, result, refusal = coroutine.resume(thread, setmetatable(task, Task))
+  ---@async
+  tasks.start(caller.session, "language server", function(plain)
+    caller.reply(work(setmetatable(vim.tbl_extend("error", task, plain), Task)))
+  end, function(ok)
     if not ok then
       caller.reply(nil, "pivi failed inside the editor. The user can see why with :checkhealth pivi.")
-      error(debug.traceback(thread, result), 0)
-    elseif coroutine.status(thread) == "dead" then
-      caller.reply(result, refusal)
-    else
-      vim.defer_fn(function()
-        job:request()
-      end, LOOK_MS)
     end
   end)
-  job:request()
 end
 
 return M
