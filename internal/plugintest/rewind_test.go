@@ -38,11 +38,11 @@ func TestNoLineOfARecordMakesItsReaderFail(t *testing.T) {
 	values := rapid.SampledFrom([]string{`1`, `"x"`, `null`, `true`, `{}`, `[[0,0,"x"]]`, `[[-5,1e999,"x"],3]`, `[[0.5,1,null]]`})
 	fields := []string{"format", "call", "at", "path", "before", "after", "base", "lead", "edit", "form", "hid", "earlier", "text", "lost"}
 	line := rapid.Custom(func(t *rapid.T) string {
-		whole := `{"format":1,"call":"c","at":1,"path":"p","before":"x","after":"x","base":"x","lead":[],"edit":[]`
+		members := []string{`"format":1,"call":"c","at":1,"path":"p","before":"x","after":"x","base":"x","lead":[],"edit":[]`}
 		for _, field := range rapid.SliceOfN(rapid.SampledFrom(fields), 0, 2).Draw(t, "fields") {
-			whole += fmt.Sprintf(",%q:%s", field, values.Draw(t, "value"))
+			members = append(members, fmt.Sprintf("%q:%s", field, values.Draw(t, "value")))
 		}
-		return whole + "}"
+		return "{" + strings.Join(members, ",") + "}"
 	})
 	nvim := luatest.Start(t)
 	rapid.Check(t, func(t *rapid.T) {
