@@ -2,7 +2,7 @@
 Feature: Live sessions
   Several sessions run at once, each with its own Pi, transcript and draft.
 
-  Boundary: two sessions at a time. The exported HTML is not opened in a browser.
+  Boundary: Two sessions at a time. The exported HTML is not opened in a browser.
 
   Scenario: One session answers while another is held
     Given the model holds its next reply after "The tide"

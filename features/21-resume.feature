@@ -2,7 +2,7 @@
 Feature: Resume
   A stored session goes on where it ended, as the same session.
 
-  Boundary: the latest session is the one whose file changed last.
+  Boundary: The latest session is the one whose file changed last.
 
   Background:
     Given Pi has the stored session "fixtures/sessions/orchard.jsonl"

@@ -2,7 +2,7 @@
 Feature: Prior sessions
   A picker lists this folder's stored sessions, wherever Pi keeps them.
 
-  Boundary: a session's age is that of its file.
+  Boundary: A session's age is that of its file.
 
   Scenario: Newest first, by name or first prompt, and a bad file does no harm
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"

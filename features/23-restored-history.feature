@@ -2,7 +2,7 @@
 Feature: Restored history
   The active branch of a stored session is drawn from its file, newest first, before Pi has started.
 
-  Boundary: the deadline is that of one wait, 10 s by default. Speed itself is a matter for benchmarks.
+  Boundary: The deadline is that of one wait, 10 s by default. Speed itself is a matter for benchmarks.
 
   Scenario: Every entry is there, to be searched, unfolded and jumped to
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"

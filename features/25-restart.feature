@@ -2,7 +2,7 @@
 Feature: Restart
   A restart or a reload replaces the child, and the session goes on as it was.
 
-  Boundary: a move in the tree that no entry follows is lost, as it is in Pi.
+  Boundary: An extension's move in the tree that no entry follows is lost, as it is in Pi. tree.feature has pivi's own moves, which last.
 
   Scenario Outline: <command> keeps everything but the child
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"

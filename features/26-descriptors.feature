@@ -2,7 +2,7 @@
 Feature: Descriptors
   A descriptor is plain data that names a session, for a session manager to keep.
 
-  Boundary: no session manager is run. The descriptor is restored in the editor that made it.
+  Boundary: No session manager is run. The descriptor is restored in the editor that made it.
 
   Background:
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"

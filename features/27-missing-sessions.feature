@@ -2,7 +2,7 @@
 Feature: Missing sessions
   A descriptor opens its own session or none.
 
-  Boundary: a descriptor that was taken while its session was empty says so for good.
+  Boundary: A descriptor that was taken while its session was empty says so for good.
 
   Background:
     Given Pi has the stored session "fixtures/sessions/orchard.jsonl"

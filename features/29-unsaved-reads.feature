@@ -2,7 +2,7 @@
 Feature: Unsaved reads
   Pi reads what is in the editor, and each model call is told where the user is.
 
-  Boundary: Only Pi's read tool sees unsaved text; grep and the shell see the disk, and the note says so.
+  Boundary: Of Pi's own tools for looking, only read sees unsaved text; grep and the shell see the disk, and the note says so.
 
   Background:
     Given a file "a.txt" containing:

@@ -2,7 +2,7 @@
 Feature: Changes and rewind
   :Pi changes shows what Pi's edits did. :Pi rewind takes the conversation and the files back together, and can be undone.
 
-  Boundary: What a shell command did is neither shown nor undone.
+  Boundary: What a shell command, nvim_lua or an inline edit did is neither shown nor undone.
 
   Background:
     Given the editor is 160 columns by 40 rows
