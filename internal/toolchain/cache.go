@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -30,6 +31,8 @@ type Cache struct {
 	progress io.Writer
 	// lookOnly turns each install into errNotInstalled.
 	lookOnly bool
+	// installing keeps this process from waiting on its own file lock.
+	installing sync.Mutex
 }
 
 // OpenCache returns $PIVI_E2E_CACHE, or pivi under the user's cache folder. progress may be nil.
@@ -77,6 +80,8 @@ func (c *Cache) ensure(ctx context.Context, r recipe) (string, error) {
 		}
 		return "", errNotInstalled
 	}
+	c.installing.Lock()
+	defer c.installing.Unlock()
 	lock, err := c.lock(ctx)
 	if err != nil {
 		return "", err

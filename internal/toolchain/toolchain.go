@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 )
 
 // Options chooses binaries other than the ones that Resolve would find.
@@ -30,15 +31,21 @@ type Tools struct {
 
 // Resolve returns working tools, installing what is missing. Many processes may call it at once.
 func Resolve(ctx context.Context, options Options) (Tools, error) {
-	tools, err := resolve(ctx, options)
-	if err != nil && ctx.Err() != nil {
-		// An interrupt makes every tool look broken, so advice on installing them would mislead.
-		return Tools{}, ctx.Err()
-	}
-	return tools, err
+	return resolve(ctx, options, true)
 }
 
-func resolve(ctx context.Context, options Options) (Tools, error) {
+// ResolvePi is Resolve without Neovim and ripgrep, whose fields it leaves empty.
+func ResolvePi(ctx context.Context, options Options) (Tools, error) {
+	return resolve(ctx, options, false)
+}
+
+func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, err error) {
+	defer func() {
+		if err != nil {
+			// An interrupt makes every tool look broken, so advice on installing them would mislead.
+			err = cmp.Or(ctx.Err(), err)
+		}
+	}()
 	cache, err := OpenCache(options.Progress)
 	if err != nil {
 		return Tools{}, err
@@ -51,19 +58,21 @@ func resolve(ctx context.Context, options Options) (Tools, error) {
 			return Tools{}, badPi(name, err)
 		}
 	}
-	var nvim binary
-	var nvimErr error
-	if name := cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM")); name != "" {
-		if nvim, err = neovim.find(ctx, name); err != nil {
+	var nvim, rg binary
+	var nvimErr, rgErr error
+	// Each tool is started once to see that it works, so they are looked for side by side.
+	var searches sync.WaitGroup
+	if withEditor {
+		if name := cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM")); name == "" {
+			searches.Go(func() { nvim, nvimErr = neovim.resolve(ctx, cache) })
+		} else if nvim, err = neovim.find(ctx, name); err != nil {
 			return Tools{}, fmt.Errorf("cannot use %q as Neovim (--nvim or PIVI_E2E_NVIM): %w\nLeave it unset, or %s",
 				name, err, neovim.advice())
 		}
-	} else {
-		nvim, nvimErr = neovim.resolve(ctx, cache)
+		searches.Go(func() { rg, rgErr = ripgrep.resolve(ctx, cache) })
 	}
-
 	node, nodeErr := nodeJS.resolve(ctx, cache)
-	rg, rgErr := ripgrep.resolve(ctx, cache)
+	searches.Wait()
 	if err := errors.Join(nvimErr, nodeErr, rgErr); err != nil {
 		return Tools{}, err
 	}
@@ -75,10 +84,13 @@ func resolve(ctx context.Context, options Options) (Tools, error) {
 		return Tools{}, err
 	}
 
+	versions := map[string]string{"node": node.version, "pi": pi.version}
+	if withEditor {
+		versions["nvim"], versions["ripgrep"] = nvim.version, rg.version
+	}
 	return Tools{
 		Nvim: nvim.path, Node: node.path, Ripgrep: rg.path,
 		Pi: pi.argv, PiPackage: pi.folder, NodeModules: pi.nodeModules(),
-		Cache:    cache.dir,
-		Versions: map[string]string{"nvim": nvim.version, "node": node.version, "pi": pi.version, "ripgrep": rg.version},
+		Cache: cache.dir, Versions: versions,
 	}, nil
 }
