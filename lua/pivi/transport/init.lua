@@ -235,13 +235,19 @@ end
 ---@return pivi.Child? child
 ---@return string? error the system's name for it, such as ENOENT
 function M.spawn(options)
+  -- Left to itself, libuv gives the child a socket, through which a stream of deltas is slower than through a pipe.
+  local output, _, no_pipe = vim.uv.pipe({ nonblock = true }, { nonblock = false })
+  if not output then
+    return nil, no_pipe
+  end
   local self = setmetatable({ options = options, log = "", pending = {}, requests = 0, open_outputs = 2 }, Child)
   self.pipes = { assert(vim.uv.new_pipe()), assert(vim.uv.new_pipe()), assert(vim.uv.new_pipe()) }
+  self.pipes[2]:open(output.read)
   local settings = {
     args = vim.list_slice(options.command, 2),
     cwd = options.cwd,
     env = environment(options.env),
-    stdio = self.pipes,
+    stdio = { self.pipes[1], output.write, self.pipes[3] },
   }
   local process, pid, problem = vim.uv.spawn(options.command[1], settings, function(code, signal)
     self.exit = { code = code, signal = signal }
@@ -249,6 +255,7 @@ function M.spawn(options)
       self:release()
     end)
   end)
+  vim.uv.fs_close(output.write)
   if not process then
     vim.tbl_map(close, self.pipes)
     return nil, problem
