@@ -106,6 +106,37 @@ Feature: The user's editor
     And I press "K"
     Then the Lua expression "vim.wo.number and not vim.wo.wrap and vim.wo.foldmethod == 'manual' and vim.g.mine == 1" is true
 
+  Scenario: g? lists the user's own keys in the tree and in a dialog
+    Given a file "~/.config/nvim/init.lua" containing:
+      """
+      vim.api.nvim_create_autocmd("FileType", { pattern = "pivi-tree", callback = function()
+        vim.keymap.del("n", "c", { buffer = true })
+        vim.keymap.set("n", "F", "<Plug>(pivi-fork)", { buffer = true })
+      end })
+      vim.api.nvim_create_autocmd("FileType", { pattern = "pivi-dialog", callback = function()
+        vim.keymap.del("n", "q", { buffer = true })
+        vim.keymap.set("n", "X", "<Plug>(pivi-close)", { buffer = true })
+      end })
+      """
+    And Pi has its example extension "rpc-demo"
+    And the model replies "Discovery."
+    When I run ":Pi ask Which apple is first?"
+    And Pi is idle
+    And I run ":Pi tree"
+    And the cursor is on a line with "◀ here"
+    And I press "g?"
+    Then the screen shows "F      Change this prompt and send it anew"
+    And the screen shows "q      Close the page"
+    When I press "qq"
+    And I go to the prompt
+    And I press "i/rpc-editor<C-s>"
+    Then the screen shows "Line 3"
+    When I press "<Esc>g?"
+    Then the screen shows "  X         Cancel"
+    And the screen shows "<C-s>     Send the text"
+    When I press "qX"
+    Then the screen shows "Editor cancelled"
+
   Scenario: Under a full init
     Given a file "~/.config/nvim/init.lua" containing:
       """

@@ -1,12 +1,19 @@
 -- Text from a model, a tool or a file, made fit for a buffer or a one-line place.
 local M = {}
 
+M.BOM = "\239\187\191"
 local SURROGATE = "\237[\160-\191][\128-\191]"
 
 ---@param value any
 ---@return string # the value if it is a string, else ""
 function M.of(value)
   return type(value) == "string" and value or ""
+end
+
+---@param text string
+---@return string
+function M.without_bom(text)
+  return vim.startswith(text, M.BOM) and text:sub(#M.BOM + 1) or text
 end
 
 ---Replaces each half of a character that was cut in two (see pivi.json) with U+FFFD.

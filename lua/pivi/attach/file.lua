@@ -24,8 +24,7 @@ function M.decode(content)
   local encoding = content:find("^\255\254") and "utf-16le"
     or content:find("^\254\255") and "utf-16be"
     or not is_utf8(content) and "latin1"
-  content = encoding and vim.iconv(content, encoding, "utf-8") or content
-  content = vim.startswith(content, "\239\187\191") and content:sub(4) or content
+  content = text.without_bom(encoding and vim.iconv(content, encoding, "utf-8") or content)
   return content:find("\r", 1, true) and content:gsub("\r\n", "\n") or content
 end
 

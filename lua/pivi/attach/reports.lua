@@ -1,10 +1,9 @@
 -- What `@:diagnostics`, `@:quickfix` and `@:diff` attach.
 local buffers = require("pivi.workspace.buffers")
 local file = require("pivi.attach.file")
+local listing = require("pivi.listing")
 local program = require("pivi.attach.program")
 local text = require("pivi.text")
-
-local MAX_ITEMS = 300
 
 ---@class pivi.Report
 ---@field description string
@@ -18,8 +17,7 @@ local function diagnostics(cwd)
   if count == 0 then
     return nil, "there are no diagnostics"
   end
-  local caller = { session = { cwd = cwd } } ---@type any
-  local list = require("pivi.workspace.survey").diagnostics({}, caller)
+  local list = require("pivi.workspace.survey").list_diagnostics(cwd)
   return { name = "Diagnostics", about = text.count(count, "item"), text = list }
 end
 
@@ -27,19 +25,18 @@ end
 ---@return pivi.Attachment?
 ---@return string? problem
 local function quickfix(cwd)
-  local list, lines = vim.fn.getqflist({ items = true, title = true }), {}
+  local list = vim.fn.getqflist({ items = true, title = true })
   if #list.items == 0 then
     return nil, "the quickfix list is empty"
   end
-  for position, item in ipairs(vim.list_slice(list.items, 1, MAX_ITEMS)) do
+  local listed = listing.of(list.items, function(item)
     local place = { vim.api.nvim_buf_is_valid(item.bufnr) and item.bufnr > 0 and buffers.name(item.bufnr, cwd) or nil }
     place[#place + 1] = item.lnum > 0 and item.lnum or nil
     place[#place + 1] = item.col > 0 and item.col or nil
-    lines[position] = (place[1] and table.concat(place, ":") .. ": " or "") .. text.one_line(item.text, 500)
-  end
-  lines[#lines + 1] = #list.items > MAX_ITEMS and ("[and %d more]"):format(#list.items - MAX_ITEMS) or nil
+    return (place[1] and table.concat(place, ":") .. ": " or "") .. text.one_line(item.text, 500)
+  end)
   local name = list.title == "" and "Quickfix list" or "Quickfix list of " .. text.one_line(list.title, 60)
-  return { name = name, about = text.count(#list.items, "item"), text = table.concat(lines, "\n") }
+  return { name = name, about = text.count(#list.items, "item"), text = listed }
 end
 
 ---@param output pivi.Output of a git that failed
@@ -74,7 +71,7 @@ local function diff(cwd, max_bytes)
   end
   local about = text.count(select(2, ("\n" .. changes.text):gsub("\ndiff %-%-git ", "")), "file")
   local lines = { changes.text ~= "" and file.decode(changes.text):gsub("\n$", "") or nil }
-  for _, name in ipairs(vim.list_slice(untracked, 1, MAX_ITEMS)) do
+  for _, name in ipairs(vim.list_slice(untracked, 1, listing.MAX_LINES)) do
     lines[#lines + 1] = "Untracked: " .. name
   end
   about = #untracked > 0 and ("%s, %d untracked"):format(about, #untracked) or about

@@ -1,9 +1,6 @@
 -- The keys of the tree and of the changes. Their mappings, their hints and the `g?` list all come from this table.
 
----@class pivi.PageKey
----@field name string of its `<Plug>(pivi-NAME)` mapping, and of the page's action
----@field keys table<string, string> its default key, with the mode
----@field description string
+---@class pivi.PageKey: pivi.Key its name is also that of the page's action
 ---@field hint? string for the bar above the page
 
 local list = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", hint = "keys" }

@@ -1,7 +1,8 @@
 -- A tab page of read-only lines with keys of its own. A line is decorated when it first comes on screen.
 local canvases = require("pivi.view.canvas")
-local keys = require("pivi.branches.keys")
+local keys = require("pivi.ui.keys")
 local notify = require("pivi.notify")
+local page_keys = require("pivi.branches.keys")
 local scheduler = require("pivi.scheduler")
 local scratch = require("pivi.scratch")
 local viewer = require("pivi.ui.viewer")
@@ -32,29 +33,19 @@ local OPTIONS = {
 ---@field actions table<string, fun(line: integer, close: fun())> by the names of its keys
 
 ---@param kind "tree"|"changes"
-local function list_keys(kind)
-  local lines = vim.tbl_map(function(key)
-    return (" %-6s %s"):format(next(key.keys), key.description)
-  end, keys[kind])
-  viewer.float("Keys of the " .. kind, lines)
-end
-
----@param kind "tree"|"changes"
 ---@param buf integer
 ---@param act fun(name: string)
 ---@return string # the bar that names the main keys
 local function map_keys(kind, buf, act)
   local hints = {}
-  for _, key in ipairs(keys[kind]) do
-    local plug, lhs = ("<Plug>(pivi-%s)"):format(key.name), assert(next(key.keys))
+  for _, key in ipairs(page_keys[kind]) do
     -- The viewer has mapped the key that closes.
     if key.name ~= "close" then
-      vim.keymap.set("n", plug, function()
+      keys.map(buf, key, function()
         act(key.name)
-      end, { buffer = buf, desc = key.description })
-      vim.keymap.set("n", lhs, plug, { buffer = buf, desc = key.description, nowait = true })
+      end)
     end
-    hints[#hints + 1] = key.hint and ("%%#PiviTool#%s %%#PiviDim#%s"):format(lhs, key.hint)
+    hints[#hints + 1] = key.hint and ("%%#PiviTool#%s %%#PiviDim#%s"):format(next(key.keys), key.hint)
   end
   return " " .. table.concat(hints, "  ")
 end
@@ -102,7 +93,7 @@ function M.open(kind)
   local shown
   local winbar = map_keys(kind, buf, function(name)
     if name == "keys" then
-      list_keys(kind)
+      keys.show(kind, page_keys[kind], 6)
     elseif shown then
       shown.actions[name](vim.fn.line("."), close)
     end

@@ -10,7 +10,7 @@ local NEAR_MATCHES = 15
 ---@param path string
 ---@return string[]
 function M.lines(path)
-  return text.lines((text.plain(paths.read(path, MAX_FILE_BYTES) or ""):gsub("^\239\187\191", "")))
+  return text.lines(text.without_bom(text.plain(paths.read(path, MAX_FILE_BYTES) or "")))
 end
 
 ---@param lines string[] of a help file

@@ -5,7 +5,7 @@ local buffers = require("pivi.workspace.buffers")
 local config = require("pivi.config")
 local ghost = require("pivi.workspace.ghost")
 local hunks = require("pivi.review.hunks")
-local keys = require("pivi.ui.keys")
+local lent_keys = require("pivi.ui.lent_keys")
 local notify = require("pivi.notify")
 local recall = require("pivi.ui.recall")
 local registry = require("pivi.session.registry")
@@ -191,7 +191,7 @@ function M.start(target, instruction)
   })
   edit.undo = {
     stop,
-    keys.lend(buf, "inline"),
+    lent_keys.lend(buf, "inline"),
     function()
       vim.api.nvim_del_augroup_by_id(group)
     end,

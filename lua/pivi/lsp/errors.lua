@@ -3,6 +3,7 @@ local buffers = require("pivi.workspace.buffers")
 local config = require("pivi.config")
 local diagnostics = require("pivi.lsp.diagnostics")
 local disk = require("pivi.workspace.disk")
+local listing = require("pivi.listing")
 local paths = require("pivi.paths")
 local places = require("pivi.lsp.places")
 local published = require("pivi.lsp.published")
@@ -156,7 +157,7 @@ local function list(watch, errors, cwd)
   local lines = places.describe(vim.list_slice(errors, 1, MAX_ERRORS), cwd)
   local more = math.max(#errors - MAX_ERRORS, 0)
   local count = #lines + more
-  lines[#lines + 1] = more > 0 and ("[and %d more]"):format(more) or nil
+  lines[#lines + 1] = listing.more(more)
   local unsure = watch.unsure
     or vim.iter(errors):any(function(found)
       return not watch.pushed[found.buf] and not vim.api.nvim_buf_is_loaded(found.buf)

@@ -1,11 +1,10 @@
 -- Places that servers name, as lines of `path:line:column: text`. pivi.tools.places reads those back.
 local buffers = require("pivi.workspace.buffers")
+local listing = require("pivi.listing")
 local paths = require("pivi.paths")
 local text = require("pivi.text")
 
 local M = {}
-
-M.MAX_LINES = 300
 
 ---@class pivi.LspPlace
 ---@field uri string
@@ -28,7 +27,7 @@ local function lines_of(uri)
     return vim.api.nvim_buf_get_lines(buf, 0, -1, true)
   end
   local content = path and paths.read(path, buffers.MAX_BYTES) or ""
-  return text.lines((content:gsub("^\239\187\191", "")))
+  return text.lines(text.without_bom(content))
 end
 
 ---@param name string
@@ -58,8 +57,8 @@ end
 function M.describe(places, cwd)
   local files, seen, lines = {}, {}, {}
   for index, place in ipairs(places) do
-    if #lines == M.MAX_LINES then
-      lines[#lines + 1] = ("[and %d more]"):format(#places - index + 1)
+    if #lines == listing.MAX_LINES then
+      lines[#lines + 1] = listing.more(#places - index + 1)
       break
     end
     files[place.uri] = files[place.uri] or lines_of(place.uri)

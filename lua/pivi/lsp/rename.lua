@@ -2,6 +2,7 @@
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
+local listing = require("pivi.listing")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
 local places = require("pivi.lsp.places")
@@ -114,12 +115,9 @@ end
 ---@param new string
 ---@return string? problem
 local function obstacle(session, buf, old, new)
-  if disk.refresh(buf) then
-    return "has changed on disk while the user has unsaved changes in it"
-  end
-  local line = baseline.collision(session, buf, old, patch.hunks(old, new))
-  return save.obstacle(buf, new)
-    or line and ("was changed by the user at line %d while you wrote this call"):format(line)
+  return disk.refresh(buf) and disk.CONFLICT
+    or save.obstacle(buf, new)
+    or baseline.collision(session, buf, old, patch.hunks(old, new))
 end
 
 ---@param session pivi.Session
@@ -130,7 +128,7 @@ end
 ---@return pivi.RenamedFile[]?
 ---@return string? refusal
 local function work_out(session, proposal, files, bufs, new_name)
-  local planned, room, taken = {}, places.MAX_LINES, {}
+  local planned, room, taken = {}, listing.MAX_LINES, {}
   for index, buf in ipairs(bufs) do
     local name, old, version = buffers.name(buf, session.cwd), buffers.text(buf), buffers.version(buf)
     local new, replacements = text_edits.apply(old, proposal.edits[files[index]], proposal.client.offset_encoding)

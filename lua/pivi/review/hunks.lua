@@ -25,16 +25,6 @@ function M.lines(content)
   return text.lines(content:byte(-1) == 10 and content:sub(1, -2) or content)
 end
 
----@param old string
----@param new string
----@return [integer, integer, integer, integer][] # where each change starts and stops in both, in lines above
-local function changes(old, new)
-  return vim.tbl_map(function(hunk)
-    local start, new_start = hunk[1] - math.min(hunk[2], 1), hunk[3] - math.min(hunk[4], 1)
-    return { start, start + hunk[2], new_start, new_start + hunk[4] }
-  end, patch.hunks(old, new))
-end
-
 ---@param start integer
 ---@param old string[]
 ---@param lines string[]
@@ -51,7 +41,7 @@ function M.split(old, new)
   if old == "" or new == "" then
     return { M.new(0, before, new == "" and {} or after) }
   end
-  for _, change in ipairs(changes(old, new)) do
+  for _, change in ipairs(patch.spans(old, new)) do
     local last = joined[#joined]
     local near = last and change[1] - last[2] <= MAX_BRIDGED_LINES
     if near and not table.concat(before, "", last[2] + 1, change[1]):find("[%w\128-\255]") then
@@ -89,7 +79,7 @@ end
 ---@param old string
 ---@param current string
 function M.locate(hunks, old, current)
-  local typed, lines, position, shift, taken_to = changes(old, current), M.lines(current), 1, 0, 0
+  local typed, lines, position, shift, taken_to = patch.spans(old, current), M.lines(current), 1, 0, 0
   for _, hunk in ipairs(hunks) do
     local stop = hunk.start + #hunk.old
     while typed[position] and typed[position][2] <= hunk.start do

@@ -3,7 +3,7 @@ local buffers = require("pivi.workspace.buffers")
 local draw = require("pivi.review.draw")
 local extension_ui = require("pivi.session.extension_ui")
 local hunks = require("pivi.review.hunks")
-local keys = require("pivi.ui.keys")
+local lent_keys = require("pivi.ui.lent_keys")
 local modify = require("pivi.review.modify")
 local notify = require("pivi.notify")
 local recall = require("pivi.ui.recall")
@@ -97,9 +97,9 @@ end
 ---@param review pivi.Review
 local function show(review)
   local session = review.session
-  review.lent = { keys.lend(review.buf, "review") }
+  review.lent = { lent_keys.lend(review.buf, "review") }
   for _, buf in pairs(session and { session.transcript.buf, session.prompt.buf } or {}) do
-    review.lent[#review.lent + 1] = keys.lend(buf, "review")
+    review.lent[#review.lent + 1] = lent_keys.lend(buf, "review")
   end
   vim.b[review.buf].pivi_reviewed = true
   watch(review)
@@ -178,7 +178,7 @@ local function step(review)
   if not vim.iter(review.hunks):any(hunks.waits) then
     return finish(review)
   end
-  keys.renew(review.buf, "review")
+  lent_keys.renew(review.buf, "review")
   draw.update(review, window.find(review))
 end
 

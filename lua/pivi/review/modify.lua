@@ -1,6 +1,6 @@
 -- A window in which the user rewrites a hunk. Saving or closing it keeps the text, and accepts nothing.
 local code = require("pivi.view.code")
-local keys = require("pivi.ui.keys")
+local lent_keys = require("pivi.ui.lent_keys")
 local notify = require("pivi.notify")
 local reveal = require("pivi.workspace.reveal")
 local scratch = require("pivi.scratch")
@@ -71,7 +71,7 @@ function M.open(review, hunk)
     scratch.delete(buf)
     return notify.warn("no room for another window")
   end
-  local draft = { buf = buf, hunk = hunk, origin = origin, give_back = keys.lend(buf, "hunk") }
+  local draft = { buf = buf, hunk = hunk, origin = origin, give_back = lent_keys.lend(buf, "hunk") }
   review.draft = draft
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
   scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })

@@ -28,11 +28,11 @@ function M.between(old, new)
   -- With one more newline, a missing last one is a difference like any other.
   old, new = old .. "\n", new .. "\n"
   local delta, old_bytes, new_bytes, done = {}, measurer(old), measurer(new), 0
-  for position, hunk in ipairs(patch.hunks(old, new)) do
-    local old_start, new_start = hunk[1] - math.min(hunk[2], 1), hunk[3] - math.min(hunk[4], 1)
-    local start, stop = old_bytes(old_start), old_bytes(old_start + hunk[2])
+  for position, span in ipairs(patch.spans(old, new)) do
+    local old_start, old_stop, new_start, new_stop = unpack(span)
+    local start, stop = old_bytes(old_start), old_bytes(old_stop)
     local first = new_bytes(new_start) + 1
-    delta[position], done = { start - done, stop - start, new:sub(first, new_bytes(new_start + hunk[4])) }, stop
+    delta[position], done = { start - done, stop - start, new:sub(first, new_bytes(new_stop)) }, stop
   end
   return delta
 end

@@ -25,15 +25,10 @@ function M.spans(old, new)
   if old == "" or new == "" then
     return old == new and {} or { { start = 0, stop = #M.lines(old), lines = lines, line = 1 } }
   end
-  return vim.tbl_map(function(hunk)
-    local start, line = hunk[1] - math.min(hunk[2], 1), hunk[3] + (hunk[4] == 0 and 1 or 0)
-    return {
-      start = start,
-      stop = start + hunk[2],
-      lines = vim.list_slice(lines, line, line + hunk[4] - 1),
-      line = line,
-    }
-  end, patch.hunks(old, new))
+  return vim.tbl_map(function(span)
+    local start, stop, new_start, new_stop = unpack(span)
+    return { start = start, stop = stop, lines = vim.list_slice(lines, new_start + 1, new_stop), line = new_start + 1 }
+  end, patch.spans(old, new))
 end
 
 ---@param a pivi.LineChange

@@ -1,7 +1,7 @@
 -- The record of what Pi's calls did to files. docs/sessions.md describes its format.
 local buffers = require("pivi.workspace.buffers")
 local deltas = require("pivi.rewind.delta")
-local forms = require("pivi.rewind.form")
+local forms = require("pivi.workspace.form")
 local json = require("pivi.json")
 local notify = require("pivi.notify")
 local shelf = require("pivi.rewind.shelf")

@@ -1,7 +1,7 @@
 -- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
-local file_form = require("pivi.rewind.form")
+local file_form = require("pivi.workspace.form")
 local merge = require("pivi.rewind.merge")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")

@@ -6,7 +6,7 @@ local text = require("pivi.text")
 local M = {}
 
 local CONTEXT_LINES = 3
-M.GAP = "⋯"
+local GAP = "⋯"
 
 ---@class pivi.FileDiff
 ---@field path string
@@ -70,7 +70,7 @@ local function diff_of(path, step, pause)
     if span.line - CONTEXT_LINES - 1 > shown then
       shown = span.line - CONTEXT_LINES - 1
       if position > 1 then
-        add(M.GAP, shown)
+        add(GAP, shown)
       end
     end
     add_up_to(" ", span.line - 1)

@@ -62,7 +62,7 @@ local Session = {}
 Session.__index = Session
 
 ---@return pivi.SessionState
-function M.blank_state()
+local function blank_state()
   return { steering = {}, follow_up = {}, stats = {}, commands = {}, models = {} }
 end
 
@@ -76,7 +76,7 @@ function M.new(number, cwd, role)
     name, label = role, role
   end
   local self = setmetatable({ number = number, label = label, role = role, cwd = cwd, phase = "starting" }, Session)
-  self.state, self.deferred = M.blank_state(), {}
+  self.state, self.deferred = blank_state(), {}
   self.live = live.new(conversations.new())
   self.transcript = transcripts.new(name .. "/transcript", self.live.conversation, function(buf)
     keys.attach(buf, "transcript", role)

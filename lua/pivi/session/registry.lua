@@ -23,6 +23,22 @@ local help
 
 local count = 0
 
+---@param session pivi.Session
+local function remove(session)
+  list = vim.tbl_filter(function(other)
+    return other ~= session
+  end, list)
+end
+
+---@param session pivi.Session
+local function promote(session)
+  if list[1] ~= session then
+    remove(session)
+    table.insert(list, 1, session)
+    session:changed()
+  end
+end
+
 ---Sets up what any use of pivi needs.
 function M.watch_editor()
   if count > 0 or help then
@@ -40,7 +56,7 @@ function M.watch_editor()
     callback = function(event)
       local session = M.of_buffer(event.buf)
       if session and session ~= help then
-        M.promote(session)
+        promote(session)
       end
     end,
   })
@@ -88,22 +104,6 @@ function M.add_help()
   return help
 end
 
----@param session pivi.Session
-local function remove(session)
-  list = vim.tbl_filter(function(other)
-    return other ~= session
-  end, list)
-end
-
----@param session pivi.Session
-function M.promote(session)
-  if list[1] ~= session then
-    remove(session)
-    table.insert(list, 1, session)
-    session:changed()
-  end
-end
-
 ---Frees a stopped session. Its draft goes to `heir`'s prompt, or to recall if that has a draft of its own.
 ---@param session pivi.Session
 ---@param heir pivi.Session
@@ -129,7 +129,7 @@ function M.activate(session)
       discard(other, session)
     end
   end
-  M.promote(session)
+  promote(session)
 end
 
 ---A new active session, with no child yet.

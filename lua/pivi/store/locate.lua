@@ -4,6 +4,7 @@ local config = require("pivi.config")
 local files = require("pivi.store.file")
 local json = require("pivi.json")
 local paths = require("pivi.paths")
+local text = require("pivi.text")
 
 local M = {}
 
@@ -21,7 +22,7 @@ end
 ---@return string?
 local function session_dir_setting(folder)
   local content = paths.read(folder .. "/settings.json", MAX_SETTINGS_BYTES) or ""
-  local settings = json.decode((content:gsub("^\239\187\191", "")))
+  local settings = json.decode(text.without_bom(content))
   return type(settings) == "table" and type(settings.sessionDir) == "string" and settings.sessionDir or nil
 end
 

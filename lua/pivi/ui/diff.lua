@@ -73,7 +73,7 @@ end
 function M.show(call, cwd)
   local path = (tools.place(call, cwd) or { path = "" }).path
   local content = paths.read(path, MAX_FILE_BYTES)
-  local current = content and text.lines((content:gsub("^\239\187\191", ""):gsub("\r\n", "\n"):gsub("\n$", "")))
+  local current = content and text.lines((text.without_bom(content):gsub("\r\n", "\n"):gsub("\n$", "")))
   M.side_by_side(path, cwd, current and M.sides(call.details.diff, current) or assert(M.sides(call.details.diff)))
 end
 

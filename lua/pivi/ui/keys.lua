@@ -1,12 +1,14 @@
--- Every key. The mappings and the `g?` list both come from this table.
+-- The keys of a session's buffers and of reviews, and how any key is mapped and listed for `g?`.
 local M = {}
 
 ---@class pivi.Key
 ---@field name string of its `<Plug>(pivi-NAME)` mapping
 ---@field keys table<string, string|string[]> default keys, with their modes
 ---@field description string
----@field run fun(session: pivi.Session) a key that is lent gets no session
 ---@field when? fun(): boolean the default key keeps its usual meaning unless this holds
+
+---@class pivi.SessionKey: pivi.Key
+---@field run fun(session: pivi.Session) a key that is lent gets no session
 
 ---@param subcommand string
 ---@return fun()
@@ -46,7 +48,7 @@ local list =
 ---@param description string
 ---@param act string in pivi.review.actions
 ---@param argument? any
----@return pivi.Key
+---@return pivi.SessionKey
 local function reviewing(name, keys, description, act, argument)
   local function run()
     require("pivi.review.actions")[act](argument)
@@ -54,7 +56,7 @@ local function reviewing(name, keys, description, act, argument)
   return { name = name, keys = keys, description = description, run = run }
 end
 
----@type table<"transcript"|"prompt"|"review"|"hunk"|"inline", pivi.Key[]>
+---@type table<"transcript"|"prompt"|"review"|"hunk"|"inline", pivi.SessionKey[]>
 M.keys = {
   transcript = {
     {
@@ -158,10 +160,30 @@ M.keys = {
   },
 }
 
+local NOTES = {
+  transcript = { "za zR zM", "Neovim's fold keys open and close entries" },
+  review = { ":close", "Closing the file's window rejects every hunk that waits" },
+}
+
 ---@param key pivi.Key
 ---@return string
-local function plug(key)
+function M.plug(key)
   return ("<Plug>(pivi-%s)"):format(key.name)
+end
+
+---@param buf integer
+---@param key pivi.Key
+---@param run fun()
+---@param only_plug? boolean leaves the default keys out
+function M.map(buf, key, run, only_plug)
+  local plug = M.plug(key)
+  vim.keymap.set({ "n", "x", "o", "i" }, plug, run, { buffer = buf, desc = key.description })
+  for lhs, modes in pairs(only_plug and {} or key.keys) do
+    local rhs = key.when and function()
+      return key.when() and plug or lhs
+    end
+    vim.keymap.set(modes, lhs, rhs or plug, { buffer = buf, desc = key.description, expr = rhs ~= nil, nowait = true })
+  end
 end
 
 ---@param buf integer
@@ -169,130 +191,31 @@ end
 ---@param role "work"|"help"
 function M.attach(buf, part, role)
   -- After a reload the keys are there already, as the user has changed them.
-  local fresh = vim.b[buf].pivi_part == nil
+  local reloaded = vim.b[buf].pivi_part ~= nil
   vim.b[buf].pivi_part, vim.b[buf].pivi_role = part, role
   for _, key in ipairs(M.keys[part]) do
-    vim.keymap.set({ "n", "x", "o", "i" }, plug(key), function()
+    M.map(buf, key, function()
       local session = require("pivi.session.registry").of_buffer(buf)
       if session then
         key.run(session)
       end
-    end, { buffer = buf, desc = key.description })
-    for lhs, modes in pairs(fresh and key.keys or {}) do
-      local rhs = key.when and function()
-        return key.when() and plug(key) or lhs
-      end
-      vim.keymap.set(
-        modes,
-        lhs,
-        rhs or plug(key),
-        { buffer = buf, desc = key.description, expr = rhs ~= nil, nowait = true }
-      )
-    end
+    end, reloaded)
   end
 end
 
----@class pivi.LentMapping
----@field mode string
----@field lhs string
----@field rhs string|function
----@field description string
----@field covered? table the buffer's own, as from maparg()
-
----For each buffer, the parts whose keys it has on loan, and how many hold each.
----@type table<integer, table<string, {holders: integer, mappings: pivi.LentMapping[]}>>
-local loans = {}
-
+---Lists keys as they are mapped now in the current buffer.
 ---@param part string
----@return pivi.LentMapping[]
-local function mappings_of(part)
-  local mappings = {}
-  for _, key in ipairs(M.keys[part]) do
-    for lhs, modes in pairs(vim.tbl_extend("error", key.keys, { [plug(key)] = TYPING })) do
-      for mode in vim.iter({ modes }):flatten() do
-        local rhs = key.keys[lhs] and plug(key) or key.run
-        mappings[#mappings + 1] = { mode = mode, lhs = lhs, rhs = rhs, description = key.description }
-      end
-    end
-  end
-  return mappings
-end
-
----@param mapping pivi.LentMapping
----@return boolean # whether the current buffer still has it
-local function stands(mapping)
-  local present = vim.fn.maparg(mapping.lhs, mapping.mode, false, true)
-  return present.buffer == 1 and present.desc == mapping.description
-end
-
----@param mapping pivi.LentMapping
-local function cover(mapping)
-  local own = vim.fn.maparg(mapping.lhs, mapping.mode, false, true)
-  mapping.covered = own.buffer == 1 and own or nil
-  vim.keymap.set(mapping.mode, mapping.lhs, mapping.rhs, { buffer = 0, desc = mapping.description, nowait = true })
-end
-
----@param mapping pivi.LentMapping
-local function uncover(mapping)
-  if stands(mapping) then
-    vim.keymap.del(mapping.mode, mapping.lhs, { buffer = 0 })
-    vim.tbl_map(vim.fn.mapset, { mapping.covered })
-  end
-end
-
----@param buf integer
----@param mappings pivi.LentMapping[]
----@param act fun(mapping: pivi.LentMapping) runs with that buffer as the current one
-local function for_each(buf, mappings, act)
-  vim.api.nvim_buf_call(buf, function()
-    vim.iter(mappings):each(act)
-  end)
-end
-
----Gives a buffer, which may be the user's, the keys of a part for a while.
----@param buf integer
----@param part "review"|"hunk"|"inline"
----@return fun() give_back
-function M.lend(buf, part)
-  loans[buf] = loans[buf] or {}
-  local loan = loans[buf][part] or { holders = 0, mappings = mappings_of(part) }
-  if loan.holders == 0 then
-    for_each(buf, loan.mappings, cover)
-  end
-  loans[buf][part], loan.holders = loan, loan.holders + 1
-  return function()
-    loan.holders = loan.holders - 1
-    if loan.holders == 0 then
-      loans[buf][part] = nil
-      loans[buf] = next(loans[buf]) and loans[buf] or nil
-      if vim.api.nvim_buf_is_valid(buf) then
-        for_each(buf, loan.mappings, uncover)
-      end
-    end
-  end
-end
-
----Covers what has been mapped over lent keys since, as by a language server's `on_attach`.
----@param buf integer
----@param part "review" on loan to it
-function M.renew(buf, part)
-  for_each(buf, loans[buf][part].mappings, function(mapping)
-    if not stands(mapping) then
-      cover(mapping)
-    end
-  end)
-end
-
----Lists the current buffer's keys as they are mapped now.
-function M.list()
-  local lent, lines = loans[vim.api.nvim_get_current_buf()] or {}, {}
-  local part = lent.hunk and "hunk" or lent.review and "review" or vim.b.pivi_part
+---@param keys pivi.Key[]
+---@param width integer of the keys' column
+---@param note? [string, string] a last row, for what Neovim's own keys do there
+function M.show(part, keys, width, note)
+  local row, lines = (" %%-%ds %%s"):format(width), {}
   local mappings = vim.list_extend(vim.api.nvim_buf_get_keymap(0, "n"), vim.api.nvim_buf_get_keymap(0, "i"))
-  for _, key in ipairs(M.keys[part]) do
+  for _, key in ipairs(keys) do
     local names = {}
     for _, mapping in ipairs(mappings) do
       if
-        not vim.startswith(mapping.lhs, "<Plug>") and (mapping.rhs == plug(key) or mapping.desc == key.description)
+        not vim.startswith(mapping.lhs, "<Plug>") and (mapping.rhs == M.plug(key) or mapping.desc == key.description)
       then
         names[mapping.lhs:gsub("^<C%-(%u)>$", function(letter)
           return ("<C-%s>"):format(letter:lower())
@@ -302,14 +225,17 @@ function M.list()
     end
     names = vim.tbl_keys(names)
     table.sort(names)
-    lines[#lines + 1] = (" %-13s %s"):format(table.concat(names, " "), key.description)
+    lines[#lines + 1] = row:format(table.concat(names, " "), key.description)
   end
-  if part == "transcript" then
-    lines[#lines + 1] = (" %-13s %s"):format("za zR zM", "Neovim's fold keys open and close entries")
-  elseif part == "review" then
-    lines[#lines + 1] = (" %-13s %s"):format(":close", "Closing the file's window rejects every hunk that waits")
-  end
+  lines[#lines + 1] = note and row:format(unpack(note))
   require("pivi.ui.viewer").float("Keys of the " .. part, lines)
+end
+
+---Lists the keys that the current buffer has from this table.
+function M.list()
+  local buf, lent = vim.api.nvim_get_current_buf(), require("pivi.ui.lent_keys")
+  local part = lent.has(buf, "hunk") and "hunk" or lent.has(buf, "review") and "review" or vim.b.pivi_part
+  M.show(part, M.keys[part], 13, NOTES[part])
 end
 
 return M

@@ -1,4 +1,5 @@
 -- A window in which the user edits a text for an extension.
+local keys = require("pivi.ui.keys")
 local recall = require("pivi.ui.recall")
 local scheduler = require("pivi.scheduler")
 local scratch = require("pivi.scratch")
@@ -8,6 +9,10 @@ local M = {}
 
 local MIN_HEIGHT = 5
 
+local SEND = { name = "send", keys = { ["<C-s>"] = { "n", "i" } }, description = "Send the text" }
+local CANCEL = { name = "close", keys = { q = "n" }, description = "Cancel" }
+local LIST = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys" }
+
 ---Only someone who has just sent a command, and typed nothing since, is waiting for the window.
 ---@param session pivi.Session
 ---@return boolean
@@ -16,28 +21,6 @@ local function is_awaited(session)
     and session.prompt:text() == ""
     and not session.state.running
     and (vim.fn.mode(true) == "n" or vim.fn.mode(true) == "i")
-end
-
----@param buf integer
----@param send fun()
----@param cancel fun()
-local function map_keys(buf, send, cancel)
-  local function list()
-    require("pivi.ui.viewer").float("Keys of the dialog", { " <C-s> :w  Send the text", " q :q!     Cancel" })
-  end
-  ---@param name string
-  ---@param lhs string
-  ---@param modes string[]
-  ---@param run fun()
-  ---@param description string
-  local function map(name, lhs, modes, run, description)
-    local plug = ("<Plug>(pivi-%s)"):format(name)
-    vim.keymap.set(modes, plug, run, { buffer = buf, desc = description })
-    vim.keymap.set(modes, lhs, plug, { buffer = buf, desc = description, nowait = true })
-  end
-  map("send", "<C-s>", { "n", "i" }, send, "Send the text")
-  map("close", "q", { "n" }, cancel, "Cancel")
-  map("keys", "g?", { "n" }, list, "List these keys")
 end
 
 ---@param session pivi.Session
@@ -53,7 +36,6 @@ function M.open(session, title, prefill, reply)
   local height = math.min(math.max(#lines + 2, MIN_HEIGHT), math.ceil(vim.o.lines / 3))
   local win = vim.api.nvim_open_win(buf, is_awaited(session), { win = -1, split = "below", height = height })
   vim.b[buf].pivi_title = text.one_line(title)
-  scratch.dress(win, "pivi-dialog", { winbar = " %{b:pivi_title}%<%=<C-s> sends, q cancels ", winfixheight = true })
 
   local closing = scheduler.job(session.label, "close a dialog", function()
     local inside = vim.api.nvim_get_current_buf() == buf
@@ -87,9 +69,15 @@ function M.open(session, title, prefill, reply)
     end
     reply(nil)
   end)
-  map_keys(buf, send, cancel)
+  keys.map(buf, SEND, send)
+  keys.map(buf, CANCEL, cancel)
+  keys.map(buf, LIST, function()
+    keys.show("dialog", { SEND, CANCEL, LIST }, 9, { ":w :q!", "Writing sends too, and quitting cancels" })
+  end)
   vim.api.nvim_create_autocmd("BufUnload", { buffer = buf, callback = cancel })
   vim.api.nvim_create_autocmd("BufWriteCmd", { buffer = buf, callback = send })
+  -- Last, so that the user's FileType autocommand can change the keys.
+  scratch.dress(win, "pivi-dialog", { winbar = " %{b:pivi_title}%<%=<C-s> sends, q cancels ", winfixheight = true })
   return ending(function(written, changed)
     session.prompt:give_back({ changed and written or nil })
   end)

@@ -5,7 +5,7 @@ local M = {}
 
 -- How far around the lines on screen the code is read, to find a string or a comment that they are in.
 M.CONTEXT_LINES = 60
-local MAX_LINE_BYTES = 1000
+M.MAX_LINE_BYTES = 1000
 
 local ALIASES = { shell = "sh", console = "sh", golang = "go", ["c++"] = "cpp", ["c#"] = "cs", ts = "typescript" }
 
@@ -143,7 +143,7 @@ function M.paint(canvas, filetype, margin_of)
   local first = math.max(canvas.from - M.CONTEXT_LINES, 1)
   local lines, margins = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count)), {}
   for number, line in ipairs(lines) do
-    margins[number] = #line <= MAX_LINE_BYTES and (margin_of and margin_of(line) or not margin_of and 0) or #line
+    margins[number] = #line <= M.MAX_LINE_BYTES and (margin_of and margin_of(line) or not margin_of and 0) or #line
     lines[number] = line:sub(margins[number] + 1)
   end
   ---@type pivi.Excerpt

@@ -3,8 +3,6 @@ local code = require("pivi.view.code")
 
 local M = {}
 
-local MAX_COLOURED_BYTES = 1000
-
 ---@alias pivi.VirtualLine [string, string|(string|integer)[]][]
 
 ---@param lines string[]
@@ -13,7 +11,7 @@ local MAX_COLOURED_BYTES = 1000
 local function colours_of(lines, filetype)
   local colours, short = {}, {}
   for number, line in ipairs(lines) do
-    colours[number], short[number] = {}, #line <= MAX_COLOURED_BYTES and line or ""
+    colours[number], short[number] = {}, #line <= code.MAX_LINE_BYTES and line or ""
   end
   code.paint_excerpt({
     lines = short,

@@ -103,7 +103,7 @@ end
 ---@param buf integer
 ---@param current string its text
 ---@param hunks pivi.Hunk[] of an edit to that text
----@return integer? line one that the user has written since, and that the edit would change
+---@return string? problem if the edit would change a line that the user has written since
 ---@return table<string, true> typed for `take`, after the edit
 function M.collision(session, buf, current, hunks)
   local baseline = (baselines[session] or {})[buf]
@@ -124,7 +124,7 @@ function M.collision(session, buf, current, hunks)
   for _, hunk in ipairs(hunks) do
     for line = hunk[1], hunk[1] + hunk[2] - 1 do
       if fresh[line] or baseline.typed[lines[line]] then
-        return line, typed
+        return ("was changed by the user at line %d while you wrote this call"):format(line), typed
       end
     end
   end

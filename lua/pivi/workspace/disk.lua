@@ -6,6 +6,9 @@ local text = require("pivi.text")
 
 local M = {}
 
+-- What the model is told of a file for which `refresh` finds a conflict.
+M.CONFLICT = "has changed on disk while the user has unsaved changes in it"
+
 ---@param buf integer
 ---@return boolean
 local function exists(buf)

@@ -4,6 +4,7 @@ local buffers = require("pivi.workspace.buffers")
 local commit = require("pivi.workspace.commit")
 local config = require("pivi.config")
 local disk = require("pivi.workspace.disk")
+local forms = require("pivi.workspace.form")
 local notify = require("pivi.notify")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
@@ -62,7 +63,7 @@ local function open(args, may_be_new)
   if not buf then
     return nil, problem
   elseif disk.refresh(buf) then
-    return nil, "has changed on disk while the user has unsaved changes in it. Ask the user which to keep"
+    return nil, disk.CONFLICT .. ". Ask the user which to keep"
   end
   problem = buffers.too_large(buffers.size(buf)) or buffers.text(buf):find("\0", 1, true) and "is a binary file"
   return not problem and buf or nil, problem
@@ -136,19 +137,13 @@ end
 ---@return pivi.Saved|{needsReview: true}|nil # with no refusal either, a review answers later
 ---@return string? refusal
 local function propose(buf, args, caller, discard)
-  local old, new = buffers.text(buf), text.whole(text.of(args.text))
-  new = vim.bo[buf].fileformat == "dos" and new:gsub("\r\n", "\n") or new
-  -- 'bomb' writes the byte-order mark.
-  new = vim.bo[buf].bomb and new:gsub("^\239\187\191", "") or new
+  local old = buffers.text(buf)
+  local new = forms.fit(text.whole(text.of(args.text)), forms.of(buf)) --[[@as string]]
   local problem = save.obstacle(buf, new)
   local hunks = problem and {} or patch.hunks(old, new)
-  local line, typed = baseline.collision(caller.session, buf, old, hunks)
-  if problem or line then
-    return refuse(
-      args,
-      caller,
-      problem or ("was changed by the user at line %d while you wrote this call. Read it again"):format(line)
-    )
+  local collision, typed = baseline.collision(caller.session, buf, old, hunks)
+  if problem or collision then
+    return refuse(args, caller, problem or collision .. ". Read it again")
   end
   local change = { session = caller.session, call = text.of(args.call), buf = buf, old = old, new = new }
   if args.patient then

@@ -24,6 +24,16 @@ end
 
 ---@param old string
 ---@param new string
+---@return [integer, integer, integer, integer][] # where each change starts and stops in both, in lines above
+function M.spans(old, new)
+  return vim.tbl_map(function(hunk)
+    local start, new_start = hunk[1] - math.min(hunk[2], 1), hunk[3] - math.min(hunk[4], 1)
+    return { start, start + hunk[2], new_start, new_start + hunk[4] }
+  end, M.hunks(old, new))
+end
+
+---@param old string
+---@param new string
 ---@return string
 function M.unified(old, new)
   return diff(old, new, { ctxlen = 2 }) --[[@as string]]

@@ -61,7 +61,7 @@ local function differs_from_file(buf)
   ---@param content string
   ---@return string
   local function bare(content)
-    return (content:gsub("^\239\187\191", ""):gsub("[\r\n]", ""))
+    return (text.without_bom(content):gsub("[\r\n]", ""))
   end
   return stored and bare(stored) ~= bare(buffers.text(buf)) or false
 end

@@ -1,26 +1,14 @@
 -- The tools that look at the editor: nvim_buffers and nvim_diagnostics.
 local buffers = require("pivi.workspace.buffers")
+local listing = require("pivi.listing")
 local paths = require("pivi.paths")
 local source = require("pivi.ui.source")
 local text = require("pivi.text")
 
 local M = {}
 
-local MAX_LINES = 300
-
 M.SEVERITIES = { error = 1, warning = 2, info = 3, hint = 4 }
 local SEVERITY_NAMES = { "error", "warning", "info", "hint" }
-
----@generic T
----@param items T[]
----@param describe fun(item: T): string
----@param none string
----@return string
-local function listing(items, describe, none)
-  local lines = vim.tbl_map(describe, vim.list_slice(items, 1, MAX_LINES))
-  lines[#lines + 1] = #items > MAX_LINES and ("[and %d more]"):format(#items - MAX_LINES) or nil
-  return #items == 0 and none or table.concat(lines, "\n")
-end
 
 ---@param _ table
 ---@param caller pivi.Caller
@@ -30,7 +18,7 @@ function M.buffers(_, caller)
   local listed = vim.tbl_filter(function(buf)
     return vim.bo[buf].buflisted
   end, vim.api.nvim_list_bufs())
-  return listing(listed, function(buf)
+  return listing.of(listed, function(buf)
     local options, loaded = vim.bo[buf], vim.api.nvim_buf_is_loaded(buf)
     local facts = { loaded and text.count(vim.api.nvim_buf_line_count(buf), "line") or "not loaded" }
     facts[#facts + 1] = options.filetype ~= "" and options.filetype or nil
@@ -41,6 +29,29 @@ function M.buffers(_, caller)
     facts[#facts + 1] = options.modified and "unsaved" or nil
     return ("%s (%s)"):format(buffers.name(buf, caller.session.cwd), table.concat(facts, ", "))
   end, "No buffer is open.")
+end
+
+---@param cwd string
+---@param buf? integer every buffer by default
+---@param severity? string the mildest to list
+---@return string
+function M.list_diagnostics(cwd, buf, severity)
+  local list = vim.tbl_filter(function(diagnostic)
+    return vim.api.nvim_buf_is_valid(diagnostic.bufnr)
+  end, vim.diagnostic.get(buf, { severity = { min = M.SEVERITIES[severity] or M.SEVERITIES.hint } }))
+  table.sort(list, function(a, b)
+    for _, field in ipairs({ "severity", "bufnr", "lnum", "col", "message" }) do
+      if a[field] ~= b[field] then
+        return a[field] < b[field]
+      end
+    end
+    return false
+  end)
+  return listing.of(list, function(found)
+    local origin = found.source and (" [%s]"):format(text.one_line(tostring(found.source))) or ""
+    local place = ("%s:%d:%d"):format(buffers.name(found.bufnr, cwd), found.lnum + 1, found.col + 1)
+    return ("%s: %s: %s%s"):format(place, SEVERITY_NAMES[found.severity], text.one_line(found.message, 500), origin)
+  end, "No diagnostics.")
 end
 
 ---@param args {path?: string, severity?: string}
@@ -55,22 +66,7 @@ function M.diagnostics(args, caller)
       return nil, args.path .. " is not open in the editor, so it has no diagnostics."
     end
   end
-  local list = vim.tbl_filter(function(diagnostic)
-    return vim.api.nvim_buf_is_valid(diagnostic.bufnr)
-  end, vim.diagnostic.get(buf, { severity = { min = M.SEVERITIES[args.severity] or M.SEVERITIES.hint } }))
-  table.sort(list, function(a, b)
-    for _, field in ipairs({ "severity", "bufnr", "lnum", "col", "message" }) do
-      if a[field] ~= b[field] then
-        return a[field] < b[field]
-      end
-    end
-    return false
-  end)
-  return listing(list, function(found)
-    local origin = found.source and (" [%s]"):format(text.one_line(tostring(found.source))) or ""
-    local place = ("%s:%d:%d"):format(buffers.name(found.bufnr, cwd), found.lnum + 1, found.col + 1)
-    return ("%s: %s: %s%s"):format(place, SEVERITY_NAMES[found.severity], text.one_line(found.message, 500), origin)
-  end, "No diagnostics.")
+  return M.list_diagnostics(cwd, buf, args.severity)
 end
 
 return M

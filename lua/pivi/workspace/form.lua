@@ -1,9 +1,10 @@
 -- A file's form: the line ends, encoding and byte-order mark that its buffer's text does not hold.
+local text = require("pivi.text")
+
 local M = {}
 
 local TYPES = { fileformat = "string", fileencoding = "string", bomb = "boolean" }
 local LINE_ENDS = { unix = true, dos = true, mac = true }
-local MARK = "^\239\187\191"
 
 ---@class pivi.Form
 ---@field fileformat? string
@@ -45,7 +46,7 @@ end
 ---@return string? # as a buffer of that form has it
 function M.fit(content, form)
   content = content and form.fileformat == "dos" and content:gsub("\r\n", "\n") or content
-  return content and form.bomb and content:gsub(MARK, "") or content
+  return content and form.bomb and text.without_bom(content) or content
 end
 
 ---@param content string
@@ -56,7 +57,7 @@ local function misread(content, form)
   return {
     fileformat = form.fileformat == "unix" and all_crlf or form.fileformat ~= "unix" and not content:find("\n"),
     fileencoding = form.fileencoding:find("^[^u]") and not content:find("[\128-\255]"),
-    bomb = not form.bomb and content:find(MARK) ~= nil,
+    bomb = not form.bomb and vim.startswith(content, text.BOM),
   }
 end
 
