@@ -162,6 +162,18 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 		return document.querySelector("#found").textContent
 	})`, "Match 1 of 3.")
 
+	// A search leaves a timer behind after a resize. Here it fires at once, and must spare the check's selection.
+	p.has(`import("/page/screen.js").then(async ({ terminal }) => {
+		const real = { setTimeout, clearTimeout }, timers = new Set()
+		Object.assign(window, { setTimeout: (fire) => (timers.add(fire), fire), clearTimeout: (fire) => timers.delete(fire) })
+		document.querySelector("#next").click()
+		await terminal.resize(41, 8)
+		document.querySelector("#check").click()
+		Object.assign(window, real)
+		timers.forEach((fire) => fire())
+		return terminal.getSelection()
+	})`, failure)
+
 	p.click("check")
 	p.copiesTheFailure()
 	for _, size := range [][3]string{{"columns", "100", "100 by 8"}, {"columns", "21", "21 by 8"}, {"rows", "12", "21 by 12"}} {

@@ -53,7 +53,7 @@ function check() {
   const failure = find(all, failed.lines, -1);
   const [top, bottom] = [failure[0], failure.at(-1)];
   if (!top || !bottom) return say("found", "The failure is no longer in the history.", "bad");
-  search.clearDecorations();
+  endSearch();
   terminal.selectLines(top.row, bottom.lastRow);
   failureIsSelected = true;
   terminal.scrollToLine(Math.max(top.row - 1, bottom.lastRow - terminal.rows + 1));
@@ -76,12 +76,23 @@ async function copy() {
 }
 
 const query = element("query", HTMLInputElement);
-const search = new SearchAddon.SearchAddon();
-terminal.loadAddon(search);
 let matches = { resultIndex: -1, resultCount: 0 };
-search.onDidChangeResults((results) => {
-  matches = results;
-});
+let search = newSearch();
+
+function newSearch() {
+  const addon = new SearchAddon.SearchAddon();
+  terminal.loadAddon(addon);
+  addon.onDidChangeResults((results) => {
+    matches = results;
+  });
+  return addon;
+}
+
+/** An addon that is only cleared keeps its refresh timer, which then drops whatever is selected. */
+function endSearch() {
+  search.dispose();
+  search = newSearch();
+}
 
 /** @param {"findNext" | "findPrevious"} direction */
 function step(direction) {
@@ -103,7 +114,7 @@ function step(direction) {
 }
 
 // A match or a selection is a range of cells, which hold other text once the lines have wrapped anew.
-terminal.onResize(() => search.clearDecorations());
+terminal.onResize(endSearch);
 // xterm.js drops the selection itself after a change of rows, so this has to come later.
 terminal.onResize(() => queueMicrotask(() => (failureIsSelected ? check() : terminal.clearSelection())));
 terminal.element?.addEventListener("pointerdown", () => {
