@@ -1,0 +1,9 @@
+package shard3
+
+import (
+	"testing"
+
+	"pivi/internal/featuretest"
+)
+
+func TestFeatures(t *testing.T) { featuretest.RunShard(t) }
