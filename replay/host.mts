@@ -13,6 +13,8 @@ interface Setup {
   compiled: string;
   columns: number;
   rows: number;
+  maxFrameBytes: number;
+  tooLarge: string;
 }
 
 interface Step {
@@ -155,6 +157,8 @@ function render(component: Component, width: number): string[] {
   if (!Array.isArray(lines)) fail(`render must return an array of strings, not ${show(lines)}`);
   const odd = lines.findIndex((line) => typeof line !== "string");
   if (odd >= 0) fail(`render must return an array of strings, but item ${odd} is ${show(lines[odd])}`);
+  // Before anything copies it. A string has at least as many bytes as its length.
+  if (lines.reduce((size, line) => size + line.length, 0) > setup.maxFrameBytes) fail(setup.tooLarge);
   return [...lines];
 }
 

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
@@ -66,6 +67,7 @@ func loadModule(ctx context.Context, path string, host Host) (*nodeComponent, er
 	setup, err := json.Marshal(map[string]any{
 		"module": file, "piPackage": place.Tools.PiPackage, "compiled": filepath.Join(place.Tools.Cache, "jiti"),
 		"columns": first.Width, "rows": first.Rows,
+		"maxFrameBytes": maxFrameBytes, "tooLarge": errFrameTooLarge.Error(),
 	})
 	if err != nil {
 		return nil, err
@@ -117,7 +119,24 @@ func (c *nodeComponent) start(ctx context.Context, place replayenv.Place, argv [
 	c.requests, c.replies, c.lines = requests, replies, bufio.NewScanner(replies)
 	const longestEscape = len(`\u001b`)
 	c.lines.Buffer(nil, (longestEscape+1)*maxFrameBytes)
+	c.lines.Split(splitLongLines())
 	return nil
+}
+
+// splitLongLines searches each byte once. [bufio.ScanLines] starts over after every read of the pipe,
+// which takes quadratic time.
+func splitLongLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, _ bool) (int, []byte, error) {
+		found := bytes.IndexByte(data[searched:], '\n')
+		if found < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		end := searched + found
+		searched = 0
+		return end + 1, data[:end], nil
+	}
 }
 
 // Close ends Node, with whatever the module started.

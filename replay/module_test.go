@@ -178,15 +178,17 @@ func TestBadModules(t *testing.T) {
 		`export default () => new Promise(() => {});`: "a promise that never settles",
 		`console.log("bye"); process.exit(0);`:        "loading it ended the Node process (exit status 0); it printed:\n    bye",
 
-		withMethods(`handleInput: 1`):                               "handleInput must be a function, not 1",
-		withMethods(`render: () => "text"`):                         "the first render: render must return an array of strings, not 'text'",
-		withMethods(`render: () => ["a", , "b"]`):                   "item 1 is undefined",
-		withMethods(`render: () => ["x".repeat(60 << 20)]`):         "larger than the limit of 8 MiB",
-		withMethods(`handleInput(d) { if (d == "b") d.no.way; }`):   "action 2 (key b): handleInput threw TypeError",
-		withMethods(`async handleInput(d) { throw new Error(d); }`): "action 1 (key a): handleInput threw Error: a",
-		withMethods(`handleInput() { Promise.reject("stray"); }`):   "a promise made now or earlier threw 'stray'",
-		withMethods(`handleInput() { process.exit(3); }`):           "action 1 (key a): handleInput or render ended the Node process (exit status 3)",
-		withMethods(`handleInput() { process.kill(process.pid); }`): "signal: terminated",
+		withMethods(`handleInput: 1`):                                "handleInput must be a function, not 1",
+		withMethods(`render: () => "text"`):                          "the first render: render must return an array of strings, not 'text'",
+		withMethods(`render: () => ["a", , "b"]`):                    "item 1 is undefined",
+		withMethods(`render: () => ["x".repeat(60 << 20)]`):          "larger than the limit of 8 MiB",
+		withMethods(`render: () => Array(99).fill("x".repeat(1e8))`): "larger than the limit of 8 MiB",
+		withMethods(`render: () => ["é".repeat(5 << 20)]`):           "larger than the limit of 8 MiB",
+		withMethods(`handleInput(d) { if (d == "b") d.no.way; }`):    "action 2 (key b): handleInput threw TypeError",
+		withMethods(`async handleInput(d) { throw new Error(d); }`):  "action 1 (key a): handleInput threw Error: a",
+		withMethods(`handleInput() { Promise.reject("stray"); }`):    "a promise made now or earlier threw 'stray'",
+		withMethods(`handleInput() { process.exit(3); }`):            "action 1 (key a): handleInput or render ended the Node process (exit status 3)",
+		withMethods(`handleInput() { process.kill(process.pid); }`):  "signal: terminated",
 	} {
 		_, err := replay.Run(s.ctx, s.module(source), replay.Options{}, pressed("a", "b", "c"))
 		wantFailure(t, err, want)
