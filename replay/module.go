@@ -2,18 +2,19 @@ package replay
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
+	"pivi/internal/bounded"
 	"pivi/internal/replayenv"
 	"pivi/internal/tether"
 	"pivi/internal/toolchain"
@@ -43,7 +44,7 @@ type nodeComponent struct {
 	host              Host
 	node              *tether.Program
 	requests, replies *os.File
-	lines             *bufio.Scanner
+	lines             *bufio.Reader
 	printed           tether.Tail
 }
 
@@ -116,27 +117,8 @@ func (c *nodeComponent) start(ctx context.Context, place replayenv.Place, argv [
 	if c.node, err = tether.Start(ctx, cmd); err != nil {
 		return errors.Join(err, requests.Close(), replies.Close())
 	}
-	c.requests, c.replies, c.lines = requests, replies, bufio.NewScanner(replies)
-	const longestEscape = len(`\u001b`)
-	c.lines.Buffer(nil, (longestEscape+1)*maxFrameBytes)
-	c.lines.Split(splitLongLines())
+	c.requests, c.replies, c.lines = requests, replies, bufio.NewReaderSize(replies, 64<<10)
 	return nil
-}
-
-// splitLongLines searches each byte once. [bufio.ScanLines] starts over after every read of the pipe,
-// which takes quadratic time.
-func splitLongLines() bufio.SplitFunc {
-	searched := 0
-	return func(data []byte, _ bool) (int, []byte, error) {
-		found := bytes.IndexByte(data[searched:], '\n')
-		if found < 0 {
-			searched = len(data)
-			return 0, nil, nil
-		}
-		end := searched + found
-		searched = 0
-		return end + 1, data[:end], nil
-	}
 }
 
 // Close ends Node, with whatever the module started.
@@ -200,15 +182,17 @@ func (c *nodeComponent) receive(running string, deadline time.Duration) ([]strin
 	if err := c.replies.SetReadDeadline(time.Now().Add(deadline)); err != nil {
 		return nil, err
 	}
-	if !c.lines.Scan() || c.lines.Err() != nil {
-		return nil, c.explainSilence(running, deadline)
+	const longestEscape = len(`\u001b`)
+	line, err := bounded.ReadLine(c.lines, (longestEscape+1)*maxFrameBytes)
+	if err != nil {
+		return nil, c.explainSilence(err, running, deadline)
 	}
 	var reply struct {
 		Lines   []string
 		Renders int
 		Error   string
 	}
-	if json.Unmarshal(c.lines.Bytes(), &reply) != nil {
+	if json.Unmarshal(line, &reply) != nil {
 		return nil, errors.New("the module wrote to descriptor 4, which the replay uses")
 	}
 	if reply.Error != "" {
@@ -220,8 +204,8 @@ func (c *nodeComponent) receive(running string, deadline time.Duration) ([]strin
 	return reply.Lines, nil
 }
 
-func (c *nodeComponent) explainSilence(running string, deadline time.Duration) error {
-	if c.lines.Err() == nil {
+func (c *nodeComponent) explainSilence(err error, running string, deadline time.Duration) error {
+	if errors.Is(err, io.EOF) {
 		// Node has closed its end, so it is on its way out, with a status that a kill would hide.
 		select {
 		case <-c.node.Exited:
@@ -229,7 +213,7 @@ func (c *nodeComponent) explainSilence(running string, deadline time.Duration) e
 		}
 	}
 	status := cmp.Or(c.node.End(), errors.New("exit status 0"))
-	switch err := c.lines.Err(); {
+	switch {
 	case errors.Is(err, bufio.ErrTooLong):
 		return errFrameTooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):

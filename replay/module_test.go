@@ -178,6 +178,8 @@ func TestBadModules(t *testing.T) {
 		`export default () => new Promise(() => {});`: "a promise that never settles",
 		`console.log("bye"); process.exit(0);`:        "loading it ended the Node process (exit status 0); it printed:\n    bye",
 
+		`import { writeSync } from "node:fs"; for (;;) writeSync(4, Buffer.alloc(1 << 20));`: "larger than the limit of 8 MiB",
+
 		withMethods(`handleInput: 1`):                                "handleInput must be a function, not 1",
 		withMethods(`render: () => "text"`):                          "the first render: render must return an array of strings, not 'text'",
 		withMethods(`render: () => ["a", , "b"]`):                    "item 1 is undefined",

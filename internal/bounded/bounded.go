@@ -1,4 +1,4 @@
-// Package bounded reads files that a user names, up to a limit.
+// Package bounded reads files and lines up to a limit.
 package bounded
 
 import (
