@@ -186,6 +186,18 @@ Feature: Restored history
     And the transcript does not contain "apple"
     And the Lua expression "require('pivi').descriptor().id == 'harbour-session'" is true
 
+  Scenario: What an extension says of its move stays in the history that it moved to, and in no later one
+    Given Pi has the extension "fixtures/extensions/travel.ts"
+    And Pi has the stored session "fixtures/sessions/branched.jsonl"
+    When I run ":Pi resume"
+    And I run ":Pi /tour b0000002"
+    And Pi is idle
+    Then the transcript contains "Abandoned ripens first."
+    And the transcript contains "This is b0000002."
+    When I run ":Pi /leaf e0000007"
+    Then the transcript does not contain "Abandoned ripens first."
+    And the transcript does not contain "This is b0000002."
+
   Scenario: 2,000 messages are restored and restarted in slices
     Given Pi has the extension "fixtures/extensions/travel.ts"
     And Pi has the stored session "fixtures/sessions/harbour.jsonl", grown to 2000 messages

@@ -328,6 +328,21 @@ Feature: Changes and rewind
       And the file "src/[new] %.txt" does not exist
       And the transcript does not contain "Split."
 
+    Scenario: A move that is asked for as soon as the last has arrived has its say in the transcript too
+      When I run Lua:
+        """
+        vim.api.nvim_buf_attach(vim.fn.bufnr("pivi://*/prompt"), false, { on_lines = function()
+          vim.schedule(function() vim.cmd("autocmd BufWritePre *new* throw 'no'\nPi rewind undo") end)
+          return true
+        end })
+        """
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the editor reports the error "src/[new] %.txt could not be saved"
+      And the transcript contains "Rewound the conversation and 2 files"
+      And the transcript contains "nothing was rewound"
+
     Scenario: A rewind is refused during a run
       Given the model holds its next reply
       And the model replies "Thought."

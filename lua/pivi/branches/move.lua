@@ -166,7 +166,8 @@ local function arrive(session, move, tree, done)
     restore.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
   end
   offer_draft(session, move.prompt)
-  history.check(session, function()
+  history.check(session)
+  history.when_checked(session, function()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
     local apart = trees.count_files(vim.list_extend(undone, redone))
     if move.files then
@@ -226,17 +227,9 @@ end
 ---Messages wait until the move has ended.
 ---@param session pivi.Session
 ---@param kind pivi.MoveKind
----@param turn? string its id
-function M.go(session, kind, turn)
-  if M.refused(session) then
-    return
-  end
-  -- At once, so that keys which are typed for the prompt do not go to a file.
-  if kind == "fork" or kind == "rewind" then
-    panel.focus_prompt(session)
-  else
-    panel.show(session)
-  end
+---@param turn? string
+local function start(session, kind, turn)
+  extension_ui.forget_notices(session)
   local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
   moving[session], statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
   session:changed()
@@ -254,6 +247,26 @@ function M.go(session, kind, turn)
   end, function()
     moving[session], statuses[slash.MOVE] = nil, nil
     release()
+  end)
+end
+
+---@param session pivi.Session
+---@param kind pivi.MoveKind
+---@param turn? string its id
+function M.go(session, kind, turn)
+  if M.refused(session) then
+    return
+  end
+  -- At once, so that keys which are typed for the prompt do not go to a file.
+  if kind == "fork" or kind == "rewind" then
+    panel.focus_prompt(session)
+  else
+    panel.show(session)
+  end
+  history.when_checked(session, function()
+    if not M.refused(session) then
+      start(session, kind, turn)
+    end
   end)
 end
 

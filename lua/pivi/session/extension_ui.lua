@@ -12,6 +12,7 @@ local MAX_LINE_BYTES = 2000
 ---@field statuses table<string, string>
 ---@field widgets table<string, {lines: string[], below: boolean}>
 ---@field title? string
+---@field notices {level: string, message: string, live: pivi.Live}[] in the transcript, since the user's last request
 
 ---@type table<pivi.Session, pivi.ExtensionUi>
 local shown = setmetatable({}, { __mode = "k" })
@@ -19,7 +20,7 @@ local shown = setmetatable({}, { __mode = "k" })
 ---@param session pivi.Session
 ---@return pivi.ExtensionUi
 function M.of(session)
-  shown[session] = shown[session] or { statuses = {}, widgets = {} }
+  shown[session] = shown[session] or { statuses = {}, widgets = {}, notices = {} }
   return shown[session]
 end
 
@@ -39,6 +40,22 @@ local function draw_widgets(session)
   session.prompt:show_widgets(above, below)
 end
 
+---Brings the recent notices along, if the history has been loaded anew since.
+---@param session pivi.Session
+function M.keep_notices(session)
+  for _, notice in ipairs(M.of(session).notices) do
+    if notice.live ~= session.live then
+      notice.live = session.live
+      session.live.conversation:append(entries.notice(notice.level, notice.message))
+    end
+  end
+end
+
+---@param session pivi.Session whose user asks for something new
+function M.forget_notices(session)
+  M.of(session).notices = {}
+end
+
 ---Shows a message's start, and keeps all of a longer one in the transcript.
 ---@param session pivi.Session
 ---@param level any
@@ -46,7 +63,9 @@ end
 function M.notice(session, level, message)
   message = text.plain(message)
   if not notify.brief(level, message) then
-    session.live.conversation:append(entries.notice(level == "error" and "error" or "warning", message))
+    level = level == "error" and "error" or "warning"
+    session.live.conversation:append(entries.notice(level, message))
+    table.insert(M.of(session).notices, { level = level, message = message, live = session.live })
   end
 end
 

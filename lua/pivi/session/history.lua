@@ -2,6 +2,7 @@
 local branches = require("pivi.store.branch")
 local conversations = require("pivi.conversation")
 local entries = require("pivi.conversation.entries")
+local extension_ui = require("pivi.session.extension_ui")
 local files = require("pivi.store.file")
 local scheduler = require("pivi.scheduler")
 local state = require("pivi.session.state")
@@ -13,6 +14,10 @@ local M = {}
 ---@field last? string the last entry in file order
 ---@field leaf? string
 ---@field trusted? boolean an old file: Pi gives its entries new ids, so they cannot be compared
+
+---@class pivi.Check of the history, while it is under way
+---@field actions fun()[] that wait for its end
+---@field again? true another is to follow
 
 ---@class pivi.Source
 ---@field version integer
@@ -162,27 +167,39 @@ end
 
 ---Confirms the history after something that may have changed it unseen. Messages wait meanwhile.
 ---@param session pivi.Session
----@param callback? fun() called once the transcript shows Pi's branch, unless Pi ends first
-function M.check(session, callback)
-  if session.checking then
-    session.checking, session.checked = "again", callback or session.checked
+function M.check(session)
+  if session.check then
+    session.check.again = true
     return
   end
-  local release = session.outbox:hold()
-  session.checking, session.stale, session.checked = "once", false, callback
+  local check, release = { actions = {} }, session.outbox:hold()
+  session.check, session.stale = check, false
   state.refresh_commands(session)
   M.confirm(session, function(problem)
-    local again = session.checking == "again"
-    session.checking = nil
+    session.check = nil
     release()
     if problem then
-      require("pivi.session.lifecycle").refuse_history(session, problem)
-    elseif again then
-      M.check(session, session.checked)
-    elseif session.checked then
-      session.checked()
+      return require("pivi.session.lifecycle").refuse_history(session, problem)
+    end
+    extension_ui.keep_notices(session)
+    if check.again then
+      M.check(session)
+    end
+    for _, action in ipairs(check.actions) do
+      M.when_checked(session, action)
     end
   end)
+end
+
+---A check may replace the transcript, and what was added to it meanwhile.
+---@param session pivi.Session
+---@param action fun() called once the transcript shows Pi's branch, unless Pi ends first
+function M.when_checked(session, action)
+  if session.check then
+    table.insert(session.check.actions, action)
+  else
+    action()
+  end
 end
 
 return M

@@ -50,8 +50,7 @@ local M = {}
 ---@field shell? integer the entry of the user's running shell command
 ---@field mark? pivi.Mark
 ---@field stale? boolean the history may differ from Pi's; checked when the run ends
----@field checking? "once"|"again" a check of the history is under way, and whether another is to follow
----@field checked? fun() called when that check has ended
+---@field check? pivi.Check
 ---@field stored? string the id of the last session that was read from a file, and so is not empty
 ---@field target? pivi.Target what the child was asked for, until it is ready
 ---@field place? pivi.Place from before a reload, until the history is back

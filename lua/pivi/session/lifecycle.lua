@@ -22,7 +22,7 @@ local M = {}
 local function detach(session, phase, callback)
   local child = session.child or session.leaving
   session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
-  session.restoring, session.checking, session.stale = false, nil, false
+  session.restoring, session.check, session.stale = false, nil, false
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
   extension_ui.reset(session)
   if session.cancel_loading then

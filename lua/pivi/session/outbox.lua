@@ -1,5 +1,6 @@
 -- Looks after the user's text until Pi has stored it. Whatever Pi does not take goes back to the prompt.
 local entries = require("pivi.conversation.entries")
+local extension_ui = require("pivi.session.extension_ui")
 local notify = require("pivi.notify")
 local scheduler = require("pivi.scheduler")
 local shell = require("pivi.session.shell")
@@ -158,6 +159,7 @@ end
 ---@return string? refusal
 function Outbox:dispatch(message)
   local session = self.session
+  extension_ui.forget_notices(session)
   if message.kind == "shell" then
     return shell.run(session, message.text)
   end
