@@ -84,7 +84,7 @@ func (c *Console) Finished(scenario Scenario, violations []Violation) {
 		if scenario.Status == Fail || len(violations) > 0 {
 			c.failed++
 		}
-		return ProgressLine(c.done, c.total, scenario, violations) + "\n"
+		return ProgressLine(c.done, c.total, scenario, violations) + "\n" + scenario.cause()
 	})
 }
 

@@ -36,6 +36,25 @@ func TestStatusesComeFromTheRun(t *testing.T) {
 	}
 }
 
+func TestAFailureIsExplainedAsItHappens(t *testing.T) {
+	var out strings.Builder
+	console := NewConsole(&out)
+	defer console.Begin(3)()
+	console.Finished(Scenario{Name: "a", Location: "f:1", Status: Pass}, nil)
+	console.Finished(Scenario{
+		Name: "b", Location: "f:3", Status: Fail, Error: "expected \x1b\nseen: b", Evidence: Evidence{StepLocation: "f:5"},
+	}, nil)
+	console.Finished(Scenario{Name: "c", Location: "f:7", Status: Fail, Error: "no sandbox"}, nil)
+	if diff := cmp.Diff(`[1/3] pass   0.0 s  f:1  a
+[2/3] FAIL   0.0 s  f:3  b
+    f:5: expected \x1b
+[3/3] FAIL   0.0 s  f:7  c
+    no sandbox
+`, out.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestTheViews(t *testing.T) {
 	result := Result{
 		DurationMS: 2500,

@@ -50,6 +50,15 @@ func (s Scenario) failure() string {
 		quoted("End of Pi's stderr", s.Evidence.PiStderr) + s.advice()
 }
 
+// cause is the first line of a failure, for a run whose end is far off.
+func (s Scenario) cause() string {
+	if s.Status != Fail {
+		return ""
+	}
+	line, _, _ := strings.Cut(s.Error, "\n")
+	return indent("    ", strings.TrimPrefix(s.Evidence.StepLocation+": "+line, ": "))
+}
+
 func quoted(title, text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""
