@@ -29,6 +29,11 @@ func (w *World) Settle(ctx context.Context) error {
 	return w.Wait(ctx, func(ctx context.Context) error { return w.rest(ctx, settled) })
 }
 
+// WaitPaused waits as Settle does, but a tool may still be running, as one that waits for the user.
+func (w *World) WaitPaused(ctx context.Context) error {
+	return w.Wait(ctx, func(ctx context.Context) error { return w.rest(ctx, paused) })
+}
+
 // Idle waits until a Pi has been started, the world is settled, and nothing is held or open.
 func (w *World) Idle(ctx context.Context) error {
 	return w.Wait(ctx, func(ctx context.Context) error {

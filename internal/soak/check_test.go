@@ -13,7 +13,14 @@ import (
 //go:embed testdata/look.lua
 var lookLua string
 
-var wordPattern = regexp.MustCompile(`(typed|agent|shell)\d+x`)
+var wordPattern = regexp.MustCompile(`(typed|agent|inline|shell)\d+x`)
+
+func author(word string) string { return strings.TrimRight(word, "0123456789x") }
+
+// missing returns the words of one text that are not in another.
+func missing(from, in string) []string {
+	return slices.DeleteFunc(wordPattern.FindAllString(from, -1), func(word string) bool { return strings.Contains(in, word) })
+}
 
 type buffer struct {
 	Number  int    `msgpack:"number"`
@@ -30,6 +37,9 @@ type state struct {
 	Windows  []string          `msgpack:"windows"`
 	Buffers  map[string]buffer `msgpack:"buffers"`
 	Failures []string          `msgpack:"failures"`
+	// Review is true while hunks show, and Awaited while the session's run waits for a review.
+	Review  bool `msgpack:"review"`
+	Awaited bool `msgpack:"awaited"`
 	// disk has LF for every line end.
 	disk map[string]string
 }
@@ -52,18 +62,22 @@ func (w *walk) until(condition func() error) {
 	}))
 }
 
-// rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply.
+// rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply or a review.
 func (w *walk) rest() {
 	calm := func() error {
-		if w.now.State == "starting" || (w.now.State == "running") != w.held() {
-			return fmt.Errorf("pivi is %s, and a reply is held: %t", w.now.State, w.held())
+		if w.now.State == "starting" || (w.now.State == "running") != w.busy() {
+			return fmt.Errorf("pivi is %s, and a held reply or a review is awaited: %t", w.now.State, w.busy())
 		}
 		return scriptUsed(w.World)
 	}
-	w.Must(w.Settle(w.t.Context()))
-	w.until(calm)
-	w.Must(w.Settle(w.t.Context()))
-	w.until(calm)
+	for range 2 {
+		w.Must(w.WaitPaused(w.t.Context()))
+		w.until(calm)
+	}
+	if !w.now.Awaited {
+		w.Must(w.Settle(w.t.Context()))
+		w.until(calm)
+	}
 }
 
 func (w *walk) check() {
@@ -84,13 +98,7 @@ func (w *walk) text(file string) string {
 }
 
 func (w *walk) checkTyped() {
-	places := []string{w.now.Prompt, w.queued()}
-	for _, path := range w.SessionFiles() {
-		content, err := os.ReadFile(path)
-		w.Must(err)
-		places = append(places, string(content))
-	}
-	messages := strings.Join(places, "\n")
+	messages := w.now.Prompt + w.queued() + w.stored()
 	for word, place := range w.typed {
 		if place == prompt && !strings.Contains(messages, word) {
 			w.Must(fmt.Errorf("%s is not in the prompt, in Pi's queue or in a stored session", word))
@@ -100,10 +108,20 @@ func (w *walk) checkTyped() {
 	}
 }
 
+func (w *walk) stored() string {
+	var all strings.Builder
+	for _, path := range w.SessionFiles() {
+		content, err := os.ReadFile(path)
+		w.Must(err)
+		all.Write(content)
+	}
+	return all.String()
+}
+
 // queued is the last that the running Pi has said of its queue.
 func (w *walk) queued() string {
-	if pis := w.Pis(); w.held() {
-		for _, record := range slices.Backward(pis[len(pis)-1].Records()) {
+	if w.busy() {
+		for _, record := range slices.Backward(w.sessionPi().Records()) {
 			if record.Type == "queue_update" {
 				return string(record.Line)
 			}
@@ -138,7 +156,7 @@ func (w *walk) checkChange() {
 	if inBuffer != done || onDisk != done || w.coming.due && !done {
 		w.Must(fmt.Errorf("%s in %s: due %t, reported done %t, in the buffer %t, on disk %t", word, file, w.coming.due, done, inBuffer, onDisk))
 	}
-	if !w.held() {
+	if !w.busy() {
 		w.note(fmt.Sprintf("(%s is done: %t)", word, done))
 		w.coming = nil
 	}
@@ -146,11 +164,11 @@ func (w *walk) checkChange() {
 
 // reportedDone tells whether the model has been sent a success for the call that holds word.
 func (w *walk) reportedDone(word string) bool {
-	requests := w.Model().Requests()
-	messages := requests[len(requests)-1].Messages
-	for i, message := range messages[:len(messages)-1] {
-		if result := messages[i+1]; message.Role == "assistant" && strings.Contains(message.Text, word) {
-			return result.Role == "toolResult" && !result.IsError
+	for _, request := range slices.Backward(w.Model().Requests()) {
+		for i, result := range request.Messages[1:] {
+			if message := request.Messages[i]; message.Role == "assistant" && strings.Contains(message.Text, word) {
+				return result.Role == "toolResult" && !result.IsError
+			}
 		}
 	}
 	return false

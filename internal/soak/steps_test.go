@@ -2,6 +2,7 @@ package soak
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,10 +15,10 @@ const (
 	toNormal   = `<C-\><C-N>`
 )
 
-// step is one thing that can happen, with its weights while the model's reply is held and while it is not.
+// step is one thing that can happen, with its weights between runs and while one waits.
 type step struct {
 	name       string
-	idle, held int
+	idle, busy int
 	take       func(*walk)
 }
 
@@ -29,7 +30,11 @@ var allSteps = []step{
 	{"save", 5, 5, (*walk).save},
 	{"agent edit", 8, 0, func(w *walk) { w.agentChange(false) }},
 	{"held agent edit", 14, 0, func(w *walk) { w.agentChange(true) }},
-	{"release", 0, 9, func(w *walk) { w.Must(w.Release(w.t.Context())) }},
+	{"release or decide", 5, 14, (*walk).releaseOrDecide},
+	{"switch review", 4, 1, (*walk).switchReview},
+	{"inline edit", 6, 2, (*walk).inlineEdit},
+	{"move in the tree", 9, 0, (*walk).move},
+	{"undo a rewind", 2, 0, (*walk).undoRewind},
 	{"shell edit", 5, 0, (*walk).shellEdit},
 	{"send", 3, 7, (*walk).send},
 	{"send and interrupt", 2, 1, (*walk).sendAndInterrupt},
@@ -103,16 +108,24 @@ func (w *walk) undo() {
 	before := w.now.Buffers[place].Text
 	w.press("u")
 	w.rest()
-	authors := map[string]int{}
-	for _, match := range wordPattern.FindAllStringSubmatch(before, -1) {
-		if word := match[0]; !strings.Contains(w.now.Buffers[place].Text, word) {
-			authors[match[1]]++
-			delete(w.typed, word)
+	after := w.now.Buffers[place].Text
+	steps := map[string]bool{}
+	for _, word := range missing(before, after) {
+		delete(w.typed, word)
+		switch {
+		case w.moved[word]:
+			steps["move"] = true
+		case author(word) == "typed":
+			steps["typing"] = true
+		case author(word) != "shell":
+			steps[word] = true
 		}
 	}
-	if authors["agent"] > 1 || authors["agent"] == 1 && authors["typed"] > 0 {
-		w.t.Fatalf("one undo took back more than one edit: %q became %q", before, w.now.Buffers[place].Text)
+	if len(steps) > 1 {
+		w.t.Fatalf("one undo took back more than one edit: %q became %q", before, after)
 	}
+	back := missing(after, before)
+	maps.DeleteFunc(w.asked, func(_ string, made change) bool { return slices.Contains(back, made.word) })
 }
 
 // save keeps the user's side of a conflict.
@@ -126,15 +139,18 @@ func (w *walk) save() {
 	}
 }
 
-func (w *walk) ask(reply harness.Reply) {
+// ask returns the word of its prompt.
+func (w *walk) ask(reply harness.Reply) string {
 	w.note(reply.Calls[0].Tool + reply.Calls[0].Arguments)
 	w.Reply(reply)
-	w.run("Pi ask " + w.typedWord(prompt))
+	word := w.typedWord(prompt)
+	w.run("Pi ask " + word)
+	return word
 }
 
 func (w *walk) agentChange(hold bool) {
 	file, word := w.pickFile(), w.word("agent")
-	w.coming = &change{file: file, word: word, due: !hold && !w.conflicts[file]}
+	w.coming = &change{file: file, word: word, due: !hold && !w.reviewing && !w.conflicts[file]}
 	reply := editCall(file, anchor, oneOf(w, anchor+" "+word, word+"\n"+anchor))
 	if w.random.IntN(3) == 0 {
 		// A model that has the file as it is on disk now, and writes all of it.
@@ -144,7 +160,7 @@ func (w *walk) agentChange(hold bool) {
 	if hold {
 		w.Model().Hold(word)
 	}
-	w.ask(reply)
+	w.asked[w.ask(reply)] = *w.coming
 }
 
 func (w *walk) shellEdit() {
@@ -193,11 +209,11 @@ func (w *walk) kill() {
 	if w.now.State != "idle" && w.now.State != "running" {
 		return
 	}
-	pis := w.Pis()
-	if len(pis) == 0 {
+	pi := w.sessionPi()
+	if pi == nil {
 		return
 	}
-	w.Must(pis[len(pis)-1].Kill())
+	w.Must(pi.Kill())
 	w.until(func() error {
 		if w.now.State != "exited" {
 			return fmt.Errorf("pivi calls a killed Pi %s", w.now.State)

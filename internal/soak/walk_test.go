@@ -37,6 +37,12 @@ type walk struct {
 	conflicts map[string]bool
 	// coming is the agent's change that is under way.
 	coming *change
+	// reviewing is true while review is switched on.
+	reviewing bool
+	// asked maps the word of a prompt to the change that the agent made for it, unless undo has brought that back.
+	asked map[string]change
+	// moved are the agent's words that a move in the tree has brought back, several at a time.
+	moved map[string]bool
 }
 
 func TestRandomStepsLoseNothing(t *testing.T) {
@@ -51,6 +57,7 @@ func TestRandomStepsLoseNothing(t *testing.T) {
 
 func takeSteps(t *testing.T, seed uint64, count int) {
 	w := &walk{t: t, random: rand.New(rand.NewPCG(seed, 0)), typed: map[string]string{}, conflicts: map[string]bool{}}
+	w.asked, w.moved = map[string]change{}, map[string]bool{}
 	// Registered first, so that it runs after the guards.
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -66,6 +73,8 @@ func takeSteps(t *testing.T, seed uint64, count int) {
 		}
 		w.Must(w.WriteFile(file, []byte(content)))
 	}
+	// Wide enough for the whole of each error message.
+	w.Must(w.Resize(t.Context(), 140, 40))
 	w.rest()
 	taken := map[string]int{}
 	for number := range count {
@@ -83,8 +92,8 @@ func (w *walk) choose() step {
 	var choices []step
 	for _, candidate := range allSteps {
 		weight := candidate.idle
-		if w.held() {
-			weight = candidate.held
+		if w.busy() {
+			weight = candidate.busy
 		}
 		choices = append(choices, slices.Repeat([]step{candidate}, weight)...)
 	}
@@ -93,9 +102,21 @@ func (w *walk) choose() step {
 
 func oneOf[T any](w *walk, choices ...T) T { return choices[w.random.IntN(len(choices))] }
 
-func (w *walk) held() bool {
+// sessionPi is the newest Pi that is not an inline edit's, or nil.
+func (w *walk) sessionPi() *harness.Pi {
+	for _, pi := range slices.Backward(w.Pis()) {
+		if !slices.Contains(pi.Args, "--no-session") {
+			return pi
+		}
+	}
+	return nil
+}
+
+// busy tells whether the session's run waits for a held reply or for a review.
+func (w *walk) busy() bool {
 	streams, _ := w.Model().Streams()
-	return len(streams) > 0
+	pi := w.sessionPi()
+	return w.now.Awaited || pi != nil && slices.ContainsFunc(streams, func(stream model.Stream) bool { return stream.Pid == pi.Pid })
 }
 
 func (w *walk) word(author string) string {
