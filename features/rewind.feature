@@ -220,6 +220,50 @@ Feature: Changes and rewind
         | saved   | :write   |
         | unsaved | :echo '' |
 
+    Scenario: An edit that the user took back by hand stays so when the rewind is undone
+      When I press ":2s/TWO/two<CR>"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Shout"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\n5a\n5b\nsix"
+
+    Scenario: Undoing a rewind takes back Pi's edits since, and keeps the user's
+      Given the model calls "write" with:
+        """
+        {"path": "src/[new] %.txt", "content": "other\n"}
+        """
+      And the model also calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "five", "newText": "V"}]}
+        """
+      And the model replies "Otherwise."
+      When I run ":Pi rewind"
+      And I choose "Split five" in the picker
+      And I answer the dialog "Move?" with "go"
+      And the prompt is "Split five"
+      And I press "<C-s>"
+      And Pi is idle
+      And I press "<Esc><C-w>tggOmine<Esc>"
+      And I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Split."
+      And the file "a.txt" contains "mine\none\nTWO\nthree\nfour\n5a\n5b\nsix"
+      And the file "src/[new] %.txt" contains "fresh\nfile\n"
+
+    Scenario: A rewind that the record no longer has is not undone
+      When I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      And the prompt is "Shout"
+      And I run ":call delete(glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))"
+      And I run ":Pi rewind undo"
+      Then the editor reports the error "a.txt: no whole record; nothing was rewound"
+      And the transcript does not contain "Split."
+
     Scenario: Typing on a line of Pi's stops the rewind, names the line, and changes nothing
       When I press "ggOtop<Esc>7GA, mine<Esc>"
       And I note Pi's input and session files
@@ -386,6 +430,31 @@ Feature: Changes and rewind
       And the file "src/[new] %.txt" contains "fresh"
 
   Rule: In other sessions
+
+    Scenario Outline: A rewind is undone exactly, with the user's line just <where> the one that Pi added
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "six", "newText": "six\nseven"}]}
+        """
+      And the model replies "Added."
+      When I run ":edit a.txt"
+      And I run ":Pi ask Add"
+      And Pi is idle
+      And I press "<keys>mine<Esc>"
+      And I run ":Pi rewind"
+      And I choose "Add" in the picker
+      Then the prompt is "Add"
+      And the file "a.txt" contains "six\nmine\n"
+      When the editor is restarted
+      And I run ":Pi resume"
+      And I run ":Pi rewind undo"
+      Then the transcript contains "Added."
+      And the file "a.txt" contains "six\n<lines>\n"
+
+      Examples:
+        | where | keys | lines       |
+        | below | Go   | seven\nmine |
+        | above | GO   | mine\nseven |
 
     Scenario: Typing between two edits is neither shown as Pi's nor rewound
       Given the model calls "edit" with:

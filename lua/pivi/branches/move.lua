@@ -20,8 +20,8 @@ local MAX_NAMED_FILES = 20
 ---@field leaf string the entry to go on from, or with `prompt` the one to go back before
 ---@field prompt? any that entry's content, which goes to the draft
 ---@field files? string the entry at whose time the files are wanted
----@field undo? true it takes back the last rewind
----@field untouched? string[] files that this rewind, or the one that is undone, found right as they were
+---@field undo? string the entry of the rewind that it takes back
+---@field rewound? pivi.Rewound what this rewind, or the one that is undone, did
 ---@field summarize? true the model is to sum up the branch that is left
 
 ---@type table<pivi.Session, true>
@@ -57,10 +57,10 @@ end
 ---@return string[] problems
 local function move_files(session, tree, move, task)
   local undone, redone = trees.between(tree.stage, tree.stages[move.files])
-  -- Such as a script that Pi wrote, ran and removed: undoing the rewind must not bring that back.
-  redone = vim.tbl_filter(function(change)
-    return not vim.list_contains(move.untouched or {}, change.path)
-  end, redone)
+  if move.rewound then
+    local since = trees.between(tree.stage, tree.stages[move.undo])
+    undone, redone = vim.list_extend(restore.changes_of(move.rewound, tree.record), since), {}
+  end
   local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
   for _, file in ipairs(files) do
     local cause = tree.record.fault or "no whole record"
@@ -69,9 +69,9 @@ local function move_files(session, tree, move, task)
   if problems[1] then
     return {}, problems
   end
-  local done, untouched
-  done, problems, untouched = restore.run(session, files, tree.record.forms)
-  move.untouched = not move.undo and untouched[1] and untouched or nil
+  local done
+  done, problems = restore.run(session, files, tree.record.forms)
+  move.rewound = not (move.undo or problems[1]) and restore.note(session, done) or nil
   return done, problems
 end
 
@@ -88,7 +88,7 @@ local function move_conversation(session, move, last, task)
   if not known then
     return ("Pi lacks pivi's command /%s"):format(slash.MOVE)
   end
-  local note = { files = move.files, undo = move.undo, untouched = move.untouched }
+  local note = { files = move.files, undo = move.undo and true, rewound = move.rewound }
   local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize }
   wanted.note = move.files and note
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })

@@ -15,7 +15,7 @@ local CHANGING = { edit = true, write = true }
 ---@field from? string the leaf that was left
 ---@field files? string the entry at whose time the files were put back
 ---@field undo? boolean
----@field untouched? string[]
+---@field rewound? pivi.Rewound
 
 ---@class pivi.Node
 ---@field id string

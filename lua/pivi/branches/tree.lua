@@ -43,8 +43,8 @@ local function add_stage(tree, node, previous)
     if move.undo then
       table.remove(tree.rewinds)
     elseif tree.stages[move.from] then
-      local untouched = type(move.untouched) == "table" and move.untouched or nil
-      table.insert(tree.rewinds, { leaf = move.from, files = previous.id, untouched = untouched, undo = true })
+      local rewound = vim.islist(vim.tbl_get(move, "rewound", "paths")) and move.rewound or nil
+      table.insert(tree.rewinds, { leaf = move.from, files = previous.id, rewound = rewound, undo = node.id })
     end
   end
   tree.stages[node.id] = tree.stage

@@ -10,11 +10,12 @@ local M = {}
 
 local FORMAT = 1
 
----@class pivi.Recorded what one call did to one file
+---@class pivi.Recorded what one call, or one rewind, did to one file
 ---@field call string
 ---@field at number milliseconds since 1970
 ---@field path string
 ---@field created? true
+---@field removed? true
 ---@field folders? integer how many were made for it
 ---@field hid? pivi.Form what the file no longer shows of its form
 ---@field before string a digest of the text
@@ -76,17 +77,13 @@ function M.count_missing(path)
   return count
 end
 
----Notes a change that was just saved.
 ---@param session pivi.Session
 ---@param call string its id
----@param buf integer
----@param before? string the buffer's text before it; none if it created the file
----@param folders integer how many it made
-function M.add(session, call, buf, before, folders)
-  local created = not before or nil
-  before = before or ""
-  local name, after = vim.api.nvim_buf_get_name(buf), buffers.text(buf)
-  local path, seconds, microseconds = vim.uv.fs_realpath(name) or name, vim.uv.gettimeofday()
+---@param path string
+---@param step pivi.Step
+---@param details {folders?: integer, hid?: pivi.Form}
+function M.add_step(session, call, path, step, details)
+  local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
   store(session, function(files)
     local base = files[path] or { text = "" }
     files[path] = { text = after, digest = digest(after) }
@@ -95,9 +92,10 @@ function M.add(session, call, buf, before, folders)
       call = call,
       at = seconds * 1000 + math.floor(microseconds / 1000),
       path = path,
-      created = created,
-      folders = folders > 0 and folders or nil,
-      hid = not created and forms.hidden_by(buf, before, after) or nil,
+      created = not step.from or nil,
+      removed = not step.to or nil,
+      folders = details.folders,
+      hid = details.hid,
       base = base.digest,
       before = before == base.text and base.digest or digest(before),
       after = files[path].digest,
@@ -105,6 +103,20 @@ function M.add(session, call, buf, before, folders)
       edit = deltas.between(before, after),
     }
   end)
+end
+
+---Notes a change that was just saved.
+---@param session pivi.Session
+---@param call string its id
+---@param buf integer
+---@param before? string the buffer's text before it; none if it created the file
+---@param folders integer how many it made
+function M.add(session, call, buf, before, folders)
+  local name, after = vim.api.nvim_buf_get_name(buf), buffers.text(buf)
+  M.add_step(session, call, vim.uv.fs_realpath(name) or name, { from = before, to = after }, {
+    folders = folders > 0 and folders or nil,
+    hid = before and forms.hidden_by(buf, before, after) or nil,
+  })
 end
 
 ---@param session pivi.Session

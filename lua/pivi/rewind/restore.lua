@@ -19,6 +19,7 @@ local PLAIN_MODE = tonumber("644", 8)
 ---@field buf? integer
 ---@field form pivi.Form that it is to have
 ---@field old_form pivi.Form
+---@field hid? pivi.Form once it is saved: what the file no longer shows of its old form
 
 ---@param from? string
 ---@param to? string
@@ -150,6 +151,13 @@ local function write(plan)
   end
   -- Save hooks may have had their say.
   plan.to = buffers.text(buf)
+  local hid = file_form.hidden_by(buf, old, plan.to) or {}
+  for option, value in pairs(old_form) do
+    if value ~= plan.form[option] then
+      hid[option] = value
+    end
+  end
+  plan.hid = plan.from and next(hid) and hid or nil
   if plan.form.mode then
     vim.uv.fs_chmod(plan.path, plan.form.mode)
     -- Neovim would warn of the new mode.
@@ -169,13 +177,11 @@ end
 ---@param forms table<string, pivi.Form>
 ---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
 ---@return string[] problems
----@return string[] untouched the paths of the files that were right as they were
 function M.run(session, files, forms)
-  local plans, done, problems, untouched = {}, {}, {}, {}
+  local plans, done, problems = {}, {}, {}
   for _, file in ipairs(files) do
     local plan, problem = plan_for(file, forms[file.path])
     plans[#plans + 1], problems[#problems + 1] = plan, problem and M.name(session, file.path) .. problem
-    untouched[#untouched + 1] = not plan and file.path or nil
   end
   for _, plan in ipairs(problems[1] and {} or plans) do
     local problem
@@ -187,11 +193,11 @@ function M.run(session, files, forms)
       problem = remove(session, plan, forms)
     end
     if problem then
-      return done, { M.name(session, plan.path) .. " " .. problem }, untouched
+      return done, { M.name(session, plan.path) .. " " .. problem }
     end
     done[#done + 1] = { path = plan.path, steps = { plan }, form = plan.old_form }
   end
-  return done, problems, untouched
+  return done, problems
 end
 
 ---@param session pivi.Session
@@ -204,6 +210,36 @@ function M.take_back(session, done, forms)
     vim.list_extend(problems, (select(2, M.run(session, { file }, forms))))
   end
   return problems
+end
+
+---@class pivi.Rewound where the record has what a rewind did, which only the same in reverse undoes exactly
+---@field call string
+---@field paths string[]
+
+---@param session pivi.Session
+---@param done pivi.FileSteps[] as `run` gave it
+---@return pivi.Rewound
+function M.note(session, done)
+  local rewound = { call = ("rewind %.0f"):format(vim.uv.hrtime()), paths = {} }
+  for position, file in ipairs(done) do
+    local plan = file.steps[1] --[[@as pivi.Plan]]
+    rewound.paths[position] = plan.path
+    record.add_step(session, rewound.call, plan.path, plan, { hid = plan.hid })
+  end
+  return rewound
+end
+
+---@param rewound pivi.Rewound
+---@param recorded pivi.Record
+---@return (pivi.Recorded|pivi.Unrecorded)[]
+function M.changes_of(rewound, recorded)
+  local by_path = {}
+  for _, change in ipairs(recorded.calls[rewound.call] or {}) do
+    by_path[change.path] = change
+  end
+  return vim.tbl_map(function(path)
+    return by_path[path] or { path = tostring(path), lost = true }
+  end, rewound.paths)
 end
 
 ---Removes the folders that were made for these changes, where nothing is left in them.

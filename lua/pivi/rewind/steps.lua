@@ -28,7 +28,8 @@ local function steps_of(changes, pause)
     if not following or following.created or following.before ~= change.after then
       local from, to = record.texts(first, pause)
       to = first == change and to or select(2, record.texts(change, pause))
-      steps[#steps + 1] = from and to and { from = not first.created and from or nil, to = to }
+      local step = { from = not first.created and from or nil, to = not change.removed and to or nil }
+      steps[#steps + 1] = from and to and step
       first, damaged = following, damaged or not (from and to)
     end
   end
