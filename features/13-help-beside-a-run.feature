@@ -17,7 +17,9 @@ Feature: Help beside a run
     And I run ":Pi help How to undo?"
     Then the screen shows "Press u."
     And the screen shows "Working on"
+    And the screen shows "% context"
     And the screen shows "idle · help"
+    And the screen does not show "idle<"
     And Pi has 2 running processes
     And request 2 does not match "kiln|Working on|<editor>"
     When I press "<C-w>bi"

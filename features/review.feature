@@ -414,7 +414,7 @@ Feature: Review
         end, { expr = true, remap = true })
         """
       And I press "Q"
-      Then the Lua expression "not vim.b.pivi_status:find('1 more') and #vim.api.nvim_list_wins() == 4" is true
+      Then the Lua expression "not vim.b.pivi_status[1].line:find('1 more') and #vim.api.nvim_list_wins() == 4" is true
       When I press "Q"
       Then the screen shows "Understood."
       And the file "new/b.txt" is:

@@ -4,44 +4,72 @@ local text = require("pivi.text")
 
 local M = {}
 
-M.EXPRESSION = "%{%get(b:, 'pivi_status', '')%}"
+-- Each window takes the first form that fits it.
+M.EXPRESSION =
+  "%{%get(b:, 'pivi_status', [])->copy()->filter('v:val.width <= winwidth(0)')->get(0, {})->get('line', '')%}"
 
 local SIGNS = { idle = "○", exited = "✗", stopped = "■" }
+local MAX_PART_BYTES = 80
+
+---@param parts string[]
+---@return string
+local function joined(parts)
+  return table.concat(
+    vim.tbl_map(function(part)
+      return text.one_line(part, MAX_PART_BYTES)
+    end, parts),
+    " · "
+  )
+end
 
 ---@param words string
 ---@return string # safe from being read as a status line's items
 local function literal(words)
-  return (text.one_line(words, 80):gsub("%%", "%%%%"))
+  return (words:gsub("%%", "%%%%"))
 end
 
 ---@param session pivi.Session
 ---@param status pivi.Status
 ---@return string
-local function render(session, status)
-  local state = session.state.retry and "retrying " .. session.state.retry or status.state
-  local left = { ("%s %s"):format(SIGNS[status.state] or "●", state) }
-  local extensions = extension_ui.of(session)
-  local name = status.name or extensions.title
-  left[#left + 1] = name and literal(name)
-  left[#left + 1] = status.model and literal(status.model)
-  left[#left + 1] = status.thinking and status.thinking ~= "off" and literal(status.thinking) or nil
-  local right = {}
-  for _, words in vim.spairs(extensions.statuses) do
-    right[#right + 1] = literal(words)
+local function right_side(session, status)
+  local parts = {}
+  for _, words in vim.spairs(extension_ui.of(session).statuses) do
+    parts[#parts + 1] = words
   end
-  right[#right + 1] = status.queue > 0 and ("%d queued"):format(status.queue) or nil
-  right[#right + 1] = status.tokens > 0 and status.context and ("%.0f%%%% context"):format(status.context) or nil
-  right[#right + 1] = status.cost > 0 and ("$%.2f"):format(status.cost) or nil
-  return (" %s%%<%s%%= %s "):format(left[1], table.concat(left, " · "):sub(#left[1] + 1), table.concat(right, " · "))
+  parts[#parts + 1] = status.queue > 0 and ("%d queued"):format(status.queue) or nil
+  parts[#parts + 1] = status.tokens > 0 and status.context and ("%.0f%% context"):format(status.context) or nil
+  parts[#parts + 1] = status.cost > 0 and ("$%.2f"):format(status.cost) or nil
+  return joined(parts)
+end
+
+---With little room the thinking level gives way, then the model, and only then is the name cut.
+---@param session pivi.Session
+---@param status pivi.Status
+---@return {width: integer, line: string}[] # the widest first
+local function forms_of(session, status)
+  local state = session.state.retry and "retrying " .. session.state.retry or status.state
+  local lead, right = ("%s %s"):format(SIGNS[status.state] or "●", state), right_side(session, status)
+  local left, forms = { lead, status.name or extension_ui.of(session).title }, {}
+  local kept = #left
+  left[#left + 1] = status.model
+  left[#left + 1] = status.thinking ~= "off" and status.thinking or nil
+  for count = #left, kept, -1 do
+    local rest = joined(vim.list_slice(left, 1, count)):sub(#lead + 1)
+    forms[#forms + 1] = {
+      width = count > kept and vim.api.nvim_strwidth((" %s%s %s "):format(lead, rest, right)) or 0,
+      line = (" %s%%<%s%%= %s "):format(lead, literal(rest), literal(right)),
+    }
+  end
+  return forms
 end
 
 ---@param session pivi.Session
 ---@param status pivi.Status
 function M.update(session, status)
-  local line = render(session, status)
+  local forms = forms_of(session, status)
   for _, buf in pairs({ session.transcript.buf, session.prompt.buf }) do
-    if vim.b[buf].pivi_status ~= line then
-      vim.b[buf].pivi_status = line
+    if not vim.deep_equal(vim.b[buf].pivi_status, forms) then
+      vim.b[buf].pivi_status = forms
       vim.api.nvim__redraw({ buf = buf, statusline = true, winbar = true, flush = false })
     end
   end
