@@ -224,7 +224,8 @@ Feature: The user's Pi
       """
       export default (pi) => pi.on("session_start", (_, { ui }) => ui.confirm("Ready?", ""));
       """
-    When I run ":Pi ask Cast off"
+    When I run ":lua require('pivi.session.dialogs').START_GRACE_MS = 1"
+    And I run ":Pi ask Cast off"
     Then the editor reports the error "an extension's question keeps Pi from starting"
     And the transcript contains "It asks \"Ready?\" in session_start"
     And the prompt is "Cast off"

@@ -7,7 +7,7 @@ local text = require("pivi.text")
 local M = {}
 
 -- How long a Pi that asks as it starts may take to show that it is not waiting for the answer.
-local START_GRACE_MS = 5000
+M.START_GRACE_MS = 5000
 
 ---@class pivi.Dialog
 ---@field session pivi.Session
@@ -168,7 +168,7 @@ local function hold_until_pi_listens(dialog)
   if dialog.timer then
     return
   end
-  after(dialog, START_GRACE_MS, function()
+  after(dialog, M.START_GRACE_MS, function()
     if dialog.held then
       require("pivi.session.lifecycle").give_up(
         session,
