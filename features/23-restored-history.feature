@@ -186,7 +186,7 @@ Feature: Restored history
     And the transcript does not contain "apple"
     And the Lua expression "require('pivi').descriptor().id == 'harbour-session'" is true
 
-  Scenario: What an extension says of its move stays in the history that it moved to, and in no later one
+  Scenario Outline: What an extension says of its move stays in the history that it moved to, until :Pi <command>
     Given Pi has the extension "fixtures/extensions/travel.ts"
     And Pi has the stored session "fixtures/sessions/branched.jsonl"
     When I run ":Pi resume"
@@ -194,9 +194,14 @@ Feature: Restored history
     And Pi is idle
     Then the transcript contains "Abandoned ripens first."
     And the transcript contains "This is b0000002."
-    When I run ":Pi /leaf e0000007"
+    When I run ":Pi <command>"
     Then the transcript does not contain "Abandoned ripens first."
     And the transcript does not contain "This is b0000002."
+
+    Examples:
+      | command        |
+      | /leaf e0000007 |
+      | new            |
 
   Scenario: 2,000 messages are restored and restarted in slices
     Given Pi has the extension "fixtures/extensions/travel.ts"

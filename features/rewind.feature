@@ -261,8 +261,28 @@ Feature: Changes and rewind
       And the prompt is "Shout"
       And I run ":call delete(glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))"
       And I run ":Pi rewind undo"
-      Then the editor reports the error "a.txt: no whole record; nothing was rewound"
+      Then the editor reports the error "no whole record of that rewind; nothing was rewound"
       And the transcript does not contain "Split."
+
+    Scenario: A rewind that fills the record can be undone
+      When I run ":lua require('pivi.rewind.shelf').MAX_BYTES = vim.fn.getfsize(vim.fn.glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) + 600"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains ":Pi rewind undo takes this back."
+      And the Lua expression "vim.fn.execute('messages'):find('the record of changes was full') ~= nil" is true
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the file "src/[new] %.txt" contains "fresh"
+      And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
+
+    Scenario: A rewind that cannot be recorded promises no undoing
+      When I run ":lua require('pivi.rewind.shelf').append = function() return 'ENOSPC' end"
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Rewound the conversation and 2 files"
+      And the transcript does not contain "undo takes this back"
 
     Scenario: Typing on a line of Pi's stops the rewind, names the line, and changes nothing
       When I press "ggOtop<Esc>7GA, mine<Esc>"
@@ -455,6 +475,62 @@ Feature: Changes and rewind
         | where | keys | lines       |
         | below | Go   | seven\nmine |
         | above | GO   | mine\nseven |
+
+    Scenario Outline: The user's file in place of a removed one is in the way of <move>, also once Pi has edited it
+      Given the model calls "write" with:
+        """
+        {"path": "n.txt", "content": "fresh\n"}
+        """
+      And the model replies "Made."
+      And the model calls "edit" with:
+        """
+        {"path": "n.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Edited."
+      When I run ":Pi ask Make"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Make" in the picker
+      And the screen shows "removed n.txt"
+      And I run ":call writefile(['precious', 'two'], 'n.txt')"
+      And I run ":Pi ask Edit"
+      And Pi is idle
+      And I run ":Pi tree"
+      And the screen shows "◀ here"
+      And I go to the line with "Make"
+      And I press "<keys>"
+      Then the editor reports the error "n.txt is in the way"
+      And the file "n.txt" contains "precious\nTWO"
+
+      Examples:
+        | move             | keys                 |
+        | an undo          | q:Pi rewind undo<CR> |
+        | the other branch | R                    |
+
+    Scenario: A removed file comes back byte for byte, though Pi has made another of its name since
+      Given the model calls "write" with:
+        """
+        {"path": "n.txt", "content": "\ufeffa\r\nb\r\n"}
+        """
+      And the model replies "Made."
+      And the model calls "write" with:
+        """
+        {"path": "n.txt", "content": "other\n"}
+        """
+      And the model replies "Again."
+      When I run ":Pi ask Make"
+      And Pi is idle
+      And I run ":bwipeout n.txt"
+      And I run ":Pi rewind"
+      And I choose "Make" in the picker
+      And the screen shows "removed n.txt"
+      And I run ":bwipeout n.txt"
+      And I run ":Pi ask Anew"
+      And Pi is idle
+      And the file "n.txt" contains "other"
+      And I run ":Pi rewind undo"
+      Then the screen shows "Undid the rewind"
+      And the Lua expression "vim.fn.readblob('n.txt') == '\239\187\191a\13\10b\13\10'" is true
 
     Scenario: Typing between two edits is neither shown as Pi's nor rewound
       Given the model calls "edit" with:

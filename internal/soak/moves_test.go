@@ -23,6 +23,10 @@ func (w *walk) move() {
 	// The later of two: the further back, the likelier is a conflict.
 	at := max(w.random.IntN(len(turns)), w.random.IntN(len(turns)))
 	key, before, moves := oneOf(w, "r", "r", "r", "R", "R", "c", "<CR>"), w.texts(), w.storedMoves()
+	if strings.Contains(turns[at], "!printf") {
+		// A branch that starts with the user's shell command has no prompt to go back before.
+		key = "R"
+	}
 	w.press(fmt.Sprint(linesAboveTurns+at+1, "G", key))
 	arrived := w.checkMove(before, moves, key == "r" || key == "R")
 	if !arrived {

@@ -22,6 +22,7 @@ local MAX_NAMED_FILES = 20
 ---@field files? string the entry at whose time the files are wanted
 ---@field undo? string the entry of the rewind that it takes back
 ---@field rewound? pivi.Rewound what this rewind, or the one that is undone, did
+---@field undoable? boolean the record has all that this rewind did
 ---@field summarize? true the model is to sum up the branch that is left
 
 ---@type table<pivi.Session, true>
@@ -58,8 +59,11 @@ end
 local function move_files(session, tree, move, task)
   local undone, redone = trees.between(tree.stage, tree.stages[move.files])
   if move.rewound then
-    local since = trees.between(tree.stage, tree.stages[move.undo])
-    undone, redone = vim.list_extend(restore.changes_of(move.rewound, tree.record), since), {}
+    local made, since = restore.changes_of(move.rewound, tree.record), trees.between(tree.stage, tree.stages[move.undo])
+    if not made then
+      return {}, { tree.record.fault or "no whole record of that rewind" }
+    end
+    undone, redone = vim.list_extend(made, since), {}
   end
   local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
   for _, file in ipairs(files) do
@@ -71,7 +75,10 @@ local function move_files(session, tree, move, task)
   end
   local done
   done, problems = restore.run(session, files, tree.record.forms)
-  move.rewound = not (move.undo or problems[1]) and restore.note(session, done) or nil
+  move.rewound = nil
+  if not (move.undo or problems[1]) then
+    move.rewound, move.undoable = restore.note(session, done)
+  end
   return done, problems
 end
 
@@ -143,7 +150,7 @@ local function tell_of_rewind(session, move, done)
   }
   parts[#parts + 1] = lines[1] and listed(lines)
   parts[#parts + 1] = "Shell side effects are not undone."
-  parts[#parts + 1] = not move.undo and ":Pi rewind undo takes this back." or nil
+  parts[#parts + 1] = move.undoable and ":Pi rewind undo takes this back." or nil
   session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))
 end
 

@@ -43,7 +43,7 @@ local function add_stage(tree, node, previous)
     if move.undo then
       table.remove(tree.rewinds)
     elseif tree.stages[move.from] then
-      local rewound = vim.islist(vim.tbl_get(move, "rewound", "paths")) and move.rewound or nil
+      local rewound = type(move.rewound) == "table" and move.rewound or nil
       table.insert(tree.rewinds, { leaf = move.from, files = previous.id, rewound = rewound, undo = node.id })
     end
   end

@@ -98,6 +98,7 @@ local function begin_anew(session)
     -- Until Pi names the new session, a restart or a descriptor must not mean the old one.
     session.mark, session.state.id, session.state.file, session.state.name = nil, nil, nil, nil
     session:show(conversations.new())
+    require("pivi.session.extension_ui").forget_notices(session)
     history.check(session)
   end)
 end

@@ -46,6 +46,7 @@ end
 
 ---@param session pivi.Session
 ---@param line_of fun(files: table): table makes the line, given the texts that it can refer to
+---@return boolean # whether the record has it, and still all that it had
 local function store(session, line_of)
   local size, known = shelf.size(session), written[session]
   if not known or known.id ~= session.state.id or known.size ~= size then
@@ -53,7 +54,8 @@ local function store(session, line_of)
     shelf.prune()
   end
   local line = vim.json.encode(line_of(known.files))
-  if size + #line >= shelf.MAX_BYTES then
+  local full = size + #line >= shelf.MAX_BYTES
+  if full then
     shelf.clear(session)
     known.size, known.files = 0, {}
     line = vim.json.encode(line_of(known.files))
@@ -65,6 +67,7 @@ local function store(session, line_of)
   if problem then
     notify.brief("warning", ("a change was not recorded (%s), and cannot be rewound"):format(problem))
   end
+  return not (full or problem)
 end
 
 ---@param path string
@@ -82,9 +85,10 @@ end
 ---@param path string
 ---@param step pivi.Step
 ---@param details {folders?: integer, hid?: pivi.Form}
+---@return boolean # whether the record has it, and still all that it had
 function M.add_step(session, call, path, step, details)
   local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
-  store(session, function(files)
+  return store(session, function(files)
     local base = files[path] or { text = "" }
     files[path] = { text = after, digest = digest(after) }
     return {

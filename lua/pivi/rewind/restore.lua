@@ -19,7 +19,7 @@ local PLAIN_MODE = tonumber("644", 8)
 ---@field buf? integer
 ---@field form pivi.Form that it is to have
 ---@field old_form pivi.Form
----@field hid? pivi.Form once it is saved: what the file no longer shows of its old form
+---@field hid? pivi.Form once it is carried out: what the file no longer shows of its old form
 
 ---@param from? string
 ---@param to? string
@@ -71,7 +71,7 @@ local function take_steps(list, current, form)
   for position, step in ipairs(list) do
     local from, previous = file_form.fit(step.from, form), list[position - 1]
     -- Something removed the file between two steps, and Pi made it anew.
-    if previous and not (previous.to and from) and current == file_form.fit(previous.to, form) then
+    if previous and (step.anew or not previous.to) and current == file_form.fit(previous.to, form) then
       current = from
     end
     current, problem = take_step(from, file_form.fit(step.to, form), current)
@@ -119,7 +119,7 @@ local function remove(session, plan, forms)
   if code and code ~= "ENOENT" then
     return ("could not be removed (%s)"):format(code)
   end
-  forms[plan.path] = form
+  forms[plan.path], plan.hid = form, form
   record.add_form(session, plan.path, form)
   -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
   vim.api.nvim_buf_call(buf, function()
@@ -214,32 +214,33 @@ end
 
 ---@class pivi.Rewound where the record has what a rewind did, which only the same in reverse undoes exactly
 ---@field call string
----@field paths string[]
+---@field count integer of the files that it changed
 
 ---@param session pivi.Session
 ---@param done pivi.FileSteps[] as `run` gave it
----@return pivi.Rewound
+---@return pivi.Rewound rewound
+---@return boolean whole whether the record has all of it
 function M.note(session, done)
-  local rewound = { call = ("rewind %.0f"):format(vim.uv.hrtime()), paths = {} }
-  for position, file in ipairs(done) do
-    local plan = file.steps[1] --[[@as pivi.Plan]]
-    rewound.paths[position] = plan.path
-    record.add_step(session, rewound.call, plan.path, plan, { hid = plan.hid })
+  local call = ("rewind %.0f"):format(vim.uv.hrtime())
+  local function add_all()
+    return vim.iter(done):all(function(file)
+      local plan = file.steps[1] --[[@as pivi.Plan]]
+      return record.add_step(session, call, plan.path, plan, { hid = plan.hid })
+    end)
   end
-  return rewound
+  -- A record that fills up part-way begins anew.
+  return { call = call, count = #done }, add_all() or add_all()
 end
 
 ---@param rewound pivi.Rewound
 ---@param recorded pivi.Record
----@return (pivi.Recorded|pivi.Unrecorded)[]
+---@return pivi.Recorded[]? # nil if some are missing
 function M.changes_of(rewound, recorded)
   local by_path = {}
   for _, change in ipairs(recorded.calls[rewound.call] or {}) do
     by_path[change.path] = change
   end
-  return vim.tbl_map(function(path)
-    return by_path[path] or { path = tostring(path), lost = true }
-  end, rewound.paths)
+  return vim.tbl_count(by_path) == rewound.count and vim.tbl_values(by_path) or nil
 end
 
 ---Removes the folders that were made for these changes, where nothing is left in them.

@@ -6,6 +6,7 @@ local M = {}
 ---@class pivi.Step
 ---@field from? string none for a file that does not exist
 ---@field to? string the same
+---@field anew? boolean something removed the file after the step before, and Pi made it again
 
 ---@class pivi.FileSteps
 ---@field path string
@@ -29,6 +30,7 @@ local function steps_of(changes, pause)
       local from, to = record.texts(first, pause)
       to = first == change and to or select(2, record.texts(change, pause))
       local step = { from = not first.created and from or nil, to = not change.removed and to or nil }
+      step.anew = first.created and steps[1] ~= nil
       steps[#steps + 1] = from and to and step
       first, damaged = following, damaged or not (from and to)
     end

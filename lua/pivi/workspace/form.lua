@@ -36,6 +36,7 @@ function M.is_valid(value)
     and vim.iter(TYPES):all(function(option, wanted)
       return value[option] == nil or type(value[option]) == wanted
     end)
+    and type(value.mode or 0) == "number"
     and LINE_ENDS[value.fileformat or "unix"] == true
     and not (value.fileencoding or ""):find("[^%w_.:-]")
 end
