@@ -34,6 +34,9 @@ type Editor struct {
 	farewell *farewell
 }
 
+// Neovim's filetype plugins would try each interpreter on PATH, which takes seconds with a version manager's shims.
+const noProviderSearch = "let [g:loaded_python3_provider, g:loaded_ruby_provider] = [0, 0]"
+
 // Editor returns the world's Neovim, and starts it if need be.
 func (w *World) Editor(ctx context.Context) (*Editor, error) {
 	if w.editor != nil {
@@ -45,7 +48,7 @@ func (w *World) Editor(ctx context.Context) (*Editor, error) {
 			init = own
 		}
 	}
-	argv := []string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "-u", init}
+	argv := []string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "--cmd", noProviderSearch, "-u", init}
 	if w.config.Terminal {
 		argv = append(argv, "--listen", w.editorSocket())
 	}

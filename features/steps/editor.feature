@@ -84,3 +84,9 @@ Feature: The steps that drive an editor
     Then the model was sent "Remember the lighthouse."
     And Pi is idle
     And the session file contains "I remember."
+
+  Scenario: Opening a file starts no search for the machine's Pythons and Rubys
+    When I run ":edit a.py | edit a.rb"
+    Then the Lua expression "vim.bo.filetype == 'ruby' and vim.fn.bufloaded('a.py') == 1" is true
+    And the Lua expression "not vim.fn.execute('scriptnames'):find('provider/python3')" is true
+    And the Lua expression "not vim.fn.execute('scriptnames'):find('provider/ruby')" is true
