@@ -133,7 +133,8 @@ Feature: Changes and rewind
       And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt shell.txt'" is true
       When I press ", please<C-s>"
       Then request 6 matches "(?s)Shouted\..*Split five, please"
-      And request 6 does not match "5a|fresh|pivi-move|Rewound"
+      And request 5 matches "5a\W+n?5b"
+      And request 6 does not match "5a\W+n?5b|fresh|pivi-move|Rewound"
       When Pi is idle
       And I run ":Pi changes"
       Then the screen shows "Changes in this session · 1 file · +1 -1"
