@@ -502,6 +502,14 @@ Feature: Changes and rewind
       And I press "<keys>"
       Then the editor reports the error "n.txt is in the way"
       And the file "n.txt" contains "precious\nTWO"
+      When I run ":call rename('n.txt', 'mine.txt')"
+      And I run ":Pi tree"
+      And the screen shows "◀ here"
+      And I go to the line with "Make"
+      And I press "<keys>"
+      Then the screen shows "brought back n.txt"
+      And the file "n.txt" contains "fresh"
+      And the file "mine.txt" contains "precious\nTWO"
 
       Examples:
         | move             | keys                 |

@@ -67,14 +67,17 @@ local function take_steps(list, current, form)
   if current == file_form.fit(list[#list].to, form) then
     return current
   end
-  local problem
+  local creation, problem = steps.last_creation(list), nil
   for position, step in ipairs(list) do
     local from, previous = file_form.fit(step.from, form), list[position - 1]
-    -- Something removed the file between two steps, and Pi made it anew.
-    if previous and (step.anew or not previous.to) and current == file_form.fit(previous.to, form) then
-      current = from
+    -- A file that is gone is not missed if a later step creates it.
+    if current or position >= creation then
+      -- Something removed the file between two steps, and Pi made it anew.
+      if previous and (step.anew or not previous.to) and current == file_form.fit(previous.to, form) then
+        current = from
+      end
+      current, problem = take_step(from, file_form.fit(step.to, form), current)
     end
-    current, problem = take_step(from, file_form.fit(step.to, form), current)
     if problem then
       return nil, problem
     end
@@ -93,7 +96,11 @@ local function plan_for(file, removed)
   end
   local plan = { path = file.path, buf = buf, from = buf and buffers.text(buf) }
   local form, goal = buf and file_form.of(buf) or removed or {}, file.steps[#file.steps].to
-  plan.form = vim.tbl_extend("force", form, file.form or {})
+  local foreign = buf and steps.need_room(file.steps)
+  plan.form = vim.tbl_extend("force", form, not foreign and file.form or {})
+  if buf and plan.form.mode then
+    form.mode = (vim.uv.fs_stat(file.path) or {}).mode
+  end
   plan.to, problem = take_steps(file.steps, plan.from, form)
   if problem then
     return nil, problem

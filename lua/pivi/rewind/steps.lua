@@ -26,7 +26,7 @@ local function steps_of(changes, pause)
   local steps, first, damaged = {}, changes[1], false
   for position, change in ipairs(changes) do
     local following = changes[position + 1]
-    if not following or following.created or following.before ~= change.after then
+    if not following or change.removed or following.created or following.before ~= change.after then
       local from, to = record.texts(first, pause)
       to = first == change and to or select(2, record.texts(change, pause))
       local step = { from = not first.created and from or nil, to = not change.removed and to or nil }
@@ -83,6 +83,26 @@ function M.join(undone, redone)
       return file
     end)
     :totable()
+end
+
+---@param list pivi.Step[]
+---@return integer # the position of the last step that creates the file, or 0
+function M.last_creation(list)
+  local position = #list
+  while position > 0 and list[position].from do
+    position = position - 1
+  end
+  return position
+end
+
+---Whether they create the file and do not remove it first. A file that is there now is then someone else's.
+---@param list pivi.Step[]
+---@return boolean
+function M.need_room(list)
+  local creation = M.last_creation(list)
+  return creation > 0 and vim.iter(list):take(creation):all(function(step)
+    return step.to ~= nil
+  end)
 end
 
 return M
