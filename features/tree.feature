@@ -306,6 +306,9 @@ Feature: The session's tree
     Scenario: A tree of 20,000 messages opens at the leaf, and only what is on screen is decorated
       Given Pi has the stored session "fixtures/sessions/orchard.jsonl", grown to 20000 messages
       When I run ":Pi resume"
+      # Restoring, Pi's start and reading the tree are three jobs, and one wait for all would time their sum.
+      And the Lua expression "table.concat(vim.fn.getbufline('pivi://*/transcript', 1, 9)):find('(round 1)', 1, true) ~= nil" is true
+      And Pi is idle
       And I run ":Pi tree"
       Then the cursor is on a line with "◀ here"
       And "◀ here" is highlighted as "PiviCurrent"
