@@ -303,12 +303,56 @@ Feature: The session's tree
       And the screen shows "%#Error# · 1 turn"
       And the Lua expression "vim.g.ran == nil and vim.bo.filetype == 'pivi-tree'" is true
 
+    Scenario: A stored session's tree shows before Pi has started, and a move and the next prompt wait for Pi in turn
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      And Pi has the stored session "fixtures/sessions/branched.jsonl"
+      And the model replies "Noted."
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      Then the screen shows "Apples · 3 turns · 2 branches"
+      And the cursor is on a line with "Winston ripens last."
+      When I go to the line with "Abandoned"
+      And I press "<CR>"
+      And I run ":Pi ask Go on from there"
+      Then the screen shows "● starting"
+      Given a file "go-on" containing:
+        """
+        """
+      Then the transcript contains "Noted."
+      And request 1 matches "(?s)Abandoned ripens first.*Go on from there"
+      And request 1 does not match "Winston ripens last"
+
+    Scenario: No move goes ahead of a prompt that waits for Pi's start
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      And Pi has the stored session "fixtures/sessions/branched.jsonl"
+      And the model replies "Noted."
+      When I run ":Pi resume"
+      And I run ":Pi ask Go on from here"
+      And I run ":Pi tree"
+      And the screen shows "Apples · 3 turns · 2 branches"
+      And I go to the line with "Abandoned"
+      And I press "<CR>"
+      Then the screen shows "no going back during a run"
+      Given a file "go-on" containing:
+        """
+        """
+      Then request 1 matches "(?s)Winston ripens last.*Go on from here"
+      And Pi is idle
+
+    Scenario: The tree of a file in an older format waits for Pi, which gives its entries their ids
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      And Pi has the stored session "fixtures/sessions/format-1.jsonl"
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      Then the screen shows "Reading the session…"
+      Given a file "go-on" containing:
+        """
+        """
+      Then the cursor is on a line with "◀ here"
+
     Scenario: A tree of 20,000 messages opens at the leaf, and only what is on screen is decorated
       Given Pi has the stored session "fixtures/sessions/orchard.jsonl", grown to 20000 messages
       When I run ":Pi resume"
-      # Restoring, Pi's start and reading the tree are three jobs, and one wait for all would time their sum.
-      And the Lua expression "table.concat(vim.fn.getbufline('pivi://*/transcript', 1, 9)):find('(round 1)', 1, true) ~= nil" is true
-      And Pi is idle
       And I run ":Pi tree"
       Then the cursor is on a line with "◀ here"
       And "◀ here" is highlighted as "PiviCurrent"

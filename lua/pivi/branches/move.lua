@@ -35,7 +35,8 @@ local drafts = setmetatable({}, { __mode = "k" })
 ---@param session pivi.Session
 ---@return any
 local function is_busy(session)
-  return session:is_running() or session.shell or session.state.compacting
+  local run_awaits_start = session.restoring and session.outbox.waiting[1]
+  return session:is_running() or run_awaits_start or session.shell or session.state.compacting
 end
 
 ---@param session pivi.Session
@@ -43,7 +44,7 @@ end
 function M.refused(session)
   local refusal = is_busy(session) and "no going back during a run; :Pi abort stops it"
     or moving[session] and "the last move is still under way"
-    or session.phase ~= "ready" and "this session's Pi is not running"
+    or session.phase ~= "ready" and not session.restoring and "this session's Pi is not running"
   if refusal then
     notify.warn(refusal)
   end
@@ -270,10 +271,12 @@ function M.go(session, kind, turn)
   else
     panel.show(session)
   end
-  history.when_checked(session, function()
-    if not M.refused(session) then
-      start(session, kind, turn)
-    end
+  session:when_ready(function()
+    history.when_checked(session, function()
+      if not M.refused(session) then
+        start(session, kind, turn)
+      end
+    end)
   end)
 end
 

@@ -10,6 +10,8 @@ local M = {}
 
 -- What these did must be in the record, if they succeeded.
 local CHANGING = { edit = true, write = true }
+-- Pi rewrites a file of an older format as it starts.
+local CURRENT_FORMAT = 3
 
 ---@class pivi.MoveData as companion/move.ts stores it
 ---@field from? string the leaf that was left
@@ -32,6 +34,7 @@ local CHANGING = { edit = true, write = true }
 ---@field cwd string
 ---@field record pivi.Record
 ---@field succeeded table<string, boolean> by the ids of calls that are yet to be read
+---@field name? string the newest that the session was given
 
 ---@param reading pivi.Reading
 ---@param call pivi.Call
@@ -74,6 +77,8 @@ local function node_of(reading, stored)
     reading.succeeded[text.of(message.toolCallId)] = message.isError ~= true
   elseif stored.type == "custom" and stored.customType == slash.MOVE then
     node.move = type(stored.data) == "table" and stored.data.format == 1 and stored.data or {}
+  elseif stored.type == "session_info" then
+    reading.name = reading.name or vim.trim(text.of(stored.name))
   elseif stored.type == "label" then
     node.label = { of = text.of(stored.targetId), text = type(stored.label) == "string" and stored.label or nil }
   end
@@ -108,14 +113,29 @@ local function previous_of(file)
   end
 end
 
+---@param session pivi.Session
+---@return boolean # whether Pi is yet to start from the file, and so has nothing to add to it
+function M.file_suffices(session)
+  return session.restoring == true and session.restored_format == CURRENT_FORMAT
+end
+
+---@class pivi.Found
+---@field nodes pivi.Node[] the newest first
+---@field leaf? string
+---@field name? string
+---@field record pivi.Record
+
 ---Reads the file, since Pi would hand a long session over as one record. Pi adds the rest, and names the leaf.
 ---@param session pivi.Session
 ---@param task pivi.Task
----@return {nodes: pivi.Node[], leaf?: string, record: pivi.Record}? # the newest node first; nil if Pi has ended
-function M.all(session, task)
+---@param file_alone? boolean Pi is not asked
+---@return pivi.Found? # nil if Pi has ended
+function M.all(session, task, file_alone)
   local file = session.state.file and files.open(session.state.file)
   local stored = previous_of(file)
-  local response = task.ask({ type = "get_entries", since = stored and stored.id })
+  local last = stored and stored.id
+  local response = file_alone and { success = true, data = { entries = {}, leafId = last } }
+    or task.ask({ type = "get_entries", since = last })
   if not response.success then
     -- Another Pi has added to the file.
     stored, response = nil, task.ask({ type = "get_entries" })
@@ -133,6 +153,7 @@ function M.all(session, task)
       stored = previous_of(file)
       task.pause()
     end
+    found.name = reading.name ~= "" and reading.name or nil
   end
   if file then
     file:close()

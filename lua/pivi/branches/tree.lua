@@ -25,6 +25,7 @@ local M = {}
 ---@class pivi.Tree
 ---@field turns pivi.Turn[] the root, then each after its parent
 ---@field here pivi.Turn
+---@field name? string the session's
 ---@field last? string the newest entry
 ---@field stage pivi.Stage of the files now
 ---@field stages table<string, pivi.Stage> of the files at each entry's time
@@ -71,14 +72,15 @@ end
 
 ---@param session pivi.Session
 ---@param task pivi.Task
+---@param file_alone? boolean Pi is not asked
 ---@return pivi.Tree? # nil if Pi has ended
-function M.of(session, task)
-  local found = read.all(session, task)
+function M.of(session, task, file_alone)
+  local found = read.all(session, task, file_alone)
   if not found then
     return nil
   end
   local root, turn_of = { children = {}, changes = {}, words = "" }, {}
-  local tree = { turns = { root }, stage = { depth = 0, changes = {} }, stages = {}, rewinds = {} }
+  local tree = { turns = { root }, stage = { depth = 0, changes = {} }, stages = {}, rewinds = {}, name = found.name }
   for position = #found.nodes, 1, -1 do
     local node = found.nodes[position]
     add_stage(tree, node, found.nodes[position + 1])

@@ -129,7 +129,7 @@ function M.of(session, tree, task)
   end
   local rows, branches = lay_out(tree, task.pause)
   local title = ("%s · %s · %s"):format(
-    text.one_line(session.state.name or "Session", 60),
+    text.one_line(tree.name or "Session", 60),
     text.count(#rows - 1, "turn"),
     text.count(branches, "branch", "branches")
   )

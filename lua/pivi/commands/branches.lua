@@ -27,9 +27,10 @@ end
 
 ---@param session pivi.Session
 ---@param action fun(tree?: pivi.Tree, task: pivi.Task) with no tree if Pi has ended
-local function with_tree(session, action)
+---@param file_alone? boolean
+local function with_tree(session, action, file_alone)
   require("pivi.task").start(session, "read the tree", function(task)
-    action(require("pivi.branches.tree").of(session, task), task)
+    action(require("pivi.branches.tree").of(session, task, file_alone), task)
   end)
 end
 
@@ -37,13 +38,20 @@ end
 ---@param page_of fun(session: pivi.Session, tree: pivi.Tree, task: pivi.Task): pivi.BranchPage|string
 local function show_page(kind, page_of)
   local session = running_session()
-  if session then
-    local fill = require("pivi.branches.page").open(kind)
-    session:when_ready(function()
-      with_tree(session, function(tree, task)
-        fill(tree and page_of(session, tree, task) or "Pi has ended")
-      end)
-    end)
+  if not session then
+    return
+  end
+  local fill = require("pivi.branches.page").open(kind)
+  local file_alone = require("pivi.branches.read").file_suffices(session)
+  local function read()
+    with_tree(session, function(tree, task)
+      fill(tree and page_of(session, tree, task) or "Pi has ended")
+    end, file_alone)
+  end
+  if file_alone then
+    read()
+  else
+    session:when_ready(read)
   end
 end
 

@@ -38,6 +38,7 @@ local M = {}
 ---@field cwd string
 ---@field phase pivi.Phase
 ---@field restoring? boolean from the start of a restore until Pi has confirmed it
+---@field restored_format? integer of the file that the last restore read
 ---@field state pivi.SessionState
 ---@field child? pivi.Child
 ---@field leaving? pivi.Child the last one, which may not have ended yet

@@ -168,7 +168,7 @@ function M.open(session, target, in_place)
   if not file then
     return fail(session, ("%s %s"):format(target.file, problem))
   end
-  session.phase, session.restoring = "loading", true
+  session.phase, session.restoring, session.restored_format = "loading", true, file.header.version
   session.stored, session.state.id, session.state.file = file.header.id, file.header.id, target.file
   session:changed()
   history.load(session, history.source_of(file), { in_place = in_place }, function(broken)
