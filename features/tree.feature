@@ -303,42 +303,6 @@ Feature: The session's tree
       And the screen shows "%#Error# · 1 turn"
       And the Lua expression "vim.g.ran == nil and vim.bo.filetype == 'pivi-tree'" is true
 
-    Scenario: A stored session's tree shows before Pi has started, and a move and the next prompt wait for Pi in turn
-      Given Pi has the extension "fixtures/extensions/slow-start.ts"
-      And Pi has the stored session "fixtures/sessions/branched.jsonl"
-      And the model replies "Noted."
-      When I run ":Pi resume"
-      And I run ":Pi tree"
-      Then the screen shows "Apples · 3 turns · 2 branches"
-      And the cursor is on a line with "Winston ripens last."
-      When I go to the line with "Abandoned"
-      And I press "<CR>"
-      And I run ":Pi ask Go on from there"
-      Then the screen shows "● starting"
-      Given a file "go-on" containing:
-        """
-        """
-      Then the transcript contains "Noted."
-      And request 1 matches "(?s)Abandoned ripens first.*Go on from there"
-      And request 1 does not match "Winston ripens last"
-
-    Scenario: No move goes ahead of a prompt that waits for Pi's start
-      Given Pi has the extension "fixtures/extensions/slow-start.ts"
-      And Pi has the stored session "fixtures/sessions/branched.jsonl"
-      And the model replies "Noted."
-      When I run ":Pi resume"
-      And I run ":Pi ask Go on from here"
-      And I run ":Pi tree"
-      And the screen shows "Apples · 3 turns · 2 branches"
-      And I go to the line with "Abandoned"
-      And I press "<CR>"
-      Then the screen shows "no going back during a run"
-      Given a file "go-on" containing:
-        """
-        """
-      Then request 1 matches "(?s)Winston ripens last.*Go on from here"
-      And Pi is idle
-
     Scenario: The tree of a file in an older format waits for Pi, which gives its entries their ids
       Given Pi has the extension "fixtures/extensions/slow-start.ts"
       And Pi has the stored session "fixtures/sessions/format-1.jsonl"
@@ -362,3 +326,109 @@ Feature: The session's tree
       When I press "<CR>"
       Then the transcript contains "(round 1)"
       And the transcript does not contain "(round 2)"
+
+  Rule: While Pi is starting from a stored session
+
+    Background:
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      And Pi has the stored session "fixtures/sessions/branched.jsonl"
+      And the model replies "Noted."
+
+    Scenario: The tree shows, and a move and the next prompt wait for Pi in turn
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      Then the screen shows "Apples · 3 turns · 2 branches"
+      And the cursor is on a line with "Winston ripens last."
+      When I go to the line with "Abandoned"
+      And I press "<CR>"
+      And I run ":Pi ask Go on from there"
+      Then the screen shows "● starting"
+      And the screen shows "move: waits for Pi's start"
+      Given a file "go-on" containing:
+        """
+        """
+      Then the transcript contains "Noted."
+      And request 1 matches "(?s)Abandoned ripens first.*Go on from there"
+      And request 1 does not match "Winston ripens last"
+      And the screen does not show "move: waits"
+
+    Scenario Outline: No move by <keys> goes ahead of a prompt that waits
+      When I run ":Pi resume"
+      And I run ":Pi ask Go on from here"
+      And I run ":Pi tree"
+      And the screen shows "Apples · 3 turns · 2 branches"
+      And I go to the line with "Abandoned"
+      And I press "<keys>"
+      Then the screen shows "a prompt waits for Pi's start"
+      Given a file "go-on" containing:
+        """
+        """
+      Then request 1 matches "(?s)Winston ripens last.*Go on from here"
+      And Pi is idle
+
+      Examples:
+        | keys                |
+        | <CR>                |
+        | :Pi rewind undo<CR> |
+
+    Scenario Outline: The move that waits is kept, and <what> is refused
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      And the screen shows "Apples · 3 turns · 2 branches"
+      And I go to the line with "Abandoned"
+      And I press "<CR>"
+      And I run "<command>"
+      And I run ":Pi ask Go on from there"
+      Given a file "go-on" containing:
+        """
+        """
+      Then request 1 matches "(?s)Abandoned ripens first.*Go on from there"
+      And Pi is idle
+      And the Lua expression "vim.fn.execute('messages'):find([[<refusal>]], 1, true) ~= nil" is true
+
+      Examples:
+        | what         | command         | refusal                                 |
+        | another move | :Pi rewind undo | a move waits for Pi's start             |
+        | a compaction | :Pi compact     | no compaction while a move is under way |
+
+    Scenario Outline: <command> drops the move that waits, and says so
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      And the screen shows "Apples · 3 turns · 2 branches"
+      And I go to the line with "Abandoned"
+      And I press "<CR>"
+      And I run "<command>"
+      Then the screen shows "<message>"
+      Given a file "go-on" containing:
+        """
+        """
+      When Pi is idle
+      Then the screen does not show "move: waits"
+      When I run ":Pi ask Go on from here"
+      Then request 1 matches "(?s)Winston ripens last.*Go on from here"
+      And Pi is idle
+
+      Examples:
+        | command     | message                                    |
+        | :Pi abort   | the waiting move is dropped; nothing moved |
+        | :Pi restart | the waiting move is dropped; nothing moved |
+        | :Pi clear   | dropped 1 pending message                  |
+
+    Scenario: A prompt behind a move that fails comes back, and is not sent from the old place
+      Given Pi has the extension "fixtures/stay.ts"
+      When I run ":Pi resume"
+      And I run ":Pi tree"
+      And the screen shows "Apples · 3 turns · 2 branches"
+      And I go to the line with "Abandoned"
+      And I press "<CR>"
+      And I run ":Pi ask Go on from there"
+      Given a file "go-on" containing:
+        """
+        """
+      When I answer the dialog "Move?" with "stay"
+      Then the editor reports the error "an extension kept Pi where it was; nothing moved"
+      And the prompt is "Go on from there"
+      When I run ":Pi ask Stay here"
+      Then request 1 matches "(?s)Winston ripens last.*Stay here"
+      And request 1 does not match "Go on from there"
+      And Pi is idle

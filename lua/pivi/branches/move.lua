@@ -25,9 +25,6 @@ local MAX_NAMED_FILES = 20
 ---@field undoable? boolean the record has all that this rewind did
 ---@field summarize? true the model is to sum up the branch that is left
 
----@type table<pivi.Session, true>
-local moving = setmetatable({}, { __mode = "k" })
-
 ---The draft that the last move wrote. Unchanged, it is still in the tree, so the next move may take it away.
 ---@type table<pivi.Session, string>
 local drafts = setmetatable({}, { __mode = "k" })
@@ -35,15 +32,16 @@ local drafts = setmetatable({}, { __mode = "k" })
 ---@param session pivi.Session
 ---@return any
 local function is_busy(session)
-  local run_awaits_start = session.restoring and session.outbox.waiting[1]
-  return session:is_running() or run_awaits_start or session.shell or session.state.compacting
+  return session:is_running() or session.shell or session.state.compacting
 end
 
 ---@param session pivi.Session
 ---@return boolean # true after a message
 function M.refused(session)
   local refusal = is_busy(session) and "no going back during a run; :Pi abort stops it"
-    or moving[session] and "the last move is still under way"
+    or session.moving and "the last move is still under way"
+    or session.outbox.move and "a move waits for Pi's start; :Pi abort drops it"
+    or session.restoring and session.outbox.waiting[1] and "a prompt waits for Pi's start; :Pi abort takes it back"
     or session.phase ~= "ready" and not session.restoring and "this session's Pi is not running"
   if refusal then
     notify.warn(refusal)
@@ -193,6 +191,7 @@ end
 ---@param move pivi.Move
 ---@param tree pivi.Tree
 ---@param task pivi.Task
+---@return boolean arrived
 local function carry_out(session, move, tree, task)
   local done, problems = {}, {}
   if move.files then
@@ -202,9 +201,10 @@ local function carry_out(session, move, tree, task)
   problems[1] = problems[1] or move_conversation(session, move, tree.last, task)
   if problems[1] then
     tell_of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
-  else
-    arrive(session, move, tree, done)
+    return false
   end
+  arrive(session, move, tree, done)
+  return true
 end
 
 ---@alias pivi.MoveKind "go"|"go-with-files"|"go-with-summary"|"fork"|"rewind"|"undo"
@@ -232,15 +232,16 @@ local function move_for(tree, kind, id)
   }
 end
 
----Messages wait until the move has ended.
+---Messages wait until the move has ended. If it fails they go back to the prompt, being meant for another place.
 ---@param session pivi.Session
 ---@param kind pivi.MoveKind
 ---@param turn? string
 local function start(session, kind, turn)
   extension_ui.forget_notices(session)
   local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
-  moving[session], statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
+  session.moving, statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
   session:changed()
+  local child, arrived = session.child, false
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
@@ -251,9 +252,12 @@ local function start(session, kind, turn)
     if not move then
       return notify.warn(refusal --[[@as string]])
     end
-    carry_out(session, move, tree, task)
+    arrived = carry_out(session, move, tree, task)
   end, function()
-    moving[session], statuses[slash.MOVE] = nil, nil
+    session.moving, statuses[slash.MOVE] = nil, nil
+    if not arrived and session.child == child then
+      session.outbox:return_waiting()
+    end
     release()
   end)
 end
@@ -271,9 +275,11 @@ function M.go(session, kind, turn)
   else
     panel.show(session)
   end
-  session:when_ready(function()
+  session.outbox:add_move(function()
     history.when_checked(session, function()
-      if not M.refused(session) then
+      if M.refused(session) then
+        session.outbox:return_waiting()
+      else
         start(session, kind, turn)
       end
     end)

@@ -99,6 +99,22 @@ local function prompts_below()
   return count
 end
 
+local function undo_rewind()
+  local session = running_session()
+  if not session then
+    return
+  end
+  local function undo()
+    require("pivi.branches.move").go(session, "undo")
+  end
+  -- During a restore the move does its own waiting, in its turn among the prompts.
+  if session.restoring then
+    undo()
+  else
+    session:when_ready(undo)
+  end
+end
+
 ---A subcommand that takes one word, or none.
 ---@param name string
 ---@param word string
@@ -133,9 +149,7 @@ M.subcommands = {
   },
   rewind = with_word("rewind", "undo", function(undo)
     if undo then
-      when_ready(function(session)
-        require("pivi.branches.move").go(session, "undo")
-      end)
+      undo_rewind()
     else
       go_to_picked("Rewind to before a prompt (shell side effects are not undone)", "rewind")
     end

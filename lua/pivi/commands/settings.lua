@@ -136,6 +136,8 @@ M.subcommands = {
     run = when_ready(function(session, instructions)
       if session:is_running() or session.shell or session.state.compacting then
         return notify.warn("no compaction during a run; :Pi abort stops it")
+      elseif session.moving then
+        return notify.warn("no compaction while a move is under way")
       end
       session:request_first({ type = "compact", customInstructions = instructions ~= "" and instructions or nil })
     end),

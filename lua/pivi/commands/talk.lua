@@ -158,8 +158,9 @@ M.subcommands = {
     viewer.float("Pending messages", lines, headings)
   end),
   clear = with_session(function(session)
+    local moves = session.outbox.move and 1 or 0
     session.outbox:clear(function(texts)
-      notify.info("dropped " .. text.count(#texts, "pending message"))
+      notify.info("dropped " .. text.count(#texts + moves, "pending message"))
     end)
   end),
   abort = {

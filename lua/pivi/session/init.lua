@@ -49,6 +49,7 @@ local M = {}
 ---@field outbox pivi.Outbox
 ---@field workspace pivi.Workspace
 ---@field shell? integer the entry of the user's running shell command
+---@field moving? boolean a move in the tree is under way
 ---@field mark? pivi.Mark
 ---@field stale? boolean the history may differ from Pi's; checked when the run ends
 ---@field check? pivi.Check

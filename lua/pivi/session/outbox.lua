@@ -20,6 +20,7 @@ local M = {}
 
 ---@class pivi.Outbox
 ---@field waiting pivi.Message[] not sent yet
+---@field move? fun() goes ahead of them once Pi has started, unless it is dropped
 ---@field private sent pivi.Message[] neither in Pi's queue nor in the conversation yet
 ---@field private holds table<fun(), true>
 ---@field private session pivi.Session
@@ -73,6 +74,35 @@ function Outbox:hold()
   end
   self.holds[release] = true
   return release
+end
+
+---Lists a move as pending until Pi has started, so that it can be seen and dropped as a message can.
+---@param move fun()
+function Outbox:add_move(move)
+  self.move = move
+  self.session:changed()
+  self.session:when_ready(function()
+    if self.move == move then
+      self.move = nil
+      move()
+    end
+  end)
+end
+
+---@private
+function Outbox:cancel_move()
+  if self.move then
+    self.move = nil
+    notify.warn("the waiting move is dropped; nothing moved")
+  end
+end
+
+---Puts what waits back in the prompt, when the move that it was to follow has failed.
+function Outbox:return_waiting()
+  local texts = vim.tbl_map(text_of, self.waiting)
+  self.waiting = {}
+  self.session.prompt:give_back(texts)
+  self.session:changed()
 end
 
 ---@return boolean
@@ -210,6 +240,7 @@ function Outbox:pending()
   for _, group in ipairs({
     { "steer", vim.tbl_map(entries.authored, state.steering) },
     { "follow-up", vim.tbl_map(entries.authored, state.follow_up) },
+    { "move", { self.move and "waits for Pi's start; :Pi abort drops it" } },
     { "waiting", vim.tbl_map(text_of, self.waiting) },
   }) do
     for _, text in ipairs(group[2]) do
@@ -224,7 +255,7 @@ end
 ---@return nil
 function Outbox:clear(callback)
   local session, waiting = self.session, self.waiting
-  self.waiting = {}
+  self.waiting, self.move = {}, nil
   session:changed()
   if session.phase ~= "ready" then
     return callback(vim.tbl_map(text_of, waiting))
@@ -245,6 +276,7 @@ function Outbox:abort()
   for _, message in ipairs(self.sent) do
     message.aborted = true
   end
+  self:cancel_move()
   self:clear(function(texts)
     session.prompt:give_back(texts)
   end)
@@ -255,6 +287,7 @@ end
 
 ---Puts every message back in the prompt, when the child is gone.
 function Outbox:return_all()
+  self:cancel_move()
   local state = self.session.state
   local texts = authored(state.steering, state.follow_up)
   -- Pi reports its queue just before it answers, so the newest message can be in both places.
