@@ -30,15 +30,9 @@ local MAX_NAMED_FILES = 20
 local drafts = setmetatable({}, { __mode = "k" })
 
 ---@param session pivi.Session
----@return any
-local function is_busy(session)
-  return session:is_running() or session.shell or session.state.compacting
-end
-
----@param session pivi.Session
 ---@return boolean # true after a message
 function M.refused(session)
-  local refusal = is_busy(session) and "no going back during a run; :Pi abort stops it"
+  local refusal = session:is_busy() and "no going back during a run; :Pi abort stops it"
     or session.moving and "the last move is still under way"
     or session.outbox.move and "a move waits for Pi's start; :Pi abort drops it"
     or session.restoring and session.outbox.waiting[1] and "a prompt waits for Pi's start; :Pi abort takes it back"
@@ -245,7 +239,7 @@ local function start(session, kind, turn)
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    if not tree or is_busy(session) then
+    if not tree or session:is_busy() then
       return notify.warn("Pi has ended, or begun a run; nothing moved")
     end
     local move, refusal = move_for(tree, kind, turn)

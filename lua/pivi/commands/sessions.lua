@@ -88,7 +88,7 @@ end
 ---@param session pivi.Session
 ---@return nil
 local function begin_anew(session)
-  if session:is_running() or session.shell or session.state.compacting then
+  if session:is_busy() then
     return notify.warn("no new session during a run; :Pi abort stops it")
   end
   session:request_first({ type = "new_session" }, function(result)

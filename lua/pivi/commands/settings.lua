@@ -134,7 +134,7 @@ M.subcommands = {
   compact = {
     argument = "[instructions]",
     run = when_ready(function(session, instructions)
-      if session:is_running() or session.shell or session.state.compacting then
+      if session:is_busy() then
         return notify.warn("no compaction during a run; :Pi abort stops it")
       elseif session.moving then
         return notify.warn("no compaction while a move is under way")

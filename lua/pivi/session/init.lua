@@ -118,6 +118,11 @@ function Session:is_running()
   return self.state.running or self.outbox:awaits_run()
 end
 
+---@return boolean? # whether a run, the user's shell command or a compaction is under way
+function Session:is_busy()
+  return self:is_running() or self.shell ~= nil or self.state.compacting
+end
+
 ---@param action fun() dropped if Pi does not get there
 function Session:when_ready(action)
   if self.phase == "ready" then
