@@ -930,3 +930,29 @@ Feature: Changes and rewind
       Then the screen shows "Pi's edits changed no file in this session"
       When I run ":Pi rewind all"
       Then the editor reports the error "usage: :Pi rewind [undo]"
+
+  Rule: While Pi is starting from a stored session
+
+    Scenario: The changes show without waiting for Pi
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      And a file "go-on" containing:
+        """
+        """
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "two", "newText": "TWO"}]}
+        """
+      And the model replies "Shouted."
+      When I run ":Pi ask Shout"
+      And Pi is idle
+      And I run ":call delete('go-on')"
+      And the editor is restarted
+      And I run ":Pi resume"
+      And I run ":Pi changes"
+      Then the screen shows "Changes in this session"
+      And the screen shows "TWO"
+      And the Lua expression "require('pivi').status().state == 'starting'" is true
+      Given a file "go-on" containing:
+        """
+        """
+      Then Pi is idle

@@ -314,6 +314,41 @@ Feature: The session's tree
         """
       Then the cursor is on a line with "◀ here"
 
+    Scenario Outline: The page of <command> stops waiting when <cause>
+      Given Pi has the extension "fixtures/extensions/slow-start.ts"
+      When I run ":Pi"
+      And I press "<Esc>"
+      And I run "<command>"
+      Then the screen shows "Reading the session…"
+      When I run "<ending>"
+      Then the screen shows "Pi ended before it could read the session."
+      When I press "<CR>q"
+      Then the Lua expression "vim.fn.tabpagenr('$') == 1" is true
+      Given a file "go-on" containing:
+        """
+        """
+
+      Examples:
+        | command     | cause           | ending      |
+        | :Pi tree    | Pi is stopped   | :Pi stop    |
+        | :Pi changes | Pi is restarted | :Pi restart |
+
+    Scenario: The page stops waiting when Pi cannot start, and leaves the cause in sight
+      Given the editor is 160 columns by 40 rows
+      And a file "pi.sh" containing:
+        """
+        read -r _ <gate; exit 3
+        """
+      When I run ":call system('mkfifo gate') | let g:pivi_command = ['sh', 'pi.sh']"
+      And I run ":Pi"
+      And I press "<Esc>"
+      And I run ":Pi tree"
+      Then the screen shows "Reading the session…"
+      When I run ":call writefile([''], 'gate', 'S')"
+      Then the screen shows "Pi ended before it could read the session."
+      And the screen shows "exit code 3"
+      And the editor reports the error "exit code 3"
+
     Scenario: A tree of 20,000 messages opens at the leaf, and only what is on screen is decorated
       Given Pi has the stored session "fixtures/sessions/orchard.jsonl", grown to 20000 messages
       When I run ":Pi resume"

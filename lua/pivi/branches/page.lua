@@ -11,6 +11,7 @@ local M = {}
 
 local BLOCK_LINES = 50
 local WAITING = "Reading the session…"
+local UNREAD = "Pi ended before it could read the session."
 
 local OPTIONS = {
   number = false,
@@ -81,7 +82,7 @@ local function paint_on_screen(page, buf)
   job:request()
 end
 
----@alias pivi.PageFiller fun(page: pivi.BranchPage|string) takes the page, or why there is none
+---@alias pivi.PageFiller fun(page?: pivi.BranchPage|string) takes the page, why there is none, or nil if Pi has ended
 
 ---Opens at once, so that keys which are typed before its lines are ready do not go to a file.
 ---@param kind "tree"|"changes"
@@ -112,11 +113,14 @@ function M.open(kind)
       return notify.info(page)
     end
     scratch.modify(buf, function()
-      vim.api.nvim_buf_set_lines(buf, 0, -1, true, page.lines)
+      -- Pi's end is told here, since a message would replace the one that gives its cause.
+      vim.api.nvim_buf_set_lines(buf, 0, -1, true, page and page.lines or { UNREAD })
     end)
     shown = page
-    vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
-    paint_on_screen(page, buf)
+    if page then
+      vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
+      paint_on_screen(page, buf)
+    end
   end
 end
 

@@ -45,13 +45,14 @@ local function show_page(kind, page_of)
   local file_alone = require("pivi.branches.read").file_suffices(session)
   local function read()
     with_tree(session, function(tree, task)
-      fill(tree and page_of(session, tree, task) or "Pi has ended")
+      fill(tree and page_of(session, tree, task))
     end, file_alone)
   end
   if file_alone then
     read()
   else
-    session:when_ready(read)
+    -- With no Pi left, the reading ends at once.
+    session:when_ready(read, read)
   end
 end
 

@@ -57,7 +57,7 @@ local M = {}
 ---@field target? pivi.Target what the child was asked for, until it is ready
 ---@field place? pivi.Place from before a reload, until the history is back
 ---@field cancel_loading? fun()
----@field deferred fun()[] to run when Pi is ready
+---@field deferred {action: fun(), dropped?: fun()}[] to run when Pi is ready
 ---@field package publishing pivi.Job
 local Session = {}
 Session.__index = Session
@@ -123,12 +123,13 @@ function Session:is_busy()
   return self:is_running() or self.shell ~= nil or self.state.compacting
 end
 
----@param action fun() dropped if Pi does not get there
-function Session:when_ready(action)
+---@param action fun()
+---@param dropped? fun() called instead if Pi does not get there
+function Session:when_ready(action, dropped)
   if self.phase == "ready" then
     action()
   else
-    self.deferred[#self.deferred + 1] = action
+    self.deferred[#self.deferred + 1] = { action = action, dropped = dropped }
   end
 end
 

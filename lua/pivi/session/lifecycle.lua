@@ -20,7 +20,7 @@ local M = {}
 ---@param phase pivi.Phase
 ---@param callback? fun() called when the child is gone
 local function detach(session, phase, callback)
-  local child = session.child or session.leaving
+  local child, deferred = session.child or session.leaving, session.deferred
   session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
   session.restoring, session.check, session.stale = false, nil, false
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
@@ -36,6 +36,11 @@ local function detach(session, phase, callback)
   bridge.revoke(session)
   session.workspace:settle()
   session.outbox:return_all()
+  for _, waiting in ipairs(deferred) do
+    if waiting.dropped then
+      waiting.dropped()
+    end
+  end
   session:changed()
   local turn = {}
   session.turn = turn
@@ -99,8 +104,8 @@ end
 local function become_ready(session)
   local deferred = session.deferred
   session.phase, session.restoring, session.deferred, session.target = "ready", false, {}, nil
-  for _, action in ipairs(deferred) do
-    session:when_ready(action)
+  for _, waiting in ipairs(deferred) do
+    session:when_ready(waiting.action, waiting.dropped)
   end
   session.outbox:resume()
 end
