@@ -174,7 +174,8 @@ func (w *World) pickerOpened(picker *openPicker) {
 func (e *Editor) pickerOpened(args []any) {
 	id := argument[int64](args, 0)
 	picker := Picker{Input: argument[bool](args, 1), Title: argument[string](args, 2), Items: stringsOf(argument[[]any](args, 3))}
-	e.world.pickerOpened(&openPicker{Picker: picker, respond: func(chosen *choice) {
+	editorRuns := func() bool { return !isClosed(e.client.Done()) }
+	e.world.pickerOpened(&openPicker{Picker: picker, stillOpen: editorRuns, respond: func(chosen *choice) {
 		call := []any{"pickers", "answer", id}
 		if chosen != nil && picker.Input {
 			call = append(call, chosen.text)
