@@ -349,6 +349,43 @@ Feature: The session's tree
       And the screen shows "exit code 3"
       And the editor reports the error "exit code 3"
 
+    Scenario: The page does not wait for a Pi that is not installed
+      When I run ":let g:pivi_command = 'absent-pi'"
+      And I run ":Pi"
+      Then the editor reports the error "cannot find absent-pi"
+      When I press "<Esc>"
+      And I run ":Pi tree"
+      Then the screen shows "Pi ended before it could read the session."
+      And the editor reports the error "cannot find absent-pi"
+
+    Scenario Outline: The page stops waiting when a Pi that does not answer is ended by <command>
+      Given Pi has the stored session "fixtures/sessions/branched.jsonl"
+      When I run ":Pi resume"
+      And Pi is idle
+      And I run ":lua child = require('pivi.session.registry').active().child; vim.uv.kill(child.pid, 'sigstop')"
+      And I run ":Pi tree"
+      And the Lua expression "next(child.pending) ~= nil" is true
+      And I run "<command>"
+      And I run ":lua vim.uv.kill(child.pid, 'sigcont')"
+      Then the screen shows "Pi ended before it could read the session."
+
+      Examples:
+        | command    |
+        | :Pi stop   |
+        | :Pi reload |
+
+    Scenario: A page that opens during a reload is not left waiting
+      Given Pi has the stored session "fixtures/sessions/branched.jsonl"
+      When I run ":Pi resume"
+      And Pi is idle
+      And I run ":lua vim.cmd('Pi reload'); vim.cmd('Pi tree')"
+      Then the screen shows "Pi ended before it could read the session."
+
+    Scenario: A reload lets a page finish reading a stored session
+      Given Pi has the stored session "fixtures/sessions/branched.jsonl"
+      When I run ":lua vim.cmd('Pi resume'); vim.cmd('Pi tree'); vim.cmd('Pi reload')"
+      Then the screen shows "Apples · 3 turns · 2 branches"
+
     Scenario: A tree of 20,000 messages opens at the leaf, and only what is on screen is decorated
       Given Pi has the stored session "fixtures/sessions/orchard.jsonl", grown to 20000 messages
       When I run ":Pi resume"

@@ -10,6 +10,27 @@ local M = {}
 
 local GONE = { success = false, error = "Pi has ended", exited = true }
 
+local unfinished = 0
+---@type fun()[]
+local after_last = {}
+
+local function count_finished()
+  unfinished = unfinished - 1
+  while unfinished == 0 and after_last[1] do
+    table.remove(after_last, 1)()
+  end
+end
+
+---@return boolean
+function M.any_unfinished()
+  return unfinished > 0
+end
+
+---@param callback fun() called when the tasks that are under way have ended
+function M.after_last(callback)
+  after_last[#after_last + 1] = callback
+end
+
 ---@param session pivi.Session
 ---@param name string
 ---@param work fun(task: pivi.Task)
@@ -21,8 +42,11 @@ function M.start(session, name, work, ended)
   local job = scheduler.job(session.label, name, function(slice_spent)
     spent = slice_spent
     local ok, more = coroutine.resume(thread, task)
-    if ended and coroutine.status(thread) == "dead" then
-      ended(ok)
+    if coroutine.status(thread) == "dead" then
+      count_finished()
+      if ended then
+        ended(ok)
+      end
     end
     if not ok then
       error(debug.traceback(thread, more), 0)
@@ -51,6 +75,7 @@ function M.start(session, name, work, ended)
     end
     return response
   end
+  unfinished = unfinished + 1
   job:request()
 end
 

@@ -4,6 +4,7 @@ local extension_ui = require("pivi.session.extension_ui")
 local history = require("pivi.session.history")
 local notify = require("pivi.notify")
 local panel = require("pivi.ui.panel")
+local read = require("pivi.branches.read")
 local restore = require("pivi.rewind.restore")
 local scroll = require("pivi.view.scroll")
 local slash = require("pivi.session.slash")
@@ -93,13 +94,17 @@ local function move_conversation(session, move, last, task)
   wanted.note = move.files and note
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
   response = response.success and task.ask({ type = "get_entries", since = last }) or response
-  if not response.success then
-    return tostring(response.error)
-  end
-  local moved = vim.iter(response.data.entries):any(function(stored)
+  -- A Pi that has ended may have moved first, and the next one starts from its file.
+  local added = response.success and response.data.entries or read.stored_after(session.state.file, last, task)
+  local moved = vim.iter(added):any(function(stored)
     return stored.customType == slash.MOVE and stored.data.from ~= nil
   end)
-  return not moved and (move.summarize and "no summary was made" or "an extension kept Pi where it was") or nil
+  if moved then
+    return nil
+  elseif not response.success then
+    return tostring(response.error)
+  end
+  return move.summarize and "no summary was made" or "an extension kept Pi where it was"
 end
 
 ---@param lines string[]
@@ -118,7 +123,10 @@ end
 local function tell_of_failure(session, move, problems, stuck, by_file)
   local outcome = stuck[1] and "the rewind stopped part-way" or move.files and "nothing was rewound" or "nothing moved"
   local lines = { ("%s; %s"):format(table.remove(problems, 1), outcome) }
-  notify.brief("error", lines[1])
+  -- An error would hold up the editor's exit.
+  if vim.v.exiting == vim.NIL or stuck[1] then
+    notify.brief("error", lines[1])
+  end
   lines[#lines + 1] = problems[1] and listed(problems)
   lines[#lines + 1] = stuck[1] and "These files stay rewound:\n" .. listed(stuck)
   lines[#lines + 1] = by_file and ":Pi fork and :Pi tree can move the conversation alone." or nil
@@ -166,7 +174,9 @@ local function arrive(session, move, tree, done)
     restore.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
   end
   offer_draft(session, move.prompt)
-  history.check(session)
+  if session.phase == "ready" then
+    history.check(session)
+  end
   history.when_checked(session, function()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
     local apart = trees.count_files(vim.list_extend(undone, redone))
@@ -239,7 +249,7 @@ local function start(session, kind, turn)
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    if not tree or session:is_busy() then
+    if not tree or session.child ~= child or session:is_busy() then
       return notify.warn("Pi has ended, or begun a run; nothing moved")
     end
     local move, refusal = move_for(tree, kind, turn)

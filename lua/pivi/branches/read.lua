@@ -113,6 +113,23 @@ local function previous_of(file)
   end
 end
 
+---@param path? string of a session's file
+---@param last? string an entry
+---@param task pivi.Task
+---@return table[] # the stored entries after it, the newest first; none if the file lacks it
+function M.stored_after(path, last, task)
+  local file, newer = path and files.open(path), {}
+  local stored = previous_of(file)
+  while stored and stored.id ~= last do
+    newer[#newer + 1], stored = stored, previous_of(file)
+    task.pause()
+  end
+  if file then
+    file:close()
+  end
+  return stored and newer or {}
+end
+
 ---@param session pivi.Session
 ---@return boolean # whether Pi is yet to start from the file, and so has nothing to add to it
 function M.file_suffices(session)

@@ -125,11 +125,25 @@ end
 
 ---@param action fun()
 ---@param dropped? fun() called instead if Pi does not get there
+---@return nil
 function Session:when_ready(action, dropped)
   if self.phase == "ready" then
-    action()
-  else
-    self.deferred[#self.deferred + 1] = { action = action, dropped = dropped }
+    return action()
+  end
+  self.deferred[#self.deferred + 1] = { action = action, dropped = dropped }
+  if self.phase == "exited" or self.phase == "stopped" then
+    self:drop_deferred()
+  end
+end
+
+---Gives up what waits for Pi to be ready.
+function Session:drop_deferred()
+  local deferred = self.deferred
+  self.deferred = {}
+  for _, waiting in ipairs(deferred) do
+    if waiting.dropped then
+      waiting.dropped()
+    end
   end
 end
 

@@ -20,8 +20,8 @@ local M = {}
 ---@param phase pivi.Phase
 ---@param callback? fun() called when the child is gone
 local function detach(session, phase, callback)
-  local child, deferred = session.child or session.leaving, session.deferred
-  session.child, session.leaving, session.phase, session.deferred = nil, child, phase, {}
+  local child = session.child or session.leaving
+  session.child, session.leaving, session.phase = nil, child, phase
   session.restoring, session.check, session.stale = false, nil, false
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
   extension_ui.reset(session)
@@ -36,11 +36,7 @@ local function detach(session, phase, callback)
   bridge.revoke(session)
   session.workspace:settle()
   session.outbox:return_all()
-  for _, waiting in ipairs(deferred) do
-    if waiting.dropped then
-      waiting.dropped()
-    end
-  end
+  session:drop_deferred()
   session:changed()
   local turn = {}
   session.turn = turn

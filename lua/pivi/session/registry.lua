@@ -13,6 +13,9 @@ local transport = require("pivi.transport")
 
 local M = {}
 
+-- Nothing runs while the editor is locked, and it must still be able to quit.
+local LEAVE_MS = 5000
+
 ---The one used last comes first. A stopped session stays while it is the first, so that it can still be read.
 ---@type pivi.Session[]
 local list = {}
@@ -39,6 +42,21 @@ local function promote(session)
   end
 end
 
+---Ends every Pi, and lets a rewind that this cuts off put its files back.
+local function leave()
+  local function no_move()
+    return not vim.iter(list):any(function(session)
+      return session.moving
+    end)
+  end
+  transport.stop_all()
+  if not no_move() then
+    vim.wait(LEAVE_MS, no_move, 2)
+    -- A restart that was under way has had its turn too.
+    transport.stop_all()
+  end
+end
+
 ---Sets up what any use of pivi needs.
 function M.watch_editor()
   if count > 0 or help then
@@ -50,7 +68,7 @@ function M.watch_editor()
   require("pivi.workspace.disk").watch(group)
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.bridge").close })
-  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = transport.stop_all })
+  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, nested = true, callback = leave })
   vim.api.nvim_create_autocmd("BufEnter", {
     group = group,
     callback = function(event)

@@ -5,6 +5,7 @@ local notify = require("pivi.notify")
 local recall = require("pivi.ui.recall")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.scheduler")
+local tasks = require("pivi.task")
 local transport = require("pivi.transport")
 
 local M = {}
@@ -79,14 +80,19 @@ local function swap_when_quiet()
       lifecycle.suspend(session)
       suspended[session] = session.turn
     end
+    session:drop_deferred()
   end
   help.stop()
   require("pivi.inline").cancel()
   require("pivi.review").cancel_all()
+  local function look_again()
+    scheduler.outside(swap_when_quiet)
+  end
   if transport.any_alive() then
-    return transport.after_last_exit(function()
-      scheduler.outside(swap_when_quiet)
-    end)
+    return transport.after_last_exit(look_again)
+  elseif tasks.any_unfinished() then
+    -- One may have files to put back, or a page to fill.
+    return tasks.after_last(look_again)
   end
   swap(registry.all())
 end

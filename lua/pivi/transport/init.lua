@@ -141,7 +141,7 @@ function Child:read(spent)
   if self.closed and not self.finished then
     self:finish()
   end
-  if self.finished and not self.after_stop then
+  if self.finished then
     self:fail_requests()
   end
 end
@@ -195,7 +195,7 @@ function Child:send(record)
 end
 
 ---@param command table
----@param handler? fun(response: pivi.Response) called once, unless the child is stopped first
+---@param handler? fun(response: pivi.Response) called once; with no answer, when the process is gone
 ---@return string id
 function Child:request(command, handler)
   self.requests = self.requests + 1
@@ -208,7 +208,7 @@ function Child:request(command, handler)
   return id
 end
 
----Ends the child. No handler is called from now on.
+---Ends the child. Nothing that it sends from now on is read.
 ---@param callback? fun() called once the process is gone
 ---@return nil
 function Child:stop(callback)
