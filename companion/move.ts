@@ -26,6 +26,14 @@ function wayTo(leaf: string, entries: SessionEntry[]): string {
 }
 
 export function addMoveCommand(pi: ExtensionAPI): void {
+  let unstored: object | undefined;
+  // Pi starts from a file's last entry, so this makes the move last. The model never sees a custom entry.
+  function storeMove(): void {
+    if (unstored) pi.appendEntry(NAME, unstored);
+    unstored = undefined;
+  }
+  // At once, since Pi may be stopped while a later extension takes its time over this event.
+  pi.on("session_tree", storeMove);
   pi.registerCommand(NAME, {
     description: "Used by :Pi tree, :Pi fork and :Pi rewind",
     handler: async (argument, ctx) => {
@@ -33,10 +41,14 @@ export function addMoveCommand(pi: ExtensionAPI): void {
       const session = ctx.sessionManager;
       // Without a child, there would be no way back to this leaf.
       if (stepsBack(session.getLeafEntry())) pi.appendEntry(NAME, { format: FORMAT });
-      const from = session.getLeafId() ?? "";
-      const { cancelled } = await ctx.navigateTree(before ? leaf : wayTo(leaf, session.getEntries()), { summarize });
-      // Pi starts from a file's last entry, so this makes the move last. The model never sees a custom entry.
-      if (!cancelled) pi.appendEntry(NAME, { format: FORMAT, from, ...note });
+      unstored = { format: FORMAT, from: session.getLeafId() ?? "", ...note };
+      try {
+        const { cancelled } = await ctx.navigateTree(before ? leaf : wayTo(leaf, session.getEntries()), { summarize });
+        // A move to where Pi is already has no event.
+        if (!cancelled) storeMove();
+      } finally {
+        unstored = undefined;
+      }
     },
   });
 }

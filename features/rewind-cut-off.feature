@@ -2,7 +2,7 @@
 Feature: A rewind that is cut off
   The files go back first, and then Pi moves. Whatever ends Pi in between, the files end up where the conversation is.
 
-  Boundary: If Neovim is killed in between, the files stay rewound until the same rewind is made again.
+  Boundary: If Neovim is killed in between, or quit with unsaved text in one of the files, the files stay rewound until the same rewind is made again.
 
   Background:
     Given the editor is 160 columns by 40 rows
@@ -58,8 +58,9 @@ Feature: A rewind that is cut off
       Then the file "at-exit.txt" contains "ONE"
       And the file "hook.txt" contains "ran"
 
-    Scenario: After Neovim was killed, the same rewind brings the conversation to the files
-      When the editor is killed
+    Scenario Outline: After <what>, the same rewind brings the conversation to the files
+      When I run ":call appendbufline('a.txt', '$', 'unwanted')"
+      And <ending>
       And the editor is restarted
       And I run ":Pi resume"
       And I run ":Pi rewind"
@@ -68,6 +69,12 @@ Feature: A rewind that is cut off
       Then the screen shows "Rewound the conversation and 0 files"
       And the file "a.txt" contains "one"
       And the transcript does not contain "Shouted."
+      And the Lua expression "vim.deep_equal(vim.fn.readfile('a.txt'), { 'one' })" is true
+
+      Examples:
+        | what                      | ending               |
+        | Neovim was killed         | the editor is killed |
+        | a quit that discards text | I run ":qall!"       |
 
   Rule: After Pi has moved
 
@@ -82,5 +89,46 @@ Feature: A rewind that is cut off
       And the file "a.txt" contains "one"
       And the prompt is "Shout"
       When I run ":Pi restart"
+      And Pi is idle
+      Then the transcript does not contain "Shouted."
+
+    Scenario: A restart while an extension lingers over the move keeps the rewind, and its undoing
+      Given Pi has the extension "fixtures/lingers.ts"
+      When I run ":Pi ask Shout"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And the file "arrived.txt" contains "yes"
+      And I run ":Pi restart"
+      Then the screen shows "Rewound the conversation and 1 file"
+      And Pi is idle
+      And the transcript does not contain "Shouted."
+      And the file "a.txt" contains "one"
+      When I run ":call delete('arrived.txt') | Pi rewind undo"
+      And the file "arrived.txt" contains "yes"
+      And I run ":Pi restart"
+      Then the transcript contains "Shouted."
+      And the file "a.txt" contains "ONE"
+
+    Scenario: The rewind is kept also if that extension is loaded ahead of pivi's own
+      Given a file "lingers.ts" containing:
+        """
+        import { writeFileSync } from "node:fs";
+        export default (pi) => pi.on("session_tree", () => new Promise(() => {
+          pi.appendEntry("arrived", {});
+          writeFileSync("arrived.txt", "yes");
+        }));
+        """
+      When I run ":let g:pivi_arguments = ['--extension', 'lingers.ts']"
+      And I run ":Pi ask Shout"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      And the file "arrived.txt" contains "yes"
+      And I run ":Pi stop"
+      Then the screen shows "Rewound the conversation and 1 file"
+      And the screen does not show ":Pi rewind undo"
+      And the file "a.txt" contains "one"
+      When I run ":Pi resume"
       And Pi is idle
       Then the transcript does not contain "Shouted."

@@ -1,4 +1,5 @@
 -- Moves a session to another place in its tree: the conversation alone, or together with the files.
+local buffers = require("pivi.workspace.buffers")
 local entries = require("pivi.conversation.entries")
 local extension_ui = require("pivi.session.extension_ui")
 local history = require("pivi.session.history")
@@ -10,12 +11,11 @@ local scroll = require("pivi.view.scroll")
 local slash = require("pivi.session.slash")
 local steps = require("pivi.rewind.steps")
 local tasks = require("pivi.task")
+local tell = require("pivi.branches.tell")
 local text = require("pivi.text")
 local trees = require("pivi.branches.tree")
 
 local M = {}
-
-local MAX_NAMED_FILES = 20
 
 ---@class pivi.Move
 ---@field leaf string the entry to go on from, or with `prompt` the one to go back before
@@ -76,13 +76,23 @@ local function move_files(session, tree, move, task)
   return done, problems
 end
 
+---@param added table[] the newest first
+---@param leaf? string
+---@return boolean # whether one of them is on another branch than the leaf's
+local function branches_off(added, leaf)
+  return vim.iter(ipairs(added)):any(function(position, stored)
+    local previous = added[position + 1]
+    return stored.parentId ~= (previous and previous.id or leaf)
+  end)
+end
+
 ---Pi's answer to a command does not say what came of it, but the companion stores an entry once it has moved.
 ---@param session pivi.Session
 ---@param move pivi.Move
----@param last? string the newest entry
+---@param tree pivi.Tree
 ---@param task pivi.Task
 ---@return string? problem
-local function move_conversation(session, move, last, task)
+local function move_conversation(session, move, tree, task)
   local known = vim.iter(session.state.commands):any(function(command)
     return command.name == slash.MOVE
   end)
@@ -93,66 +103,22 @@ local function move_conversation(session, move, last, task)
   local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize }
   wanted.note = move.files and note
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
-  response = response.success and task.ask({ type = "get_entries", since = last }) or response
+  response = response.success and task.ask({ type = "get_entries", since = tree.last }) or response
   -- A Pi that has ended may have moved first, and the next one starts from its file.
-  local added = response.success and response.data.entries or read.stored_after(session.state.file, last, task)
+  local added = response.success and response.data.entries or read.stored_after(session.state.file, tree.last, task)
   local moved = vim.iter(added):any(function(stored)
     return stored.customType == slash.MOVE and stored.data.from ~= nil
   end)
   if moved then
     return nil
+  elseif response.exited and branches_off(added, tree.leaf) then
+    -- Another extension stored its entry first, and an undo needs the companion's.
+    move.undoable = false
+    return nil
   elseif not response.success then
     return tostring(response.error)
   end
   return move.summarize and "no summary was made" or "an extension kept Pi where it was"
-end
-
----@param lines string[]
----@return string
-local function listed(lines)
-  local kept = vim.list_slice(lines, 1, MAX_NAMED_FILES)
-  kept[#kept + 1] = #lines > #kept and ("and %d more"):format(#lines - #kept) or nil
-  return table.concat(kept, "\n")
-end
-
----@param session pivi.Session
----@param move pivi.Move
----@param problems string[]
----@param stuck string[] why files could not be put back as they were
----@param by_file boolean a file is the cause
-local function tell_of_failure(session, move, problems, stuck, by_file)
-  local outcome = stuck[1] and "the rewind stopped part-way" or move.files and "nothing was rewound" or "nothing moved"
-  local lines = { ("%s; %s"):format(table.remove(problems, 1), outcome) }
-  -- An error would hold up the editor's exit.
-  if vim.v.exiting == vim.NIL or stuck[1] then
-    notify.brief("error", lines[1])
-  end
-  lines[#lines + 1] = problems[1] and listed(problems)
-  lines[#lines + 1] = stuck[1] and "These files stay rewound:\n" .. listed(stuck)
-  lines[#lines + 1] = by_file and ":Pi fork and :Pi tree can move the conversation alone." or nil
-  session.live.conversation:append(entries.notice("error", table.concat(lines, "\n")))
-end
-
----@param session pivi.Session
----@param move pivi.Move
----@param done pivi.FileSteps[]
-local function tell_of_rewind(session, move, done)
-  local count = text.count(#done, "file")
-  local lines = vim.tbl_map(function(file)
-    local step = file.steps[1]
-    return ("%s %s"):format(
-      not step.to and "removed" or step.from and "restored" or "brought back",
-      restore.name(session, file.path)
-    )
-  end, done)
-  local parts = {
-    move.undo and ("Undid the rewind, in the conversation and %s"):format(count)
-      or ("Rewound the conversation and %s"):format(count),
-  }
-  parts[#parts + 1] = lines[1] and listed(lines)
-  parts[#parts + 1] = "Shell side effects are not undone."
-  parts[#parts + 1] = move.undoable and ":Pi rewind undo takes this back." or nil
-  session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))
 end
 
 ---@param session pivi.Session
@@ -181,13 +147,24 @@ local function arrive(session, move, tree, done)
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
     local apart = trees.count_files(vim.list_extend(undone, redone))
     if move.files then
-      tell_of_rewind(session, move, done)
+      tell.of_rewind(session, move, done)
     elseif apart > 0 then
       local words = "Only the conversation moved. Pi's changes to %s stay as they were."
       session.live.conversation:append(entries.notice("warning", words:format(text.count(apart, "file"))))
     end
     scroll.follow_again(session.transcript)
   end)
+end
+
+---A save as Neovim leaves would write text that the user has discarded, or that a swap file is to keep.
+---@param done pivi.FileSteps[]
+---@return boolean
+local function must_leave_files(done)
+  local function has_unsaved_text(file)
+    local buf = buffers.find(file.path)
+    return buf and vim.bo[buf].modified
+  end
+  return vim.v.exiting ~= vim.NIL and (vim.v.exiting ~= 0 or vim.iter(done):any(has_unsaved_text))
 end
 
 ---The files go first, since only they can refuse for a reason that the user must look into.
@@ -202,9 +179,11 @@ local function carry_out(session, move, tree, task)
     done, problems = move_files(session, tree, move, task)
   end
   local by_file = problems[1] ~= nil
-  problems[1] = problems[1] or move_conversation(session, move, tree.last, task)
+  problems[1] = problems[1] or move_conversation(session, move, tree, task)
   if problems[1] then
-    tell_of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
+    if not must_leave_files(done) then
+      tell.of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
+    end
     return false
   end
   arrive(session, move, tree, done)

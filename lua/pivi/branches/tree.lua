@@ -27,6 +27,7 @@ local M = {}
 ---@field here pivi.Turn
 ---@field name? string the session's
 ---@field last? string the newest entry
+---@field leaf? string
 ---@field stage pivi.Stage of the files now
 ---@field stages table<string, pivi.Stage> of the files at each entry's time
 ---@field rewinds pivi.Move[] the way back from each rewind that stands, oldest first
@@ -92,6 +93,7 @@ function M.of(session, task, file_alone)
     task.pause()
   end
   tree.here, tree.record, tree.last = turn_of[found.leaf] or root, found.record, (found.nodes[1] or {}).id
+  tree.leaf = found.leaf
   local turn = tree.here
   while turn do
     turn.active, turn = true, turn.parent
