@@ -100,10 +100,10 @@ func TestTransport(t *testing.T) {
 			spawn([[echo '{"type":"bad"}'; echo '{"type":"good"}']])
 			await(function() return log[2] end)
 			note(require("pivi").failures()[1].handler)`, "good exit 0 bad"},
-		"calls no handler after a stop": {`
+		"reads nothing after a stop, and fails its requests once the child is gone": {`
 			local child = spawn([[echo '{"type":"late"}'; exec cat]])
 			ask(child, "a")
-			child:stop(function() note("gone") ask(child, "b") end)`, "gone"},
+			child:stop(function() note("gone") ask(child, "b") end)`, "gone a lost b lost"},
 		"keeps whole characters in its log": {`
 			local child = spawn([[printf %s "]] .. ("日"):rep(6000) .. [[" >&2]])
 			await(function() return log[1] end)
