@@ -106,7 +106,7 @@ func (c *Client) Close() error {
 	return c.end(ErrClosed)
 }
 
-// Done is closed once either side has ended the connection.
+// Done is closed by Close, or once Neovim has ended the connection and all that it sent is handled.
 func (c *Client) Done() <-chan struct{} {
 	return c.done
 }
@@ -165,7 +165,8 @@ func (c *Client) writeLoop() {
 		c.mu.Unlock()
 		for _, message := range messages {
 			if _, err := c.writer.Write(message); err != nil {
-				_ = c.end(fmt.Errorf("%w: %w", ErrClosed, err))
+				// The read loop ends the connection, once it has handed on Neovim's last words.
+				_ = c.writer.Close()
 				return
 			}
 		}

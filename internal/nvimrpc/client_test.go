@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
@@ -157,6 +158,31 @@ func TestPeerThatStopsReadingBlocksNobody(t *testing.T) {
 		t.Error(err)
 	}
 	<-client.Done()
+}
+
+func TestFailedWriteLosesNothingThatThePeerSent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		fromPeer, peerOutput := io.Pipe()
+		peerInput, toPeer := io.Pipe()
+		client := nvimrpc.New(fromPeer, toPeer)
+		var heard bool
+		client.Subscribe("x", func([]any) { heard = true })
+		if err := errors.Join(peerInput.Close(), client.Notify("too late")); err != nil {
+			t.Fatal(err)
+		}
+		synctest.Wait()
+		select {
+		case <-client.Done():
+			t.Error("the client was done before it had read to the end")
+		default:
+		}
+		_, _ = peerOutput.Write([]byte{0x93, 2, 0xa1, 'x', 0x90})
+		_ = peerOutput.Close()
+		synctest.Wait()
+		if <-client.Done(); !heard {
+			t.Error("the last notification was lost")
+		}
+	})
 }
 
 type discard struct{ io.Writer }
