@@ -166,3 +166,21 @@ func TestTheSandboxIsClosed(t *testing.T) {
 	_, err := os.Stat(filepath.Join(kept, "project", "a", "b.txt"))
 	w.Must(err)
 }
+
+func TestARestartLetsAnEditorThatIsAlreadyLeavingFinish(t *testing.T) {
+	t.Parallel()
+	w := cleanWorld(t, harness.Config{})
+	// The hook serves requests from before the restart begins until long after.
+	w.Eval(`
+		local farewell, asked = require("e2e_harness.farewell"), false
+		local prepare = farewell.prepare
+		function farewell.prepare() asked = true prepare() end
+		vim.api.nvim_create_autocmd("VimLeavePre", { callback = function()
+			vim.wait(60000, function() return asked end)
+			for _ = 1, 500 do pcall(vim.rpcrequest, 1, "refused") end
+			vim.fn.writefile({ "finished" }, "hook.txt")
+		end })`)
+	w.Must(w.Nvim().Run(t.Context(), "qall"))
+	w.Must(w.RestartEditor(t.Context()))
+	equal(t, w.Eval(`return vim.fn.readfile("hook.txt")[1]`), "finished")
+}

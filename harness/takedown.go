@@ -130,8 +130,8 @@ func (e *Editor) quit(ctx context.Context, talking bool) (forced []string) {
 	bounded, cancel := context.WithTimeout(ctx, maxQuitTime)
 	defer cancel()
 	if talking {
-		// The request is never answered: its end is the connection's.
-		_ = e.call(bounded, 0, "nvim_command", nil, "qall!")
+		// A second quit would cut the first one's hooks short. One that takes effect is never answered.
+		_ = e.call(bounded, 0, "nvim_command", nil, "if v:exiting is v:null | qall! | endif")
 	}
 	if talking || e.Ended() {
 		select {
