@@ -2,7 +2,7 @@
 Feature: A rewind that is cut off
   The files go back first, and then Pi moves. Whatever ends Pi in between, the files end up where the conversation is.
 
-  Boundary: If Neovim is killed in between, or quit with unsaved text in one of the files, the files stay rewound until the same rewind is made again.
+  Boundary: If Neovim is killed in between, or quit with :cquit or with unsaved text in one of the files, the files stay rewound until the same rewind is made again.
 
   Background:
     Given the editor is 160 columns by 40 rows
@@ -59,7 +59,7 @@ Feature: A rewind that is cut off
       And the file "hook.txt" contains "ran"
 
     Scenario Outline: After <what>, the same rewind brings the conversation to the files
-      When I run ":call appendbufline('a.txt', '$', 'unwanted')"
+      When I run ":call appendbufline('a.txt', '$', <typed>)"
       And <ending>
       And the editor is restarted
       And I run ":Pi resume"
@@ -72,9 +72,10 @@ Feature: A rewind that is cut off
       And the Lua expression "vim.deep_equal(vim.fn.readfile('a.txt'), { 'one' })" is true
 
       Examples:
-        | what                      | ending               |
-        | Neovim was killed         | the editor is killed |
-        | a quit that discards text | I run ":qall!"       |
+        | what                      | typed        | ending               |
+        | Neovim was killed         | ['unwanted'] | the editor is killed |
+        | a quit that discards text | ['unwanted'] | I run ":qall!"       |
+        | a quit with an error      | []           | I run ":cquit"       |
 
   Rule: After Pi has moved
 
