@@ -51,7 +51,7 @@ Feature: Pi dies, or its provider fails
     When I run ":Pi ask Again"
     Then the screen shows "Back."
 
-  Scenario: An abort ends the wait for a retry, and gives back what was queued
+  Scenario Outline: An abort ends the wait for a retry, and gives back what was <state>
     Given Pi has the settings:
       """
       {"retry": {"baseDelayMs": 60000}}
@@ -59,8 +59,13 @@ Feature: Pi dies, or its provider fails
     And the model fails with "529 overloaded"
     When I run ":Pi ask Go"
     Then the screen shows "retrying 1/3"
-    When I run ":Pi ask Meanwhile"
-    And I run ":Pi abort"
+    When I run "<first>"
+    And <then>
     Then the screen shows "○ idle"
     And the prompt is "Meanwhile"
     And the model was called 1 time
+
+    Examples:
+      | state      | first                                   | then              |
+      | queued     | :Pi ask Meanwhile                       | I run ":Pi abort" |
+      | on its way | :execute 'Pi ask Meanwhile' \| Pi abort | Pi is idle        |

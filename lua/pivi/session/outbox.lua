@@ -15,7 +15,7 @@ local M = {}
 ---@field parcel? pivi.Parcel what `text` mentions, as it was when the user sent it
 ---@field kind "steer"|"followUp"|"shell" the first two start a run when Pi is idle
 ---@field only_command? boolean `text` must name a slash command
----@field started? boolean Pi has begun a run for it
+---@field started? boolean Pi has begun a run for it; nil until Pi answers
 ---@field aborted? boolean the user aborted while it was on its way
 
 ---@class pivi.Outbox
@@ -272,16 +272,25 @@ end
 
 ---Ends the run. The queue is emptied first, or Pi would go on with it.
 function Outbox:abort()
-  local session = self.session
+  local session, unanswered = self.session, false
   for _, message in ipairs(self.sent) do
-    message.aborted = true
+    message.aborted, unanswered = true, unanswered or message.started == nil
+  end
+  local function end_run()
+    if session.phase == "ready" then
+      session:request_first({ type = "abort" })
+    end
   end
   self:cancel_move()
   self:clear(function(texts)
     session.prompt:give_back(texts)
+    if unanswered then
+      end_run()
+    end
   end)
-  if session.phase == "ready" then
-    session:request_first({ type = "abort" })
+  -- An abort that Pi reads together with a message overtakes it, and the message then starts a run of its own.
+  if not unanswered then
+    end_run()
   end
 end
 
