@@ -3,6 +3,7 @@ import { StringEnum } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type TSchema, Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
+import { withLocated } from "./paths.ts";
 
 export interface EditorTool {
   name: string;
@@ -86,8 +87,9 @@ export function addEditorTool(pi: ExtensionAPI, bridge: Bridge, tool: EditorTool
   pi.registerTool({
     ...describe(tool),
     parameters: tool.parameters,
-    async execute(_id, args, signal) {
-      const text = await bridge.call<string>(operation, { ...(args as object), ...fixed }, { signal });
+    async execute(_id, args, signal, _onUpdate, { cwd }) {
+      const located = await withLocated(bridge, args as object, cwd);
+      const text = await bridge.call<string>(operation, { ...located, ...fixed }, { signal });
       return { content: [{ type: "text", text }], details: undefined };
     },
   });

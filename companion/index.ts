@@ -8,6 +8,7 @@ import { warnOfBlockedImages } from "./images.ts";
 import { addLanguageTools } from "./lsp.ts";
 import { addMoveCommand } from "./move.ts";
 import { addEditorNote } from "./note.ts";
+import { recordPlaces } from "./paths.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
 import { askForTrust } from "./trust.ts";
@@ -17,6 +18,7 @@ export default function companion(pi: ExtensionAPI): void {
   if (!bridge) return;
   askForTrust(pi, bridge);
   addEditorTools(pi, bridge);
+  recordPlaces(pi, bridge);
   warnOfBlockedImages(pi);
   if (bridge.role === "help") {
     confineToHelp(pi, bridge);

@@ -4,6 +4,7 @@ import { Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
 import { applyText } from "./edit.ts";
 import { addEditorTool, describe, type EditorTool, line, path } from "./editor_tools.ts";
+import { locate, withLocated } from "./paths.ts";
 
 interface RenamedFile {
   path: string;
@@ -15,7 +16,7 @@ interface RenamedFile {
   places: string[];
 }
 
-type Watch = (call: string, paths: unknown[], signal: AbortSignal | undefined) => Promise<void>;
+type Watch = (call: string, paths: string[], signal: AbortSignal | undefined) => Promise<void>;
 
 const symbol = {
   path,
@@ -63,7 +64,9 @@ function reportNewErrors(pi: ExtensionAPI, bridge: Bridge): Watch {
       .catch(() => false as const);
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, ctx) => {
-    if (toolName === "edit" || toolName === "write") await watch(toolCallId, [input.path], ctx.signal);
+    if (toolName !== "edit" && toolName !== "write") return;
+    const file = await locate(bridge, String(input.path), ctx.cwd).catch(() => undefined);
+    if (file) await watch(toolCallId, [file], ctx.signal);
   });
   pi.on("tool_result", async ({ toolCallId, isError, content, details }, ctx) => {
     if (isError || ctx.signal?.aborted || !watched.delete(toolCallId)) return undefined;
@@ -126,8 +129,9 @@ export function addLanguageTools(pi: ExtensionAPI, bridge: Bridge): void {
     parameters: Type.Object({ ...symbol, newName: Type.String({ minLength: 1 }) }),
     // An edit beside it would change the texts that the server has worked from.
     executionMode: "sequential",
-    async execute(call, args, signal) {
-      const { files, notes } = await bridge.call<{ files: RenamedFile[]; notes: string[] }>("lsp_rename", args, {
+    async execute(call, args, signal, _onUpdate, { cwd }) {
+      const located = await withLocated(bridge, args, cwd);
+      const { files, notes } = await bridge.call<{ files: RenamedFile[]; notes: string[] }>("lsp_rename", located, {
         signal,
       });
       await watch(

@@ -91,9 +91,25 @@ func TestAbortBashCancelsTheUsersCommand(t *testing.T) {
 func TestReadGivesBareLinesFromItsOffsetAndSaysHowToContinue(t *testing.T) {
 	p := shared(t)
 	p.write("read.txt", "a\nb\nc\nd\n")
-	p.use("read", `{"path": "@read.txt", "offset": 2, "limit": 2}`).has(t, resultText, `b\nc\n\n\[[^\n]* to continue\.\]`)
+	p.use("read", `{"path": "read.txt", "offset": 2, "limit": 2}`).has(t, resultText, `b\nc\n\n\[[^\n]* to continue\.\]`)
 	p.write("long.txt", strings.Repeat("x\n", 3000))
 	p.use("read", `{"path": "long.txt"}`).has(t, resultText, `(x\n)+\n\[[^\n]* to continue\.\]`)
+}
+
+// The companion learns what a path means by giving read an access check that finds nothing.
+func TestReadShowsItsAccessCheckTheFileThatItWouldFind(t *testing.T) {
+	p := own(t).start(fixture("locate.ts")...)
+	for _, name := range []string{"@types/g.ts", "types/g.ts", "it’s.txt", "cafe\u0301.txt", "a b.txt", "1\u202fPM.txt"} {
+		p.write(name, name)
+	}
+	p.write("~/home.txt", "at home")
+	url := "file://" + p.Project() + "/a%20b.txt"
+	for _, path := range []string{"@types/g.ts", "it's.txt", "caf\u00e9.txt", "a\u00a0b.txt", "1 PM.txt", "~/home.txt", url} {
+		arguments := `{"path": "` + path + `"}`
+		place := p.use("locate", arguments).at(resultText).String()
+		equal(t, "the text of "+path, p.read(place), p.use("read", arguments).at(resultText).String())
+	}
+	p.use("locate", `{"path": "new's.txt"}`).has(t, resultText, p.Project()+"/new's.txt")
 }
 
 func TestReadNamesAnImage(t *testing.T) {

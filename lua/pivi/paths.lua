@@ -1,4 +1,4 @@
--- File names as Pi's tools take them. A name is never expanded as a pattern or a variable.
+-- File names as Pi's command line takes them. A name is never expanded as a pattern or a variable.
 local M = {}
 
 ---@param path string
@@ -13,14 +13,6 @@ function M.resolve(path, cwd)
     path = cwd .. "/" .. path
   end
   return vim.fs.normalize(path, { expand_env = false })
-end
-
----Like `resolve`, for a path that the model wrote: Pi drops an @ in front of it.
----@param path string
----@param cwd string
----@return string
-function M.of_argument(path, cwd)
-  return M.resolve((path:gsub("^@", "")), cwd)
 end
 
 ---@param path string

@@ -1,7 +1,7 @@
 -- Reads all of a session's entries, of every branch, and keeps what the tree needs of each.
 local entries = require("pivi.conversation.entries")
 local files = require("pivi.store.file")
-local paths = require("pivi.paths")
+local located = require("pivi.tools.located")
 local records = require("pivi.rewind.record")
 local slash = require("pivi.session.slash")
 local text = require("pivi.text")
@@ -50,7 +50,7 @@ local function take_changes(reading, call, since, changes)
   end
   local expected = CHANGING[call.name] or call.name == "nvim_rename"
   if #changes == count and expected and reading.succeeded[call.id] then
-    local path = paths.of_argument(text.of(call.args.path), reading.cwd)
+    local path = located.of(call, text.of(call.args.path), reading.cwd)
     changes[count + 1] = { path = vim.uv.fs_realpath(path) or path, lost = true, number = 0 }
   end
   reading.succeeded[call.id] = nil

@@ -27,6 +27,7 @@ local operations = {
   note = { run = from("pivi.workspace.note", "write"), reads_only = true },
   trust = { run = from("pivi.session.trust", "ask"), reads_only = true },
   ask_before = { run = require("pivi.config").ask_before, at_once = true },
+  is_unsaved = { run = from("pivi.workspace.survey", "is_unsaved"), reads_only = true, for_help = true },
   nvim_buffers = { run = from("pivi.workspace.survey", "buffers"), reads_only = true, for_help = true },
   nvim_diagnostics = { run = from("pivi.workspace.survey", "diagnostics"), reads_only = true, for_help = true },
   nvim_help = { run = from("pivi.help.docs", "look_up"), reads_only = true, for_help = true },

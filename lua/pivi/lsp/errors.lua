@@ -4,7 +4,6 @@ local config = require("pivi.config")
 local diagnostics = require("pivi.lsp.diagnostics")
 local disk = require("pivi.workspace.disk")
 local listing = require("pivi.listing")
-local paths = require("pivi.paths")
 local places = require("pivi.lsp.places")
 local published = require("pivi.lsp.published")
 local servers = require("pivi.lsp.servers")
@@ -115,12 +114,9 @@ function M.watch(args, caller)
   if config.lsp_timeout() == 0 or #servers.list() == 0 then
     return false
   end
-  local files = vim.tbl_map(function(path)
-    return paths.of_argument(text.of(path), caller.session.cwd)
-  end, args.paths)
   ---@async
   tasks.start(caller, function(task)
-    local watch = look_before(task, files)
+    local watch = look_before(task, args.paths)
     if caller.cancelled() then
       published.stop(watch.listener)
     else

@@ -1,5 +1,4 @@
 -- The tools that ask the user's language servers: definition, references, hover and symbols.
-local paths = require("pivi.paths")
 local places = require("pivi.lsp.places")
 local servers = require("pivi.lsp.servers")
 local symbols = require("pivi.lsp.symbol")
@@ -147,7 +146,7 @@ local function ask(task, args)
   local searching = args.kind == "symbols" and text.of(args.query) ~= ""
   local query, buf, symbol = QUERIES[searching and "search" or args.kind], nil, nil
   if text.of(args.path) ~= "" then
-    local bufs, problem = servers.open(task, { paths.of_argument(args.path, task.cwd) })
+    local bufs, problem = servers.open(task, { args.path })
     if not bufs then
       return nil, problem
     end

@@ -4,7 +4,6 @@ local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
 local listing = require("pivi.listing")
 local patch = require("pivi.workspace.patch")
-local paths = require("pivi.paths")
 local places = require("pivi.lsp.places")
 local save = require("pivi.workspace.save")
 local servers = require("pivi.lsp.servers")
@@ -160,7 +159,7 @@ end
 ---@return string? refusal
 local function plan(task, session, args)
   repeat
-    local start, refusal = servers.open(task, { paths.of_argument(args.path, task.cwd) })
+    local start, refusal = servers.open(task, { args.path })
     local clients, proposal
     if start then
       clients, refusal = servers.able(task, start[1], METHOD, "renaming")

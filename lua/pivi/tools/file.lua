@@ -1,6 +1,6 @@
 -- What the looks of the tools that take one `path` share.
 local code = require("pivi.view.code")
-local paths = require("pivi.paths")
+local located = require("pivi.tools.located")
 local text = require("pivi.text")
 
 local M = {}
@@ -18,7 +18,7 @@ end
 function M.place(call, cwd, line)
   local path = text.of(call.args.path)
   if path ~= "" and not path:find("%z") then
-    return { path = paths.of_argument(path, cwd), line = math.max(math.floor(tonumber(line) or 1), 1) }
+    return { path = located.of(call, path, cwd), line = math.max(math.floor(tonumber(line) or 1), 1) }
   end
 end
 

@@ -1,4 +1,4 @@
-local paths = require("pivi.paths")
+local located = require("pivi.tools.located")
 local text = require("pivi.text")
 
 ---@param call pivi.Call
@@ -36,7 +36,7 @@ return {
   locations = function(call, cwd)
     local locations = findings_of(call) --[[@as pivi.Location[] ]]
     for position, location in ipairs(locations) do
-      location.path, location.body_line = paths.of_argument(location.path, cwd), position
+      location.path, location.body_line = located.of(call, location.path, cwd), position
     end
     return locations
   end,

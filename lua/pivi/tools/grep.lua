@@ -1,5 +1,5 @@
 -- Pi's grep prints `path:12: text` for a match and `path-11- text` for a line around one.
-local paths = require("pivi.paths")
+local located = require("pivi.tools.located")
 local pattern = require("pivi.tools.grep_pattern")
 local text = require("pivi.text")
 
@@ -81,7 +81,7 @@ return {
   end,
   locations = function(call, cwd)
     -- Paths are relative to the folder searched; the search of one file shows its name alone.
-    local root, find, locations = paths.of_argument(text.of(call.args.path), cwd), pattern.finder(call.args), {}
+    local root, find, locations = located.of(call, text.of(call.args.path), cwd), pattern.finder(call.args), {}
     local one_file = (vim.uv.fs_stat(root) or {}).type == "file"
     each_match(call, function(hit, line, body_line)
       local found = line:sub(hit.start + 1)

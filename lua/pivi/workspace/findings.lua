@@ -43,11 +43,11 @@ end
 function M.hand_over(args, caller)
   local locations, count = {}, text.count(#args.findings, "finding")
   for position, finding in ipairs(args.findings) do
-    local path = paths.of_argument(finding.path, caller.session.cwd)
+    local path = finding.path
     if path:find("%z") or (vim.fn.filereadable(path) == 0 and vim.fn.bufloaded(path) == 0) then
-      return nil, ("%s, in finding %d, does not exist. Nothing was listed."):format(finding.path, position)
+      local name = paths.shorten(path, caller.session.cwd)
+      return nil, ("%s, in finding %d, does not exist. Nothing was listed."):format(name, position)
     end
-    finding.path = path
     locations[position] = vim.tbl_extend("force", finding, { text = finding.message, type = TYPES[finding.severity] })
   end
   local title = text.of(args.title) ~= "" and args.title or "findings"

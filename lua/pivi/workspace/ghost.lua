@@ -2,7 +2,7 @@
 local buffers = require("pivi.workspace.buffers")
 local entries = require("pivi.conversation.entries")
 local follow = require("pivi.workspace.follow")
-local paths = require("pivi.paths")
+local located = require("pivi.tools.located")
 local text = require("pivi.text")
 local virtual_code = require("pivi.view.virtual_code")
 
@@ -115,7 +115,7 @@ local function draw(session, call, ghost)
   local args = entries.current_args(call)
   if not ghost or not vim.api.nvim_buf_is_loaded(ghost.buf) then
     -- With nothing after it, the path may be only the start of another.
-    local path = type(args.path) == "string" and vim.tbl_count(args) > 1 and paths.of_argument(args.path, session.cwd)
+    local path = type(args.path) == "string" and vim.tbl_count(args) > 1 and located.of(call, args.path, session.cwd)
     local buf = path and (follow.window() and buffers.load or buffers.find)(path)
     if not buf or buffers.too_large(buffers.size(buf)) then
       return nil

@@ -60,9 +60,9 @@ end
 ---@return string? result
 ---@return string? refusal
 function M.open(args, caller)
-  local buf, problem = buffers.load(paths.of_argument(text.of(args.path), caller.session.cwd))
+  local buf, problem = buffers.load(text.of(args.path))
   if not buf then
-    return nil, ("%s %s."):format(args.path, problem)
+    return nil, ("%s %s."):format(paths.shorten(args.path, caller.session.cwd), problem)
   end
   local win = M.if_room(function()
     return window_to_show(buf)

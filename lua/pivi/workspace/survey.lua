@@ -31,6 +31,13 @@ function M.buffers(_, caller)
   end, "No buffer is open.")
 end
 
+---@param args {path: string}
+---@return boolean # whether that file has unsaved text, as one does that is not on the disk yet
+function M.is_unsaved(args)
+  local buf = buffers.find(args.path)
+  return buf ~= nil and vim.bo[buf].modified
+end
+
 ---@param cwd string
 ---@param buf? integer every buffer by default
 ---@param severity? string the mildest to list
@@ -61,9 +68,9 @@ end
 function M.diagnostics(args, caller)
   local cwd, buf = caller.session.cwd, nil
   if text.of(args.path) ~= "" then
-    buf = buffers.find(paths.of_argument(args.path, cwd))
+    buf = buffers.find(args.path)
     if not buf then
-      return nil, args.path .. " is not open in the editor, so it has no diagnostics."
+      return nil, paths.shorten(args.path, cwd) .. " is not open in the editor, so it has no diagnostics."
     end
   end
   return M.list_diagnostics(cwd, buf, args.severity)
