@@ -8,6 +8,7 @@ import {
   generateUnifiedPatch,
 } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
+import { onLocated } from "./paths.ts";
 import type { BufferText } from "./read.ts";
 
 /** What the editor did with a new text. */
@@ -76,7 +77,7 @@ export function editTool(bridge: Bridge, cwd: string) {
   const attempt: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
     let buffer: (BufferText & { bytes: number }) | undefined;
     let saved: Saved | undefined;
-    const operations = {
+    const operations = onLocated(bridge, input.path, cwd, {
       access: async () => {},
       async readFile(path: string) {
         buffer = await bridge.call<BufferText & { bytes: number }>("checkout", { path }, { signal });
@@ -90,7 +91,7 @@ export function editTool(bridge: Bridge, cwd: string) {
         saved = await applyText(bridge, { path, text, version: buffer?.version, call: id }, signal);
         if (saved.stale) throw STALE;
       },
-    };
+    });
     try {
       return asSaved(
         input.path,
@@ -120,12 +121,12 @@ export function writeTool(bridge: Bridge, cwd: string, seen: Set<string>) {
   const own = createWriteToolDefinition(cwd);
   const execute: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
     let saved: Saved | undefined;
-    const operations = {
+    const operations = onLocated(bridge, input.path, cwd, {
       mkdir: async () => {},
       async writeFile(path: string, text: string) {
         saved = await send(bridge, "write", { path, text, seen: [...seen], call: id }, signal);
       },
-    };
+    });
     return asSaved(
       input.path,
       await createWriteToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
