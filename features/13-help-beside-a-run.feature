@@ -33,6 +33,7 @@ Feature: Help beside a run
     Then the session file contains "Glazed."
     And request 4 does not match "How to undo|Press u|editor-view"
     And the session file does not contain "How to undo"
+    And every request begins with the one before
     When I run ":Pi sessions"
     Then the picker offers exactly:
       """

@@ -33,6 +33,10 @@ Feature: What help is told
     And I go to the line with "Your view"
     And I press "zozt"
     Then the screen shows "Windows:"
+    Given the model replies "Seen again."
+    When I run ":Pi help And now?"
+    Then the transcript contains "Seen again."
+    And every request begins with the one before
 
   Scenario: Of a line that runs off the screen, it has the part that shows
     When I run ":set nowrap | call setline(1, ['west' .. repeat('é', 500) .. 'middle' .. repeat('é', 500) .. 'east', 'short'])"

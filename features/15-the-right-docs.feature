@@ -52,6 +52,7 @@ Feature: The right docs
     And the tool "nvim_help" returned ":[range]Pi help {question}"
     And the tool "nvim_help" returned "*:vsplit*"
     And request 2 does not match "Glazes are|\*'wrap'\*"
+    And every request begins with the one before
     And the Lua expression "vim.fn.winnr('$') == 3 and #vim.api.nvim_list_bufs() == 3" is true
     And the file "~/kiln/doc/tags" does not exist
     And the tool "nvim_help" returned "/doc/options.txt, lines "

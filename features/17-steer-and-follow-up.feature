@@ -28,6 +28,7 @@ Feature: Steer and follow up
     And request 2 matches "(?s)looked.*Turn left"
     And request 3 does not match "Then summarize"
     And request 4 matches "(?s)The run is over\..*Then summarize"
+    And every request begins with the one before
     And the session file contains "Turn left"
     And the session file contains "Then summarize"
     And the transcript is:

@@ -34,6 +34,7 @@ Feature: Prompt keys
     And request 2 matches "Turn left"
     And request 2 does not match "Then summarize"
     And request 3 matches "(?s)The run is over\..*Then summarize"
+    And every request begins with the one before
 
     Examples:
       | send      | follow      |

@@ -21,6 +21,7 @@ Feature: Resume
       assert(vim.uv.fs_utime(store .. "/elsewhere.jsonl", os.time() + 60, os.time() + 60))
       """
     And the model replies "Pears come later."
+    And the model replies "Plums too."
     When I run ":Pi resume"
     Then the screen shows "Winston ripens last."
     And Pi is idle
@@ -32,6 +33,11 @@ Feature: Resume
     And the Lua expression "vim.fn.readblob(store .. '/orchard.jsonl'):find('Pears come later') ~= nil" is true
     When I run ":Pi resume"
     Then Pi was started 1 time
+    When I run ":Pi stop"
+    And I run ":Pi resume"
+    And I run ":Pi ask And plums?"
+    Then the transcript contains "Plums too."
+    And every request begins with the one before
 
   Scenario Outline: A session named by <what>
     When I run ":execute 'Pi resume' <name>"

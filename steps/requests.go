@@ -125,13 +125,15 @@ func requestMatches(s *Scenario, number int, pattern string, want bool) error {
 	return mismatch(fmt.Sprintf("request %d not to match %s", number, pattern), show(expression.FindString(text)))
 }
 
-// toolReturned also reads Pi's records, since the result of a run's last call may never reach the model.
+// toolReturned goes by Pi's records, since the result of a run's last call may never reach the model, and a request
+// may have a note added to a result. Requests give the results that have no record, as of a Pi in print mode.
 func toolReturned(s *Scenario, tool, text string) error {
 	return s.eventually(func(context.Context) error {
-		results := s.recordedResults(tool)
+		results, recorded := s.recordedResults(tool)
 		for _, request := range s.world.Model().Requests() {
 			for _, message := range request.Messages {
-				if message.Role == "toolResult" && message.Tool == tool && !slices.Contains(results, message.Text) {
+				if message.Role == "toolResult" && message.Tool == tool && !recorded[message.CallID] &&
+					!slices.Contains(results, message.Text) {
 					results = append(results, message.Text)
 				}
 			}
@@ -143,20 +145,26 @@ func toolReturned(s *Scenario, tool, text string) error {
 	})
 }
 
-func (s *Scenario) recordedResults(tool string) []string {
-	var results []string
+func (s *Scenario) recordedResults(tool string) (results []string, calls map[string]bool) {
+	calls = map[string]bool{}
 	for _, pi := range s.world.Pis() {
 		for _, record := range pi.Records() {
 			var end struct {
-				ToolName string
-				Result   struct{ Content []struct{ Text string } }
+				ToolName, ToolCallID string
+				Result               struct {
+					Content []struct{ Text, MimeType string }
+				}
 			}
 			if record.Type == "tool_execution_end" && json.Unmarshal(record.Line, &end) == nil && end.ToolName == tool {
+				calls[end.ToolCallID] = true
 				for _, part := range end.Result.Content {
+					if part.MimeType != "" {
+						part.Text = "[" + part.MimeType + "]"
+					}
 					results = append(results, part.Text)
 				}
 			}
 		}
 	}
-	return results
+	return results, calls
 }

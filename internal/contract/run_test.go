@@ -195,13 +195,15 @@ func TestAbortWaitsForTheDialogsOfParallelTools(t *testing.T) {
 	equal(t, "the requests", column(p.seen("extension_ui_request"), "method"), "confirm confirm")
 }
 
-func TestAContextNoteReachesOnlyTheModel(t *testing.T) {
-	p := shared(t)
-	p.run("annotate", says("Yes"))
-	const note = "a passing note"
-	equal(t, "sent to the model", strings.Contains(p.lastRequest().Text(), note), true)
-	equal(t, "stored", strings.Contains(p.read(p.sessionFile()), note), false)
-	equal(t, "sent to the client", bytes.Contains(p.output(), []byte(note)), false)
+func TestANoteReachesOnlyTheModelAndItsEntryFollowsTheNewestMessage(t *testing.T) {
+	p := own(t).start(fixture("annotate.ts")...)
+	p.run("Go", calls("bash", `{"command": "true"}`), says("Yes"))
+	const note = "user mark assistant toolResult mark; the same times: true"
+	sent := p.lastRequest().Messages
+	equal(t, "the last message sent", sent[len(sent)-1].Text, note)
+	equal(t, "the entry sent", strings.Contains(p.lastRequest().Text(), "out of sight"), false)
+	equal(t, "the note stored", strings.Contains(p.read(p.sessionFile()), note), false)
+	equal(t, "the note sent to the client", bytes.Contains(p.output(), []byte(note)), false)
 }
 
 func TestCompactionAnnouncesWhatItStores(t *testing.T) {

@@ -53,6 +53,8 @@ type Message struct {
 	// Role is "user", "assistant" or "toolResult".
 	Role string `json:"role"`
 	Text string `json:"text"`
+	// Digest stands for all of the content, an image's bytes too.
+	Digest string `json:"digest"`
 	// Tool, CallID and IsError belong to a tool result.
 	Tool    string `json:"tool"`
 	CallID  string `json:"callId"`
@@ -72,6 +74,12 @@ type Request struct {
 	Messages []Message `json:"messages"`
 	// Prompt is the newest user message, with any note that an extension put after it.
 	Prompt string `json:"prompt"`
+	// ToolDigests stand for the whole declarations of Tools.
+	ToolDigests []string `json:"toolDigests"`
+	// Session is the id of the session whose agent called. A summary, or an extension's own call, has none.
+	Session string `json:"session"`
+	// Branch is the ids of the session's entries that lead to the call, from the last compaction on.
+	Branch []string `json:"branch"`
 
 	At time.Time `json:"-"`
 	// Reply is nil if none was scripted.

@@ -1,5 +1,6 @@
 // Registers Pi's own faux provider as "scripted", and asks a socket for each of its replies.
 // serve.go describes the exchange.
+import { createHash } from "node:crypto";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
@@ -31,6 +32,20 @@ interface Answer {
   failure?: string;
   hold?: { block: number; units: number };
   paceMs?: number;
+}
+
+/** Where in a session a call of Pi's agent is made. A summary, or an extension's own call, has none. */
+interface Place {
+  session: string;
+  /** The ids of the branch's entries, from its last compaction on. */
+  branch: string[];
+}
+
+/** What Pi's events have said of the request that is about to be made. */
+interface Upcoming {
+  /** Tells the user's own newest message from notes that extensions add after it. */
+  promptTime: number;
+  place?: Place | undefined;
 }
 
 type Part = AssistantMessage["content"][number];
@@ -73,8 +88,15 @@ function textOf(message: Message): string {
   return parts.join("\n");
 }
 
-/** promptTime tells the user's own newest message from notes that extensions add after it. */
-function describe(model: string, messages: Message[], promptTime: number, options?: SimpleStreamOptions) {
+function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("base64");
+}
+
+function describe(model: string, messages: Message[], upcoming: Upcoming, options?: SimpleStreamOptions) {
+  const { promptTime } = upcoming;
+  const place = upcoming.place?.session === options?.sessionId ? upcoming.place : undefined;
+  if (place) upcoming.place = undefined;
+  const tools = getCurrentTools(messages);
   const fromUser = messages.filter((message) => message.role === "user");
   const newest = fromUser.slice(fromUser.findIndex((message) => message.timestamp === promptTime)); // -1: the last
   return {
@@ -82,13 +104,16 @@ function describe(model: string, messages: Message[], promptTime: number, option
     model,
     thinking: options?.reasoning,
     system: getCurrentSystemPrompt(messages),
-    tools: getCurrentTools(messages).map((tool) => tool.name),
+    tools: tools.map((tool) => tool.name),
+    toolDigests: tools.map(({ name, description, parameters }) => digest([name, description, parameters])),
+    ...place,
     prompt: newest.map(textOf).join("\n"),
     messages: messages
       .filter((message) => message.role !== "system")
       .map((message) => ({
         role: message.role,
         text: textOf(message),
+        digest: digest(message.content),
         ...(message.role === "toolResult" && {
           tool: message.toolName,
           callId: message.toolCallId,
@@ -176,7 +201,7 @@ async function copy(
   throw new Error("The faux provider ended without a result.");
 }
 
-function scriptedProvider(promptTime: () => number): Provider {
+function scriptedProvider(upcoming: Upcoming): Provider {
   const faux = fauxProvider({
     api: PROVIDER,
     provider: PROVIDER,
@@ -192,7 +217,7 @@ function scriptedProvider(promptTime: () => number): Provider {
     const partial = { ...fauxAssistantMessage([]), api: PROVIDER, provider: PROVIDER, model: model.id };
     const line = dial(options?.signal);
     const play = async () => {
-      const answer = (await line.exchange(describe(model.id, context.messages, promptTime(), options))) as Answer;
+      const answer = (await line.exchange(describe(model.id, context.messages, upcoming, options))) as Answer;
       if (answer.hold?.block === -1) await line.exchange(0);
       faux.setResponses([compose(answer)]);
       partial.stopReason = "pending";
@@ -254,11 +279,17 @@ function shutOutOthers(provider: Provider): void {
 }
 
 export default function (pi: ExtensionAPI): void {
-  let promptTime = -1;
+  const upcoming: Upcoming = { promptTime: -1 };
   pi.on("message_end", ({ message }) => {
-    if (message.role === "user") promptTime = message.timestamp;
+    if (message.role === "user") upcoming.promptTime = message.timestamp;
   });
-  const provider = scriptedProvider(() => promptTime);
+  pi.on("context", (_, { sessionManager }) => {
+    const branch = sessionManager.getBranch();
+    const start = branch.findLastIndex((entry) => entry.type === "compaction");
+    const ids = branch.slice(Math.max(start, 0)).map((entry) => entry.id);
+    upcoming.place = { session: sessionManager.getSessionId(), branch: ids };
+  });
+  const provider = scriptedProvider(upcoming);
   shutOutOthers(provider);
   pi.registerProvider(provider);
 }

@@ -55,9 +55,4 @@ export default function (pi: ExtensionAPI): void {
       details: {},
     }),
   });
-  pi.on("context", ({ messages }) =>
-    JSON.stringify(messages).includes("annotate")
-      ? { messages: [...messages, { role: "user", content: "a passing note", timestamp: 1 }] }
-      : undefined,
-  );
 }

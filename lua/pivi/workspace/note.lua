@@ -1,32 +1,34 @@
--- The note that each model call gets: where the user is, and what is unsaved.
+-- What the model is told of the editor: where the user is, and what is unsaved. companion/note.ts passes on what is new.
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local source = require("pivi.ui.source")
 
 local M = {}
 
-local MAX_BYTES = 2000
-local OPENING = "<editor>\nThe user's Neovim right now (an automatic note, not a message from the user):"
-local CLOSING = "</editor>"
-local UNSAVED = "Unsaved buffers (read and edit see their text; the shell and grep see the disk):"
+-- With the longest current file and the lines that the companion adds, a note then has at most 2,000 bytes.
+local MAX_LIST_BYTES = 1300
+local UNSAVED = "Unsaved buffers (read, grep and edit see their text; the shell sees the disk):"
 
----@param _ table
----@param caller pivi.Caller
+---@param cwd string
 ---@return string
-function M.write(_, caller)
-  local cwd, lines = caller.session.cwd, { OPENING }
-  baseline.take_all(caller.session)
+local function describe_place(cwd)
   local win = source.find()
-  if win then
-    local line, column = unpack(vim.api.nvim_win_get_cursor(win))
-    local name = buffers.name(vim.api.nvim_win_get_buf(win), cwd)
-    lines[2] = ("Current file: %s, cursor at line %d, column %d"):format(name, line, column + 1)
+  if not win then
+    return "Current file: none"
   end
+  local line, column = unpack(vim.api.nvim_win_get_cursor(win))
+  local name = buffers.name(vim.api.nvim_win_get_buf(win), cwd)
+  return ("Current file: %s, cursor at line %d, column %d"):format(name, line, column + 1)
+end
+
+---@param cwd string
+---@return string
+local function list_unsaved(cwd)
   local unsaved = vim.tbl_filter(function(buf)
     return vim.bo[buf].modified
   end, buffers.all())
-  lines[#lines + 1] = #unsaved > 0 and UNSAVED or "Unsaved buffers: none"
-  local room = MAX_BYTES - #table.concat(lines, "\n") - #CLOSING - #"\n- and 100000 more\n"
+  local lines = { #unsaved > 0 and UNSAVED or "Unsaved buffers: none" }
+  local room = MAX_LIST_BYTES - #lines[1] - #"\n- and 100000 more"
   for position, buf in ipairs(unsaved) do
     local line = "- " .. buffers.name(buf, cwd)
     room = room - #line - 1
@@ -35,7 +37,15 @@ function M.write(_, caller)
       break
     end
   end
-  return table.concat(lines, "\n") .. "\n" .. CLOSING
+  return table.concat(lines, "\n")
+end
+
+---@param _ table
+---@param caller pivi.Caller
+---@return {place: string, unsaved: string}
+function M.write(_, caller)
+  baseline.take_all(caller.session)
+  return { place = describe_place(caller.session.cwd), unsaved = list_unsaved(caller.session.cwd) }
 end
 
 return M
