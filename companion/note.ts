@@ -11,12 +11,13 @@ const PATIENCE_MS = 2000;
 
 /** What the editor says of itself. A note has only the parts that have changed. */
 interface Facts {
+  /** The current file's name, which `place` tells with the cursor. */
+  file?: string;
   place?: string;
   unsaved?: string;
 }
 
-const PARTS = ["place", "unsaved"] as const;
-const BUSY: Facts = { place: "The editor is busy; its state is unknown." };
+const BUSY: Facts = { file: "", place: "The editor is busy; its state is unknown." };
 
 interface Note {
   facts: Facts;
@@ -25,9 +26,9 @@ interface Note {
   inResult: boolean;
 }
 
-function wording(facts: Facts): string {
+function wording({ place, unsaved }: Facts): string {
   const opening = "News from the user's Neovim (automatic, not the user's words; holds until a later note):";
-  return ["<editor>", opening, ...PARTS.flatMap((part) => facts[part] ?? []), "</editor>"].join("\n");
+  return ["<editor>", opening, place, unsaved, "</editor>"].filter(Boolean).join("\n");
 }
 
 function storedNote(entry: SessionEntry): Omit<Note, "inResult"> | undefined {
@@ -84,10 +85,12 @@ function withNotes(message: AgentMessage, notes: Note[]): AgentMessage[] {
   return result;
 }
 
-function newsIn(now: Facts, told: Note[]): Facts {
+/** The cursor says what a message of the user's is about. Its moves during a run would only cost. */
+function newsIn(now: Facts, told: Note[], midRun: boolean): Facts {
   const known: Facts = Object.assign({}, ...told.map((note) => note.facts));
-  const changed = PARTS.filter((part) => now[part] !== undefined && now[part] !== known[part]);
-  return Object.fromEntries(changed.map((part) => [part, now[part]]));
+  const { unsaved, ...whereabouts } = now;
+  const moved = midRun ? now.file !== known.file : now.place !== known.place;
+  return { ...(moved && whereabouts), ...(unsaved !== undefined && unsaved !== known.unsaved && { unsaved }) };
 }
 
 export function addEditorNote(pi: ExtensionAPI, bridge: Bridge): void {
@@ -96,10 +99,8 @@ export function addEditorNote(pi: ExtensionAPI, bridge: Bridge): void {
     const now = await bridge.call<Facts>("note", {}, { signal: ctx.signal, timeout: PATIENCE_MS }).catch(() => BUSY);
     const { notes, last, inResult } = readNotes(ctx);
     const names = messages.map(messageNamer());
-    const facts = newsIn(
-      now,
-      names.flatMap((name) => notes.get(name) ?? []),
-    );
+    const told = names.flatMap((name) => notes.get(name) ?? []);
+    const facts = newsIn(now, told, inResult);
     if (Object.keys(facts).length > 0 && !ctx.signal?.aborted) {
       const text = wording(facts);
       pi.appendEntry(ENTRY, { format: FORMAT, facts, text });

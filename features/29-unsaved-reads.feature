@@ -57,9 +57,9 @@ Feature: Unsaved reads
       """
       {"command": "echo first"}
       """
-    And the model calls "bash" with:
+    And the model calls "nvim_lua" with:
       """
-      {"command": "echo second"}
+      {"code": "vim.fn.cursor(1, 3) return 'second'"}
       """
     And the model replies "Done."
     And the model replies "Saved, then."
@@ -75,12 +75,12 @@ Feature: Unsaved reads
     And the model is released
     Then request 1 matches "(?s)Where am I\?.*Current file: a.txt, cursor at line 2, column 3\nUnsaved buffers: none"
     And request 2 matches "Current file: b.txt, cursor at line 1, column 1\nUnsaved buffers.*\n- b.txt\n</editor>$"
-    And request 3 matches "second\n$"
+    And request 3 matches "second.?$"
     And request 1 does not match "(?s)Current file.*Where am I"
     When Pi is idle
     And I run ":write"
     And I run ":Pi ask And now?"
-    Then request 4 matches "And now\?\n<editor>\n.*\nUnsaved buffers: none\n</editor>$"
+    Then request 4 matches "And now\?\n<editor>\n.*\nCurrent file: b.txt, cursor at line 1, column 3\nUnsaved buffers: none\n</editor>$"
     And every request begins with the one before
     And the transcript does not contain "Current file"
 

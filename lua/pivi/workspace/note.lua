@@ -10,15 +10,16 @@ local MAX_LIST_BYTES = 1300
 local UNSAVED = "Unsaved buffers (read, grep and edit see their text; the shell sees the disk):"
 
 ---@param cwd string
----@return string
+---@return string file
+---@return string place
 local function describe_place(cwd)
   local win = source.find()
   if not win then
-    return "Current file: none"
+    return "none", "Current file: none"
   end
   local line, column = unpack(vim.api.nvim_win_get_cursor(win))
   local name = buffers.name(vim.api.nvim_win_get_buf(win), cwd)
-  return ("Current file: %s, cursor at line %d, column %d"):format(name, line, column + 1)
+  return name, ("Current file: %s, cursor at line %d, column %d"):format(name, line, column + 1)
 end
 
 ---@param cwd string
@@ -42,10 +43,11 @@ end
 
 ---@param _ table
 ---@param caller pivi.Caller
----@return {place: string, unsaved: string}
+---@return {file: string, place: string, unsaved: string}
 function M.write(_, caller)
   baseline.take_all(caller.session)
-  return { place = describe_place(caller.session.cwd), unsaved = list_unsaved(caller.session.cwd) }
+  local file, place = describe_place(caller.session.cwd)
+  return { file = file, place = place, unsaved = list_unsaved(caller.session.cwd) }
 end
 
 return M
