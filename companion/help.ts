@@ -3,12 +3,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import {
   createFindToolDefinition,
-  createGrepToolDefinition,
   createLsToolDefinition,
   type ExtensionAPI,
 } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 import { READ_ONLY_TOOLS } from "./editor_tools.ts";
+import { grepTool } from "./grep.ts";
 import { readTool } from "./read.ts";
 
 const ALLOWED = ["read", "grep", "find", "ls", ...READ_ONLY_TOOLS.map(({ name }) => name)];
@@ -35,7 +35,7 @@ export function confineToHelp(pi: ExtensionAPI, bridge: Bridge): void {
   // Of two tools with one name, that of the extension which loaded first counts. If that is not ours, help goes without.
   pi.on("resources_discover", ({ cwd }) => {
     pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, new Set()));
-    pi.registerTool(createGrepToolDefinition(cwd));
+    pi.registerTool(grepTool(bridge, cwd));
     pi.registerTool(createFindToolDefinition(cwd));
     pi.registerTool(createLsToolDefinition(cwd));
   });

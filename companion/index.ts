@@ -24,7 +24,7 @@ export default function companion(pi: ExtensionAPI): void {
     confineToHelp(pi, bridge);
     return;
   }
-  turnOnSearch(pi);
+  turnOnSearch(pi, bridge);
   takeOverFileTools(pi, bridge);
   addLanguageTools(pi, bridge);
   askBeforeRunning(pi, bridge);

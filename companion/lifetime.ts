@@ -1,9 +1,8 @@
 // Sees to it that nothing outlives a killed editor or a killed Pi.
-import type { ChildProcess } from "node:child_process";
-import { subscribe } from "node:diagnostics_channel";
 import { rmdirSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { basename, dirname } from "node:path";
+import { aroundSpawns, type Launch } from "./spawns.ts";
 
 // As long as the editor itself gives a child to shut down.
 const SHUTDOWN_MS = 3000;
@@ -33,14 +32,6 @@ export function endWithEditor(editor: number, connection: Socket, path: string):
   });
 }
 
-/** What Node hands to a child's own `spawn` method. `args` begins with the program's name. */
-interface Launch {
-  file: string;
-  args: string[];
-  detached?: boolean;
-  stdio?: unknown;
-}
-
 // The watcher waits for word that the command has ended. If descriptor 3 closes first, Pi is gone.
 // It starts before the command, so there is no moment in which Pi could die unwatched.
 const WATCH_THEN_RUN = `( (trap '' TERM HUP; read ended <&3 || kill -s KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
@@ -59,16 +50,12 @@ function watched({ file, args, detached, stdio }: Launch): Launch | undefined {
 
 /** Pi gives each shell command a process group, and ends those only in an orderly shutdown. */
 export function endCommandsWithPi(): void {
-  subscribe("child_process", (message) => {
-    const command = (message as { process: ChildProcess & { spawn(launch: Launch): unknown } }).process;
-    const spawn = command.spawn.bind(command);
-    command.spawn = (launch) => {
-      const changes = watched(launch);
-      const result = spawn({ ...launch, ...changes });
-      const watcher = changes && (command.stdio?.[3] as Socket | undefined);
-      watcher?.on("error", () => {}).unref();
-      command.once("exit", () => watcher?.end("\n"));
-      return result;
-    };
+  aroundSpawns((launch, spawn, command) => {
+    const changes = watched(launch);
+    const result = spawn({ ...launch, ...changes });
+    const watcher = changes && (command.stdio?.[3] as Socket | undefined);
+    watcher?.on("error", () => {}).unref();
+    command.once("exit", () => watcher?.end("\n"));
+    return result;
   });
 }

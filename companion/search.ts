@@ -1,5 +1,7 @@
 // Pi's grep is off by default. It is turned on from here because a second --tools would replace the user's.
 import { type ExtensionAPI, parseArgs } from "@earendil-works/pi-coding-agent";
+import type { Bridge } from "./bridge.ts";
+import { grepTool } from "./grep.ts";
 
 const GREP = "grep";
 
@@ -16,7 +18,7 @@ function allows(list: readonly string[] | undefined, before: boolean): boolean {
   return onlyChanges ? before : list.includes(GREP);
 }
 
-export function turnOnSearch(pi: ExtensionAPI): void {
+export function turnOnSearch(pi: ExtensionAPI, bridge: Bridge): void {
   pi.on("session_start", () => {
     const { tools, noTools, noBuiltinTools } = parseArgs(process.argv.slice(2));
     const byDefault = !noTools && !noBuiltinTools && allows(pi.getSettings().defaultTools, true);
@@ -25,5 +27,13 @@ export function turnOnSearch(pi: ExtensionAPI): void {
     if (allows(tools, byDefault) && !active.includes(GREP)) {
       pi.setActiveTools([...active, GREP]);
     }
+  });
+  // By now every other extension has had its turn, and a grep of the user's own stays.
+  pi.on("resources_discover", ({ cwd }) => {
+    if (!pi.getAllTools().some(({ name, sourceInfo }) => name === GREP && sourceInfo.source === "builtin")) return;
+    const active = pi.getActiveTools();
+    pi.registerTool(grepTool(bridge, cwd));
+    // Registering a tool also turns it on.
+    pi.setActiveTools(active);
   });
 }

@@ -39,6 +39,7 @@ Feature: Every tool takes a path as Pi's read does
     When I run ":Pi ask Go"
     Then the screen shows "Done."
     And the tool "edit" returned "Successfully replaced"
+    And the tool "grep" returned ".txt:2: plums"
     And the tool "nvim_findings" returned "1 finding in the quickfix list"
     And the tool "nvim_open" returned "shown at line 2"
     And the tool "nvim_diagnostics" returned "No diagnostics."

@@ -45,7 +45,7 @@ return {
     end)
     if count == 0 then
       -- An extension's grep may print something else.
-      return call.text == "No matches found" and "no matches"
+      return vim.startswith(call.text, "No matches found") and "no matches"
         or text.count(text.line_count(text.plain(call.text)), "line")
     end
     return ("%s in %s"):format(text.count(count, "match", "matches"), text.count(vim.tbl_count(files), "file"))
@@ -82,7 +82,7 @@ return {
   locations = function(call, cwd)
     -- Paths are relative to the folder searched; the search of one file shows its name alone.
     local root, find, locations = located.of(call, text.of(call.args.path), cwd), pattern.finder(call.args), {}
-    local one_file = (vim.uv.fs_stat(root) or {}).type == "file"
+    local one_file = (vim.uv.fs_stat(root) or {}).type == "file" or vim.fn.bufloaded(root) == 1 and vim.fn.isdirectory(root) == 0
     each_match(call, function(hit, line, body_line)
       local found = line:sub(hit.start + 1)
       local first = find(found)[1]

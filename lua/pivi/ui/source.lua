@@ -66,7 +66,8 @@ end
 ---@param location pivi.Location
 ---@return nil
 function M.open(location)
-  local buf = vim.fn.filereadable(location.path) == 1 and vim.fn.bufadd(location.path)
+  local exists = vim.fn.filereadable(location.path) == 1 or vim.fn.bufloaded(location.path) == 1
+  local buf = exists and vim.fn.bufadd(location.path)
   if not buf then
     return notify.warn(("%s does not exist"):format(paths.shorten(location.path, vim.fn.getcwd())))
   end

@@ -31,13 +31,6 @@ function M.buffers(_, caller)
   end, "No buffer is open.")
 end
 
----@param args {path: string}
----@return boolean # whether that file has unsaved text, as one does that is not on the disk yet
-function M.is_unsaved(args)
-  local buf = buffers.find(args.path)
-  return buf ~= nil and vim.bo[buf].modified
-end
-
 ---@param cwd string
 ---@param buf? integer every buffer by default
 ---@param severity? string the mildest to list

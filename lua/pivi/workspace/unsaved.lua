@@ -1,0 +1,51 @@
+-- The unsaved texts, for the companion's tools that would otherwise see only the disk.
+local buffers = require("pivi.workspace.buffers")
+
+local M = {}
+
+-- Escaped as JSON, they must fit one message of the bridge.
+local MAX_TOTAL_BYTES = 8 * buffers.MAX_BYTES
+
+---@param path string absolute; it need not exist
+---@return string # with no link in it
+local function real(path)
+  return vim.uv.fs_realpath(path) or vim.fs.joinpath(real(vim.fs.dirname(path)), vim.fs.basename(path))
+end
+
+---@param args {path: string}
+---@return boolean # whether that file has unsaved text, as one does that is not on the disk yet
+function M.has(args)
+  local buf = buffers.find(args.path)
+  return buf ~= nil and vim.bo[buf].modified
+end
+
+---@param args {path: string} a file or a folder
+---@param caller pivi.Caller
+---@return table # as the companion's `Unsaved`
+function M.texts(args, caller)
+  local lone, by_path = buffers.find(args.path), {}
+  local root = lone and args.path or real(args.path)
+  if lone then
+    by_path[root] = lone
+  else
+    for _, buf in ipairs(buffers.all()) do
+      local name = vim.api.nvim_buf_get_name(buf)
+      local path = vim.bo[buf].modified and vim.startswith(name, "/") and real(name)
+      if path and vim.startswith(path, vim.fs.joinpath(root, "")) then
+        by_path[path] = buffers.find(path) or buf
+      end
+    end
+  end
+  local files, too_large, room = {}, {}, MAX_TOTAL_BYTES
+  for path, buf in vim.spairs(by_path) do
+    local size = vim.bo[buf].modified and buffers.size(buf)
+    if size and (buffers.too_large(size) or size > room) then
+      too_large[#too_large + 1] = buffers.name(buf, caller.session.cwd)
+    elseif size then
+      files[#files + 1], room = { path = path, text = buffers.text(buf) }, room - size
+    end
+  end
+  return { root = root, isFile = lone ~= nil, onDisk = vim.uv.fs_stat(root) ~= nil, files = files, tooLarge = too_large }
+end
+
+return M
