@@ -12,6 +12,7 @@ import { recordPlaces } from "./paths.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
 import { askForTrust } from "./trust.ts";
+import { leaveCommandsUnattended } from "./unattended.ts";
 
 export default function companion(pi: ExtensionAPI): void {
   const bridge = openBridge();
@@ -24,6 +25,7 @@ export default function companion(pi: ExtensionAPI): void {
     confineToHelp(pi, bridge);
     return;
   }
+  leaveCommandsUnattended();
   turnOnSearch(pi, bridge);
   takeOverFileTools(pi, bridge);
   addLanguageTools(pi, bridge);

@@ -4,7 +4,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { aroundSpawns, type Launch } from "./spawns.ts";
+import { aroundSpawns, type Launch, shellWord } from "./spawns.ts";
 
 /** The unsaved texts in what is searched. In a folder, no path has a link in it. */
 export interface Overlay {
@@ -42,8 +42,6 @@ async function copy(files: Overlay["files"], mirror: string): Promise<void> {
   }
 }
 
-const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
-
 function overlaid(launch: Launch, { root, isFile, onDisk, files }: Overlay, mirror: string): Launch {
   const copies = join(mirror, root);
   if (isFile) return { ...launch, args: [...launch.args.slice(0, -1), copies] };
@@ -54,8 +52,8 @@ function overlaid(launch: Launch, { root, isFile, onDisk, files }: Overlay, mirr
   );
   // Of two globs the later wins. The last three arguments are `--`, the pattern and the folder.
   const ofDisk = args.toSpliced(-3, 0, ...leftOut);
-  const [first, second] = [args, ofDisk].map((words) => [launch.file, ...words].map(quoted).join(" "));
-  const script = `(cd ${quoted(copies)} && exec ${first}) || [ $? = 1 ] || exit 2; exec ${second}`;
+  const [first, second] = [args, ofDisk].map((words) => [launch.file, ...words].map(shellWord).join(" "));
+  const script = `(cd ${shellWord(copies)} && exec ${first}) || [ $? = 1 ] || exit 2; exec ${second}`;
   return { ...launch, file: "/bin/sh", args: ["sh", "-c", script] };
 }
 

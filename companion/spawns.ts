@@ -21,3 +21,8 @@ export function aroundSpawns(
     child.spawn = (launch) => start(launch, spawn, child);
   });
 }
+
+/** Quoted only if it must be, since some programs take an editor's name without a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
