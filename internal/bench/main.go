@@ -24,6 +24,7 @@ var subjects = map[string]func(*rig, *table){
 	"replay":         replayRows,
 	"read":           read,
 	"start":          start,
+	"cost":           cost,
 	"e2e":            scenarios,
 	"long-histories": longHistories,
 	"long-replies":   longReplies,
