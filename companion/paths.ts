@@ -1,7 +1,11 @@
 // Which file a path of the model's means. Pi's releases differ in that, so the running Pi's own read is asked.
 import { lstat } from "node:fs/promises";
 import { relative, resolve } from "node:path";
-import { createReadToolDefinition, type ExtensionAPI, type ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import {
+  createReadToolDefinition,
+  type ExtensionAPI,
+  type ExtensionToolContext,
+} from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 
 const ABSENT = Object.assign(new Error("no such file"), { code: "ENOENT" });

@@ -61,7 +61,7 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
 	flags.BoolVar(&f.updateSnapshots, "update-snapshots", false, "write snapshots instead of comparing them")
 	flags.StringVar(&f.nvim, "nvim", "", "use the Neovim at `PATH`")
-	flags.StringVar(&f.pi, "pi", "", "use the Pi at `PATH`")
+	flags.StringVar(&f.pi, "pi", "", "use the Pi at `PATH`, or \"oldest\"")
 }
 
 // plan checks the flags, and turns them into a plan that still lacks scenarios and tools.

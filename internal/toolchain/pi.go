@@ -9,13 +9,24 @@ import (
 	"regexp"
 )
 
-const piPackageName = "@earendil-works/pi-coding-agent"
+const (
+	piPackageName = "@earendil-works/pi-coding-agent"
+	// oldestPiName, in place of a program's name, asks for the oldest Pi that pivi works with.
+	oldestPiName = "oldest"
+)
 
 var (
 	//go:embed npm/package.json
 	piManifest []byte
 	//go:embed npm/package-lock.json
 	piLockfile []byte
+	//go:embed npm-oldest/package.json
+	oldestPiManifest []byte
+	//go:embed npm-oldest/package-lock.json
+	oldestPiLockfile []byte
+
+	newestPi = NPMProject{Name: "pi", Title: "Pi", Manifest: piManifest, Lockfile: piLockfile}
+	oldestPi = NPMProject{Name: "pi", Title: "the oldest Pi", Manifest: oldestPiManifest, Lockfile: oldestPiLockfile}
 
 	piBanner = regexp.MustCompile(`^\d+\.\d+\.\d+\S*$`)
 )
@@ -38,8 +49,11 @@ func (p piInstall) nodeModules() string {
 
 // resolvePi returns the chosen Pi, or the pinned one when chosen is empty.
 func resolvePi(ctx context.Context, cache *Cache, node, chosen string) (piInstall, error) {
-	if chosen == "" {
-		return pinnedPi(ctx, cache, node)
+	switch chosen {
+	case "":
+		return pinnedPi(ctx, cache, node, newestPi)
+	case oldestPiName:
+		return pinnedPi(ctx, cache, node, oldestPi)
 	}
 	if pi, ok := packagedPi(node, chosen); ok {
 		return pi, nil
@@ -49,12 +63,12 @@ func resolvePi(ctx context.Context, cache *Cache, node, chosen string) (piInstal
 		return piInstall{}, badPi(chosen, err)
 	}
 	// A wrapper or a compiled Pi brings no package, so the pinned one supplies the libraries.
-	pinned, err := pinnedPi(ctx, cache, node)
+	pinned, err := pinnedPi(ctx, cache, node, newestPi)
 	return piInstall{argv: []string{chosen}, folder: pinned.folder, version: version}, err
 }
 
-func pinnedPi(ctx context.Context, cache *Cache, node string) (piInstall, error) {
-	modules, err := cache.NPM(ctx, node, NPMProject{Name: "pi", Title: "Pi", Manifest: piManifest, Lockfile: piLockfile})
+func pinnedPi(ctx context.Context, cache *Cache, node string, project NPMProject) (piInstall, error) {
+	modules, err := cache.NPM(ctx, node, project)
 	if err != nil {
 		return piInstall{}, fmt.Errorf("cannot install Pi: %w\nTry again, or run `npm install -g %s` and pass --pi pi",
 			err, piPackageName)

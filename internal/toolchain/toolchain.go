@@ -14,7 +14,7 @@ import (
 // Options chooses binaries other than the ones that Resolve would find.
 type Options struct {
 	Nvim     string    // a path, or a name on PATH; defaults to $PIVI_E2E_NVIM
-	Pi       string    // a path, or a name on PATH; defaults to $PIVI_E2E_PI
+	Pi       string    // a path, a name on PATH, or "oldest"; defaults to $PIVI_E2E_PI
 	Progress io.Writer // told of each install; may be nil
 }
 
@@ -52,8 +52,8 @@ func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, er
 	}
 
 	// A mistake in an override is reported before anything is downloaded.
-	var chosenPi string
-	if name := cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI")); name != "" {
+	chosenPi := cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI"))
+	if name := chosenPi; name != "" && name != oldestPiName {
 		if chosenPi, err = locate(name); err != nil {
 			return Tools{}, badPi(name, err)
 		}

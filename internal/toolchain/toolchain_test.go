@@ -110,6 +110,14 @@ func TestOwnToolsNeedNoInstall(t *testing.T) {
 	}
 }
 
+func TestTheOldestPiIsTheOneThatTheHealthCheckNames(t *testing.T) {
+	version := mustResolve(t, Options{Pi: "oldest", Progress: os.Stderr}).Versions["pi"]
+	health, err := os.ReadFile("../../lua/pivi/health.lua")
+	if err != nil || !strings.Contains(string(health), `OLDEST_PI = "`+version+`"`) {
+		t.Errorf("health.lua does not have %s as the oldest Pi (%v)", version, err)
+	}
+}
+
 func TestWrappedPiIsStartedAsItIs(t *testing.T) {
 	own := mustResolve(t, Options{})
 	wrapper := script(t, "pi", `exec "`+strings.Join(own.Pi, `" "`)+`" "$@"`)
@@ -180,7 +188,7 @@ func TestOlder(t *testing.T) {
 }
 
 func TestLockfileNamesNoRegistry(t *testing.T) {
-	if strings.Contains(string(piLockfile), `"resolved"`) {
+	if strings.Contains(string(piLockfile)+string(oldestPiLockfile), `"resolved"`) {
 		t.Error("regenerate the lockfile with --omit-lockfile-registry-resolved")
 	}
 }

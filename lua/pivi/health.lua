@@ -1,11 +1,12 @@
 -- `:checkhealth pivi`
+local assumptions = require("pivi.assumptions")
 local config = require("pivi.config")
 local launch = require("pivi.session.launch")
 local status = require("pivi.session.status")
 
 local M = {}
 
-local OLDEST_PI, NEWEST_TESTED_PI = "1.10.0", "1.10"
+local OLDEST_PI = "1.10.0"
 local PATIENCE_MS = 20000
 
 local health = vim.health
@@ -70,22 +71,13 @@ local function check_version(printed)
       ("Pi %s is older than %s, the oldest that pivi is tested with"):format(version, OLDEST_PI),
       launch.INSTALL
     )
-  elseif vim.version.gt({ version.major, version.minor, 0 }, NEWEST_TESTED_PI) then
-    health.info(("Pi %s is newer than %s, the newest that pivi is tested with"):format(version, NEWEST_TESTED_PI))
   else
     health.ok("Pi " .. tostring(version))
   end
 end
 
----@param printed string Pi's responses
-local function check_model(printed)
-  local answers = {}
-  for line in printed:gmatch("[^\n]+") do
-    local record = require("pivi.transport.framing").parse(line)
-    if record and record.command and record.success then
-      answers[record.command] = record.data
-    end
-  end
+---@param answers table<string, table>
+local function check_model(answers)
   if not (answers.get_state and answers.get_available_models) then
     return
   end
@@ -102,6 +94,37 @@ local function check_model(printed)
   end
 end
 
+---@param broken string[]
+local function report_assumptions(broken)
+  for _, assumption in ipairs(broken) do
+    health.warn(("pivi assumes that %s, which is not so with this Pi"):format(assumption), "Update pivi and Pi")
+  end
+  if #broken == 0 then
+    health.ok("Pi's flags, answers and file tools are as pivi assumes")
+  end
+end
+
+local function check_running_pi()
+  local fixed = { "--mode", "rpc", "--no-session", "--extension", assumptions.EXTENSION }
+  local printed = run_pi(vim.list_extend(config.arguments(), fixed), assumptions.commands())
+  local help = printed and run_pi({ "--help" })
+  if not (printed and help) then
+    return
+  end
+  local records, answers = {}, {}
+  for line in printed:gmatch("[^\n]+") do
+    local record = require("pivi.transport.framing").parse(line)
+    records[#records + 1] = record
+    if record and record.command and record.success then
+      answers[record.command] = record.data
+    end
+  end
+  check_model(answers)
+  local broken = assumptions.broken_flags(help)
+  vim.list_extend(broken, assumptions.broken_answers(answers))
+  report_assumptions(vim.list_extend(broken, assumptions.broken_inside(records)))
+end
+
 local function check_pi()
   health.start("Pi")
   local printed = run_pi({ "--version" })
@@ -109,8 +132,7 @@ local function check_pi()
     return
   end
   check_version(printed)
-  local arguments = vim.list_extend(config.arguments(), { "--mode", "rpc", "--no-session" })
-  check_model(run_pi(arguments, '{"type":"get_state"}\n{"type":"get_available_models"}\n') or "")
+  check_running_pi()
   if vim.fn.executable("rg") == 0 then
     health.info("ripgrep (rg) is not on PATH; Pi downloads its own for the grep tool unless it is offline")
   end
