@@ -41,7 +41,7 @@ function M.of(selection)
   if problem then
     return nil, "the buffer " .. problem
   end
-  local spans = selections.spans(selection)
+  local spans = selection.spans
   local lines = vim.api.nvim_buf_get_lines(buf, top - 1, top - 1 + #spans, true)
   selection.lines = {}
   for number, line in ipairs(lines) do
