@@ -1,5 +1,6 @@
 -- Subcommands for live and stored sessions.
 local conversations = require("pivi.conversation")
+local drafts = require("pivi.drafts")
 local history = require("pivi.session.history")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.store.locate")
@@ -100,6 +101,7 @@ local function begin_anew(session)
     session:show(conversations.new())
     require("pivi.session.extension_ui").forget_notices(session)
     history.check(session)
+    drafts.restore(session, true)
   end)
 end
 

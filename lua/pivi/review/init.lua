@@ -122,7 +122,7 @@ end
 ---@param review pivi.Review
 local function hide(review)
   vim.api.nvim_del_augroup_by_name("pivi.review")
-  modify.close(review)
+  modify.finish(review)
   draw.erase(review.buf)
   for _, give_back in ipairs(review.lent) do
     give_back()

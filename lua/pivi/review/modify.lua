@@ -1,4 +1,5 @@
 -- A window in which the user rewrites a hunk. Saving or closing it keeps the text, and accepts nothing.
+local aside = require("pivi.drafts.aside")
 local code = require("pivi.view.code")
 local lent_keys = require("pivi.ui.lent_keys")
 local notify = require("pivi.notify")
@@ -30,6 +31,21 @@ local function keep(draft)
   end
 end
 
+---@type table<pivi.Review, pivi.Keeper>
+local keepers = {}
+
+---@param review pivi.Review
+---@return string # the user's versions of its hunks
+local function written(review)
+  local texts, draft = {}, review.draft
+  for _, hunk in ipairs(review.hunks) do
+    local is_open = draft and draft.hunk == hunk and vim.api.nvim_buf_is_loaded(draft.buf)
+    local lines = draft and is_open and vim.api.nvim_buf_get_lines(draft.buf, 0, -1, true) or hunk.lines
+    texts[#texts + 1] = not vim.deep_equal(lines, hunk.proposed) and table.concat(lines, "\n") or nil
+  end
+  return table.concat(texts, "\n\n")
+end
+
 ---@param review pivi.Review
 ---@return pivi.ReviewHunk? # the one that was being rewritten
 function M.close(review)
@@ -47,6 +63,16 @@ function M.close(review)
     vim.fn.win_gotoid(draft.origin)
   end
   return draft.hunk
+end
+
+---Closes the window for good, as the review ends.
+---@param review pivi.Review
+function M.finish(review)
+  M.close(review)
+  if keepers[review] then
+    keepers[review]:close()
+    keepers[review] = nil
+  end
 end
 
 ---@param review pivi.Review
@@ -73,6 +99,10 @@ function M.open(review, hunk)
   end
   local draft = { buf = buf, hunk = hunk, origin = origin, give_back = lent_keys.lend(buf, "hunk") }
   review.draft = draft
+  keepers[review] = keepers[review] or aside.keeper(review.session, function()
+    return written(review)
+  end)
+  keepers[review]:follow(buf)
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
   scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })
   code.highlight_buffer(buf, vim.bo[review.buf].filetype)

@@ -24,7 +24,7 @@ local handlers = {
   turn_end = state.refresh_usage,
   message_end = function(session, event)
     if event.message.role == "user" then
-      session.outbox:on_run_message(true)
+      session.outbox:on_user_message()
     end
   end,
   queue_update = function(session, event)

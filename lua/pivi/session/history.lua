@@ -1,6 +1,7 @@
 -- Loads a stored conversation in slices, and keeps it in agreement with Pi, whose leaf wins.
 local branches = require("pivi.store.branch")
 local conversations = require("pivi.conversation")
+local drafts = require("pivi.drafts")
 local entries = require("pivi.conversation.entries")
 local extension_ui = require("pivi.session.extension_ui")
 local files = require("pivi.store.file")
@@ -109,7 +110,11 @@ local function load_again(session, leaf, callback)
   local file = session.state.file and files.open(session.state.file)
   if file then
     -- Pi works in the folder of a session that it has switched to.
+    local switched = session.stored ~= file.header.id
     session.stored, session.cwd = file.header.id, file.header.cwd or session.cwd
+    if switched then
+      drafts.restore(session, false)
+    end
     return M.load(session, M.source_of(file), { leaf = leaf or false }, callback)
   end
   session:request({ type = "get_entries" }, function(data)

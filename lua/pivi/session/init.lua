@@ -1,5 +1,6 @@
 -- A live session: one conversation, its two buffers and the Pi child behind them.
 local conversations = require("pivi.conversation")
+local drafts = require("pivi.drafts")
 local extension_ui = require("pivi.session.extension_ui")
 local keys = require("pivi.ui.keys")
 local launch = require("pivi.session.launch")
@@ -7,9 +8,11 @@ local live = require("pivi.conversation.live")
 local outbox = require("pivi.session.outbox")
 local prompts = require("pivi.ui.prompt")
 local scheduler = require("pivi.scheduler")
+local scratch = require("pivi.scratch")
 local status = require("pivi.session.status")
 local transcripts = require("pivi.view.transcript")
 local workspaces = require("pivi.workspace")
+local writers = require("pivi.session.writers")
 
 local M = {}
 
@@ -47,12 +50,17 @@ local M = {}
 ---@field transcript pivi.Transcript
 ---@field prompt pivi.Prompt
 ---@field outbox pivi.Outbox
+---@field keeper pivi.Keeper of its draft and its pending messages
+---@field discarded? true
 ---@field workspace pivi.Workspace
 ---@field shell? integer the entry of the user's running shell command
 ---@field moving? boolean a move in the tree is under way
 ---@field mark? pivi.Mark
 ---@field stale? boolean the history may differ from Pi's; checked when the run ends
 ---@field check? pivi.Check
+---@field examined? {path: string, size: integer} how much of its file was searched for another Pi's entries
+---@field look? table stands for such a search, while it is under way
+---@field rejoin? pivi.Rejoin
 ---@field stored? string the id of the last session that was read from a file, and so is not empty
 ---@field target? pivi.Target what the child was asked for, until it is ready
 ---@field place? pivi.Place from before a reload, until the history is back
@@ -86,17 +94,21 @@ function M.new(number, cwd, role)
   self.prompt = prompts.new(name .. "/prompt", function(buf)
     keys.attach(buf, "prompt", role)
     require("pivi.ui.menus").attach(self, buf)
+    self.keeper:follow(buf)
     self:changed()
   end)
   self.outbox, self.workspace = outbox.new(self), workspaces.new(self)
+  self.keeper = drafts.keeper(self)
   self.publishing = scheduler.job(self.label, "status", function()
+    writers.look(self)
     status.publish(self)
   end)
   return self
 end
 
----Has the status worked out again.
+---Has the status worked out again, and unsent text saved.
 function Session:changed()
+  self.keeper:save_soon()
   self.publishing:request()
 end
 
@@ -105,6 +117,14 @@ end
 function Session:show(conversation, place)
   self.live = live.new(conversation)
   self.transcript:show(conversation, place)
+end
+
+---Frees a stopped session whose draft has gone elsewhere.
+function Session:discard()
+  self.discarded = true
+  self.keeper:close()
+  scratch.delete(self.transcript:release())
+  scratch.delete(self.prompt:release())
 end
 
 ---@return boolean
@@ -127,13 +147,23 @@ end
 ---@param dropped? fun() called instead if Pi does not get there
 ---@return nil
 function Session:when_ready(action, dropped)
-  if self.phase == "ready" then
+  if self.phase == "ready" and not writers.look(self) then
     return action()
   end
   self.deferred[#self.deferred + 1] = { action = action, dropped = dropped }
   if self.phase == "exited" or self.phase == "stopped" then
     self:drop_deferred()
   end
+end
+
+---Goes on with what has waited for Pi.
+function Session:run_deferred()
+  local deferred = self.deferred
+  self.deferred = {}
+  for _, waiting in ipairs(deferred) do
+    self:when_ready(waiting.action, waiting.dropped)
+  end
+  self.outbox:resume()
 end
 
 ---Gives up what waits for Pi to be ready.

@@ -1,7 +1,9 @@
 -- Starts, stops and replaces a session's child.
 local bridge = require("pivi.bridge")
+local claim = require("pivi.session.claim")
 local config = require("pivi.config")
 local conversations = require("pivi.conversation")
+local drafts = require("pivi.drafts")
 local entries = require("pivi.conversation.entries")
 local events = require("pivi.session.events")
 local extension_ui = require("pivi.session.extension_ui")
@@ -19,10 +21,12 @@ local M = {}
 ---@param session pivi.Session
 ---@param phase pivi.Phase
 ---@param callback? fun() called when the child is gone
-local function detach(session, phase, callback)
+---@param rejoin? pivi.Rejoin the user has not asked for this, so what waits goes on waiting
+local function detach(session, phase, callback, rejoin)
   local child = session.child or session.leaving
   session.child, session.leaving, session.phase = nil, child, phase
   session.restoring, session.check, session.stale = false, nil, false
+  session.look, session.rejoin = nil, rejoin
   session.state.running, session.state.compacting, session.state.retry = false, false, nil
   extension_ui.reset(session)
   if session.cancel_loading then
@@ -35,12 +39,17 @@ local function detach(session, phase, callback)
   session.live:settle()
   bridge.revoke(session)
   session.workspace:settle()
-  session.outbox:return_all()
-  session:drop_deferred()
+  if not rejoin then
+    session.outbox:return_all()
+    session:drop_deferred()
+  end
   session:changed()
-  local turn = {}
+  local turn, release = {}, phase ~= "starting" and claim.give_up(session)
   session.turn = turn
   local function gone()
+    if release then
+      release()
+    end
     -- A later stop or restart has the last word.
     if callback and session.turn == turn then
       callback()
@@ -71,10 +80,16 @@ function M.give_up(session, message, details)
 end
 
 ---@param session pivi.Session
+---@param message string why its Pi must not write to the file
+function M.refuse(session, message)
+  detach(session, "stopped")
+  notify.error(message)
+end
+
+---@param session pivi.Session
 ---@param problem string
 function M.refuse_history(session, problem)
-  detach(session, "stopped")
-  notify.error("broken session: " .. problem)
+  M.refuse(session, "broken session: " .. problem)
 end
 
 ---@param session pivi.Session
@@ -98,12 +113,8 @@ end
 
 ---@param session pivi.Session
 local function become_ready(session)
-  local deferred = session.deferred
-  session.phase, session.restoring, session.deferred, session.target = "ready", false, {}, nil
-  for _, waiting in ipairs(deferred) do
-    session:when_ready(waiting.action, waiting.dropped)
-  end
-  session.outbox:resume()
+  session.phase, session.restoring, session.target = "ready", false, nil
+  session:run_deferred()
 end
 
 ---@param session pivi.Session
@@ -157,6 +168,9 @@ end
 ---@return nil
 function M.open(session, target, in_place)
   session.mark, session.target, session.state.name = nil, target, target.name or session.state.name
+  if not in_place then
+    drafts.restore(session, not target.file)
+  end
   if not target.file then
     session.state.id, session.place = target.id, nil
     if not session:is_empty() then
@@ -165,12 +179,17 @@ function M.open(session, target, in_place)
     end
     return spawn(session, target)
   end
+  local refusal = claim.hold(session, target.file)
+  if refusal then
+    return fail(session, refusal)
+  end
   local file, problem = files.open(target.file)
   if not file then
     return fail(session, ("%s %s"):format(target.file, problem))
   end
   session.phase, session.restoring, session.restored_format = "loading", true, file.header.version
   session.stored, session.state.id, session.state.file = file.header.id, file.header.id, target.file
+  session.examined = { path = target.file, size = file.size }
   session:changed()
   history.load(session, history.source_of(file), { in_place = in_place }, function(broken)
     if broken then
@@ -238,6 +257,18 @@ function M.restart(session)
     M.open(session, M.target_of(session) or target, true)
   end)
   return true
+end
+
+---Replaces a child that is at rest, since Pi reads a session's file only as it starts.
+---@param session pivi.Session
+---@param rejoin pivi.Rejoin
+function M.reread(session, rejoin)
+  local target = M.target_of(session)
+  if target then
+    detach(session, "starting", function()
+      M.open(session, target, true)
+    end, rejoin)
+  end
 end
 
 return M

@@ -1,11 +1,13 @@
 -- Looks after the user's text until Pi has stored it. Whatever Pi does not take goes back to the prompt.
 local entries = require("pivi.conversation.entries")
 local extension_ui = require("pivi.session.extension_ui")
+local files = require("pivi.store.file")
 local notify = require("pivi.notify")
 local scheduler = require("pivi.scheduler")
 local shell = require("pivi.session.shell")
 local slash = require("pivi.session.slash")
 local status = require("pivi.session.status")
+local writers = require("pivi.session.writers")
 
 local M = {}
 
@@ -23,6 +25,7 @@ local M = {}
 ---@field move? fun() goes ahead of them once Pi has started, unless it is dropped
 ---@field private sent pivi.Message[] neither in Pi's queue nor in the conversation yet
 ---@field private holds table<fun(), true>
+---@field private since? {file?: string, size: integer, messages: integer} the last message that found Pi idle
 ---@field private session pivi.Session
 ---@field package sending pivi.Job
 local Outbox = {}
@@ -110,6 +113,12 @@ function Outbox:awaits_run()
   return vim.iter(self.sent):any(function(message)
     return not slash.is_extension_command(self.session, message.text)
   end)
+end
+
+---@return boolean # whether Pi has nothing of the user's in hand
+function Outbox:is_quiet()
+  local state = self.session.state
+  return not (self.sent[1] or next(self.holds) or state.steering[1] or state.follow_up[1])
 end
 
 ---@private
@@ -203,7 +212,12 @@ function Outbox:dispatch(message)
   if not command then
     return problem
   end
+  if not self:heard() or not session:is_running() then
+    self.since = { file = session.state.file, size = files.size(session.state.file), messages = 0 }
+  end
   self.sent[#self.sent + 1] = message
+  -- Before Pi can store it, or a kill would leave it on the shelf as a draft.
+  session.keeper:save()
   session.child:request(command, function(response)
     if not response.exited then
       self:on_answer(message, response)
@@ -215,6 +229,9 @@ end
 function Outbox:flush()
   local session = self.session
   while self.waiting[1] and session.phase == "ready" and not session.state.compacting and not next(self.holds) do
+    if writers.look(session) then
+      break
+    end
     local message = table.remove(self.waiting, 1)
     local refusal = self:dispatch(message)
     if refusal then
@@ -232,6 +249,19 @@ function Outbox:on_run_message(stored)
     return message.started
   end)
   self.session.prompt:give_back(stored and {} or vim.tbl_map(text_of, messages))
+end
+
+function Outbox:on_user_message()
+  if self.since then
+    self.since.messages = self.since.messages + 1
+  end
+  self:on_run_message(true)
+end
+
+---@return pivi.Heard?
+function Outbox:heard()
+  local since = self.since
+  return since and since.file == self.session.state.file and { size = since.size, messages = since.messages } or nil
 end
 
 ---@return {label: string, text: string}[] # what the model has not seen yet, in the order that it will
@@ -294,17 +324,29 @@ function Outbox:abort()
   end
 end
 
+---@private
+---@param sent pivi.Message[] those of `self.sent` that count
+---@return string[] # Pi's queue, then these, then what waits
+function Outbox:texts_with(sent)
+  local state = self.session.state
+  -- Pi reports its queue just before it answers, so the newest message can be in both places.
+  local newest = sent[1] and (sent[1].kind == "steer" and state.steering or state.follow_up)
+  local is_twice = newest and newest[1] and sent[1].text == entries.authored(newest[#newest])
+  local messages = vim.list_extend(vim.list_slice(sent, is_twice and 2 or 1), self.waiting)
+  return vim.list_extend(authored(state.steering, state.follow_up), vim.tbl_map(text_of, messages))
+end
+
+---@return string[] # what would be lost with the editor. An extension's command that is running has arrived.
+function Outbox:undelivered()
+  return self:texts_with(vim.tbl_filter(function(message)
+    return not slash.is_extension_command(self.session, message.text)
+  end, self.sent))
+end
+
 ---Puts every message back in the prompt, when the child is gone.
 function Outbox:return_all()
   self:cancel_move()
-  local state = self.session.state
-  local texts = authored(state.steering, state.follow_up)
-  -- Pi reports its queue just before it answers, so the newest message can be in both places.
-  local newest = self.sent[1] and (self.sent[1].kind == "steer" and state.steering or state.follow_up)
-  if newest and newest[1] and self.sent[1].text == entries.authored(newest[#newest]) then
-    table.remove(self.sent, 1)
-  end
-  vim.list_extend(texts, vim.tbl_map(text_of, vim.list_extend(self.sent, self.waiting)))
+  local state, texts = self.session.state, self:texts_with(self.sent)
   state.steering, state.follow_up, self.sent, self.waiting, self.holds = {}, {}, {}, {}, {}
   self.session.prompt:give_back(texts)
 end

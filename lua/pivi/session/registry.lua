@@ -1,4 +1,6 @@
 -- The live sessions, and which of them commands go to.
+local claim = require("pivi.session.claim")
+local drafts = require("pivi.drafts")
 local files = require("pivi.store.file")
 local highlights = require("pivi.view.highlights")
 local launch = require("pivi.session.launch")
@@ -7,14 +9,17 @@ local locate = require("pivi.store.locate")
 local notify = require("pivi.notify")
 local panel = require("pivi.ui.panel")
 local recall = require("pivi.ui.recall")
-local scratch = require("pivi.scratch")
 local sessions = require("pivi.session")
 local transport = require("pivi.transport")
+local writers = require("pivi.session.writers")
 
 local M = {}
 
 -- Nothing runs while the editor is locked, and it must still be able to quit.
 local LEAVE_MS = 5000
+
+-- At these moments the user may be back from another Pi.
+local RETURNS = vim.split("FocusGained VimResume ShellCmdPost TermLeave TermClose BufEnter CursorHold CursorHoldI", " ")
 
 ---The one used last comes first. A stopped session stays while it is the first, so that it can still be read.
 ---@type pivi.Session[]
@@ -69,6 +74,12 @@ function M.watch_editor()
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.bridge").close })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, nested = true, callback = leave })
+  vim.api.nvim_create_autocmd(RETURNS, {
+    group = group,
+    callback = function()
+      vim.tbl_map(writers.look, list)
+    end,
+  })
   vim.api.nvim_create_autocmd("BufEnter", {
     group = group,
     callback = function(event)
@@ -128,15 +139,16 @@ end
 local function discard(session, heir)
   remove(session)
   panel.hand_over(session, heir)
-  local draft = session.prompt:text()
+  drafts.end_loan(session)
+  local draft = recall.unsent(session.prompt)
   if draft:find("%S") and heir.prompt:text() == "" and heir:is_empty() then
     heir.prompt:give_back({ draft })
   elseif draft:find("%S") then
     recall.add(draft)
     notify.info("the stopped session's draft is kept: <Up> in the prompt")
   end
-  scratch.delete(session.transcript:release())
-  scratch.delete(session.prompt:release())
+  heir.keeper:save()
+  session:discard()
 end
 
 ---Makes a session the active one, in place of any that were stopped.
@@ -198,6 +210,10 @@ function M.resume(path)
     M.activate(session)
     return M.ensure()
   end
+  local refusal = claim.refusal(path)
+  if refusal then
+    return notify.error(refusal .. "; :Pi new starts another")
+  end
   return M.start({ file = path }, header.cwd)
 end
 
@@ -211,7 +227,10 @@ local function start_first()
   elseif id then
     path = locate.by_id(id, cwd)
   end
-  if path then
+  if path and wanted == "" and claim.refusal(path) then
+    -- `--continue` in a user's config must not make each second editor useless.
+    notify.brief("warning", "the last session is live in another Neovim, so this is a new one")
+  elseif path then
     return M.resume(path)
   elseif wanted and wanted ~= "" then
     return notify.error(problem --[[@as string]])
@@ -225,6 +244,7 @@ function M.ensure()
   local session = M.live()[1]
   if session then
     M.activate(session)
+    writers.look(session)
     return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
   end
   if count == 0 then

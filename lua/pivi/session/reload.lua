@@ -1,6 +1,9 @@
 -- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
+local drafts = require("pivi.drafts")
 local help = require("pivi.help")
+local keepers = require("pivi.drafts.keeper")
 local lifecycle = require("pivi.session.lifecycle")
+local locks = require("pivi.store.lock")
 local notify = require("pivi.notify")
 local recall = require("pivi.ui.recall")
 local registry = require("pivi.session.registry")
@@ -16,6 +19,7 @@ local M = {}
 ---@field target pivi.Target
 ---@field place pivi.Place
 ---@field draft string
+---@field borrowed boolean it showed a stored session's draft, which is on the shelf again
 ---@field waiting pivi.Message[] sent while the old child was ending
 ---@field transcript? integer
 ---@field prompt? integer
@@ -23,7 +27,7 @@ local M = {}
 ---@param handovers pivi.Handover[] the active session's first
 ---@param prompts string[] for recall
 function M.adopt(handovers, prompts)
-  vim.tbl_map(recall.add, prompts)
+  recall.adopt(prompts)
   for handover in vim.iter(handovers):rev() do
     local session = registry.add(handover.cwd, handover.number)
     if handover.transcript then
@@ -36,17 +40,27 @@ function M.adopt(handovers, prompts)
     end
     session.place = handover.place
     lifecycle.open(session, handover.target, true)
+    if handover.borrowed then
+      drafts.restore(session, true)
+    end
     for _, message in ipairs(handover.waiting) do
       session.outbox:add(message)
     end
   end
+  keepers.save_all()
 end
 
 ---@param sessions pivi.Session[]
 local function swap(sessions)
   local handovers = {}
+  local remove_old_drafts = keepers.freeze()
   for _, session in ipairs(sessions) do
     local handover = { number = session.number, cwd = session.cwd, target = lifecycle.target_of(session) or {} }
+    handover.borrowed = drafts.end_loan(session)
+    -- A walk through earlier prompts ends here.
+    if recall.unsent(session.prompt) ~= session.prompt:text() then
+      session.prompt:set(recall.unsent(session.prompt))
+    end
     handover.place, handover.draft = session.place or session.transcript:remember_place(), session.prompt:text()
     handover.transcript, handover.prompt = session.transcript:release(), session.prompt:release()
     handover.waiting = session.outbox.waiting
@@ -56,6 +70,7 @@ local function swap(sessions)
   local prompts = recall.all()
   require("pivi.view.code").close()
   scheduler.close()
+  locks.release_all()
   for name in pairs(package.loaded) do
     if (name == "pivi" or vim.startswith(name, "pivi.")) and name ~= "pivi.failures" then
       package.loaded[name] = nil
@@ -63,6 +78,7 @@ local function swap(sessions)
   end
   require("pivi")
   require("pivi.session.reload").adopt(handovers, prompts)
+  remove_old_drafts()
 end
 
 ---Each session's turn as it was suspended, which tells whether anything has restarted it since.

@@ -1,4 +1,5 @@
 -- Asks Pi for what no event reports, so that everything else can read it from a cache.
+local claim = require("pivi.session.claim")
 local paths = require("pivi.paths")
 
 local M = {}
@@ -20,7 +21,11 @@ function M.refresh(session, callback)
     -- In a session folder that was given as a relative path, a new session's file is relative too.
     state.file = data.sessionFile and paths.resolve(data.sessionFile, session.cwd)
     state.model, state.thinking = data.model, data.thinkingLevel
-    if callback then
+    -- An extension can switch to any session.
+    local refusal = claim.hold(session, state.file)
+    if refusal then
+      require("pivi.session.lifecycle").refuse(session, refusal)
+    elseif callback then
       callback()
     end
   end)

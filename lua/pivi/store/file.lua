@@ -23,6 +23,7 @@ M.BLOCK_BYTES = 64 * 1024
 ---@field private lines string[] loaded and not yet given, in file order
 ---@field private tail string[] the end of a line whose start is unread, last piece first
 ---@field private tail_bytes integer
+---@field package given integer the bytes of the lines that `previous_entry` has read, each with a newline
 local File = {}
 File.__index = File
 
@@ -77,6 +78,7 @@ function M.open(path)
   end
   local fields = { path = path, fd = fd, size = stat.size, unread = stat.size, lines = {}, tail = {}, tail_bytes = 0 }
   local self = setmetatable(fields, File)
+  self.given = 0
   local header, problem = parse_header(self:read(0, 1024))
   if not header then
     header, problem = parse_header(self:read(0, MAX_HEADER_BYTES))
@@ -182,6 +184,7 @@ function File:previous_entry()
   if not line then
     return nil, problem
   end
+  self.given = self.given + #line + 1
   local value, too_deep = json.decode(line)
   if too_deep then
     return nil, "it has a line " .. framing.excess(too_deep)
@@ -189,6 +192,30 @@ function File:previous_entry()
     return false
   end
   return type(value) == "table" and value or {}
+end
+
+---@param path? string
+---@return integer # 0 if there is no such file
+function M.size(path)
+  return (path and vim.uv.fs_stat(path) or { size = 0 }).size
+end
+
+---Visits the entries that a file has gained since it had that size, the newest first.
+---@param path string
+---@param size integer
+---@param visit fun(stored: table): boolean? true to stop
+function M.each_added(path, size, visit)
+  local file = M.open(path)
+  if not file then
+    return
+  end
+  while file.size - file.given >= size do
+    local stored = file:previous_entry()
+    if stored == nil or stored and stored.type ~= "session" and type(stored.id) == "string" and visit(stored) then
+      break
+    end
+  end
+  file:close()
 end
 
 return M

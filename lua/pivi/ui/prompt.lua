@@ -18,6 +18,7 @@ local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 ---@field private marked? boolean it may have mentions
 ---@field private name string
 ---@field private saved string the draft while there is no buffer
+---@field private read? {tick: integer, text: string} the buffer's, as it was last asked for
 ---@field private above [string, string][][] virtual lines for the pending messages
 ---@field package widgets {above: string[], below: string[]}
 ---@field private suggested? string the last draft that an extension wrote
@@ -41,7 +42,16 @@ end
 
 ---@return string
 function Prompt:text()
-  return self.buf and table.concat(vim.api.nvim_buf_get_lines(self.buf, 0, -1, true), "\n") or self.saved
+  local buf, read = self.buf, self.read
+  if not buf then
+    return self.saved
+  end
+  local tick = vim.api.nvim_buf_get_changedtick(buf)
+  if not read or read.tick ~= tick then
+    read = { tick = tick, text = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), "\n") }
+    self.read = read
+  end
+  return read.text
 end
 
 ---@param draft string
@@ -190,7 +200,7 @@ function Prompt:use(buf)
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = group, buffer = buf, callback = callback })
   end
-  self.buf = buf
+  self.buf, self.read = buf, nil
   vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].swapfile = "nofile", "hide", false
   on({ "TextChanged", "TextChangedI", "TextChangedP" }, function()
     self:decorate()

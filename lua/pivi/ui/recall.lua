@@ -1,13 +1,16 @@
 -- Earlier prompts, to step through in the prompt buffer.
+local prompts = require("pivi.drafts.prompts")
+
 local M = {}
 
-local MAX_PROMPTS = 200
+local MAX_PROMPTS = prompts.MAX_PROMPTS
 
 ---@type string[] oldest first, from every session
 local sent = {}
 
 ---@class pivi.Walk
 ---@field texts string[] the draft, then earlier prompts from the newest back; edits to them are kept
+---@field offered string[] the same before any edit
 ---@field position integer
 
 ---@type table<pivi.Prompt, pivi.Walk>
@@ -15,6 +18,8 @@ local walks = setmetatable({}, { __mode = "k" })
 
 ---@param prompt string
 function M.add(prompt)
+  local session = require("pivi.session.registry").live()[1]
+  prompts.add(session and session.cwd or vim.fn.getcwd(), prompt)
   if sent[#sent] ~= prompt then
     sent[#sent + 1] = prompt
   end
@@ -28,6 +33,19 @@ function M.all()
   return sent
 end
 
+---@param list string[] what `all` gave before a reload
+function M.adopt(list)
+  sent = list
+end
+
+---@param session pivi.Session
+---@return fun(message: string) # tells its user of a stored text that cannot be read
+function M.reporter(session)
+  return function(message)
+    require("pivi.session.extension_ui").notice(session, "warning", message)
+  end
+end
+
 ---@param session pivi.Session
 ---@return pivi.Walk
 local function begin(session)
@@ -37,13 +55,14 @@ local function begin(session)
     texts[#texts + 1], seen[prompt] = not seen[prompt] and prompt or nil, true
   end
   vim.iter(sent):rev():each(offer)
+  vim.iter(prompts.all(session.cwd, M.reporter(session))):each(offer)
   conversation:find(conversation.last, -1, function(entry)
     if entry.kind == "user" then
       offer(entry.text)
     end
-    return #texts > 2 * MAX_PROMPTS
+    return #texts > 3 * MAX_PROMPTS
   end)
-  return { texts = texts, position = 1 }
+  return { texts = texts, offered = vim.list_slice(texts), position = 1 }
 end
 
 ---@param session pivi.Session
@@ -57,6 +76,20 @@ function M.step(session, step)
     walk.position = walk.position + step
     prompt:set(walk.texts[walk.position])
   end
+end
+
+---@param prompt pivi.Prompt
+---@return string # its draft; during a walk, the one that was set aside and each earlier prompt that was edited
+function M.unsent(prompt)
+  local walk, texts = walks[prompt], {}
+  if not walk or walk.position == 1 then
+    return prompt:text()
+  end
+  for position, kept in ipairs(walk.texts) do
+    local text = position == walk.position and prompt:text() or kept
+    texts[#texts + 1] = text ~= walk.offered[position] and text ~= "" and text or nil
+  end
+  return table.concat(texts, "\n\n")
 end
 
 ---Ends a walk, as its text is sent.

@@ -32,6 +32,7 @@ function M.open(session, title, prefill, reply)
   local buf, lines, open = scratch.buffer(session.number .. "/dialog"), text.lines(prefill), true
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
   vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].modified = "acwrite", "wipe", false
+  require("pivi.drafts.aside").keep_buffer(session, buf)
   local origin = vim.api.nvim_get_current_win()
   local height = math.min(math.max(#lines + 2, MIN_HEIGHT), math.ceil(vim.o.lines / 3))
   local win = vim.api.nvim_open_win(buf, is_awaited(session), { win = -1, split = "below", height = height })

@@ -1,0 +1,77 @@
+-- A session's file is live in one editor at a time.
+local locks = require("pivi.store.lock")
+
+local M = {}
+
+---A Pi that is ending may share its file with the next one.
+---@type table<string, {release: fun(), users: integer}>
+local claimed = {}
+
+---@type table<pivi.Session, {path: string, release: fun()}>
+local of_session = setmetatable({}, { __mode = "k" })
+
+---@param path string absolute; Pi makes a session's file and folder only for its first message
+---@return string
+local function real(path)
+  return vim.uv.fs_realpath(path) or vim.fs.joinpath(real(vim.fs.dirname(path)), vim.fs.basename(path))
+end
+
+---@param path string
+---@return fun()? release
+---@return string? refusal
+local function take(path)
+  local name = real(path)
+  if not claimed[name] then
+    local release, holder = locks.take(name)
+    if not release then
+      return nil, "the session is live in another Neovim" .. (holder and (" (pid %d)"):format(holder) or "")
+    end
+    claimed[name] = { release = release, users = 0 }
+  end
+  local claim = claimed[name]
+  claim.users = claim.users + 1
+  return function()
+    claim.users = claim.users - 1
+    if claim.users == 0 then
+      claimed[name] = nil
+      claim.release()
+    end
+  end
+end
+
+---@param path string
+---@return string? # why no session of this editor can have the file
+function M.refusal(path)
+  local release, refusal = take(path)
+  if release then
+    release()
+  end
+  return refusal
+end
+
+---@param session pivi.Session
+---@return fun() release to call once its Pi has ended
+function M.give_up(session)
+  local claim = of_session[session]
+  of_session[session] = nil
+  return claim and claim.release or function() end
+end
+
+---Makes a file the session's own, in place of the one before.
+---@param session pivi.Session
+---@param path? string
+---@return string? refusal
+function M.hold(session, path)
+  if path == (of_session[session] or {}).path then
+    return nil
+  end
+  local release, refusal
+  if path then
+    release, refusal = take(path)
+  end
+  M.give_up(session)()
+  of_session[session] = release and { path = path, release = release }
+  return refusal
+end
+
+return M
