@@ -2,7 +2,7 @@
 Feature: A draft is never lost
   What was written for Pi and not delivered outlasts the editor, and so does the prompt's history.
 
-  Boundary: A kill loses the keys of the last few milliseconds, or of up to two seconds in a draft of many megabytes.
+  Boundary: In a draft of more than 64 KB a kill loses the last keys, of up to two seconds if it has many megabytes.
 
   Background:
     Given a file "~/.config/nvim/init.lua" containing:
@@ -183,9 +183,9 @@ Feature: A draft is never lost
       """
 
     Examples:
-      | end     | step                 |
-      | :qa!    | Pi is settled        |
-      | SIGKILL | the editor is killed |
+      | end     | step                    |
+      | :qa!    | the screen shows "mine" |
+      | SIGKILL | the editor is killed    |
 
   Scenario Outline: After <end>, the text of an extension's dialog is in the prompt
     Given Pi has the extension "fixtures/show-ui.ts"

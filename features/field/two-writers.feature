@@ -15,7 +15,7 @@ Feature: Two writers
       end
       function other_editor(command)
         local start = { vim.v.progpath, "--clean", "--embed", "--headless", "--cmd", "set rtp=" .. vim.o.rtp }
-        other = other or vim.fn.jobstart(start, { rpc = true, env = { NVIM_APPNAME = app } })
+        other = other or vim.fn.jobstart(start, { rpc = true, env = { NVIM_APPNAME = app or "nvim" } })
         return vim.rpcrequest(other, "nvim_exec_lua", command, {})
       end
       function kill_other_editor()
@@ -55,7 +55,7 @@ Feature: Two writers
     And the prompt is "half a thought"
 
   Scenario: An entry that the old Pi stores as it ends does not put the turn off the branch
-    Given Pi has the extension "fixtures/farewell.ts"
+    Given Pi has the extension "../fixtures/farewell.ts"
     And the model replies "Hello to you." when sent "hello"
     And the model replies "Pears come later." when sent "And pears?"
     When I run ":Pi resume"

@@ -8,6 +8,8 @@ local shelf = require("pivi.drafts.shelf")
 
 local M = {}
 
+local CHEAP_BYTES = 64 * 1024
+
 ---@class pivi.Held a record that this editor has locked
 ---@field path string
 ---@field release fun()
@@ -97,9 +99,18 @@ function Keeper:save_soon()
   self.job:request()
 end
 
----Saves after each change to the buffer: at once while that is cheap, and more rarely as the text grows.
+---Saves after each change to the buffer: before the next key while that is cheap, and more rarely as the text grows.
 ---@param buf integer
 function Keeper:follow(buf)
+  vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI", "TextChangedP" }, {
+    buffer = buf,
+    callback = function()
+      if vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= CHEAP_BYTES then
+        self:save()
+      end
+      return not open[self]
+    end,
+  })
   vim.api.nvim_buf_attach(buf, false, {
     on_lines = function()
       if open[self] then
