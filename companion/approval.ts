@@ -12,12 +12,9 @@ const EXPLAIN = "Refuse, and say why";
 // A suspended editor should not hold up a tool that needs no answer.
 const PATIENCE_MS = 2000;
 
-/** One line, since many pickers take no more, in which no character is hidden or moves others. */
+/** The code, with no character that is hidden or moves others. */
 function visible(code: string): string {
-  return code
-    .replaceAll("\n", " ↵ ")
-    .replaceAll("\t", " ")
-    .replace(/[\p{Cc}\p{Cf}]/gu, (character) => `<${character.codePointAt(0)?.toString(16)}>`);
+  return code.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `<${character.codePointAt(0)?.toString(16)}>`);
 }
 
 /** Resolves with what to tell the model, unless the user agrees. */
@@ -38,7 +35,7 @@ export function askBeforeRunning(pi: ExtensionAPI, bridge: Bridge): void {
     bridge.askBefore = await bridge.call<string[]>("ask_before", {}, options).catch(() => bridge.askBefore);
     if (!bridge.askBefore.includes(toolName)) return undefined;
     const code = String((input as Record<string, unknown>)[question.argument]);
-    const reason = await refusal(`${question.title} ${visible(code)}`, ctx);
+    const reason = await refusal(`${question.title}\n\n${visible(code)}`, ctx);
     return reason ? { block: true, reason } : undefined;
   });
 }

@@ -11,13 +11,11 @@ import { addEditorNote } from "./note.ts";
 import { recordPlaces } from "./paths.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
-import { askForTrust } from "./trust.ts";
 import { leaveCommandsUnattended } from "./unattended.ts";
 
 export default function companion(pi: ExtensionAPI): void {
   const bridge = openBridge();
   if (!bridge) return;
-  askForTrust(pi, bridge);
   addEditorTools(pi, bridge);
   recordPlaces(pi, bridge);
   warnOfBlockedImages(pi);

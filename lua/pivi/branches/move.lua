@@ -258,6 +258,7 @@ function M.go(session, kind, turn)
   else
     panel.show(session)
   end
+  require("pivi.ui.attention").sent_to(session)
   session.outbox:add_move(function()
     history.when_checked(session, function()
       if M.refused(session) then

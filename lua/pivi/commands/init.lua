@@ -1,4 +1,5 @@
 -- The `:Pi` command: finds the subcommand, checks its argument and completes it.
+local attention = require("pivi.ui.attention")
 local notify = require("pivi.notify")
 local registry = require("pivi.session.registry")
 local talk = require("pivi.commands.talk")
@@ -26,6 +27,24 @@ M.subcommands = vim.tbl_extend(
   require("pivi.commands.workspace").subcommands
 )
 
+-- Like a message or a start, these may make an extension ask something.
+local SENDING = { "compact", "model", "name", "new", "thinking" }
+
+---@param subcommand pivi.Subcommand
+---@param name string
+---@param argument string
+---@param command? vim.api.keyset.create_user_command.command_args
+local function run(subcommand, name, argument, command)
+  local before = registry.active()
+  local turn = before and before.turn
+  subcommand.run(argument, command)
+  local session = registry.active()
+  local started = session and session.phase ~= "ready" and (session ~= before or session.turn ~= turn)
+  if session and (started or vim.list_contains(SENDING, name)) then
+    attention.sent_to(session)
+  end
+end
+
 ---@param name string
 ---@param argument string
 ---@param command? vim.api.keyset.create_user_command.command_args
@@ -40,7 +59,7 @@ function M.call(name, argument, command)
   elseif command and command.range > 0 and not subcommand.range then
     notify.error((":Pi %s takes no range"):format(name))
   else
-    subcommand.run(argument, command)
+    run(subcommand, name:lower(), argument, command)
   end
 end
 

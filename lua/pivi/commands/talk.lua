@@ -1,4 +1,5 @@
 -- Subcommands that send Pi something, or take it back.
+local attention = require("pivi.ui.attention")
 local dialogs = require("pivi.session.dialogs")
 local notify = require("pivi.notify")
 local panel = require("pivi.ui.panel")
@@ -19,6 +20,7 @@ function M.send(message)
   if not session then
     return
   end
+  attention.sent_to(session)
   panel.show(session)
   scroll.follow_again(session.transcript)
   if session.phase == "exited" then
@@ -36,6 +38,7 @@ function M.send_draft(session, kind)
   if not draft:find("%S") then
     return
   elseif session.role == "help" then
+    attention.sent_to(session)
     return require("pivi.help").send_draft(session, draft:match("^.*%S"), kind)
   elseif session.phase == "stopped" then
     -- The new session takes over the draft.
@@ -123,6 +126,7 @@ M.subcommands = {
   ask = sender("steer"),
   steer = sender("steer"),
   ["follow-up"] = sender("followUp"),
+  answer = { run = dialogs.open_oldest },
   help = {
     argument = "{question}",
     range = true,
@@ -131,6 +135,10 @@ M.subcommands = {
     end,
     run = function(question, command)
       require("pivi.help").ask(question, command)
+      local help = registry.help()
+      if help then
+        attention.sent_to(help)
+      end
     end,
   },
   bash = {

@@ -1,8 +1,8 @@
--- Questions to the user. Each session's come in turn, and the editor shows one picker at a time.
-local failures = require("pivi.failures")
+-- Questions to the user, oldest first. One opens by itself only where it can take no key that is meant for something else.
+local attention = require("pivi.ui.attention")
 local notify = require("pivi.notify")
+local question = require("pivi.session.question")
 local scheduler = require("pivi.scheduler")
-local text = require("pivi.text")
 
 local M = {}
 
@@ -14,68 +14,63 @@ M.START_GRACE_MS = 5000
 ---@field request table as Pi sends it
 ---@field respond fun(answer: table)
 ---@field held? boolean until Pi reads its input
----@field shown? boolean
+---@field waits? boolean until the user asks for it
+---@field announced? boolean
+---@field deadline? number
 ---@field timer? uv.uv_timer_t
----@field withdraw? fun()
+---@field editor? pivi.TextDialog
 
 ---@type pivi.Dialog[] oldest first
 local queue = {}
--- Neovim's own pickers return only once they are answered.
-local inside_picker = false
-
----@param value? string
----@return table
-local function answer_of(value)
-  return value and { value = value } or { cancelled = true }
-end
-
----@param request table
----@param detail? string
----@return string
-local function title_of(request, detail)
-  local limit = type(request.timeout) == "number" and (" (%.0f s)"):format(math.ceil(request.timeout / 1000)) or ""
-  return text.whole(text.plain(vim.trim(text.of(request.title) .. " " .. (detail or "")))) .. limit
-end
-
----@param option any
----@return string
-local function label_of(option)
-  return text.one_line(tostring(option), 1000)
-end
-
----@type table<string, fun(request: table, reply: fun(answer: table))>
-local pickers = {
-  select = function(request, reply)
-    vim.ui.select(request.options, { prompt = title_of(request), format_item = label_of }, function(choice)
-      reply(answer_of(choice))
-    end)
-  end,
-  confirm = function(request, reply)
-    vim.ui.select({ "Yes", "No" }, { prompt = title_of(request, text.of(request.message)) }, function(choice)
-      reply(choice and { confirmed = choice == "Yes" } or { cancelled = true })
-    end)
-  end,
-  input = function(request, reply)
-    local hint = text.of(request.placeholder)
-    vim.ui.input({ prompt = title_of(request, hint ~= "" and "(" .. hint .. ")" or nil) .. " " }, function(value)
-      reply(answer_of(value))
-    end)
-  end,
-}
-
+---The question that is on the screen, until it has left it. A text to edit has a window of its own instead.
+---@type {dialog: pivi.Dialog, asking: pivi.Asking, closing?: boolean}?
+local shown
 ---@type pivi.Job
-local asking
+local deciding
+
+---@return number milliseconds
+local function now()
+  return vim.uv.hrtime() / 1e6
+end
+
+---Every panel tells of every session's questions.
+local function changed()
+  local registry = require("pivi.session.registry")
+  for _, session in pairs(vim.list_extend(registry.all(), { registry.help() })) do
+    session:changed()
+  end
+  deciding:request()
+end
 
 ---@param dialog pivi.Dialog
+---@param afterwards? fun()
+local function take_off_screen(dialog, afterwards)
+  if shown and shown.dialog == dialog and not shown.closing then
+    shown.closing = true
+    shown.asking:close(function()
+      shown = nil
+      deciding:request()
+      if afterwards then
+        afterwards()
+      end
+    end)
+  elseif afterwards then
+    afterwards()
+  end
+end
+
+---@param dialog pivi.Dialog
+---@param afterwards? fun() called once it has left the screen
 ---@return boolean # whether it was still open
-local function remove(dialog)
+local function remove(dialog, afterwards)
   for index, other in ipairs(queue) do
     if other == dialog then
       table.remove(queue, index)
       if dialog.timer and not dialog.timer:is_closing() then
         dialog.timer:close()
       end
-      asking:request()
+      take_off_screen(dialog, afterwards)
+      changed()
       return true
     end
   end
@@ -83,63 +78,141 @@ local function remove(dialog)
 end
 
 ---@param dialog pivi.Dialog
-local function show(dialog)
-  local request, session = dialog.request, dialog.session
-  ---@param answer table
-  local function reply(answer)
-    if remove(dialog) then
-      dialog.respond(answer)
-    elseif not answer.cancelled then
-      -- vim.ui has no way to close a picker.
-      if request.method == "input" then
-        session.prompt:give_back({ answer.value })
-      end
-      notify.warn("too late: Pi no longer waits for that answer")
-    end
-  end
-  local opened = failures.protect(session.label, request.method .. " dialog", function()
-    if pickers[request.method] then
-      pickers[request.method](request, reply)
-    else
-      dialog.withdraw = require("pivi.ui.text_dialog").open(
-        session,
-        title_of(request),
-        text.of(request.prefill),
-        function(value)
-          reply(answer_of(value))
-        end
-      )
-    end
-    return true
-  end)
-  if not opened then
-    reply({ cancelled = true })
+local function let_wait(dialog)
+  dialog.waits = true
+  if not dialog.announced then
+    dialog.announced = true
+    local message = ("%s waits for :Pi answer: %s"):format(
+      question.asker(dialog.session),
+      question.summary(dialog.request)
+    )
+    require("pivi.ui.question_notice").give(message, function()
+      return vim.list_contains(queue, dialog) and not (shown and shown.dialog == dialog)
+    end)
   end
 end
 
-asking = scheduler.job("dialogs", "ask", function()
-  local taken, picking = {}, inside_picker
+---Whoever has answered in a session's panel goes on to its next question.
+---@param session pivi.Session
+local function offer_next(session)
   for _, dialog in ipairs(queue) do
-    picking = picking or (dialog.shown == true and pickers[dialog.request.method] ~= nil)
-  end
-  for _, dialog in ipairs(vim.list_slice(queue)) do
-    local due = not (taken[dialog.session] or dialog.shown or dialog.held)
-    taken[dialog.session] = true
-    if due and not pickers[dialog.request.method] then
-      dialog.shown = true
-      show(dialog)
-    elseif due and not picking then
-      dialog.shown, picking, inside_picker = true, true, true
-      scheduler.outside(function()
-        if vim.list_contains(queue, dialog) then
-          show(dialog)
-        end
-        inside_picker = false
-        asking:request()
-      end)
+    if dialog.session == session and attention.rests_with(session) then
+      dialog.waits = false
     end
   end
+end
+
+---@param dialog pivi.Dialog
+---@param value? any the option or the text; nil cancels
+local function answer(dialog, value)
+  local session, method = dialog.session, dialog.request.method
+  local in_time = now() < (dialog.deadline or math.huge)
+  local was_open = remove(dialog, function()
+    offer_next(session)
+  end)
+  if was_open and in_time then
+    attention.sent_to(session)
+    dialog.respond(
+      value == nil and { cancelled = true }
+        or method == "confirm" and { confirmed = value == "Yes" }
+        or { value = value }
+    )
+  elseif value ~= nil then
+    if method == "input" then
+      session.prompt:give_back({ value })
+    end
+    notify.warn("too late: Pi no longer waits for that answer")
+  end
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.Wording
+local function wording_of(dialog)
+  return question.wording(dialog.session, dialog.request, dialog.deadline and math.max(dialog.deadline - now(), 0))
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.TextDialog
+local function editor_of(dialog)
+  dialog.editor = dialog.editor
+    or require("pivi.ui.text_dialog").open(dialog.session, wording_of(dialog), dialog.request.prefill, function(value)
+      answer(dialog, value)
+    end)
+  return dialog.editor
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.Asking
+local function show(dialog)
+  local asking = require("pivi.ui.asking").new(dialog.session, dialog.request, wording_of(dialog), {
+    answered = function(value)
+      answer(dialog, value)
+    end,
+    put_off = function()
+      dialog.waits = true
+      take_off_screen(dialog)
+    end,
+    edit = function()
+      editor_of(dialog).enter()
+      take_off_screen(dialog)
+    end,
+  })
+  shown = { dialog = dialog, asking = asking }
+  return asking
+end
+
+deciding = scheduler.job("dialogs", "ask", function()
+  local behind = {}
+  for _, dialog in ipairs(vim.list_slice(queue)) do
+    local session = dialog.session
+    -- Behind a question of its session that is on the screen, its turn may yet come.
+    if not (dialog.held or dialog.editor or shown and shown.dialog.session == session) then
+      local due = not (dialog.waits or shown or behind[session])
+      if due and attention.welcomes(session) then
+        show(dialog):by_itself()
+      else
+        if due and dialog.request.method == "editor" and attention.awaits(session) then
+          editor_of(dialog)
+        end
+        let_wait(dialog)
+      end
+    end
+    behind[session] = true
+  end
 end)
+
+---Opens the oldest question.
+---@return nil
+function M.open_oldest()
+  if shown and not shown.closing then
+    return not shown.asking:on_request() and notify.info("a question is open; :Pi abort cancels it") or nil
+  elseif shown then
+    return notify.info("the last question is still closing")
+  end
+  local dialog = vim.iter(queue):find(function(candidate)
+    return not (candidate.held or candidate.editor and candidate.editor.buf == vim.api.nvim_get_current_buf())
+  end)
+  if not dialog then
+    notify.info(queue[1] and queue[1].held and "Pi takes no answer while it starts" or "no question waits")
+  elseif
+    dialog.editor
+    or dialog.request.method == "editor" and require("pivi.ui.text_dialog").has_room_for(wording_of(dialog))
+  then
+    editor_of(dialog).enter()
+  else
+    show(dialog):on_request()
+  end
+end
+
+---@return integer # how many questions have no answer yet, in all sessions
+function M.count()
+  return #queue
+end
+
+---@return string? # the oldest of them, with its session, in one line
+function M.oldest()
+  return queue[1] and ("%s: %s"):format(question.asker(queue[1].session), question.summary(queue[1].request))
+end
 
 ---@param dialog pivi.Dialog
 ---@param milliseconds number
@@ -163,7 +236,7 @@ local function hold_until_pi_listens(dialog)
   dialog.held = true
   session.child:request({ type = "get_state" }, function()
     dialog.held = false
-    asking:request()
+    deciding:request()
   end)
   if dialog.timer then
     return
@@ -173,7 +246,7 @@ local function hold_until_pi_listens(dialog)
       require("pivi.session.lifecycle").give_up(
         session,
         "an extension's question keeps Pi from starting",
-        ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(label_of(dialog.request.title))
+        ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(question.label(dialog.request.title))
           .. "Turn that extension off, or give its dialog a timeout. Then :Pi restart."
       )
     end
@@ -187,7 +260,7 @@ end
 function M.ask(session, request, respond)
   local dialog = { session = session, request = request, respond = respond }
   queue[#queue + 1] = dialog
-  asking:request()
+  changed()
   return dialog
 end
 
@@ -195,18 +268,40 @@ end
 ---@param request table
 function M.on_request(session, request)
   local child = assert(session.child, "a dialog with no child")
-  local dialog = M.ask(session, request, function(answer)
-    child:send(vim.tbl_extend("force", answer, { type = "extension_ui_response", id = request.id }))
+  local dialog = M.ask(session, request, function(response)
+    child:send(vim.tbl_extend("force", response, { type = "extension_ui_response", id = request.id }))
   end)
   if type(request.timeout) == "number" and request.timeout > 0 then
+    dialog.deadline = now() + request.timeout
     -- Pi goes on by itself, and does not say so.
     after(dialog, request.timeout, function()
-      remove(dialog)
-      notify.brief("warning", "no answer in time: " .. text.plain(text.of(request.title)))
+      remove(dialog, function()
+        notify.brief("warning", "no answer in time: " .. question.summary(request))
+      end)
     end)
   end
   if session.phase == "starting" then
     hold_until_pi_listens(dialog)
+  end
+end
+
+---Drops a question that its extension has taken back.
+---@param session pivi.Session
+---@param asked {method: string, title: any, detail: any}
+function M.withdraw(session, asked)
+  local dialog = vim.iter(queue):find(function(candidate)
+    local request = candidate.request
+    return candidate.session == session
+      and request.method == asked.method
+      and vim.deep_equal(request.title, asked.title)
+      and vim.deep_equal(request.options or request.message or request.placeholder, asked.detail)
+  end)
+  if dialog then
+    -- Pi ignores this, but whoever reads its input sees the question end.
+    dialog.respond({ cancelled = true })
+    remove(dialog, function()
+      notify.brief("warning", "no longer asked: " .. question.summary(dialog.request))
+    end)
   end
 end
 
@@ -218,8 +313,8 @@ function M.cancel_all(session)
     if dialog.session == session and not (dialog.held and session.child) then
       remove(dialog)
       dialog.respond({ cancelled = true })
-      if dialog.withdraw then
-        dialog.withdraw()
+      if dialog.editor then
+        dialog.editor.withdraw()
       end
     end
   end

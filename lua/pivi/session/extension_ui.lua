@@ -1,12 +1,15 @@
 -- What extensions show: notices, status texts, widgets, a title and text for the prompt.
 local dialogs = require("pivi.session.dialogs")
 local entries = require("pivi.conversation.entries")
+local json = require("pivi.json")
 local notify = require("pivi.notify")
 local text = require("pivi.text")
 
 local M = {}
 
 local MAX_LINE_BYTES = 2000
+-- See companion/withdrawal.ts.
+local WITHDRAWN = "pivi-withdrawn"
 
 ---@class pivi.ExtensionUi
 ---@field statuses table<string, string>
@@ -79,7 +82,11 @@ local methods = {
     M.notice(session, request.notifyType, text.of(request.message))
   end,
   setStatus = function(session, request)
-    M.of(session).statuses[tostring(request.statusKey)] = line_of(request.statusText)
+    if request.statusKey == WITHDRAWN then
+      dialogs.withdraw(session, json.decode(request.statusText))
+    else
+      M.of(session).statuses[tostring(request.statusKey)] = line_of(request.statusText)
+    end
   end,
   setTitle = function(session, request)
     M.of(session).title = line_of(request.title)

@@ -12,6 +12,8 @@ M.NO_LOGIN = "Pi has no login. Use /login in its terminal, then :Pi restart"
 
 local ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 local COMPANION = ROOT .. "/companion/index.ts"
+-- Pi runs handlers in the order of the extensions.
+local FIRST = { "--extension", ROOT .. "/companion/first.ts" }
 
 -- pivi picks the session itself, since it has to check the file before Pi opens it.
 local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session", "--session-id" }
@@ -41,7 +43,7 @@ end
 function M.help_command()
   local own = arguments.without(arguments.without(config.arguments(), SESSION_CHOICES), NOT_FOR_HELP)
   local fixed = { "--mode", "rpc", "--extension", COMPANION, "--no-session", "--no-mcp", "--tools", HELP_TOOLS }
-  return vim.list_extend(vim.list_extend(config.command(), fixed), own)
+  return vim.iter({ config.command(), FIRST, fixed, own }):flatten():totable()
 end
 
 ---@param model? string
@@ -65,7 +67,7 @@ function M.command(target)
   if target.model then
     own = arguments.without(own, { "--provider" })
   end
-  local command = vim.list_extend(vim.list_extend(config.command(), own), { "--mode", "rpc" })
+  local command = vim.iter({ config.command(), FIRST, own, { "--mode", "rpc" } }):flatten():totable()
   for _, pair in ipairs({
     { "--extension", COMPANION },
     { "--session", target.file },

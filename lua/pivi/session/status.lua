@@ -5,6 +5,7 @@ local M = {}
 ---@field state "idle"|"starting"|"running"|"compacting"|"exited"|"stopped"
 ---@field running boolean
 ---@field queue integer messages that the model has not seen yet
+---@field questions? integer that have no answer yet, in all sessions and in help; nil for none
 ---@field tokens integer
 ---@field cost number in US dollars
 ---@field context? number percent of the model's context in use
@@ -34,14 +35,17 @@ end
 ---@param session? pivi.Session
 ---@return pivi.Status
 function M.of(session)
+  local dialogs = package.loaded["pivi.session.dialogs"]
+  local questions = dialogs and dialogs.count() > 0 and dialogs.count() or nil
   if not session then
-    return { state = "idle", running = false, queue = 0, tokens = 0, cost = 0 }
+    return { state = "idle", running = false, queue = 0, questions = questions, tokens = 0, cost = 0 }
   end
   local known, state = session.state, state_of(session)
   return {
     state = state,
     running = state == "running" or state == "compacting",
     queue = #session.outbox:pending(),
+    questions = questions,
     tokens = vim.tbl_get(known.stats, "tokens", "total") or 0,
     cost = known.stats.cost or 0,
     context = vim.tbl_get(known.stats, "contextUsage", "percent"),
@@ -54,7 +58,9 @@ end
 ---@param session pivi.Session
 function M.publish(session)
   require("pivi.ui.statusline").update(session, M.of(session))
-  session.prompt:show_pending(session.outbox:pending())
+  local oldest = require("pivi.session.dialogs").oldest()
+  local asked = { oldest and { label = ":Pi answer", text = oldest } }
+  session.prompt:show_pending(vim.list_extend(asked, session.outbox:pending()))
   local active = M.of(require("pivi.session.registry").active())
   if not vim.deep_equal(active, announced) then
     announced = active

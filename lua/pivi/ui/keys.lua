@@ -43,6 +43,20 @@ local close =
 local list =
   { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = action("pivi.ui.keys", "list") }
 
+---@param modes string|string[]
+---@return pivi.SessionKey
+local function answering(modes)
+  return {
+    name = "answer",
+    keys = { ["<C-q>"] = modes },
+    when = function()
+      return require("pivi.session.dialogs").count() > 0
+    end,
+    description = "Open the oldest question",
+    run = command("answer"),
+  }
+end
+
 ---@param name string
 ---@param keys table<string, string|string[]>
 ---@param description string
@@ -98,6 +112,7 @@ M.keys = {
       description = "Go to the prompt",
       run = action("pivi.ui.panel", "focus_prompt"),
     },
+    answering("n"),
     close,
     list,
   },
@@ -129,6 +144,7 @@ M.keys = {
       description = "Recall a later prompt",
       run = action("pivi.ui.recall", "step", -1),
     },
+    answering(TYPING),
     close,
     list,
   },

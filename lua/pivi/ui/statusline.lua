@@ -36,6 +36,7 @@ local function right_side(session, status)
   for _, words in vim.spairs(extension_ui.of(session).statuses) do
     parts[#parts + 1] = words
   end
+  parts[#parts + 1] = status.questions and text.count(status.questions, "question") or nil
   parts[#parts + 1] = status.queue > 0 and ("%d queued"):format(status.queue) or nil
   parts[#parts + 1] = status.tokens > 0 and status.context and ("%.0f%% context"):format(status.context) or nil
   parts[#parts + 1] = status.cost > 0 and ("$%.2f"):format(status.cost) or nil
