@@ -52,7 +52,7 @@ func TestEachAssertionCanFail(t *testing.T) {
 			}
 		}
 	}
-	given("a file \"a.txt\" containing:\napples\npears\nplums",
+	given(`Pi has the extension "fixtures/fleeting.ts"`, "a file \"a.txt\" containing:\napples\npears\nplums",
 		"the model calls \"read\" with:\n"+`{"path": "a.txt"}`, `the model replies "Say \"yes\"."`,
 		`Pi is prompted with "Hi"`, `I run ":edit a.txt"`, `I run ":match Search /pea/"`, `Pi is idle`)
 
@@ -92,6 +92,7 @@ func TestEachAssertionCanFail(t *testing.T) {
 		`the Lua expression "1 +" is true`:          "not a Lua expression",
 		"the Lua expression \"'a '\" equals:\na":    `seen: "a "`,
 		"the Lua expression \"{1}\" equals:\n{}":    `seen: "{ 1 }"`,
+		`every request begins with the one before`:  "Fleeting",
 		`the model was sent "figs"`:                 `to contain "figs"`,
 		`the model was not sent "pears"`:            `not to contain "pears"`,
 		`the model was called 1 time`:               "seen: 2",

@@ -23,6 +23,7 @@ Feature: The steps that script the model and drive Pi with no editor
     When Pi is prompted with "Read \"a\",\nthen write."
     Then Pi is idle
     And the model was called 2 times
+    And every request begins with the one before
     And the model was offered the tool "bash"
     And the model was sent "Read \"a\",\nthen write."
     And the model was not sent "plums"
