@@ -30,7 +30,7 @@ const API = [
   "registerTool",
   "setActiveTools",
 ];
-const SESSION = ["buildSessionProjection", "getEntries", "getLeafEntry", "getLeafId"];
+const SESSION = ["buildSessionProjection", "getBranch", "getEntries", "getHeader", "getLeafEntry", "getLeafId"];
 const SESSION_FORMAT = 3;
 
 type Trial = [assumption: string, holds: () => boolean | Promise<boolean>];

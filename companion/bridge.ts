@@ -14,6 +14,8 @@ interface Grant {
 
 interface Reply {
   id: number;
+  /** The editor has begun a change, and its answer will follow, however late. */
+  begun?: true;
   result?: unknown;
   error?: string;
 }
@@ -25,6 +27,7 @@ export interface CallOptions {
 }
 
 const GONE = "The editor is gone, so nothing was done.";
+const CUT_OFF = "The editor ended during this call, so it may or may not have been carried out.";
 // The editor starts nothing after the deadline. This leaves time for the reply to what it started just before.
 const REPLY_MARGIN_MS = 250;
 
@@ -81,19 +84,22 @@ export class Bridge {
       if (signal?.aborted) throw new Error("Operation aborted");
       if (this.closed) throw new Error(GONE);
       const id = ++this.#calls;
-      const settle = ({ result, error }: Omit<Reply, "id">) => {
-        this.#waiting.delete(id);
+      let hasBegun = false;
+      const settle = ({ begun, result, error }: Omit<Reply, "id">) => {
         clearTimeout(timer);
+        hasBegun ||= begun === true && limited;
+        if (begun) return;
+        this.#waiting.delete(id);
         signal?.removeEventListener("abort", abort);
         if (error === undefined) resolve(result as Result);
-        else reject(new Error(error));
+        else reject(new Error(error === GONE && hasBegun ? CUT_OFF : error));
       };
       const giveUp = (error: string) => {
         this.#send({ cancel: id });
         settle({ error });
       };
       const abort = () => giveUp("Operation aborted");
-      const late = `The editor did not answer within ${timeout / 1000} s. It may be waiting for the user.`;
+      const late = `The editor did not answer within ${timeout / 1000} s. It may be waiting for the user. Nothing was done.`;
       const limited = Number.isFinite(timeout);
       const timer = limited ? setTimeout(giveUp, timeout + REPLY_MARGIN_MS, late) : undefined;
       signal?.addEventListener("abort", abort);

@@ -8,6 +8,7 @@ import {
   generateUnifiedPatch,
 } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
+import { type Knowledge, type Sight, withSights } from "./knowledge.ts";
 import { onLocated } from "./paths.ts";
 import type { BufferText } from "./read.ts";
 
@@ -20,6 +21,13 @@ export interface Saved {
   partial?: true;
   /** What was really changed, where a review made that differ from what was sent. */
   taken?: { before: string; after: string; summary?: string };
+  /** It waited for the user. */
+  reviewed?: true;
+  /** The text has changed in a way that the remarks do not tell. */
+  untold?: true;
+  digests?: { before: string; after: string };
+  /** Of the buffer after the save. */
+  version?: string;
   /** For the model: what else happened to the file. */
   remarks: string[];
 }
@@ -40,7 +48,8 @@ export interface NewText {
 
 async function review(bridge: Bridge, operation: string, args: object, signal?: AbortSignal): Promise<Saved> {
   try {
-    return await bridge.call(operation, { ...args, patient: true }, { signal, timeout: Number.POSITIVE_INFINITY });
+    const options = { signal, timeout: Number.POSITIVE_INFINITY };
+    return { ...(await bridge.call<Saved>(operation, { ...args, patient: true }, options)), reviewed: true };
   } catch (error) {
     // The editor is about to end this Pi. A result now would start one more model call.
     if (bridge.closed && signal && !signal.aborted) await once(signal, "abort");
@@ -72,32 +81,44 @@ function asSaved<Details>(path: string, result: AgentToolResult<Details>, saved?
   return { ...result, content: [...(saved?.partial ? [] : result.content), ...remarks], details };
 }
 
-export function editTool(bridge: Bridge, cwd: string) {
+/** What the model knows of a file once it has been told of this save. */
+export function sightsOf(by: "edit" | "write", path: string, saved?: Saved): Sight[] {
+  if (!saved?.digests || saved.untold) return [];
+  const { before, after: digest } = saved.digests;
+  return [by === "write" && !saved.partial ? { by, path, digest } : { by: "edit", path, digest, before }];
+}
+
+/** Pi's tools look at their signal after writing too, and would call a saved change aborted. */
+function untilSaved(signal: AbortSignal | undefined, isSaved: () => boolean): AbortSignal | undefined {
+  const get = (target: AbortSignal, key: string | symbol) => {
+    const value = Reflect.get(target, key, target);
+    return key === "aborted" ? value && !isSaved() : typeof value === "function" ? value.bind(target) : value;
+  };
+  return signal && new Proxy(signal, { get });
+}
+
+export function editTool(bridge: Bridge, cwd: string, knowledge: Knowledge) {
   const own = createEditToolDefinition(cwd);
   const attempt: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
-    let buffer: (BufferText & { bytes: number }) | undefined;
+    let buffer: BufferText | undefined;
     let saved: Saved | undefined;
+    let sights: Sight[] = [];
     const operations = onLocated(bridge, input.path, cwd, {
       access: async () => {},
       async readFile(path: string) {
-        buffer = await bridge.call<BufferText & { bytes: number }>("checkout", { path }, { signal });
-        const content = Buffer.from(buffer.text);
-        if (content.length !== buffer.bytes) {
-          throw new Error(`${path} has bytes that are not valid in its encoding, and an edit would damage them.`);
-        }
-        return content;
+        buffer = await bridge.call<BufferText>("checkout", { path }, { signal });
+        return Buffer.from(buffer.text);
       },
       async writeFile(path: string, text: string) {
         saved = await applyText(bridge, { path, text, version: buffer?.version, call: id }, signal);
         if (saved.stale) throw STALE;
+        sights = knowledge.note(sightsOf("edit", path, saved));
       },
     });
     try {
-      return asSaved(
-        input.path,
-        await createEditToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
-        saved,
-      );
+      const unlessSaved = untilSaved(signal, () => saved !== undefined);
+      const result = await createEditToolDefinition(cwd, { operations }).execute(id, input, unlessSaved, onUpdate, ctx);
+      return withSights(asSaved(input.path, result, saved), sights);
     } catch (error) {
       const mismatch = error instanceof Error && /^(Could not find|Found \d+ occurrences)/.test(error.message);
       if (!mismatch || !buffer?.unsaved) throw error;
@@ -116,22 +137,21 @@ export function editTool(bridge: Bridge, cwd: string) {
   return { ...own, execute };
 }
 
-/** `seen` holds the versions of unsaved buffers that the model has read whole. */
-export function writeTool(bridge: Bridge, cwd: string, seen: Set<string>) {
+export function writeTool(bridge: Bridge, cwd: string, knowledge: Knowledge) {
   const own = createWriteToolDefinition(cwd);
   const execute: typeof own.execute = async (id, input, signal, onUpdate, ctx) => {
     let saved: Saved | undefined;
+    let sights: Sight[] = [];
     const operations = onLocated(bridge, input.path, cwd, {
       mkdir: async () => {},
       async writeFile(path: string, text: string) {
-        saved = await send(bridge, "write", { path, text, seen: [...seen], call: id }, signal);
+        saved = await send(bridge, "write", { path, text, known: knowledge.of(path), call: id }, signal);
+        sights = knowledge.note(sightsOf("write", path, saved));
       },
     });
-    return asSaved(
-      input.path,
-      await createWriteToolDefinition(cwd, { operations }).execute(id, input, signal, onUpdate, ctx),
-      saved,
-    );
+    const unlessSaved = untilSaved(signal, () => saved !== undefined);
+    const result = await createWriteToolDefinition(cwd, { operations }).execute(id, input, unlessSaved, onUpdate, ctx);
+    return withSights(asSaved(input.path, result, saved), sights);
   };
   return { ...own, execute };
 }

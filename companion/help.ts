@@ -1,14 +1,11 @@
 // Keeps the help agent read-only inside Pi. Its --tools list goes by name alone, so this also looks at who made a tool.
 import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import {
-  createFindToolDefinition,
-  createLsToolDefinition,
-  type ExtensionAPI,
-} from "@earendil-works/pi-coding-agent";
+import { createFindToolDefinition, createLsToolDefinition, type ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 import { READ_ONLY_TOOLS } from "./editor_tools.ts";
 import { grepTool } from "./grep.ts";
+import { Knowledge } from "./knowledge.ts";
 import { readTool } from "./read.ts";
 
 const ALLOWED = ["read", "grep", "find", "ls", ...READ_ONLY_TOOLS.map(({ name }) => name)];
@@ -32,9 +29,10 @@ function trustedTools(pi: ExtensionAPI): string[] {
 }
 
 export function confineToHelp(pi: ExtensionAPI, bridge: Bridge): void {
+  const knowledge = new Knowledge(pi);
   // Of two tools with one name, that of the extension which loaded first counts. If that is not ours, help goes without.
   pi.on("resources_discover", ({ cwd }) => {
-    pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, new Set()));
+    pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, knowledge));
     pi.registerTool(grepTool(bridge, cwd));
     pi.registerTool(createFindToolDefinition(cwd));
     pi.registerTool(createLsToolDefinition(cwd));

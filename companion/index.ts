@@ -3,8 +3,10 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { askBeforeRunning } from "./approval.ts";
 import { openBridge } from "./bridge.ts";
 import { addEditorTools } from "./editor_tools.ts";
+import { addExportCommand } from "./export.ts";
 import { confineToHelp } from "./help.ts";
 import { warnOfBlockedImages } from "./images.ts";
+import { Knowledge } from "./knowledge.ts";
 import { addLanguageTools } from "./lsp.ts";
 import { addMoveCommand } from "./move.ts";
 import { addEditorNote } from "./note.ts";
@@ -25,9 +27,11 @@ export default function companion(pi: ExtensionAPI): void {
   }
   leaveCommandsUnattended();
   turnOnSearch(pi, bridge);
-  takeOverFileTools(pi, bridge);
-  addLanguageTools(pi, bridge);
+  const knowledge = new Knowledge(pi);
+  takeOverFileTools(pi, bridge, knowledge);
+  addLanguageTools(pi, bridge, knowledge);
   askBeforeRunning(pi, bridge);
   addEditorNote(pi, bridge);
   addMoveCommand(pi);
+  addExportCommand(pi);
 }

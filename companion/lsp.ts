@@ -2,54 +2,24 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
-import { applyText } from "./edit.ts";
-import { addEditorTool, describe, type EditorTool, line, path } from "./editor_tools.ts";
+import { addEditorTool, type EditorTool, line, path } from "./editor_tools.ts";
+import { type Knowledge, withSights } from "./knowledge.ts";
 import { locate, withLocated } from "./paths.ts";
-
-interface RenamedFile {
-  path: string;
-  name: string;
-  text: string;
-  version: string;
-  count: number;
-  /** As many of its `count` places as there is room to list. */
-  places: string[];
-}
+import { applyRename, type RenamedFile } from "./rename.ts";
 
 type Watch = (call: string, paths: string[], signal: AbortSignal | undefined) => Promise<void>;
 
-const symbol = {
-  path,
-  line,
-  symbol: Type.String({ minLength: 1, description: "The name as it is written on that line" }),
-  occurrence: Type.Optional(Type.Integer({ minimum: 1, description: "Which one, if the line has it more than once" })),
-};
+const symbol = { path, line, symbol: Type.String({ minLength: 1 }), occurrence: Type.Optional(line) };
 
 const QUERIES: Record<string, Omit<EditorTool, "name">> = {
-  definition: {
-    summary: "Find where a symbol is defined, with the user's language server",
-    detail: "Name any place where it is used. It also finds definitions in libraries.",
-    parameters: Type.Object(symbol),
-  },
-  references: {
-    summary: "List the uses of a symbol, with the user's language server",
-    detail: "Unlike grep, it leaves out other things of the same name.",
-    parameters: Type.Object(symbol),
-  },
-  hover: {
-    summary: "Read a symbol's type and documentation, from the user's language server",
-    detail: "Name any place where it is used.",
-    parameters: Type.Object(symbol),
-  },
+  definition: { description: "LSP: find the definition of a symbol on that line", parameters: Type.Object(symbol) },
+  references: { description: "LSP: list a symbol's uses", parameters: Type.Object(symbol) },
+  hover: { description: "LSP: read a symbol's type and docs", parameters: Type.Object(symbol) },
   symbols: {
-    summary: "Outline a file, or search the project's symbols by name, with the user's language server",
-    detail:
-      "`path` alone gives that file's outline. `query` searches the project, with the servers of `path` if given.",
+    description: "LSP: outline `path`, or search the project for `query`",
     parameters: Type.Object({ path: Type.Optional(path), query: Type.Optional(Type.String()) }),
   },
 };
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Adds the new errors to the result of each watched call. Every edit and write is watched. */
 function reportNewErrors(pi: ExtensionAPI, bridge: Bridge): Watch {
@@ -84,48 +54,15 @@ function reportNewErrors(pi: ExtensionAPI, bridge: Bridge): Watch {
   return watch;
 }
 
-/** Once one file has changed, it goes on past those that fail or are rejected, and names them. */
-async function applyRename(bridge: Bridge, files: RenamedFile[], call: string, signal: AbortSignal | undefined) {
-  const done: RenamedFile[] = [];
-  const remarks: string[] = [];
-  let touched = false;
-  let savedWithUnsaved: true | undefined;
-  for (const file of files) {
-    try {
-      const saved = await applyText(bridge, { path: file.path, text: file.text, version: file.version, call }, signal);
-      if (saved.stale) throw new Error("The user changed it meanwhile.");
-      touched = true;
-      savedWithUnsaved ??= saved.withUnsaved;
-      if (!saved.partial) done.push(file);
-      remarks.push(...saved.remarks.map((remark) => `In ${file.name}: ${remark}`));
-    } catch (error) {
-      const reason = `Not renamed in ${file.name}: ${(error as Error).message}`;
-      if (!touched) throw new Error(`${reason}\nNo other file was changed.`);
-      remarks.push(reason);
-    }
-  }
-  const count = done.reduce((sum, file) => sum + file.count, 0);
-  const places = done.flatMap((file) => file.places);
-  const where =
-    done.length < files.length ? `only ${done.length} of ${files.length} files` : counted(done.length, "file");
-  const more = count > places.length ? [`[and ${count - places.length} more]`] : [];
-  return {
-    lines: [`Renamed ${counted(count, "place")} in ${where}:`, ...places, ...more, ...remarks],
-    savedWithUnsaved,
-  };
-}
-
-export function addLanguageTools(pi: ExtensionAPI, bridge: Bridge): void {
+export function addLanguageTools(pi: ExtensionAPI, bridge: Bridge, knowledge: Knowledge): void {
   for (const [kind, tool] of Object.entries(QUERIES)) {
     addEditorTool(pi, bridge, { name: `nvim_${kind}`, ...tool }, "lsp_query", { kind });
   }
   const watch = reportNewErrors(pi, bridge);
   pi.registerTool({
-    ...describe({
-      name: "nvim_rename",
-      summary: "Rename a symbol in the whole project, with the user's language server",
-      detail: "Prefer it to edits by hand. It changes and saves each file as edit does, and moves no file.",
-    }),
+    name: "nvim_rename",
+    label: "nvim_rename",
+    description: "LSP: rename a symbol in every file, and save. Prefer it to edits",
     parameters: Type.Object({ ...symbol, newName: Type.String({ minLength: 1 }) }),
     // An edit beside it would change the texts that the server has worked from.
     executionMode: "sequential",
@@ -139,8 +76,9 @@ export function addLanguageTools(pi: ExtensionAPI, bridge: Bridge): void {
         files.map((file) => file.path),
         signal,
       );
-      const { lines, savedWithUnsaved } = await applyRename(bridge, files, call, signal);
-      return { content: [{ type: "text", text: [...lines, ...notes].join("\n") }], details: { savedWithUnsaved } };
+      const { lines, savedWithUnsaved, sights } = await applyRename(bridge, files, call, signal);
+      const text = [...lines, ...notes].join("\n");
+      return withSights({ content: [{ type: "text", text }], details: { savedWithUnsaved } }, knowledge.note(sights));
     },
   });
 }

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
 import { editTool, writeTool } from "./edit.ts";
+import type { Knowledge } from "./knowledge.ts";
 import { readTool } from "./read.ts";
 
 const COSTS = {
@@ -15,20 +16,13 @@ const COSTS = {
  * At load, a second `read` would stop Pi from starting, and in session_start it would displace the user's own.
  * By resources_discover every other extension has had its turn.
  */
-export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge): void {
-  const seen = new Set<string>();
-  // The model sees what a read returned only in the next turn, so a write beside that read is still blind.
-  const justRead = new Set<string>();
-  pi.on("turn_start", () => {
-    for (const version of justRead) seen.add(version);
-    justRead.clear();
-  });
+export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge, knowledge: Knowledge): void {
   const taken = new Set<string>();
   pi.on("resources_discover", ({ cwd }, ctx) => {
     const register = {
-      read: () => pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, justRead)),
-      edit: () => pi.registerTool(editTool(bridge, cwd)),
-      write: () => pi.registerTool(writeTool(bridge, cwd, seen)),
+      read: () => pi.registerTool(readTool(bridge, cwd, pi.getSettings().images?.autoResize ?? true, knowledge)),
+      edit: () => pi.registerTool(editTool(bridge, cwd, knowledge)),
+      write: () => pi.registerTool(writeTool(bridge, cwd, knowledge)),
     };
     const costs: string[] = [];
     const active = pi.getActiveTools();

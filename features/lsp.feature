@@ -203,7 +203,7 @@ Feature: The user's language servers
     And the buffer "cart.lua" contains "function cart.total(prices)"
     And the buffer "my shop/[till].lua" contains "print(total, cart.total({})) -- mine"
 
-  Scenario: A file that changes in the middle of a rename is named, and keeps its text
+  Scenario: A rename that fails at a later file is taken back in the earlier ones
     Given the model calls "nvim_rename" with:
       """
       {"path": "cart.lua", "line": 6, "symbol": "total", "newName": "amount"}
@@ -213,8 +213,8 @@ Feature: The user's language servers
     And I run ":edit my*/*.lua"
     And I run ":execute 'autocmd BufWritePost cart.lua call appendbufline(' .. bufnr() .. ', 0, "-- mine")'"
     And I run ":Pi ask Go"
-    Then the tool "nvim_rename" returned "Renamed 1 place in only 1 of 2 files:"
-    And the tool "nvim_rename" returned "Not renamed in my shop/[till].lua: The user changed it meanwhile."
+    Then the tool "nvim_rename" returned "Not renamed in my shop/[till].lua: The user changed it meanwhile.\nNo other file was changed."
+    And the file "cart.lua" contains "function cart.total(prices)"
     And the buffer "my shop/[till].lua" contains "-- mine\nlocal cart"
     And the file "my shop/[till].lua" contains "cart.total({})"
 

@@ -90,8 +90,8 @@ type barePi struct {
 	settled chan time.Time
 }
 
-func (r *rig) barePi(onEvent func(pirpc.Record), arguments ...string) *barePi {
-	p := &barePi{rig: r, cmd: r.command(slices.Concat(r.pi, []string{"--mode", "rpc"}, arguments)...)}
+func (r *rig) barePi(onEvent func(pirpc.Record)) *barePi {
+	p := &barePi{rig: r, cmd: r.command(slices.Concat(r.pi, []string{"--mode", "rpc"})...)}
 	p.settled = make(chan time.Time, 1)
 	p.Client = pirpc.New(must(p.cmd.StdoutPipe()), must(p.cmd.StdinPipe()), func(record pirpc.Record) {
 		if record.Type == "agent_settled" {

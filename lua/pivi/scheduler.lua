@@ -107,7 +107,7 @@ run_slice = vim.schedule_wrap(function()
   end
   running = true
   local spent, check_completion = M.stopwatch(), completion.watch()
-  local skipped = 0
+  local skipped, users_error = 0, vim.v.errmsg
   while skipped < #queue and not spent() do
     local job = table.remove(queue, 1)
     if job.due and job.due > now() then
@@ -119,7 +119,8 @@ run_slice = vim.schedule_wrap(function()
     end
   end
   failures.protect("editor", "completion", check_completion)
-  running = false
+  -- A `silent!` in a syntax file or a hook that pivi set off is no error of the user's.
+  vim.v.errmsg, running = users_error, false
   arm()
 end)
 

@@ -22,7 +22,8 @@ local function check()
     vim.api.nvim_buf_set_extmark(buf, namespace, line - 1, 0, { id = line })
   end
 
-  local saved, problem = require("pivi.workspace.save").apply(buf, old, new, hunks)
+  local start = require("pivi.workspace.content").of(buf)
+  local saved, problem = require("pivi.workspace.save").apply(buf, start, { text = new, form = start.form })
   assert(saved and #saved.remarks == 0, problem or vim.inspect(saved))
   local expected = new:gsub("\n", old:find("\n") and line_end or "\n")
   assert(require("pivi.paths").read(path, math.huge) == expected, "the file differs")
@@ -39,6 +40,10 @@ local function check()
   assert(old == new or vim.fn.undotree().seq_cur == 1, "not one undo step")
   vim.cmd("silent undo")
   assert(vim.deep_equal(vim.fn.getline(1, "$"), before), "undo gave other lines")
+  vim.cmd("doautocmd TextChanged")
+  assert(buffers.text(buf) == old, "undo gave another last newline")
+  vim.cmd("silent redo | doautocmd TextChanged")
+  assert(buffers.text(buf) == new, "redo gave another text")
 end
 
 local _, fault = pcall(check)

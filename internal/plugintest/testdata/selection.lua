@@ -20,20 +20,20 @@ end
 vim.cmd("enew! | only | 12vsplit")
 vim.api.nvim_buf_set_lines(0, 0, -1, true, case.lines)
 vim.o.virtualedit, vim.o.selection, vim.o.linebreak = case.virtualedit, case.selection, case.linebreak
-local function select()
+local function select_again()
   press("\27gg0")
   -- One at a time, since a move that fails drops the keys after it.
   vim.tbl_map(press, vim.iter({ case.before, case.kind, case.moves }):flatten():totable())
 end
 local function take(max_lines)
-  select()
+  select_again()
   if not case.range then
     return selections.of({ range = 0 }, max_lines)
   end
   press("\27")
   return selections.of({ range = 2, line1 = vim.fn.line("'<"), line2 = vim.fn.line("'>"), args = "" }, max_lines)
 end
-select()
+select_again()
 vim.fn.setreg('"', "")
 press("y")
 local yanked = vim.fn.getreg('"', 1, true)
@@ -44,10 +44,15 @@ end
 local selection = take()
 local rows = #selection.lines
 -- A line's end is no line of its own.
-local fitting = case.kind == "v" and #yanked == rows + 1 and yanked[#yanked] == "" and vim.list_slice(yanked, 1, rows) or yanked
+local fitting = case.kind == "v" and #yanked == rows + 1 and yanked[#yanked] == "" and vim.list_slice(yanked, 1, rows)
+  or yanked
 check("the text", unpadded(selection.lines), unpadded(fitting))
 check("the count of lines", tostring(selection.last[2] - selection.first[2] + 1), tostring(#fitting))
 check("the first line", visible(take(1).lines), visible({ yanked[1] }))
 local target = targets.of(selection)
 check("the text to edit", visible(target.selection.lines), visible(yanked))
-check("an edit of nothing", table.concat(targets.fit(target, target.selection.lines), "\n"), table.concat(target.place.old, "\n"))
+check(
+  "an edit of nothing",
+  table.concat(targets.fit(target, target.selection.lines), "\n"),
+  table.concat(target.place.old, "\n")
+)

@@ -85,6 +85,10 @@ function Connection:run(call)
     return
   end
   local operation = operations[call.operation]
+  if not (operation.reads_only or operation.at_once) then
+    -- A hook may take past the deadline, and only the real result is then true.
+    self.pipe:write({ vim.json.encode({ id = call.id, begun = true }), "\n" })
+  end
   local finished = failures.protect(self.session.label, "bridge " .. call.operation, function()
     local function reply(result, refusal)
       self:answer(call, result, refusal)

@@ -1,6 +1,5 @@
 -- Subcommands that change or save the active session. None of their Pi commands writes the global settings.
 local notify = require("pivi.notify")
-local paths = require("pivi.paths")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.scheduler")
 local state = require("pivi.session.state")
@@ -148,13 +147,7 @@ M.subcommands = {
       return vim.fn.getcompletion(lead, "file")
     end,
     run = when_ready(function(session, file)
-      local path = file ~= "" and paths.resolve(file, vim.fn.getcwd()) or nil
-      if path and vim.uv.fs_stat(path) and not path:lower():find("%.html?$") then
-        return notify.error(("%s exists and is not HTML"):format(file))
-      end
-      session:request({ type = "export_html", outputPath = path }, function(data)
-        notify.info("exported to " .. paths.shorten(data.path, vim.fn.getcwd()))
-      end)
+      require("pivi.session.export").to(session, file)
     end),
   },
 }

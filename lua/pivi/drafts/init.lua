@@ -163,7 +163,10 @@ local function put_back(session, is_new, task)
   end
   session.keeper:save()
   if texts[1] then
-    notify.brief("info", ("the unsent text of %s is back in the prompt"):format(borrowed and "a stored session" or "last time"))
+    notify.brief(
+      "info",
+      ("the unsent text of %s is back in the prompt"):format(borrowed and "a stored session" or "last time")
+    )
   end
 end
 

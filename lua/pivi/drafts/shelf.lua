@@ -127,7 +127,12 @@ function M.read(path)
   record = type(record) == "table" and record or {}
   if type(record.format) == "number" and record.format > FORMAT then
     return nil, "is from a newer pivi"
-  elseif record.format == FORMAT and type(record.at) == "number" and is_text(record.folder) and is_text(record.text) then
+  elseif
+    record.format == FORMAT
+    and type(record.at) == "number"
+    and is_text(record.folder)
+    and is_text(record.text)
+  then
     if is_whole and is_whole(record) then
       return record
     end

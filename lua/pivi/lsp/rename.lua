@@ -1,12 +1,14 @@
 -- Works out every file's text after a rename, and changes nothing. The companion sends each down the edit path.
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
+local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local listing = require("pivi.listing")
 local patch = require("pivi.workspace.patch")
 local places = require("pivi.lsp.places")
 local save = require("pivi.workspace.save")
 local servers = require("pivi.lsp.servers")
+local shown = require("pivi.workspace.shown")
 local symbols = require("pivi.lsp.symbol")
 local tasks = require("pivi.lsp.task")
 local text = require("pivi.text")
@@ -23,7 +25,8 @@ local MAX_FILES = 200
 ---@class pivi.RenamedFile as the companion takes it
 ---@field path string
 ---@field name string
----@field text string
+---@field text string as the model would read it
+---@field old string the same
 ---@field version string
 ---@field count integer of its places
 ---@field places string[] those that there is room to list
@@ -110,13 +113,13 @@ end
 ---Finds now what the edit path would refuse later, so that a rename does not stop half-way.
 ---@param session pivi.Session
 ---@param buf integer
----@param old string
----@param new string
+---@param old pivi.Content
+---@param new pivi.Wanted
 ---@return string? problem
 local function obstacle(session, buf, old, new)
-  return disk.refresh(buf) and disk.CONFLICT
-    or save.obstacle(buf, new)
-    or baseline.collision(session, buf, old, patch.hunks(old, new))
+  return old.direct and save.UNFAITHFUL
+    or save.obstacle(buf, old, new)
+    or baseline.collision(session, buf, old.text, patch.hunks(old.text, new.text))
 end
 
 ---@param session pivi.Session
@@ -134,7 +137,9 @@ local function work_out(session, proposal, files, bufs, new_name)
     if not new or misplaced(proposal, buf, replacements, new_name) then
       return nil, ("The edits of %s do not fit the text of %s."):format(proposal.client.name, name)
     end
-    local problem = obstacle(session, buf, old, new)
+    local conflict, content = disk.refresh(buf), contents.of(buf)
+    local wanted = { text = new, form = content.form }
+    local problem = conflict and disk.CONFLICT or obstacle(session, buf, content, wanted)
     if problem then
       return nil, ("%s %s."):format(name, problem)
     elseif new ~= old and not taken[buf] then
@@ -144,8 +149,15 @@ local function work_out(session, proposal, files, bufs, new_name)
       end, vim.list_slice(replacements, 1, room))
       -- Through a link, two paths are one buffer.
       room, taken[buf] = room - #listed, true
-      planned[#planned + 1] =
-        { path = files[index], name = name, text = new, version = version, count = #replacements, places = listed }
+      planned[#planned + 1] = {
+        path = files[index],
+        name = name,
+        text = shown.text(wanted --[[@as pivi.Content]]),
+        old = shown.text(content),
+        version = version,
+        count = #replacements,
+        places = listed,
+      }
     end
   end
   return #planned > 0 and planned or nil, #planned == 0 and "It has that name already." or nil

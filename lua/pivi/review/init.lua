@@ -17,6 +17,7 @@ local M = {}
 ---@field buf integer
 ---@field old string the text that it was made from
 ---@field new string
+---@field reforms? pivi.Form what it changes of the file's form, if every hunk is accepted
 ---@field session? pivi.Session that waits for it
 ---@field doubt? string why it needs a look, to tell the user
 ---@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied

@@ -119,7 +119,8 @@ function M.go(review, win)
   local first, last = M.span(hunk)
   review.brought = review.current
   vim.api.nvim_win_call(win, function()
-    vim.cmd(("silent! %d,%dfoldopen!"):format(first, last))
+    -- With no fold there it fails, and `silent!` would leave that in v:errmsg.
+    pcall(vim.api.nvim_command, ("%d,%dfoldopen!"):format(first, last))
     local height, top = vim.fn.winheight(0), vim.fn.line("w0")
     local rows = last - first + 2 + #hunk.lines
     local fits = first >= top and ends_on_screen(hunk)

@@ -1,5 +1,4 @@
 -- The record of what Pi's calls did to files. docs/sessions.md describes its format.
-local buffers = require("pivi.workspace.buffers")
 local deltas = require("pivi.rewind.delta")
 local forms = require("pivi.workspace.form")
 local json = require("pivi.json")
@@ -18,6 +17,7 @@ local FORMAT = 1
 ---@field removed? true
 ---@field folders? integer how many were made for it
 ---@field hid? pivi.Form what the file no longer shows of its form
+---@field gave? pivi.Form what it changed of the file's form
 ---@field before string a digest of the text
 ---@field after string the same
 ---@field base? string the digest of an earlier change's `after`; with none, `lead` starts from an empty text
@@ -84,7 +84,7 @@ end
 ---@param call string its id
 ---@param path string
 ---@param step pivi.Step
----@param details {folders?: integer, hid?: pivi.Form}
+---@param details {folders?: integer, hid?: pivi.Form, gave?: pivi.Form}
 ---@return boolean # whether the record has it, and still all that it had
 function M.add_step(session, call, path, step, details)
   local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
@@ -100,6 +100,7 @@ function M.add_step(session, call, path, step, details)
       removed = not step.to or nil,
       folders = details.folders,
       hid = details.hid,
+      gave = details.gave,
       base = base.digest,
       before = before == base.text and base.digest or digest(before),
       after = files[path].digest,
@@ -107,20 +108,6 @@ function M.add_step(session, call, path, step, details)
       edit = deltas.between(before, after),
     }
   end)
-end
-
----Notes a change that was just saved.
----@param session pivi.Session
----@param call string its id
----@param buf integer
----@param before? string the buffer's text before it; none if it created the file
----@param folders integer how many it made
-function M.add(session, call, buf, before, folders)
-  local name, after = vim.api.nvim_buf_get_name(buf), buffers.text(buf)
-  M.add_step(session, call, vim.uv.fs_realpath(name) or name, { from = before, to = after }, {
-    folders = folders > 0 and folders or nil,
-    hid = before and forms.hidden_by(buf, before, after) or nil,
-  })
 end
 
 ---@param session pivi.Session
@@ -158,7 +145,11 @@ function M.read(session, pause)
       record.fault = ("the record has format %s, which this pivi cannot read"):format(value.format)
     elseif has(value, LINE) and has(value.form, { mode = "number" }) and forms.is_valid(value.form) then
       record.forms[value.path] = value.form
-    elseif has(value, LINE) and has(value, CHANGE) and forms.is_valid(value.hid or {}) then
+    elseif
+      has(value, LINE)
+      and has(value, CHANGE)
+      and vim.iter({ value.hid or {}, value.gave or {} }):all(forms.is_valid)
+    then
       value.number, value.earlier, value.beside_damage, value.text =
         last.number + 1, by_digest[value.base], damaged, nil
       by_digest[value.after], last, damaged = value, value, nil

@@ -1,13 +1,14 @@
 -- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
 local buffers = require("pivi.workspace.buffers")
+local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local file_form = require("pivi.workspace.form")
 local merge = require("pivi.rewind.merge")
-local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
 local record = require("pivi.rewind.record")
 local save = require("pivi.workspace.save")
 local steps = require("pivi.rewind.steps")
+local swap = require("pivi.workspace.swap")
 local text = require("pivi.text")
 
 local M = {}
@@ -94,8 +95,9 @@ local function plan_for(file, removed)
   if problem then
     return nil, " " .. problem
   end
-  local plan = { path = file.path, buf = buf, from = buf and buffers.text(buf) }
-  local form, goal = buf and file_form.of(buf) or removed or {}, file.steps[#file.steps].to
+  local content = buf and contents.of(buf)
+  local plan = { path = file.path, buf = buf, from = content and content.text }
+  local form, goal = content and content.form or removed or {}, file.steps[#file.steps].to
   local foreign = buf and steps.need_room(file.steps)
   plan.form = vim.tbl_extend("force", form, not foreign and file.form or {})
   if buf and plan.form.mode then
@@ -110,7 +112,8 @@ local function plan_for(file, removed)
   if plan.to == plan.from and (not buf or vim.deep_equal(plan.form, form)) then
     return nil
   end
-  plan.old_form, problem = form, buf and save.obstacle(buf, plan.to or "")
+  plan.old_form = form
+  problem = buf and content and save.obstacle(buf, content, { text = plan.to or "", form = plan.form })
   return plan, problem and " " .. problem
 end
 
@@ -120,7 +123,7 @@ end
 ---@return string? problem
 local function remove(session, plan, forms)
   local buf = plan.buf --[[@as integer]]
-  local form = file_form.of(buf)
+  local form = contents.of(buf).form
   form.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
   local _, _, code = vim.uv.fs_unlink(plan.path)
   if code and code ~= "ENOENT" then
@@ -132,7 +135,7 @@ local function remove(session, plan, forms)
   vim.api.nvim_buf_call(buf, function()
     local ignored, filetype = vim.o.eventignore, vim.bo.filetype
     vim.opt.eventignore:append("BufNewFile")
-    pcall(vim.api.nvim_command, "silent keepalt keepjumps edit!")
+    swap.run_unasked("silent keepalt keepjumps edit!")
     vim.o.eventignore = ignored
     pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
   end)
@@ -147,24 +150,15 @@ local function write(plan)
   if not buf then
     return problem
   end
-  local old, new = buffers.text(buf), plan.to --[[@as string]]
-  local old_form, modified = file_form.of(buf), vim.bo[buf].modified
-  file_form.give(buf, plan.form)
-  problem = save.obstacle(buf, new) or select(2, save.apply(buf, old, new, patch.hunks(old, new)))
+  local old = contents.of(buf)
+  local new = { text = plan.to, form = vim.tbl_extend("force", old.form, plan.form) }
+  problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new))
   if problem then
-    file_form.give(buf, old_form)
-    vim.bo[buf].modified = modified
     return problem
   end
   -- Save hooks may have had their say.
-  plan.to = buffers.text(buf)
-  local hid = file_form.hidden_by(buf, old, plan.to) or {}
-  for option, value in pairs(old_form) do
-    if value ~= plan.form[option] then
-      hid[option] = value
-    end
-  end
-  plan.hid = plan.from and next(hid) and hid or nil
+  local final = contents.of(buf)
+  plan.to, plan.hid = final.text, plan.from and file_form.hidden_by(old, final) or nil
   if plan.form.mode then
     vim.uv.fs_chmod(plan.path, plan.form.mode)
     -- Neovim would warn of the new mode.
@@ -192,7 +186,7 @@ function M.run(session, files, forms)
   end
   for _, plan in ipairs(problems[1] and {} or plans) do
     local problem
-    if plan.buf and not (vim.api.nvim_buf_is_loaded(plan.buf) and buffers.text(plan.buf) == plan.from) then
+    if plan.buf and not (vim.api.nvim_buf_is_loaded(plan.buf) and contents.of(plan.buf).text == plan.from) then
       problem = "was changed while another file was saved"
     elseif plan.to then
       problem = write(plan)

@@ -12,6 +12,7 @@ local M = {}
 ---@field path string
 ---@field steps pivi.Step[] between two of them, someone else changed the file
 ---@field form? pivi.Form what taking the steps back restores of its form
+---@field given? pivi.Form what taking them gives it
 ---@field lost? boolean some change to it cannot be read from the record
 
 ---@class pivi.Unrecorded a call that changed a file, and is not in the record
@@ -56,7 +57,10 @@ function M.by_file(changes, pause)
     local form = vim.iter(own):fold({}, function(older, change)
       return vim.tbl_extend("keep", older, change.hid or {})
     end)
-    files[#files + 1] = { path = path, steps = steps, form = form, lost = lost[path] or damaged }
+    local given = vim.iter(own):fold({}, function(older, change)
+      return vim.tbl_extend("force", older, change.gave or {})
+    end)
+    files[#files + 1] = { path = path, steps = steps, form = form, given = given, lost = lost[path] or damaged }
   end
   return files
 end
@@ -75,6 +79,7 @@ function M.join(undone, redone)
   for _, file in ipairs(redone) do
     local joined = files[file.path] or { path = file.path, steps = {} }
     files[file.path], joined.lost = joined, joined.lost or file.lost
+    joined.form = vim.tbl_extend("force", joined.form or {}, file.given or {})
     vim.list_extend(joined.steps, file.steps)
   end
   return vim

@@ -21,6 +21,8 @@ M.twins = {
 
 ---The companion's command for a move in the tree, and the type of the entry that it stores. It is not for users.
 M.MOVE = "pivi-move"
+---Nor is this one.
+M.EXPORT = "pivi-export"
 
 local ADVICE = {
   copy = "yank the answer from the transcript",
@@ -82,7 +84,7 @@ end
 ---@return {name: string, description?: string, source: string}[] # Pi's commands, then the twins
 function M.offers(session)
   local offers = vim.tbl_filter(function(command)
-    return command.name ~= M.MOVE
+    return command.name ~= M.MOVE and command.name ~= M.EXPORT
   end, session.state.commands)
   for name, twin in vim.spairs(session.role == "work" and M.twins or {}) do
     if not find(session, name) then

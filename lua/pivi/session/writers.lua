@@ -107,7 +107,10 @@ local function go_on(session, rejoin, task)
   local child = session.child
   local way, grown = way_back(session.state.file, rejoin.leaf, session.mark.leaf, task)
   if way then
-    task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode({ leaf = way, before = false })) })
+    task.ask({
+      type = "prompt",
+      message = ("/%s %s"):format(slash.MOVE, vim.json.encode({ leaf = way, before = false })),
+    })
   end
   if session.child ~= child then
     return

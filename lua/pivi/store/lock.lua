@@ -5,6 +5,7 @@ local M = {}
 
 local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
 local EXCLUSIVE, AT_ONCE = 2, 4
+local WOULD_BLOCK = -vim.tbl_get(vim.uv, "errno", "EAGAIN")
 local MAX_BYTES = 64
 local DAY = 24 * 60 * 60
 
@@ -29,7 +30,7 @@ end
 local function seize(fd, holder)
   if has_ffi and ffi.C.flock(fd, EXCLUSIVE + AT_ONCE) == 0 then
     return true
-  elseif has_ffi and ffi.errno() == -vim.uv.errno.EAGAIN then
+  elseif has_ffi and ffi.errno() == WOULD_BLOCK then
     return false
   end
   -- This build or this file system has no locks.

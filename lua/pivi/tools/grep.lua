@@ -82,7 +82,8 @@ return {
   locations = function(call, cwd)
     -- Paths are relative to the folder searched; the search of one file shows its name alone.
     local root, find, locations = located.of(call, text.of(call.args.path), cwd), pattern.finder(call.args), {}
-    local one_file = (vim.uv.fs_stat(root) or {}).type == "file" or vim.fn.bufloaded(root) == 1 and vim.fn.isdirectory(root) == 0
+    local one_file = (vim.uv.fs_stat(root) or {}).type == "file"
+      or vim.fn.bufloaded(root) == 1 and vim.fn.isdirectory(root) == 0
     each_match(call, function(hit, line, body_line)
       local found = line:sub(hit.start + 1)
       local first = find(found)[1]

@@ -23,10 +23,10 @@ local BOUNCE_MS = 250
 ---@field private request table
 ---@field private wording pivi.Wording
 ---@field private events pivi.AskingEvents
----@field private origin {win: integer, insert?: [integer, integer]}
----@field private window pivi.QuestionWindow
+---@field package origin {win: integer, insert?: [integer, integer]}
+---@field package window pivi.QuestionWindow
 ---@field private picker? pivi.Picker
----@field private stops fun()[] end what the present stage waits for
+---@field package stops fun()[] end what the present stage waits for
 ---@field private read? boolean the user has had the text by itself, to its end
 ---@field private over? boolean
 local Asking = {}

@@ -99,7 +99,10 @@ end
 ---@param answer fun()
 function Window:offer_reading(answer)
   local hint = self:rows() > M.screen_rows() and "<CR> reads on, and at the end answers" or "<CR> answers"
-  local footer = (" %s · %s · q lets it wait "):format(text.count(vim.api.nvim_buf_line_count(self.buf), "line"), hint)
+  local footer = (" %s · %s · q lets it wait "):format(
+    text.count(vim.api.nvim_buf_line_count(self.buf), "line"),
+    hint
+  )
   vim.api.nvim_win_set_config(self.win, { relative = "editor", row = 0, col = 0, footer = footer })
   keys.map(self.buf, ANSWER, function()
     if self:shows_end() then

@@ -65,7 +65,13 @@ function M.open(session, wording, prefill, reply)
   local height = math.min(math.max(#lines + 2, MIN_HEIGHT), most_rows()) + #heading
   local win = vim.api.nvim_open_win(buf, false, { win = -1, split = "below", height = height })
   vim.b[buf].pivi_title = heading[1] and wording.asker or wording.title
-  vim.api.nvim_buf_set_extmark(buf, namespace, 0, 0, { virt_lines = heading, virt_lines_above = true, right_gravity = false })
+  vim.api.nvim_buf_set_extmark(
+    buf,
+    namespace,
+    0,
+    0,
+    { virt_lines = heading, virt_lines_above = true, right_gravity = false }
+  )
 
   local closing = scheduler.job(session.label, "close a dialog", function()
     local inside = vim.api.nvim_get_current_buf() == buf

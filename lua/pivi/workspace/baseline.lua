@@ -6,7 +6,7 @@ local text = require("pivi.text")
 
 local M = {}
 
-local MAX_BYTES = 1024 * 1024
+local MAX_BYTES = buffers.MAX_BYTES
 
 ---@class pivi.Baseline
 ---@field version string
@@ -20,14 +20,26 @@ local baselines = setmetatable({}, { __mode = "k" })
 ---@type table<pivi.Session, table<string, {baseline: pivi.Baseline?, typed: table<string, true>}>>
 local saves = setmetatable({}, { __mode = "k" })
 
----@type table<pivi.Session, table<string, string>>
-local unsaved = setmetatable({}, { __mode = "k" })
+---The files that the user has saved since the model first spoke. It may have seen them earlier, as through the shell.
+---@type table<pivi.Session, table<string, true>>
+local saved_by_user = setmetatable({}, { __mode = "k" })
+local is_pis_save = false
 
 ---@param session pivi.Session
 ---@param buf integer
----@return string? version of its file's unsaved text when the model last spoke, if it had any
-function M.unsaved_version(session, buf)
-  return (unsaved[session] or {})[vim.api.nvim_buf_get_name(buf)]
+---@return boolean
+function M.has_users_save(session, buf)
+  return (saved_by_user[session] or {})[vim.api.nvim_buf_get_name(buf)] == true
+end
+
+---@param save function a save that is Pi's
+---@return any, any, any # its results
+function M.unnoticed(save)
+  is_pis_save = true
+  local ok, first, second, third = xpcall(save, debug.traceback)
+  is_pis_save = false
+  assert(ok, first)
+  return first, second, third
 end
 
 ---@param session pivi.Session
@@ -58,6 +70,9 @@ end
 
 ---@param buf integer just written
 function M.note_save(buf)
+  for _, files in pairs(is_pis_save and {} or saved_by_user) do
+    files[vim.api.nvim_buf_get_name(buf)] = true
+  end
   for session, texts in pairs(baselines) do
     if texts[buf] and buffers.size(buf) <= MAX_BYTES then
       local _, typed = M.collision(session, buf, buffers.text(buf), {})
@@ -88,9 +103,8 @@ end
 ---@param session pivi.Session
 function M.take_all(session)
   local earlier = baselines[session] or {}
-  baselines[session], saves[session], unsaved[session] = {}, nil, {}
+  baselines[session], saves[session], saved_by_user[session] = {}, nil, saved_by_user[session] or {}
   for _, buf in ipairs(buffers.all()) do
-    unsaved[session][vim.api.nvim_buf_get_name(buf)] = vim.bo[buf].modified and buffers.version(buf) or nil
     if vim.bo[buf].modified or #vim.fn.win_findbuf(buf) > 0 then
       baselines[session][buf] = earlier[buf]
       M.take(session, buf)

@@ -1,5 +1,6 @@
 -- The buffer of a file: finding it, loading it unseen, and its text.
 local paths = require("pivi.paths")
+local swap = require("pivi.workspace.swap")
 local text = require("pivi.text")
 
 local M = {}
@@ -103,8 +104,8 @@ function M.load(path, may_be_new)
     return nil, problem
   end
   buf = vim.fn.bufadd(path)
-  -- Another editor's swap file, and a failing autocommand, are errors that still leave the buffer loaded.
-  local _, failure = pcall(vim.api.nvim_command, ("silent call bufload(%d)"):format(buf))
+  -- A failing autocommand is an error that still leaves the buffer loaded.
+  local failure = swap.load_without(buf)
   if not M.holds_file(buf) then
     return nil, "could not be loaded: " .. tostring(failure)
   end

@@ -1,8 +1,11 @@
 -- Takes a text of Pi's into its buffer and file: at once, or as much of it as the user accepts.
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
+local contents = require("pivi.workspace.content")
+local forms = require("pivi.workspace.form")
 local patch = require("pivi.workspace.patch")
 local save = require("pivi.workspace.save")
+local shown = require("pivi.workspace.shown")
 local trail = require("pivi.workspace.trail")
 
 local M = {}
@@ -11,27 +14,40 @@ local M = {}
 ---@field session pivi.Session
 ---@field call string its id
 ---@field buf integer
----@field old string the buffer's text
----@field new string
+---@field old pivi.Content
+---@field new pivi.Wanted
 
 ---@param change pivi.Change
 ---@param hunks pivi.Hunk[]
 ---@param typed table<string, true> as `baseline.collision` gives it
 ---@return pivi.Saved? saved
 ---@return string? problem
+---@return true? damaged
 function M.now(change, hunks, typed)
-  local session, buf = change.session, change.buf
-  local record = require("pivi.rewind.record")
-  local missing = record.count_missing(vim.api.nvim_buf_get_name(buf))
+  local session, buf, old = change.session, change.buf, change.old
+  local record, path = require("pivi.rewind.record"), vim.api.nvim_buf_get_name(buf)
+  local missing = record.count_missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
-  local before = (missing == 0 or vim.bo[buf].modified and change.old ~= "") and change.old or nil
-  local saved, failure = save.apply(buf, change.old, change.new, hunks)
+  local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
+  local saved, failure, damaged = baseline.unnoticed(function()
+    return save.apply(buf, old, change.new)
+  end)
   if saved then
+    local final = contents.of(buf)
+    saved.digests = { before = shown.digest(old), after = shown.digest(final) }
+    saved.version = buffers.version(buf)
     baseline.take(session, buf, typed)
     trail.add(session, change.call, buf, hunks)
-    record.add(session, change.call, buf, before, math.max(missing - 1, 0))
+    record.add_step(session, change.call, vim.uv.fs_realpath(path) or path, {
+      from = existed and old.text or nil,
+      to = final.text,
+    }, {
+      folders = missing > 1 and missing - 1 or nil,
+      hid = existed and forms.hidden_by(old, final) or nil,
+      gave = forms.difference(final.form, old.form),
+    })
   end
-  return saved, failure
+  return saved, failure, damaged
 end
 
 ---@param change pivi.Change as it was proposed
@@ -39,27 +55,32 @@ end
 ---@param decided pivi.ReviewHunk[]
 ---@return pivi.Saved? saved nil if nothing was taken, or after a problem
 ---@return string? problem
+---@return true? damaged
 function M.reviewed(change, buf, decided)
-  local hunks, current = require("pivi.review.hunks"), buffers.text(buf)
-  hunks.locate(decided, change.old, current)
+  local hunks, current = require("pivi.review.hunks"), contents.of(buf)
+  hunks.locate(decided, change.old.text, buffers.text(buf))
   if not vim.iter(decided):any(hunks.is_taken) then
     return nil
   end
-  local final = hunks.compose(decided, current, change.new)
-  local problem = save.obstacle(buf, final)
+  -- Other line ends are a change to every line, so they need every hunk.
+  local reformed = vim.iter(decided):all(hunks.is_taken) and forms.difference(change.new.form, change.old.form)
+  local form = vim.tbl_extend("force", current.form, reformed or {})
+  local final = { text = forms.fit(hunks.compose(decided, current.text, change.new.text), form), form = form }
+  local problem = current.direct and save.UNFAITHFUL or save.obstacle(buf, current, final)
   if problem then
     return nil, problem
   end
-  local _, typed = baseline.collision(change.session, buf, current, {})
+  local _, typed = baseline.collision(change.session, buf, current.text, {})
   local taken = vim.tbl_extend("force", change, { buf = buf, old = current, new = final })
-  local saved, failure = M.now(taken, patch.hunks(current, final), typed)
+  local saved, failure, damaged = M.now(taken, patch.hunks(current.text, final.text), typed)
   if saved then
     local summary, remark = require("pivi.review.report").of(decided)
+    local has_typed = current.text ~= change.old.text
     table.insert(saved.remarks, 1, remark)
-    saved.partial = summary and true
-    saved.taken = (summary or current ~= change.old) and { before = current, after = final, summary = summary } or nil
+    saved.partial, saved.untold = summary and true, saved.untold or has_typed or nil
+    saved.taken = (summary or has_typed) and { before = current.text, after = final.text, summary = summary } or nil
   end
-  return saved, failure
+  return saved, failure, damaged
 end
 
 return M

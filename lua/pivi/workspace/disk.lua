@@ -2,6 +2,7 @@
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local notify = require("pivi.notify")
+local swap = require("pivi.workspace.swap")
 local text = require("pivi.text")
 
 local M = {}
@@ -53,11 +54,11 @@ function M.watch(group)
   })
 end
 
----@param buf integer
-local function reload(buf)
+---@param buf integer with nothing unsaved
+function M.reload(buf)
   vim.api.nvim_buf_call(buf, function()
     local view = vim.fn.winsaveview()
-    pcall(vim.api.nvim_command, "silent keepalt keepjumps edit")
+    swap.run_unasked("silent keepalt keepjumps edit")
     vim.fn.winrestview(view)
   end)
 end
@@ -77,8 +78,15 @@ local function look_at_file(buf)
       vim.b[buf].pivi_behind = not gone or nil
     end,
   })
-  pcall(vim.api.nvim_command, "silent checktime " .. buf)
+  swap.run_unasked("silent checktime " .. buf)
   vim.api.nvim_del_autocmd(answer)
+end
+
+---Takes the file's new time for no change, after a failed save has put its bytes back.
+---@param buf integer
+function M.accept(buf)
+  look_at_file(buf)
+  vim.b[buf].pivi_behind = nil
 end
 
 ---'fixendofline' gives the file a last newline on saving, and leaves 'endofline' off.
@@ -101,7 +109,7 @@ local function catch_up(buf, news)
   local was_known = vim.b[buf].pivi_behind
   look_at_file(buf)
   if vim.b[buf].pivi_behind and not vim.bo[buf].modified then
-    reload(buf)
+    M.reload(buf)
   end
   adopt_last_newline(buf)
   local conflict = vim.b[buf].pivi_behind == true and exists(buf)

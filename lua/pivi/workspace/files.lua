@@ -3,6 +3,7 @@ local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local commit = require("pivi.workspace.commit")
 local config = require("pivi.config")
+local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local forms = require("pivi.workspace.form")
 local notify = require("pivi.notify")
@@ -10,6 +11,7 @@ local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
 local save = require("pivi.workspace.save")
 local scheduler = require("pivi.scheduler")
+local shown = require("pivi.workspace.shown")
 local text = require("pivi.text")
 
 local M = {}
@@ -17,26 +19,29 @@ local M = {}
 ---@param args table
 ---@param caller pivi.Caller
 ---@param problem string?
+---@param damaged? true
 ---@return nil
 ---@return string
-local function refuse(args, caller, problem)
-  return nil, ("%s %s. Nothing was changed."):format(paths.shorten(text.of(args.path), caller.session.cwd), problem)
+local function refuse(args, caller, problem, damaged)
+  local name = paths.shorten(text.of(args.path), caller.session.cwd)
+  return nil, ("%s %s.%s"):format(name, problem, damaged and "" or " Nothing was changed.")
 end
 
 ---@param buf integer
----@return {text: string, version: string, unsaved: boolean, bytes: integer}
-local function snapshot(buf)
-  local content = buffers.text(buf)
-  return { text = content, version = buffers.version(buf), unsaved = vim.bo[buf].modified, bytes = #content }
+---@param content pivi.Content
+---@return {text: string, version: string, unsaved: boolean}
+local function snapshot(buf, content)
+  return { text = shown.text(content), version = buffers.version(buf), unsaved = vim.bo[buf].modified }
 end
 
 ---A buffer with nothing unsaved counts only while it is what the file holds: it knows the file's encoding.
----@param args {path: string}
+---@param args {path: string, decode?: true} the file is not UTF-8, so it needs a buffer
 ---@param caller pivi.Caller
 ---@return {buffer?: table}? result with no buffer, Pi reads the file itself
 ---@return string? refusal
 function M.read(args, caller)
-  local buf, from_disk = buffers.find(text.of(args.path)), vim.empty_dict()
+  local may_load, from_disk = caller.session.role ~= "help" and not scheduler.locked(), vim.empty_dict()
+  local buf = (args.decode and may_load and buffers.load or buffers.find)(text.of(args.path))
   if not buf then
     return from_disk
   end
@@ -45,18 +50,18 @@ function M.read(args, caller)
     if too_large then
       return refuse(args, caller, "has unsaved changes and " .. too_large)
     end
-    return { buffer = snapshot(buf) }
-  elseif too_large or caller.session.role == "help" or scheduler.locked() or not vim.uv.fs_stat(args.path) then
+    return { buffer = snapshot(buf, contents.of(buf)) }
+  elseif too_large or not may_load or not vim.uv.fs_stat(args.path) then
     return from_disk
   end
   disk.refresh(buf)
-  local buffer = snapshot(buf)
-  return buffer.text:find("\0", 1, true) and from_disk or { buffer = buffer }
+  local content = contents.of(buf)
+  return content.text:find("\0", 1, true) and from_disk or { buffer = snapshot(buf, content) }
 end
 
 ---@param args {path: string}
 ---@param may_be_new? boolean
----@return integer? buf in step with its file
+---@return {buf: integer, content: pivi.Content}? file with a buffer that is in step with it
 ---@return string? problem
 local function open(args, may_be_new)
   local buf, problem = buffers.load(text.of(args.path), may_be_new)
@@ -65,8 +70,12 @@ local function open(args, may_be_new)
   elseif disk.refresh(buf) then
     return nil, disk.CONFLICT .. ". Ask the user which to keep"
   end
-  problem = buffers.too_large(buffers.size(buf)) or buffers.text(buf):find("\0", 1, true) and "is a binary file"
-  return not problem and buf or nil, problem
+  problem = buffers.too_large(buffers.size(buf))
+  local content = not problem and contents.of(buf)
+  if not content or content.text:find("\0", 1, true) then
+    return nil, problem or "is a binary file"
+  end
+  return { buf = buf, content = content }
 end
 
 ---@param args {path: string}
@@ -74,19 +83,19 @@ end
 ---@return table? buffer the text that an edit starts from
 ---@return string? refusal
 function M.checkout(args, caller)
-  local buf, problem = open(args)
-  if not buf then
+  local file, problem = open(args)
+  if not file then
     return refuse(args, caller, problem)
   end
-  return snapshot(buf)
+  return snapshot(file.buf, file.content)
 end
 
 ---@class pivi.NewText
 ---@field path string
----@field text string
+---@field text string as the model reads a file
 ---@field call string
 ---@field version string for an edit: of the text that it was made from
----@field seen string[] for a write: the versions of unsaved buffers that the model has read
+---@field known? {digest: string, whole: boolean} for a write: the text that the model last saw in that file
 ---@field patient? true the call has no deadline, so it can wait for a review
 
 ---@param change pivi.Change
@@ -98,23 +107,24 @@ local function review(change, args, caller, discard)
   ---@return pivi.Saved? saved
   ---@return string? refusal
   local function conclude(decided)
-    local buf, problem, saved = nil, nil, nil
+    local file, problem, saved, damaged = nil, nil, nil, nil
     if vim.iter(decided):any(require("pivi.review.hunks").is_taken) then
-      buf, problem = open(args, change.old == "")
+      file, problem = open(args, change.old.text == "")
     end
-    if buf then
-      saved, problem = commit.reviewed(change, buf, decided)
+    if file then
+      saved, problem, damaged = commit.reviewed(change, file.buf, decided)
     end
     if problem then
       notify.brief("warning", ("not applied: %s %s"):format(vim.fs.basename(args.path), problem))
-      return refuse(args, caller, problem)
+      return refuse(args, caller, problem, damaged)
     end
     return saved, not saved and select(2, require("pivi.review.report").of(decided)) or nil
   end
   caller.on_cancel(require("pivi.review").open({
     buf = change.buf,
-    old = change.old,
-    new = change.new,
+    old = change.old.text,
+    new = change.new.text,
+    reforms = change.old.text ~= "" and forms.difference(change.new.form, change.old.form) or nil,
     session = caller.session,
     finish = function(ended)
       local saved, refusal
@@ -130,30 +140,38 @@ local function review(change, args, caller, discard)
   }))
 end
 
----@param buf integer
+---@param file {buf: integer, content: pivi.Content}
 ---@param args pivi.NewText
 ---@param caller pivi.Caller
----@param discard fun() called if a review takes nothing
+---@param how {discard?: fun(), unseen?: string} called if a review takes nothing; why the model must read first
 ---@return pivi.Saved|{needsReview: true}|nil # with no refusal either, a review answers later
 ---@return string? refusal
-local function propose(buf, args, caller, discard)
-  local old = buffers.text(buf)
-  local new = forms.fit(text.whole(text.of(args.text)), forms.of(buf)) --[[@as string]]
-  local problem = save.obstacle(buf, new)
-  local hunks = problem and {} or patch.hunks(old, new)
-  local collision, typed = baseline.collision(caller.session, buf, old, hunks)
-  if problem or collision then
-    return refuse(args, caller, problem or collision .. ". Read it again")
+local function propose(file, args, caller, how)
+  local buf, old = file.buf, file.content
+  local new, problem = shown.take(old, text.of(args.text))
+  problem = problem or save.obstacle(buf, old, new --[[@as pivi.Wanted]])
+  if problem or not new then
+    return refuse(args, caller, problem)
+  end
+  local hunks, collision, typed = patch.hunks(old.text, new.text), nil, {}
+  if not old.direct then
+    collision, typed = baseline.collision(caller.session, buf, old.text, hunks)
+  end
+  local changes = old.text ~= new.text or forms.difference(new.form, old.form) or not vim.uv.fs_stat(args.path)
+  if collision or how.unseen and changes then
+    return refuse(args, caller, collision and collision .. ". Read it again" or how.unseen)
   end
   local change = { session = caller.session, call = text.of(args.call), buf = buf, old = old, new = new }
-  if args.patient then
-    return review(change, args, caller, discard)
-  elseif config.review() and (old ~= new or not vim.uv.fs_stat(args.path)) then
+  if old.direct and changes and (args.patient or config.review()) then
+    return refuse(args, caller, save.UNFAITHFUL .. ", so the user cannot review a change to it")
+  elseif args.patient then
+    return review(change, args, caller, how.discard or function() end)
+  elseif config.review() and changes then
     return { needsReview = true }
   end
-  local saved, failure = commit.now(change, hunks, typed)
+  local saved, failure, damaged = commit.now(change, hunks, typed)
   if not saved then
-    return refuse(args, caller, failure)
+    return refuse(args, caller, failure, damaged)
   end
   return saved
 end
@@ -163,13 +181,33 @@ end
 ---@return pivi.Saved|{stale: true}|{needsReview: true}|nil
 ---@return string? refusal
 function M.edit(args, caller)
-  local buf, problem = open(args)
-  if not buf then
+  local file, problem = open(args)
+  if not file then
     return refuse(args, caller, problem)
-  elseif buffers.version(buf) ~= args.version then
+  elseif buffers.version(file.buf) ~= args.version then
     return { stale = true }
   end
-  return propose(buf, args, caller, function() end)
+  return propose(file, args, caller, {})
+end
+
+---@param file {buf: integer, content: pivi.Content}
+---@param args pivi.NewText
+---@param session pivi.Session
+---@return string? # what a write would remove that the model has not seen
+local function unseen_text(file, args, session)
+  local modified, known = vim.bo[file.buf].modified, args.known
+  if not (modified or vim.uv.fs_stat(args.path)) then
+    return nil
+  end
+  local is_current = known and known.digest == shown.digest(file.content)
+  if known and is_current and known.whole then
+    return nil
+  elseif modified then
+    return "has unsaved changes that you have not read"
+  elseif baseline.has_users_save(session, file.buf) then
+    return "has changes of the user's that you have not read"
+  end
+  return known and not is_current and "has changes that you have not read" or nil
 end
 
 ---@param args pivi.NewText
@@ -178,15 +216,14 @@ end
 ---@return string? refusal
 function M.write(args, caller)
   local existed = buffers.find(text.of(args.path)) or vim.fn.bufexists(text.of(args.path)) == 1
-  local buf, problem = open(args, true)
-  if not buf then
+  local file, problem = open(args, true)
+  if not file then
     return refuse(args, caller, problem)
   end
-  -- A save while the model wrote this call has shown it nothing.
-  local earlier = baseline.unsaved_version(caller.session, buf)
-  local unread = vim.bo[buf].modified or earlier and not vim.list_contains(args.seen, earlier)
-  if unread and not vim.list_contains(args.seen, buffers.version(buf)) then
-    return refuse(args, caller, "has unsaved changes that you have not read. Read all of it first, or use edit")
+  local buf, unseen = file.buf, unseen_text(file, args, caller.session)
+  unseen = unseen and unseen .. ". Read all of it first, or use edit"
+  if unseen and vim.bo[buf].modified then
+    return refuse(args, caller, unseen)
   end
   local function discard()
     local untouched = vim.api.nvim_buf_is_valid(buf) and not vim.bo[buf].modified and not vim.fn.win_findbuf(buf)[1]
@@ -194,10 +231,10 @@ function M.write(args, caller)
       vim.api.nvim_buf_delete(buf, { force = true })
     end
   end
-  local result, refusal = propose(buf, args, caller, discard)
-  if refusal and not existed then
+  local result, refusal = propose(file, args, caller, { discard = discard, unseen = unseen })
+  if refusal and not vim.uv.fs_stat(args.path) and not existed then
     vim.api.nvim_buf_delete(buf, { force = true })
-  elseif result and result.needsReview then
+  elseif refusal or result and result.needsReview then
     discard()
   end
   return result, refusal

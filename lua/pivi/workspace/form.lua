@@ -13,19 +13,38 @@ local LINE_ENDS = { unix = true, dos = true, mac = true }
 ---@field mode? integer only of a file that was removed
 
 ---@param buf integer
----@return pivi.Form
+---@return pivi.Form # in which `:write` would store it
 function M.of(buf)
   local options = vim.bo[buf]
-  return { fileformat = options.fileformat, fileencoding = options.fileencoding, bomb = options.bomb }
+  if options.binary then
+    return { fileformat = "unix", fileencoding = "utf-8", bomb = false }
+  end
+  local encoding = options.fileencoding == "" and "utf-8" or options.fileencoding
+  return { fileformat = options.fileformat, fileencoding = encoding, bomb = options.bomb and encoding:find("^u") ~= nil }
+end
+
+---@param form pivi.Form
+---@param other pivi.Form
+---@return pivi.Form? # the options of `form` that differ; nil for none
+function M.difference(form, other)
+  local differing = {}
+  for option in pairs(TYPES) do
+    if form[option] ~= other[option] then
+      differing[option] = form[option]
+    end
+  end
+  return next(differing) and differing or nil
 end
 
 ---@param buf integer
 ---@param form pivi.Form
 function M.give(buf, form)
-  for option in pairs(TYPES) do
-    if form[option] ~= nil then
-      vim.bo[buf][option] = form[option]
-    end
+  local differing = M.difference(form, M.of(buf)) or {}
+  if next(differing) and vim.bo[buf].binary then
+    vim.bo[buf].binary = false
+  end
+  for option, value in pairs(differing) do
+    vim.bo[buf][option] = value
   end
 end
 
@@ -63,15 +82,14 @@ local function misread(content, form)
 end
 
 ---Such as Latin-1, when a change takes the last accent out.
----@param buf integer
----@param before string
----@param after string
+---@param before pivi.Content
+---@param after pivi.Content
 ---@return pivi.Form? # what the file showed of its form before a change, and no longer does
-function M.hidden_by(buf, before, after)
-  local form, hidden = M.of(buf), {}
-  for option, wrong in pairs(misread(after, form)) do
-    if wrong and not misread(before, form)[option] then
-      hidden[option] = form[option]
+function M.hidden_by(before, after)
+  local hidden = M.difference(before.form, after.form) or {}
+  for option, wrong in pairs(misread(after.text, after.form)) do
+    if wrong and not misread(before.text, before.form)[option] then
+      hidden[option] = before.form[option]
     end
   end
   return next(hidden) and hidden

@@ -61,8 +61,9 @@ end
 ---@param buf integer
 ---@param old string the buffer's text
 ---@param new string with no NUL
----@param hunks pivi.Hunk[]
-function M.apply(buf, old, new, hunks)
+---@param always? boolean make an undo step even if the text stays
+function M.apply(buf, old, new, always)
+  local hunks = M.hunks(old, new)
   local before, after = text.lines(ended(old):sub(1, -2)), text.lines(ended(new):sub(1, -2))
   for position = #hunks, 1, -1 do
     local old_first, old_count, new_first, new_count = unpack(hunks[position])
@@ -80,8 +81,8 @@ function M.apply(buf, old, new, hunks)
   end
   if new == "" then
     vim.cmd(("silent call deletebufline(%d, 1, '$')"):format(buf))
-  elseif old ~= new and #hunks == 0 then
-    -- Only the last newline differs. That too needs an undo step, or `u` would take back the user's typing.
+  elseif (always or old ~= new) and #hunks == 0 then
+    -- Only line ends differ. That too needs an undo step, or `u` would take back the user's typing.
     vim.fn.setbufline(buf, #after, after[#after])
   end
   vim.bo[buf].endofline = new == "" or new:byte(-1) == 10

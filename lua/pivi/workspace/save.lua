@@ -1,44 +1,53 @@
--- Puts a new text into a buffer as one undo step, and saves it with an ordinary `:write`.
+-- Puts a new text into a buffer as one undo step, and saves it with an ordinary `:write`: all of it, or nothing.
 local buffers = require("pivi.workspace.buffers")
+local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
+local encoding = require("pivi.workspace.encoding")
+local forms = require("pivi.workspace.form")
 local patch = require("pivi.workspace.patch")
-local paths = require("pivi.paths")
 local text = require("pivi.text")
+local undo = require("pivi.workspace.undo")
 local visual = require("pivi.workspace.visual")
+local whole = require("pivi.workspace.whole")
 
 local M = {}
 
 local MAX_HOOK_DIFF_BYTES = 8000
+local CUT_OFF = "The file on disk is cut off; tell the user, whose buffer still has the old text"
+
+M.UNFAITHFUL = "cannot be saved from its buffer without changing other bytes"
 
 ---@class pivi.Saved as the companion takes it
 ---@field withUnsaved? true
 ---@field partial? true the user rejected or changed some of it
 ---@field taken? {before: string, after: string, summary?: string} the change, if a review made it another
+---@field untold? true the text has changed in a way that the remarks do not tell
+---@field digests? {before: string, after: string} of the text as the model would read it
+---@field version? string of the buffer after it
 ---@field remarks string[]
 
----Ends the current buffer's undo step, also in the middle of an insertion.
-local function close_undo_step()
-  vim.cmd("noautocmd let &l:undolevels = &l:undolevels")
-end
+---@class pivi.Wanted
+---@field text string
+---@field form pivi.Form
 
 ---@param buf integer
----@param new string
+---@param old pivi.Content
+---@param new pivi.Wanted
 ---@return string? # why it cannot be saved without a question or a loss
-function M.obstacle(buf, new)
+function M.obstacle(buf, old, new)
   local path, options = vim.api.nvim_buf_get_name(buf), vim.bo[buf]
-  local encoding = options.fileencoding
-  if options.readonly or not options.modifiable or (vim.uv.fs_stat(path) and not vim.uv.fs_access(path, "W")) then
+  -- Neovim sets 'readonly' itself when it has replaced bytes that it could not decode.
+  local readonly = options.readonly and not (old.direct and not encoding.is_utf8(old.text))
+  if readonly or not options.modifiable or (vim.uv.fs_stat(path) and not vim.uv.fs_access(path, "W")) then
     return "is read-only"
-  elseif new:find("\0", 1, true) then
+  elseif new.text:find("\0", 1, true) then
     return "would become a binary file"
-  elseif
-    encoding ~= ""
-    and not encoding:find("^u")
-    and vim.iconv(vim.iconv(new, "utf-8", encoding) or "", encoding, "utf-8") ~= new
-  then
-    return ("is encoded in %s, which lacks some of the new characters"):format(encoding)
+  elseif old.lossy then
+    return M.UNFAITHFUL .. ". Ask the user to save it"
+  elseif not encoding.can_hold(new.text, new.form.fileencoding) then
+    return ("is encoded in %s, which lacks some of the new characters"):format(new.form.fileencoding)
   end
-  return buffers.too_large(#new)
+  return buffers.too_large(#new.text)
 end
 
 ---@return string? failure
@@ -52,74 +61,113 @@ local function write()
   return not ok and tostring(failure) or nil
 end
 
----Neovim does not count what a BufWritePost hook changes as a modification.
----@param buf integer
----@return boolean
-local function differs_from_file(buf)
-  local options, path = vim.bo[buf], vim.api.nvim_buf_get_name(buf)
-  local stored = vim.list_contains({ "", "utf-8" }, options.fileencoding) and paths.read(path, buffers.MAX_BYTES)
-  ---@param content string
-  ---@return string
-  local function bare(content)
-    return (text.without_bom(content):gsub("[\r\n]", ""))
+---Writes the current buffer in the file's form. An option that was set for the user's own next save stays set.
+---@param old pivi.Form
+---@param new pivi.Form
+---@return string? failure
+---@return pivi.Form? hooked what a hook has made of the form
+local function write_as(old, new)
+  local own = forms.difference(forms.of(0), old) or {}
+  forms.give(0, new)
+  local failure = write()
+  local hooked, modified = forms.difference(forms.of(0), new), vim.bo.modified
+  for option in pairs(vim.tbl_extend("force", forms.difference(new, old) or {}, hooked or {})) do
+    own[option] = nil
   end
-  return stored and bare(stored) ~= bare(buffers.text(buf)) or false
-end
-
----@param buf integer the current one
----@param step integer of its undo tree
----@param old string its text at that step
-local function take_back(buf, step, old)
-  pcall(vim.api.nvim_command, "silent undo " .. step)
-  vim.bo.endofline = old == "" or old:byte(-1) == 10
-  local current = buffers.text(buf)
-  -- 'undolevels' may have kept nothing.
-  if current ~= old then
-    patch.apply(buf, current, old, patch.hunks(current, old))
+  forms.give(0, own)
+  if next(own) and not modified then
+    vim.bo.modified = false
   end
+  return failure, hooked
 end
 
 ---@param buf integer
----@param old string its text
----@param new string
----@param hunks pivi.Hunk[]
----@return pivi.Saved? saved nil if the buffer is as it was
----@return string? problem
-function M.apply(buf, old, new, hunks)
-  local saved, problem = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, nil
-  local reselect = visual.hold(buf)
+---@param old pivi.Content
+---@param new pivi.Wanted
+---@param remarks string[] to add to
+---@return string? failure the buffer is as it was
+local function through_buffer(buf, old, new, remarks)
+  local failure, hooked
   vim.api.nvim_buf_call(buf, function()
-    local step = vim.fn.undotree().seq_cur
-    close_undo_step()
-    patch.apply(buf, old, new, hunks)
-    local failure = write()
-    close_undo_step()
-    if failure and (vim.bo.modified or not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))) then
-      take_back(buf, step, old)
-      problem = "could not be saved: " .. failure
-    elseif failure then
-      saved.remarks[1] = "The file was saved, and then one of the user's save hooks failed: " .. failure
-    end
+    undo.as_one_step(function(take_back)
+      patch.apply(buf, old.text, new.text, forms.difference(new.form, old.form) ~= nil)
+      failure, hooked = write_as(old.form, new.form)
+      if failure and (vim.bo.modified or not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))) then
+        take_back()
+        -- 'undolevels' may have kept nothing.
+        patch.apply(buf, buffers.text(buf), old.text)
+      elseif failure then
+        remarks[#remarks + 1], failure =
+          "The file was saved, and then one of the user's save hooks failed: " .. failure, nil
+      end
+    end)
   end)
+  for option, value in vim.spairs(hooked or {}) do
+    remarks[#remarks + 1] = ("The user's save hooks set the file's %s to %s."):format(option, value)
+  end
+  return failure
+end
+
+---@param buf integer
+---@param wanted string
+---@param saved pivi.Saved
+local function tell_of_hooks(buf, wanted, saved)
+  local final = buffers.text(buf)
+  if final == wanted then
+    return
+  end
+  local changes = patch.unified(wanted, final)
+  table.insert(
+    saved.remarks,
+    "The user's save hooks then changed the text:\n" .. text.head(changes, MAX_HOOK_DIFF_BYTES)
+  )
+  saved.untold = #changes > MAX_HOOK_DIFF_BYTES or nil
+  -- Neovim does not count what a BufWritePost hook changes as a modification.
+  if vim.bo[buf].modified or contents.of(buf).direct then
+    vim.bo[buf].modified = true
+    table.insert(saved.remarks, "What they changed after the save is not saved.")
+  end
+end
+
+---@param buf integer
+---@param old pivi.Content as it is now
+---@param new pivi.Wanted
+---@return pivi.Saved? saved nil if the buffer and the file are as they were
+---@return string? problem
+---@return true? damaged the file is not as it was after all
+function M.apply(buf, old, new)
+  local path, bytes = vim.api.nvim_buf_get_name(buf), encoding.encode(new.text, new.form)
+  local failure = whole.lacks_room(path, bytes)
+  if failure then
+    return nil, ("could not be saved: there is no room on the disk (%s)"):format(failure)
+  end
+  local saved, put_back = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, whole.remember(path)
+  local reselect = visual.hold(buf)
+  if old.direct then
+    failure = whole.overwrite(path, bytes)
+  else
+    failure = through_buffer(buf, old, new, saved.remarks)
+  end
   reselect()
-  if problem then
-    return nil, problem
+  if failure and put_back() then
+    disk.accept(buf)
+    return nil, "could not be saved: " .. failure
+  elseif failure then
+    vim.bo[buf].modified = true
+    disk.accept(buf)
+    return nil, ("could not be saved: %s. %s"):format(failure, CUT_OFF), true
+  end
+  vim.bo[buf].buflisted = true
+  if old.direct then
+    disk.reload(buf)
+    return saved
   end
   -- A hook may have run a formatter on the file.
   disk.refresh(buf)
-  vim.bo[buf].buflisted = true
   if saved.withUnsaved then
     table.insert(saved.remarks, "The user's unsaved changes in this file were saved with yours.")
   end
-  local final = buffers.text(buf)
-  if final ~= new then
-    local changes = text.head(patch.unified(new, final), MAX_HOOK_DIFF_BYTES)
-    table.insert(saved.remarks, "The user's save hooks then changed the text:\n" .. changes)
-    if differs_from_file(buf) then
-      vim.bo[buf].modified = true
-      table.insert(saved.remarks, "What they changed after the save is not saved.")
-    end
-  end
+  tell_of_hooks(buf, new.text, saved)
   return saved
 end
 
@@ -130,9 +178,9 @@ end
 function M.change(buf, old, new)
   local reselect = visual.hold(buf)
   vim.api.nvim_buf_call(buf, function()
-    close_undo_step()
-    patch.apply(buf, old, new, patch.hunks(old, new))
-    close_undo_step()
+    undo.as_one_step(function()
+      patch.apply(buf, old, new)
+    end)
   end)
   reselect()
 end

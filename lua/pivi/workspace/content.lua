@@ -1,0 +1,105 @@
+-- What a change to a file starts from. A buffer's options need not say how its file is stored: .editorconfig, for
+-- one, sets them after the read. So the file's own form is the one in which its bytes come nearest to the buffer's text.
+local buffers = require("pivi.workspace.buffers")
+local encoding = require("pivi.workspace.encoding")
+local forms = require("pivi.workspace.form")
+local paths = require("pivi.paths")
+local text = require("pivi.text")
+
+local M = {}
+
+-- What a wrong decoding leaves in the text.
+local LEFTOVERS = { ["\r"] = true, ["\r\n"] = true, ["\0"] = true, [text.BOM] = true }
+
+---@class pivi.Content
+---@field text string
+---@field form pivi.Form in which the file holds it
+---@field direct? true the buffer cannot give the file back, so this is the file's own bytes, and a save goes around it
+---@field lossy? true the same, but the buffer has unsaved text
+
+---@param bytes string
+---@param first string an encoding
+---@return pivi.Content[]
+local function decodings_of(bytes, first)
+  local names = { first, "utf-8", "latin1", vim.split(vim.o.fileencodings, ","), "utf-16le", "utf-16" }
+  local has_nul, tried, ways = bytes:find("\0", 1, true), { ["ucs-bom"] = true, default = true, [""] = true }, {}
+  for name in vim.iter(names):flatten() do
+    if not tried[name] and (has_nul or not (name:find("^utf%-16") or name:find("^ucs%-"))) then
+      tried[name] = true
+      vim.list_extend(ways, encoding.decodings(bytes, name))
+    end
+  end
+  return ways
+end
+
+---@param content string
+---@return table<string, true> # its words, and the characters in which two decodings can differ
+local function pieces_of(content)
+  local pieces = {}
+  for _, pattern in ipairs({ "%w+", "\r+\n?", "[%z\128-\255][\128-\191]*" }) do
+    for piece in content:gmatch(pattern) do
+      pieces[piece] = true
+    end
+  end
+  return pieces
+end
+
+---@param ways pivi.Content[]
+---@param content string
+---@return pivi.Content[] # those that share the most with it
+local function nearest(ways, content)
+  local equal = vim.tbl_filter(function(way)
+    return way.text == content
+  end, ways)
+  if equal[1] then
+    return equal
+  end
+  local own, scores, best = pieces_of(content), {}, -math.huge
+  for _, way in ipairs(ways) do
+    if not scores[way.text] then
+      local score = 0
+      for piece in pairs(pieces_of(way.text)) do
+        score = score + (own[piece] and 3 or LEFTOVERS[piece] and -1 or 0)
+      end
+      scores[way.text], best = score, math.max(best, score)
+    end
+  end
+  return vim.tbl_filter(function(way)
+    return scores[way.text] == best
+  end, ways)
+end
+
+---@param ways pivi.Content[]
+---@param bytes string
+---@param options pivi.Form which win where the bytes do not tell
+---@return pivi.Content? # one that gives the bytes back
+local function faithful(ways, bytes, options)
+  for changes = 0, vim.tbl_count(options) do
+    for _, way in ipairs(ways) do
+      if vim.tbl_count(forms.difference(way.form, options) or {}) == changes then
+        if encoding.encode(way.text, way.form) == bytes then
+          return way
+        end
+      end
+    end
+  end
+end
+
+---@param buf integer in step with its file
+---@return pivi.Content
+function M.of(buf)
+  local content, options = buffers.text(buf), forms.of(buf)
+  local bytes = paths.read(vim.api.nvim_buf_get_name(buf), buffers.MAX_BYTES)
+  if not bytes or encoding.encode(content, options) == bytes then
+    return { text = content, form = options }
+  end
+  local stored = faithful(nearest(decodings_of(bytes, options.fileencoding), content), bytes, options)
+  if vim.bo[buf].modified then
+    return { text = content, form = stored and stored.form or options, lossy = not stored or nil }
+  elseif stored and stored.text == content then
+    return stored
+  end
+  return { text = bytes, form = { fileformat = "unix", fileencoding = "utf-8", bomb = false }, direct = true }
+end
+
+return M

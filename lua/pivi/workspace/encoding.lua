@@ -1,0 +1,68 @@
+-- A buffer's text as the bytes that `:write` makes of it in a form, and back.
+local text = require("pivi.text")
+
+local M = {}
+
+M.LINE_ENDS = { unix = "\n", dos = "\r\n", mac = "\r" }
+
+-- To iconv these names leave the byte order open. To Neovim they are big-endian.
+local REVERSED_UNITS = { ["utf-16"] = "..", ["ucs-2"] = "..", ["ucs-4"] = "...." }
+
+---@param content string
+---@param encoding string
+---@return string
+local function from_utf8(content, encoding)
+  local unit = REVERSED_UNITS[encoding]
+  -- Where Neovim has no conversion to make, it takes the bytes as they are.
+  content = vim.iconv(content, "utf-8", unit and encoding .. "le" or encoding) or content
+  return unit and (content:gsub(unit, string.reverse)) or content
+end
+
+---@param bytes string
+---@param encoding string
+---@return string
+local function to_utf8(bytes, encoding)
+  local unit = REVERSED_UNITS[encoding]
+  bytes = unit and bytes:gsub(unit, string.reverse) or bytes
+  return vim.iconv(bytes, unit and encoding .. "le" or encoding, "utf-8") or bytes
+end
+
+---@param content string
+---@param encoding string
+---@return boolean # whether it has every character of the text
+function M.can_hold(content, encoding)
+  return to_utf8(from_utf8(content, encoding), encoding) == content
+end
+
+---@param content string
+---@return boolean
+function M.is_utf8(content)
+  return M.can_hold(content, "utf-16le")
+end
+
+---@param content string
+---@param form pivi.Form
+---@return string
+function M.encode(content, form)
+  local line_end = M.LINE_ENDS[form.fileformat]
+  content = line_end == "\n" and content or content:gsub("\n", line_end)
+  return from_utf8(form.bomb and text.BOM .. content or content, form.fileencoding)
+end
+
+---@param bytes string
+---@param encoding string
+---@return {text: string, form: pivi.Form}[] # each way in which a buffer could hold them
+function M.decodings(bytes, encoding)
+  local whole, ways = to_utf8(bytes, encoding), {}
+  local bare = text.without_bom(whole)
+  for bomb, content in pairs({ [false] = whole, [true] = bare ~= whole and bare or nil }) do
+    for fileformat, line_end in pairs(M.LINE_ENDS) do
+      local form = { fileformat = fileformat, fileencoding = encoding, bomb = bomb }
+      local is_converted = fileformat ~= "unix" and content:find(line_end, 1, true)
+      ways[#ways + 1] = { text = is_converted and content:gsub(line_end, "\n") or content, form = form }
+    end
+  end
+  return ways
+end
+
+return M
