@@ -11,6 +11,7 @@ import type { Bridge } from "./bridge.ts";
 import { type Knowledge, type Sight, withSights } from "./knowledge.ts";
 import { onLocated } from "./paths.ts";
 import type { BufferText } from "./read.ts";
+import { asSpelledIn } from "./spelling.ts";
 
 /** What the editor did with a new text. */
 export interface Saved {
@@ -103,10 +104,13 @@ export function editTool(bridge: Bridge, cwd: string, knowledge: Knowledge) {
     let buffer: BufferText | undefined;
     let saved: Saved | undefined;
     let sights: Sight[] = [];
+    // Pi reads these only once it has the file's text.
+    const edits = structuredClone(input.edits);
     const operations = onLocated(bridge, input.path, cwd, {
       access: async () => {},
       async readFile(path: string) {
         buffer = await bridge.call<BufferText>("checkout", { path }, { signal });
+        for (const edit of edits) edit.oldText = asSpelledIn(buffer.text, edit.oldText);
         return Buffer.from(buffer.text);
       },
       async writeFile(path: string, text: string) {
@@ -117,7 +121,8 @@ export function editTool(bridge: Bridge, cwd: string, knowledge: Knowledge) {
     });
     try {
       const unlessSaved = untilSaved(signal, () => saved !== undefined);
-      const result = await createEditToolDefinition(cwd, { operations }).execute(id, input, unlessSaved, onUpdate, ctx);
+      const tool = createEditToolDefinition(cwd, { operations });
+      const result = await tool.execute(id, { ...input, edits }, unlessSaved, onUpdate, ctx);
       return withSights(asSaved(input.path, result, saved), sights);
     } catch (error) {
       const mismatch = error instanceof Error && /^(Could not find|Found \d+ occurrences)/.test(error.message);

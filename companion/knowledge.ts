@@ -1,7 +1,7 @@
 // Which text the model last saw in each file, so that a write removes nothing that it has not seen.
 // Each result stores what it showed, and so this holds through a restart and follows the branch.
 import { createHash } from "node:crypto";
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import type { AgentToolResult, ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
 
 const FORMAT = 1;
@@ -34,10 +34,19 @@ function real(path: string): string {
   }
 }
 
+function hardLinkOf(path: string, others: Iterable<string>): string | undefined {
+  const identity = (name: string) => {
+    const file = existsSync(name) ? statSync(name) : undefined;
+    return file && file.nlink > 1 && `${file.dev} ${file.ino}`;
+  };
+  const own = identity(path);
+  return own ? [...others].find((other) => identity(other) === own) : undefined;
+}
+
 function after(known: Known | undefined, sight: Sight): Known | undefined {
   const { digest } = sight;
   if (sight.by === "write") return { digest, whole: true };
-  if (sight.by === "edit") return known?.digest === sight.before ? { digest, whole: known.whole } : known;
+  if (sight.by === "edit") return known && known.digest !== sight.before ? known : { digest, whole: !!known?.whole };
   const spans = [...(known?.reading?.digest === digest ? known.reading.spans : []), sight.span];
   const covered = spans
     .sort(([a], [b]) => a - b)
@@ -75,9 +84,10 @@ export class Knowledge {
 
   /** The model sees what a read returned only in the next turn, so a write beside that read is still blind. */
   of(path: string): Known | undefined {
-    const file = real(path);
-    const own = this.#thisTurn.filter((sight) => sight.path === file && sight.by !== "read");
-    return own.reduce(after, this.#files.get(file));
+    const own = real(path);
+    const file = this.#files.has(own) ? own : (hardLinkOf(own, this.#files.keys()) ?? own);
+    const changes = this.#thisTurn.filter((sight) => [own, file].includes(sight.path) && sight.by !== "read");
+    return changes.reduce(after, this.#files.get(file));
   }
 
   /** Gives them back as they are to be stored. */

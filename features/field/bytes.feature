@@ -61,6 +61,30 @@ Feature: A file has the bytes that the model asked for
       | UTF-8 with a stray byte | naïve\160one | naïve�one | é     |
       | ASCII with a stray byte | a\160one     | a�one    | é     |
       | Latin-1                 | caf\233      | café     | \233  |
+      | Latin-1 that looks odd  | Gr\252\223\187 | Grüß»  | \233  |
+
+  Scenario: An old text that matches only loosely changes nothing beside it
+    Given the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "it's a\nfine", "newText": "it's b\nfine"}]}
+      """
+    And the model replies "Done."
+    When I run ":lua put('a.txt', '“x²” … it’s a  \r\nﬁne — y  \r\n')"
+    And I run ":Pi ask Go"
+    Then Pi is idle
+    And the Lua expression "holds('a.txt', '“x²” … it\39s b\r\nfine — y  \r\n')" is true
+
+  Scenario: A hook that takes over the save and writes nothing has not saved
+    Given the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "one", "newText": "1"}]}
+      """
+    And the model replies "Done."
+    When I run ":lua put('a.txt', 'one\n')"
+    And I run ":autocmd BufWriteCmd a.txt echo 'no key'"
+    And I run ":Pi ask Go"
+    Then the tool "edit" returned "the user's save hook did not write it. Nothing was changed."
+    And the buffer "a.txt" contains "one"
 
   Scenario: A buffer that a hook changes as it is read is not the way to the disk
     Given the model calls "edit" with:
@@ -209,6 +233,22 @@ Feature: A file has the bytes that the model asked for
     And the Lua expression "not vim.fn.execute('messages'):find('325') and vim.fn.swapname('a.txt') == ''" is true
     When I run ":edit a.txt"
     Then the Lua expression "vim.fn.swapname('a.txt') ~= '' and vim.fn.mode() == 'n'" is true
+
+  Scenario: What a crash has left in a swap file is named when the user goes to the buffer
+    Given the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "one", "newText": "1"}]}
+      """
+    And the model replies "Done."
+    When I run ":lua put('a.txt', 'one\n')"
+    And I run ":set swapfile directory=. updatecount=200 | edit a.txt | call setline(1, 'mine') | preserve"
+    And the Lua expression "vim.fn.filereadable('.a.txt.swp') == 1" is true
+    And the editor is killed
+    And the editor is restarted
+    And I run ":set swapfile directory=. updatecount=200 | Pi ask Go"
+    And the screen shows "Done."
+    And I run ":edit a.txt"
+    Then the screen shows ":recover restores it"
 
   Scenario: More files are edited than the editor has descriptors
     Given a file "many.ts" containing:

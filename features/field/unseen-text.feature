@@ -122,8 +122,40 @@ Feature: A write removes no text that the model has not seen
     And Pi is idle
     And I run ":edit b.txt | call append('$', 'mine') | write"
     And I run ":Pi ask Write"
-    Then the tool "write" returned "b.txt has changes of the user's that you have not read"
+    Then the tool "write" returned "b.txt has saved changes that you have not read"
     And the file "b.txt" contains "one\nmine"
+
+  Scenario Outline: A change is protected after <sight> too
+    Given a file "b.txt" containing:
+      """
+      one
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "ln a.txt hard.txt"}
+      """
+    And the model calls "<tool>" with:
+      """
+      {"path": "b.txt", "edits": [{"oldText": "one", "newText": "1"}]}
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "echo more >> <file>"}
+      """
+    And the model calls "write" with:
+      """
+      {"path": "<file>", "content": "blind\n"}
+      """
+    And the model replies "Done."
+    When I run ":Pi ask <prompt>"
+    Then the tool "write" returned "<file> has changes that you have not read"
+    And the file "<file>" contains "more"
+
+    Examples:
+      | sight                      | prompt     | tool         | file     |
+      | an attachment              | See @b.txt | nvim_buffers | b.txt    |
+      | an edit                    | Go         | edit         | b.txt    |
+      | a read through a hard link | Go         | nvim_buffers | hard.txt |
 
   Scenario: In a buffer of 2 MB, a line that the user has changed meanwhile is not overwritten
     Given the model holds its next reply

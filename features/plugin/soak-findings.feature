@@ -10,6 +10,10 @@ Feature: Typing survives rare orders of events
       """
       {"path": "a.txt", "content": "one\ntheirs\n"}
       """
+    And the model calls "read" with:
+      """
+      {"path": "a.txt"}
+      """
     And the model calls "write" with:
       """
       {"path": "a.txt", "content": "one\nboth\n"}

@@ -1,6 +1,7 @@
 -- The text of a mentioned file, buffer or folder.
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
+local mentioned = require("pivi.workspace.mentioned")
 local paths = require("pivi.paths")
 local text = require("pivi.text")
 
@@ -84,6 +85,7 @@ function M.text(target, mention)
     name = target.name,
     about = options and options.modified and about .. ", unsaved" or about,
     text = body,
+    shows = { path = target.path, digest = mentioned.digest(content), whole = not first },
     filetype = options and options.filetype or vim.filetype.match({ filename = target.path }),
   }
 end

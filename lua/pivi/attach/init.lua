@@ -27,6 +27,7 @@ local COMMON_ENDINGS = vim.split(
 ---@field content? string once it is read, for its other ranges
 
 ---@class pivi.Parcel
+---@field files? pivi.ShownFile[]
 ---@field block? string to follow the message's text
 ---@field images? pivi.Image[]
 ---@field has_text? boolean
@@ -108,13 +109,14 @@ end
 ---@param has_pasted? boolean
 ---@return pivi.Parcel
 local function wrap(attachments, has_pasted)
-  local images = {}
+  local images, files = {}, {}
   for _, attachment in ipairs(attachments) do
-    images[#images + 1] = attachment.image
+    images[#images + 1], files[#files + 1] = attachment.image, attachment.shows
   end
   return {
     block = attachments[1] and envelope.write(attachments),
     images = images[1] and images,
+    files = files,
     has_text = #attachments > #images,
     has_pasted = has_pasted,
   }

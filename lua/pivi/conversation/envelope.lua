@@ -10,6 +10,7 @@ local OPENING, CLOSING = entries.ATTACHMENTS_OPENING, "</attachments>"
 local MAX_OPENINGS = 20
 
 ---@class pivi.Attachment
+---@field shows? pivi.ShownFile
 ---@field name string
 ---@field about string such as "12 lines, unsaved"; it holds no bracket
 ---@field text? string none for an image, which goes beside the text

@@ -190,6 +190,7 @@ local function prompt_for(session, message)
   -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
   local mistakable = words:find(entries.ATTACHMENTS_OPENING, 1, true) and " " or ""
   words = words .. (parcel.block or mistakable)
+  require("pivi.workspace.mentioned").add(session, parcel.files or {})
   return { type = "prompt", message = words, images = parcel.images, streamingBehavior = message.kind }
 end
 

@@ -6,6 +6,7 @@ local config = require("pivi.config")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local forms = require("pivi.workspace.form")
+local mentioned = require("pivi.workspace.mentioned")
 local notify = require("pivi.notify")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
@@ -200,14 +201,15 @@ local function unseen_text(file, args, session)
     return nil
   end
   local is_current = known and known.digest == shown.digest(file.content)
-  if known and is_current and known.whole then
+  local attached = mentioned.state(session, args.path, file.content.text)
+  if known and is_current and known.whole or attached == "whole" then
     return nil
   elseif modified then
     return "has unsaved changes that you have not read"
   elseif baseline.has_users_save(session, file.buf) then
-    return "has changes of the user's that you have not read"
+    return "has saved changes that you have not read"
   end
-  return known and not is_current and "has changes that you have not read" or nil
+  return (known and not is_current or attached == "changed") and "has changes that you have not read" or nil
 end
 
 ---@param args pivi.NewText

@@ -5,6 +5,7 @@ local disk = require("pivi.workspace.disk")
 local encoding = require("pivi.workspace.encoding")
 local forms = require("pivi.workspace.form")
 local patch = require("pivi.workspace.patch")
+local paths = require("pivi.paths")
 local text = require("pivi.text")
 local undo = require("pivi.workspace.undo")
 local visual = require("pivi.workspace.visual")
@@ -87,12 +88,18 @@ end
 ---@param remarks string[] to add to
 ---@return string? failure the buffer is as it was
 local function through_buffer(buf, old, new, remarks)
-  local failure, hooked
+  local path, failure, hooked = vim.api.nvim_buf_get_name(buf), nil, nil
   vim.api.nvim_buf_call(buf, function()
     undo.as_one_step(function(take_back)
       patch.apply(buf, old.text, new.text, forms.difference(new.form, old.form) ~= nil)
+      local time = (vim.uv.fs_stat(path) or {}).mtime
       failure, hooked = write_as(old.form, new.form)
-      if failure and (vim.bo.modified or not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))) then
+      -- A BufWriteCmd hook can fail without an error.
+      if vim.bo.modified and vim.deep_equal(time, (vim.uv.fs_stat(path) or {}).mtime) then
+        local is_stored = paths.read(path, buffers.MAX_BYTES) == encoding.encode(new.text, new.form)
+        failure = failure or not is_stored and "the user's save hook did not write it" or nil
+      end
+      if failure and (vim.bo.modified or not vim.uv.fs_stat(path)) then
         take_back()
         -- 'undolevels' may have kept nothing.
         patch.apply(buf, buffers.text(buf), old.text)
