@@ -26,7 +26,7 @@ function dialogs(ask: (request: object) => Promise<Answer>): ProjectTrustContext
     select: async (title, options) => (await ask({ method: "select", title, options })).value,
     confirm: async (title, message) => (await ask({ method: "confirm", title, message })).confirmed === true,
     input: async (title, placeholder) => (await ask({ method: "input", title, placeholder })).value,
-    notify: (message, notifyType) => void ask({ method: "notify", message, notifyType }).catch(() => {}),
+    notify: (message, notifyType) => void ask({ method: "notify", message, notifyType }),
   };
 }
 
@@ -37,7 +37,8 @@ export function lendDialogsForTrust(pi: ExtensionAPI, bridge: Bridge): void {
     ctx.hasUI = true;
     ctx.ui = dialogs((request) => {
       unexplained = false;
-      return bridge.call<Answer>("trust", { cwd, request }, { timeout: Number.POSITIVE_INFINITY });
+      // An editor that has gone has cancelled.
+      return bridge.call<Answer>("trust", { cwd, request }, { timeout: Number.POSITIVE_INFINITY }).catch(() => ({}));
     });
     return { trusted: "undecided" };
   });

@@ -134,6 +134,28 @@ Feature: A draft is never lost
     When I press "<Up>"
     Then the prompt is "First"
 
+  Scenario: An earlier prompt that was edited and left is in the history
+    Given the model replies "One."
+    When I run ":Pi ask First"
+    And Pi is idle
+    And I run ":Pi"
+    And I press "<Up><End> and more<Down>"
+    And the prompt is ""
+    And the editor is restarted
+    And I run ":Pi"
+    And I press "<Up>"
+    Then the prompt is "First and more"
+
+  Scenario: The instruction of an inline edit that had no answer yet is in the next prompt
+    Given the model holds its next reply
+    And the model replies "Too late."
+    When I press "isome text<Esc>"
+    And I run ":Pi edit Make it rhyme"
+    And the model is holding
+    And the editor is restarted
+    And I run ":Pi"
+    Then the prompt is "Make it rhyme"
+
   Scenario: A draft stays with its folder, and a reload leaves one copy of it
     When I run ":Pi"
     And I type "for this project"

@@ -7,7 +7,7 @@ func init() {
 		{
 			`every request begins with the one before`, `every request begins with the one before`,
 			"A provider's cache can serve each request: it has the system prompt, the tools and all messages of its " +
-				"session's last, unless a compaction or a move lies between. It fails if no two requests could be compared.",
+				"session's last, unless a compaction, a move or a switch of model lies between. It fails if no two requests could be compared.",
 			func(s *Scenario) error {
 				return s.atRest(func() error { return model.CheckPrefixes(s.world.Model().Requests()) })
 			},

@@ -54,6 +54,26 @@ Feature: Two writers
     Then the transcript contains "First.\n\nhello\n\nHello to you."
     And the prompt is "half a thought"
 
+  Scenario: A question that waits is not dropped for the other Pi's turn
+    Given a file "../agent/extensions/curious.ts" containing:
+      """
+      export default (pi) => pi.registerCommand("pose", {
+        handler: async (_, { ui }) => void ui.confirm("Sail?", "").then((yes) => ui.notify(`sail: ${yes}`)),
+      });
+      """
+    And the model replies "Hello to you." when sent "hello"
+    When I run ":Pi resume"
+    And Pi is idle
+    And I press "<Cmd>Pi /pose<CR>ix<Esc>"
+    And the screen shows ":Pi answer: session 1: Sail?"
+    And I run ":lua other_pi()"
+    And the Lua expression "other_pi_ended" is true
+    And I run ":doautocmd FocusGained"
+    And Pi was started 1 time
+    And I run ":Pi answer"
+    And I answer the dialog "Sail?" with "Yes"
+    Then the transcript contains "Hello to you."
+
   Scenario: An entry that the old Pi stores as it ends does not put the turn off the branch
     Given Pi has the extension "../fixtures/farewell.ts"
     And the model replies "Hello to you." when sent "hello"

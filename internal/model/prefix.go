@@ -20,7 +20,8 @@ func CheckPrefixes(requests []Request) error {
 		}
 		before, found := latest[request.Session]
 		latest[request.Session] = at
-		if !found || !request.follows(requests[before]) {
+		// Each model has a cache of its own, and Pi names the model in the system prompt.
+		if !found || !request.follows(requests[before]) || request.Model != requests[before].Model {
 			continue
 		}
 		compared = true

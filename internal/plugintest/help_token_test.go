@@ -29,7 +29,7 @@ pipe:connect(grant.socket, function()
     pipe:write(vim.json.encode({ id = id, operation = name, args = { path = "a.txt" } }) .. "\n")
   end
 end)
-assert(vim.wait(20000, function() return select(2, answers:gsub("\n", "")) == #names end), answers)
+assert(vim.wait(20000, function() return select(2, answers:gsub("\n", "")) - select(2, answers:gsub('"begun"', "")) == #names end), answers)
 pipe:close()
 bridge.close()
 table.sort(ran)
@@ -42,7 +42,7 @@ func TestAHelpTokenRunsOnlyWhatReads(t *testing.T) {
 	}
 	nvim := luatest.Start(t)
 	nvim.Exec(t, &help, askEveryOperation, "help")
-	if diff := cmp.Diff([]string{"nvim_buffers", "nvim_diagnostics", "nvim_help", "read"}, help.Ran); diff != "" {
+	if diff := cmp.Diff([]string{"is_unsaved", "nvim_buffers", "nvim_diagnostics", "nvim_help", "read", "unsaved_texts"}, help.Ran); diff != "" {
 		t.Errorf("the operations that ran for help (-want +got):\n%s", diff)
 	}
 	if want := help.All - len(help.Ran); help.Refused != want {

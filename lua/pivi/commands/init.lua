@@ -36,11 +36,11 @@ local SENDING = { "compact", "model", "name", "new", "thinking" }
 ---@param command? vim.api.keyset.create_user_command.command_args
 local function run(subcommand, name, argument, command)
   local before = registry.active()
-  local turn = before and before.turn
+  local turn, was_busy = before and before.turn, before and before:is_busy()
   subcommand.run(argument, command)
   local session = registry.active()
   local started = session and session.phase ~= "ready" and (session ~= before or session.turn ~= turn)
-  if session and (started or vim.list_contains(SENDING, name)) then
+  if session and (started or not was_busy and vim.list_contains(SENDING, name)) then
     attention.sent_to(session)
   end
 end

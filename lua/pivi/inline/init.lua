@@ -189,8 +189,15 @@ function M.start(target, instruction)
       edit.job:request_paced()
     end,
   })
+  local keeper = require("pivi.drafts.aside").keeper(nil, function()
+    return instruction
+  end)
+  keeper:save()
   edit.undo = {
     stop,
+    function()
+      keeper:close()
+    end,
     lent_keys.lend(buf, "inline"),
     function()
       vim.api.nvim_del_augroup_by_id(group)

@@ -209,6 +209,14 @@ function M.count()
   return #queue
 end
 
+---@param session pivi.Session
+---@return boolean
+function M.any_of(session)
+  return vim.iter(queue):any(function(dialog)
+    return dialog.session == session
+  end)
+end
+
 ---@return string? # the oldest of them, with its session, in one line
 function M.oldest()
   return queue[1] and ("%s: %s"):format(question.asker(queue[1].session), question.summary(queue[1].request))

@@ -100,7 +100,7 @@ function M.new(number, cwd, role)
   self.outbox, self.workspace = outbox.new(self), workspaces.new(self)
   self.keeper = drafts.keeper(self)
   self.publishing = scheduler.job(self.label, "status", function()
-    writers.look(self)
+    writers.glance(self)
     status.publish(self)
   end)
   return self

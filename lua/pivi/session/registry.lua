@@ -77,7 +77,7 @@ function M.watch_editor()
   vim.api.nvim_create_autocmd(RETURNS, {
     group = group,
     callback = function()
-      vim.tbl_map(writers.look, list)
+      vim.tbl_map(writers.glance, list)
     end,
   })
   vim.api.nvim_create_autocmd("BufEnter", {
@@ -244,7 +244,7 @@ function M.ensure()
   local session = M.live()[1]
   if session then
     M.activate(session)
-    writers.look(session)
+    writers.glance(session)
     return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
   end
   if count == 0 then

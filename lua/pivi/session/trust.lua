@@ -37,6 +37,9 @@ function M.ask(args, caller)
     return nil
   elseif trusted[session] == args.cwd then
     return { value = PIS_OPTIONS[ONCE] }
+  elseif session.rejoin then
+    -- The user has started nothing, and had cancelled the last time.
+    return { cancelled = true }
   end
   local title = ("Trust %s?\nPi would load its settings and run its extensions."):format(
     vim.fn.fnamemodify(args.cwd, ":~")

@@ -1,5 +1,6 @@
 -- Notices what another Pi has added to a live session's file, and has this session's Pi read it. No file is watched:
 -- its size is looked at before anything is asked of Pi, and when the user comes back to the editor.
+local dialogs = require("pivi.session.dialogs")
 local entries = require("pivi.conversation.entries")
 local extension_ui = require("pivi.session.extension_ui")
 local files = require("pivi.store.file")
@@ -179,6 +180,14 @@ function M.look(session)
     end
   end
   return session.look ~= nil
+end
+
+---Like `look`, when nothing is to be sent. A new Pi would not have the question that waits.
+---@param session pivi.Session
+function M.glance(session)
+  if session.rejoin or not dialogs.any_of(session) then
+    M.look(session)
+  end
 end
 
 return M

@@ -65,6 +65,16 @@ local function begin(session)
   return { texts = texts, offered = vim.list_slice(texts), position = 1 }
 end
 
+---An earlier prompt that was edited and left joins the history.
+---@param walk pivi.Walk
+local function keep_edits(walk)
+  for position, kept in ipairs(walk.texts) do
+    if position > 1 and position ~= walk.position and kept ~= walk.offered[position] and kept:find("%S") then
+      M.add(kept)
+    end
+  end
+end
+
 ---@param session pivi.Session
 ---@param step 1|-1 1 goes back in time
 function M.step(session, step)
@@ -75,6 +85,9 @@ function M.step(session, step)
     walk.texts[walk.position] = prompt:text()
     walk.position = walk.position + step
     prompt:set(walk.texts[walk.position])
+    if walk.position == 1 then
+      keep_edits(walk)
+    end
   end
 end
 
@@ -98,7 +111,11 @@ end
 function M.finish(prompt)
   local walk = walks[prompt]
   walks[prompt] = nil
-  return walk and walk.position > 1 and walk.texts[1] or ""
+  if not walk or walk.position == 1 then
+    return ""
+  end
+  keep_edits(walk)
+  return walk.texts[1]
 end
 
 return M

@@ -15,7 +15,7 @@ local function mistaken_for_latin1(content)
     and vim.iconv(content.text, "utf-8", "latin1")
   local has_accent = bytes and (bytes:find("[%a\192-\253][\192-\253]") or bytes:find("[\192-\253]%a"))
   -- A word's last accent and a sign after it, as in ß», look like a UTF-8 character by chance.
-  local has_utf8 = bytes and strays.has_character((bytes:gsub("%a[\198-\223][\128-\191]", "")))
+  local has_utf8 = bytes and strays.has_character((bytes:gsub("[%a\192-\255][\198-\223][\128-\191]", "")))
   return bytes and (not has_accent or has_utf8) and bytes or nil
 end
 
