@@ -45,7 +45,7 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 		typed := rapid.Bool().Draw(t, "typed")
 		nvim.Exec(t, &saved, editOneWord, hex.EncodeToString([]byte(before)), beforeRead, afterRead, typed)
 		// With unsaved text there is no way around a buffer that has lost some of the file.
-		isLossy := typed && (beforeRead != "" && strings.Contains(saved, "Ask the user to save it") || !utf8.ValidString(before) && strings.Contains(saved, "read-only"))
+		isLossy := typed && ((beforeRead != "" || isWide(before) && strings.HasSuffix(text, "\x1a")) && strings.Contains(saved, "Ask the user to save it") || !utf8.ValidString(before) && strings.Contains(saved, "read-only"))
 		wasRefused := isLossy || isWide(before) && saved == "refused"
 		if !wasRefused && !strings.EqualFold(saved, hex.EncodeToString([]byte(after))) {
 			t.Fatalf("%q became %s, not %x", before, saved, after)

@@ -8,8 +8,7 @@ local text = require("pivi.text")
 
 local M = {}
 
--- What a wrong decoding leaves in the text.
-local LEFTOVERS = { ["\r"] = true, ["\r\n"] = true, ["\0"] = true, [text.BOM] = true }
+local PLAIN = { fileformat = "unix", fileencoding = "utf-8", bomb = false }
 
 ---@class pivi.Content
 ---@field text string
@@ -59,7 +58,8 @@ local function nearest(ways, content)
     if not scores[way.text] then
       local score = 0
       for piece in pairs(pieces_of(way.text)) do
-        score = score + (own[piece] and 3 or LEFTOVERS[piece] and -1 or 0)
+        local is_left_by_wrong_decoding = piece:find("^[%z\r]") or piece == text.BOM
+        score = score + (own[piece] and 3 or is_left_by_wrong_decoding and -1 or 0)
       end
       scores[way.text], best = score, math.max(best, score)
     end
@@ -85,21 +85,32 @@ local function faithful(ways, bytes, options)
   end
 end
 
+---@param bytes string
+---@param options pivi.Form
+---@return boolean # whether both are UTF-8 with LF and no mark, as most are
+local function is_plain(bytes, options)
+  return not forms.difference(options, PLAIN)
+    and not (bytes:find("\r", 1, true) or bytes:find("\0", 1, true) or vim.startswith(bytes, text.BOM))
+    and encoding.is_utf8(bytes)
+end
+
 ---@param buf integer in step with its file
 ---@return pivi.Content
 function M.of(buf)
   local content, options = buffers.text(buf), forms.of(buf)
   local bytes = paths.read(vim.api.nvim_buf_get_name(buf), buffers.MAX_BYTES)
-  if not bytes or encoding.encode(content, options) == bytes then
+  if not bytes or vim.bo[buf].modified and is_plain(bytes, options) or encoding.encode(content, options) == bytes then
     return { text = content, form = options }
   end
   local stored = faithful(nearest(decodings_of(bytes, options.fileencoding), content), bytes, options)
   if vim.bo[buf].modified then
-    return { text = content, form = stored and stored.form or options, lossy = not stored or nil }
+    -- Neovim writes a last CTRL-Z as one byte, also in UTF-16.
+    local is_lossy = not stored or vim.bo[buf].endoffile and bytes:find("\0", 1, true) ~= nil
+    return { text = content, form = stored and stored.form or options, lossy = is_lossy or nil }
   elseif stored and stored.text == content then
     return stored
   end
-  return { text = bytes, form = { fileformat = "unix", fileencoding = "utf-8", bomb = false }, direct = true }
+  return { text = bytes, form = vim.deepcopy(PLAIN), direct = true }
 end
 
 return M

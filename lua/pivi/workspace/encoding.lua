@@ -37,7 +37,7 @@ end
 ---@param content string
 ---@return boolean
 function M.is_utf8(content)
-  return M.can_hold(content, "utf-16le")
+  return not content:find("[\128-\255]") or M.can_hold(content, "utf-16le")
 end
 
 ---@param content string
