@@ -9,6 +9,7 @@ local text = require("pivi.text")
 local M = {}
 
 local PLAIN = { fileformat = "unix", fileencoding = "utf-8", bomb = false }
+local BOM_AS_LATIN1 = "ï»¿"
 
 ---@class pivi.Content
 ---@field text string
@@ -56,7 +57,7 @@ local function nearest(ways, content)
   local own, scores, best = pieces_of(content), {}, -math.huge
   for _, way in ipairs(ways) do
     if not scores[way.text] then
-      local score = 0
+      local score = vim.startswith(way.text, BOM_AS_LATIN1) and -1 or 0
       for piece in pairs(pieces_of(way.text)) do
         local is_left_by_wrong_decoding = piece:find("^[%z\r]") or piece == text.BOM
         score = score + (own[piece] and 3 or is_left_by_wrong_decoding and -1 or 0)
