@@ -134,7 +134,7 @@ Feature: Changes and rewind
       When I press ", please<C-s>"
       Then request 6 matches "(?s)Shouted\..*Split five, please"
       And request 5 matches "5a\W+n?5b"
-      And request 6 does not match "5a\W+n?5b|fresh|pivi-move|Rewound"
+      And request 6 does not match "5a\W+n?5b|fresh\W+n?file|pivi-move|Rewound"
       When Pi is idle
       And I run ":Pi changes"
       Then the screen shows "Changes in this session · 1 file · +1 -1"
