@@ -22,6 +22,22 @@ function M.shorten(path, cwd)
   return vim.startswith(path, cwd .. "/") and path:sub(#cwd + 2) or path
 end
 
+---@param path string it need not exist
+---@return string # with no link in it
+function M.real(path)
+  return vim.uv.fs_realpath(path) or vim.fs.joinpath(M.real(vim.fs.dirname(path)), vim.fs.basename(path))
+end
+
+---@param path string
+---@return string[] # it and the folders above it, as far as they do not exist
+function M.missing(path)
+  local missing = {}
+  while not vim.uv.fs_stat(path) and path ~= vim.fs.dirname(path) do
+    missing[#missing + 1], path = path, vim.fs.dirname(path)
+  end
+  return missing
+end
+
 ---@param path string
 ---@param limit integer the most bytes to accept
 ---@return string? content

@@ -23,10 +23,14 @@ local function from(module, name)
 end
 
 ---@type table<any, pivi.Operation>
-local operations = {
+return {
   note = { run = from("pivi.workspace.note", "write"), reads_only = true },
+  read = { run = from("pivi.workspace.files", "read"), reads_only = true, for_help = true },
   trust = { run = from("pivi.session.trust", "ask"), reads_only = true },
   ask_before = { run = require("pivi.config").ask_before, at_once = true },
+  checkout = { run = from("pivi.workspace.files", "checkout") },
+  edit = { run = from("pivi.workspace.files", "edit") },
+  write = { run = from("pivi.workspace.files", "write") },
   is_unsaved = { run = from("pivi.workspace.unsaved", "has"), reads_only = true, for_help = true },
   unsaved_texts = { run = from("pivi.workspace.unsaved", "texts"), reads_only = true, for_help = true },
   nvim_buffers = { run = from("pivi.workspace.survey", "buffers"), reads_only = true, for_help = true },
@@ -40,5 +44,3 @@ local operations = {
   lsp_errors = { run = from("pivi.lsp.errors", "report"), reads_only = true },
   nvim_lua = { run = from("pivi.workspace.lua_tool", "run") },
 }
-
-return vim.tbl_extend("error", operations, require("pivi.bridge.file_operations"))

@@ -70,16 +70,6 @@ local function store(session, line_of)
   return not (full or problem)
 end
 
----@param path string
----@return integer # how many of its last parts do not exist
-function M.count_missing(path)
-  local count = 0
-  while not vim.uv.fs_stat(path) and path ~= vim.fs.dirname(path) do
-    count, path = count + 1, vim.fs.dirname(path)
-  end
-  return count
-end
-
 ---@param session pivi.Session
 ---@param call string its id
 ---@param path string

@@ -4,6 +4,7 @@ local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local file_form = require("pivi.workspace.form")
 local merge = require("pivi.rewind.merge")
+local patch = require("pivi.workspace.patch")
 local paths = require("pivi.paths")
 local record = require("pivi.rewind.record")
 local save = require("pivi.workspace.save")
@@ -152,7 +153,7 @@ local function write(plan)
   end
   local old = contents.of(buf)
   local new = { text = plan.to, form = vim.tbl_extend("force", old.form, plan.form) }
-  problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new))
+  problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new, patch.hunks(old.text, new.text)))
   if problem then
     return problem
   end

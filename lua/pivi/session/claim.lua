@@ -1,5 +1,6 @@
 -- A session's file is live in one editor at a time.
 local locks = require("pivi.store.lock")
+local paths = require("pivi.paths")
 
 local M = {}
 
@@ -10,17 +11,11 @@ local claimed = {}
 ---@type table<pivi.Session, {path: string, release: fun()}>
 local of_session = setmetatable({}, { __mode = "k" })
 
----@param path string absolute; Pi makes a session's file and folder only for its first message
----@return string
-local function real(path)
-  return vim.uv.fs_realpath(path) or vim.fs.joinpath(real(vim.fs.dirname(path)), vim.fs.basename(path))
-end
-
----@param path string
+---@param path string Pi makes a session's file and folder only for its first message
 ---@return fun()? release
 ---@return string? refusal
 local function take(path)
-  local name = real(path)
+  local name = paths.real(path)
   if not claimed[name] then
     local release, holder = locks.take(name)
     if not release then

@@ -6,8 +6,6 @@ local text = require("pivi.text")
 
 local M = {}
 
-local MAX_BYTES = buffers.MAX_BYTES
-
 ---@class pivi.Baseline
 ---@field version string
 ---@field text string
@@ -58,7 +56,7 @@ function M.take(session, buf, typed)
   local texts, version = baselines[session], buffers.version(buf)
   if texts[buf] and texts[buf].version == version then
     texts[buf].typed = typed or {}
-  elseif buffers.size(buf) <= MAX_BYTES then
+  elseif buffers.size(buf) <= buffers.MAX_BYTES then
     texts[buf] = { version = version, text = buffers.text(buf), typed = typed or {} }
   else
     texts[buf] = nil
@@ -74,7 +72,7 @@ function M.note_save(buf)
     files[vim.api.nvim_buf_get_name(buf)] = true
   end
   for session, texts in pairs(baselines) do
-    if texts[buf] and buffers.size(buf) <= MAX_BYTES then
+    if texts[buf] and buffers.size(buf) <= buffers.MAX_BYTES then
       local _, typed = M.collision(session, buf, buffers.text(buf), {})
       keep_saved(session, buf, typed)
     end

@@ -5,6 +5,7 @@ local contents = require("pivi.workspace.content")
 local forms = require("pivi.workspace.form")
 local mentioned = require("pivi.workspace.mentioned")
 local patch = require("pivi.workspace.patch")
+local paths = require("pivi.paths")
 local save = require("pivi.workspace.save")
 local shown = require("pivi.workspace.shown")
 local trail = require("pivi.workspace.trail")
@@ -27,11 +28,11 @@ local M = {}
 function M.now(change, hunks, typed)
   local session, buf, old = change.session, change.buf, change.old
   local record, path = require("pivi.rewind.record"), vim.api.nvim_buf_get_name(buf)
-  local missing = record.count_missing(path)
+  local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
   local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
   local saved, failure, damaged = baseline.unnoticed(function()
-    return save.apply(buf, old, change.new)
+    return save.apply(buf, old, change.new, hunks)
   end)
   if saved then
     local final = contents.of(buf)
@@ -54,12 +55,13 @@ end
 
 ---@param change pivi.Change as it was proposed
 ---@param buf integer its buffer now
+---@param current pivi.Content of that buffer
 ---@param decided pivi.ReviewHunk[]
 ---@return pivi.Saved? saved nil if nothing was taken, or after a problem
 ---@return string? problem
 ---@return true? damaged
-function M.reviewed(change, buf, decided)
-  local hunks, current = require("pivi.review.hunks"), contents.of(buf)
+function M.reviewed(change, buf, current, decided)
+  local hunks = require("pivi.review.hunks")
   hunks.locate(decided, change.old.text, buffers.text(buf))
   if not vim.iter(decided):any(hunks.is_taken) then
     return nil

@@ -8,7 +8,6 @@ local text = require("pivi.text")
 
 local M = {}
 
-local PLAIN = { fileformat = "unix", fileencoding = "utf-8", bomb = false }
 local BOM_AS_LATIN1 = "ï»¿"
 
 ---@class pivi.Content
@@ -90,7 +89,7 @@ end
 ---@param options pivi.Form
 ---@return boolean # whether both are UTF-8 with LF and no mark, as most are
 local function is_plain(bytes, options)
-  return not forms.difference(options, PLAIN)
+  return not forms.difference(options, forms.plain())
     and not (bytes:find("\r", 1, true) or bytes:find("\0", 1, true) or vim.startswith(bytes, text.BOM))
     and encoding.is_utf8(bytes)
 end
@@ -111,7 +110,7 @@ function M.of(buf)
   elseif stored and stored.text == content then
     return stored
   end
-  return { text = bytes, form = vim.deepcopy(PLAIN), direct = true }
+  return { text = bytes, form = forms.plain(), direct = true }
 end
 
 return M

@@ -113,7 +113,7 @@ local function review(change, args, caller, discard)
       file, problem = open(args, change.old.text == "")
     end
     if file then
-      saved, problem, damaged = commit.reviewed(change, file.buf, decided)
+      saved, problem, damaged = commit.reviewed(change, file.buf, file.content, decided)
     end
     if problem then
       notify.brief("warning", ("not applied: %s %s"):format(vim.fs.basename(args.path), problem))

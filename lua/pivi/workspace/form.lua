@@ -1,10 +1,10 @@
 -- A file's form: the line ends, encoding and byte-order mark that its buffer's text does not hold.
+local LINE_ENDS = require("pivi.workspace.encoding").LINE_ENDS
 local text = require("pivi.text")
 
 local M = {}
 
 local TYPES = { fileformat = "string", fileencoding = "string", bomb = "boolean" }
-local LINE_ENDS = { unix = true, dos = true, mac = true }
 
 ---@class pivi.Form
 ---@field fileformat? string
@@ -12,12 +12,23 @@ local LINE_ENDS = { unix = true, dos = true, mac = true }
 ---@field bomb? boolean
 ---@field mode? integer only of a file that was removed
 
+---@return pivi.Form # in which a text is its own bytes
+function M.plain()
+  return { fileformat = "unix", fileencoding = "utf-8", bomb = false }
+end
+
+---@param content string
+---@return boolean # whether it has line ends, and each is CRLF
+function M.is_all_crlf(content)
+  return content:find("\r\n", 1, true) ~= nil and not content:find("^\n") and not content:find("[^\r]\n")
+end
+
 ---@param buf integer
 ---@return pivi.Form # in which `:write` would store it
 function M.of(buf)
   local options = vim.bo[buf]
   if options.binary then
-    return { fileformat = "unix", fileencoding = "utf-8", bomb = false }
+    return M.plain()
   end
   local encoding = options.fileencoding == "" and "utf-8" or options.fileencoding
   return { fileformat = options.fileformat, fileencoding = encoding, bomb = options.bomb and encoding:find("^u") ~= nil }
@@ -56,7 +67,7 @@ function M.is_valid(value)
       return value[option] == nil or type(value[option]) == wanted
     end)
     and type(value.mode or 0) == "number"
-    and LINE_ENDS[value.fileformat or "unix"] == true
+    and LINE_ENDS[value.fileformat or "unix"] ~= nil
     and not (value.fileencoding or ""):find("[^%w_.:-]")
 end
 
@@ -73,7 +84,7 @@ end
 ---@param form pivi.Form in which it is saved
 ---@return table<string, boolean> # the options that Neovim would get wrong, reading that file anew
 local function misread(content, form)
-  local all_crlf = content:find("\r\n", 1, true) and not content:find("^\n") and not content:find("[^\r]\n")
+  local all_crlf = M.is_all_crlf(content)
   return {
     fileformat = form.fileformat == "unix" and all_crlf or form.fileformat ~= "unix" and not content:find("\n"),
     fileencoding = form.fileencoding:find("^[^u]") and not content:find("[\128-\255]"),

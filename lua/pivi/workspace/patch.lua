@@ -61,9 +61,9 @@ end
 ---@param buf integer
 ---@param old string the buffer's text
 ---@param new string with no NUL
+---@param hunks pivi.Hunk[]
 ---@param always? boolean make an undo step even if the text stays
-function M.apply(buf, old, new, always)
-  local hunks = M.hunks(old, new)
+function M.apply(buf, old, new, hunks, always)
   local before, after = text.lines(ended(old):sub(1, -2)), text.lines(ended(new):sub(1, -2))
   for position = #hunks, 1, -1 do
     local old_first, old_count, new_first, new_count = unpack(hunks[position])

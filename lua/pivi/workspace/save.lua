@@ -85,13 +85,14 @@ end
 ---@param buf integer
 ---@param old pivi.Content
 ---@param new pivi.Wanted
+---@param hunks pivi.Hunk[]
 ---@param remarks string[] to add to
 ---@return string? failure the buffer is as it was
-local function through_buffer(buf, old, new, remarks)
+local function through_buffer(buf, old, new, hunks, remarks)
   local path, failure, hooked = vim.api.nvim_buf_get_name(buf), nil, nil
   vim.api.nvim_buf_call(buf, function()
     undo.as_one_step(function(take_back)
-      patch.apply(buf, old.text, new.text, forms.difference(new.form, old.form) ~= nil)
+      patch.apply(buf, old.text, new.text, hunks, forms.difference(new.form, old.form) ~= nil)
       local time = (vim.uv.fs_stat(path) or {}).mtime
       failure, hooked = write_as(old.form, new.form)
       -- A BufWriteCmd hook can fail without an error.
@@ -102,7 +103,8 @@ local function through_buffer(buf, old, new, remarks)
       if failure and (vim.bo.modified or not vim.uv.fs_stat(path)) then
         take_back()
         -- 'undolevels' may have kept nothing.
-        patch.apply(buf, buffers.text(buf), old.text)
+        local current = buffers.text(buf)
+        patch.apply(buf, current, old.text, patch.hunks(current, old.text))
       elseif failure then
         remarks[#remarks + 1], failure =
           "The file was saved, and then one of the user's save hooks failed: " .. failure, nil
@@ -139,10 +141,11 @@ end
 ---@param buf integer
 ---@param old pivi.Content as it is now
 ---@param new pivi.Wanted
+---@param hunks pivi.Hunk[] between their texts
 ---@return pivi.Saved? saved nil if the buffer and the file are as they were
 ---@return string? problem
 ---@return true? damaged the file is not as it was after all
-function M.apply(buf, old, new)
+function M.apply(buf, old, new, hunks)
   local path, bytes = vim.api.nvim_buf_get_name(buf), encoding.encode(new.text, new.form)
   local failure = whole.lacks_room(path, bytes)
   if failure then
@@ -153,7 +156,7 @@ function M.apply(buf, old, new)
   if old.direct then
     failure = whole.overwrite(path, bytes)
   else
-    failure = through_buffer(buf, old, new, saved.remarks)
+    failure = through_buffer(buf, old, new, hunks, saved.remarks)
   end
   reselect()
   if failure and put_back() then
@@ -186,7 +189,7 @@ function M.change(buf, old, new)
   local reselect = visual.hold(buf)
   vim.api.nvim_buf_call(buf, function()
     undo.as_one_step(function()
-      patch.apply(buf, old, new)
+      patch.apply(buf, old, new, patch.hunks(old, new))
     end)
   end)
   reselect()

@@ -1,5 +1,6 @@
 -- A file's content as the model reads and writes it: UTF-8, with the file's own line ends and byte-order mark.
 local encoding = require("pivi.workspace.encoding")
+local forms = require("pivi.workspace.form")
 local strays = require("pivi.workspace.strays")
 local text = require("pivi.text")
 
@@ -48,8 +49,7 @@ local function fileformat_for(content, new)
   if not new:find("\n", 1, true) then
     return kept
   end
-  local all_crlf = not new:find("^\n") and not new:find("[^\r]\n")
-  return all_crlf and (kept == "dos" or not content.text:find("\r\n", 1, true)) and "dos" or "unix"
+  return forms.is_all_crlf(new) and (kept == "dos" or not content.text:find("\r\n", 1, true)) and "dos" or "unix"
 end
 
 ---@param content pivi.Content

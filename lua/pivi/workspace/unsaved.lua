@@ -1,16 +1,11 @@
 -- The unsaved texts, for the companion's tools that would otherwise see only the disk.
 local buffers = require("pivi.workspace.buffers")
+local paths = require("pivi.paths")
 
 local M = {}
 
 -- Escaped as JSON, they must fit one message of the bridge.
 local MAX_TOTAL_BYTES = 8 * buffers.MAX_BYTES
-
----@param path string absolute; it need not exist
----@return string # with no link in it
-local function real(path)
-  return vim.uv.fs_realpath(path) or vim.fs.joinpath(real(vim.fs.dirname(path)), vim.fs.basename(path))
-end
 
 ---@param args {path: string}
 ---@return boolean # whether that file has unsaved text, as one does that is not on the disk yet
@@ -24,13 +19,13 @@ end
 ---@return table # as the companion's `Unsaved`
 function M.texts(args, caller)
   local lone, by_path = buffers.find(args.path), {}
-  local root = lone and args.path or real(args.path)
+  local root = lone and args.path or paths.real(args.path)
   if lone then
     by_path[root] = lone
   else
     for _, buf in ipairs(buffers.all()) do
       local name = vim.api.nvim_buf_get_name(buf)
-      local path = vim.bo[buf].modified and vim.startswith(name, "/") and real(name)
+      local path = vim.bo[buf].modified and vim.startswith(name, "/") and paths.real(name)
       if path and vim.startswith(path, vim.fs.joinpath(root, "")) then
         by_path[path] = buffers.find(path) or buf
       end

@@ -27,16 +27,6 @@ function M.overwrite(path, bytes)
   return fd and fill(fd, bytes) or code
 end
 
----@param path string
----@return string[] # it and the folders above it, as far as they do not exist
-local function missing_from(path)
-  local missing = {}
-  while not vim.uv.fs_lstat(path) and path ~= vim.fs.dirname(path) do
-    missing[#missing + 1], path = path, vim.fs.dirname(path)
-  end
-  return missing
-end
-
 ---A write begins by emptying its file, so the bytes are first tried beside it, in a file with no name.
 ---@param path string
 ---@param bytes string
@@ -57,9 +47,9 @@ end
 ---@param path string about to be written
 ---@return fun(): boolean # makes it as it is now, and tells whether it could
 function M.remember(path)
-  local old, missing, existed = paths.read(path, buffers.MAX_BYTES), missing_from(path), vim.uv.fs_stat(path)
+  local old, missing = paths.read(path, buffers.MAX_BYTES), paths.missing(path)
   return function()
-    if existed then
+    if not missing[1] then
       return old ~= nil and (paths.read(path, #old) == old or not M.overwrite(path, old))
     end
     vim.uv.fs_unlink(vim.uv.fs_realpath(path) or "")
