@@ -260,6 +260,27 @@ Feature: A draft is never lost
       | is from a newer pivi | vim.fn.readblob(path):gsub('"format":1', '"format":2')  |
       | is damaged           | vim.fn.readblob(path):sub(1, -2)                        |
 
+  Scenario: The store drops old texts of a project that is gone, and all but the last 200 prompts
+    Given the model replies "Heard you."
+    When I run Lua:
+      """
+      local shelf, cwd = require("pivi.drafts.shelf"), vim.fn.getcwd()
+      local function store(folder, text, days)
+        local path, time = shelf.path("prompt", folder, text), os.time() - days * 24 * 60 * 60
+        shelf.write(path, { folder = folder, text = text })
+        vim.uv.fs_utime(path, time, time)
+        return path
+      end
+      old, recent, oldest = store(cwd .. "/gone", "old", 91), store(cwd .. "/gone", "recent", 89), store(cwd, "0", 300)
+      for number = 1, 199 do
+        store(cwd, tostring(number), 200)
+      end
+      """
+    And I run ":Pi ask One more"
+    And Pi is idle
+    Then the Lua expression "not vim.uv.fs_stat(old) and not vim.uv.fs_stat(oldest) and vim.uv.fs_stat(recent) ~= nil" is true
+    And the Lua expression "#shelved('prompt') == 201" is true
+
   Scenario: A state folder that takes nothing is reported, and the work goes on
     Given a file "~/.local/state/nvim/pivi" containing:
       """

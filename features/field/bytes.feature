@@ -9,6 +9,15 @@ Feature: A file has the bytes that the model asked for
         assert(io.open(name, "wb")):write(content)
         collectgarbage()
       end
+      function limit(resource, most)
+        local ffi = require("ffi")
+        ffi.cdef("int setrlimit(int resource, const uint64_t limits[2]);")
+        assert(ffi.C.setrlimit(resource, ffi.new("uint64_t[2]", most, most)) == 0)
+      end
+      function limit_files_to(bytes)
+        vim.uv.new_signal():start("sigxfsz", function() end)
+        limit(1, bytes)
+      end
       function holds(name, content)
         return vim.fn.readblob(name) == content
       end
@@ -190,15 +199,8 @@ Feature: A file has the bytes that the model asked for
     And I run ":set nowritebackup noswapfile | edit a.txt"
     And I run ":Pi start"
     And Pi is idle
-    And I run Lua:
-      """
-      local ffi = require("ffi")
-      ffi.cdef("int setrlimit(int resource, const uint64_t limits[2]);")
-      vim.uv.new_signal():start("sigxfsz", function() end)
-      -- From here on no file of this editor's grows past 4,000 bytes.
-      assert(ffi.C.setrlimit(1, ffi.new("uint64_t[2]", 4000, 4000)) == 0)
-      vim.cmd("autocmd BufWritePre *.txt if getline(1) == 'grow' | call append(1, repeat('x', 5000)) | endif")
-      """
+    And I run ":lua limit_files_to(4000)"
+    And I run ":autocmd BufWritePre *.txt if getline(1) == 'grow' | call append(1, repeat('x', 5000)) | endif"
     And I run ":Pi ask Go"
     Then the tool "write" returned "could not be saved"
     And the tool "write" returned "Nothing was changed"
@@ -209,6 +211,20 @@ Feature: A file has the bytes that the model asked for
       | what       | path      | content |
       | a file     | a.txt     | grow    |
       | a new file | new/b.txt | grow    |
+
+  Scenario: A file that could not be written back is not even begun
+    Given the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "one", "newText": "1"}]}
+      """
+    And the model replies "Done."
+    When I run ":lua put('a.txt', 'one' .. ('x'):rep(5000))"
+    And I run ":set nowritebackup noswapfile | Pi start"
+    And Pi is idle
+    And I run ":lua limit_files_to(4000)"
+    And I run ":Pi ask Go"
+    Then the tool "edit" returned "there is no room on the disk (EFBIG). Nothing was changed."
+    And the Lua expression "holds('a.txt', 'one' .. ('x'):rep(5000))" is true
 
   Scenario: Another editor's swap file raises no prompt, and an unseen buffer holds none
     Given the model calls "edit" with:
@@ -270,12 +286,7 @@ Feature: A file has the bytes that the model asked for
     And the model replies "Done."
     When I run ":let g:pivi_arguments = ['--extension', 'many.ts'] | set swapfile updatecount=200 | Pi start"
     And Pi is idle
-    And I run Lua:
-      """
-      local ffi = require("ffi")
-      ffi.cdef("int setrlimit(int resource, const uint64_t limits[2]);")
-      assert(ffi.C.setrlimit(ffi.os == "OSX" and 8 or 7, ffi.new("uint64_t[2]", 80, 80)) == 0)
-      """
+    And I run ":lua limit(jit.os == 'OSX' and 8 or 7, 80)"
     And I run ":Pi ask Go"
     Then the screen shows "Done."
     And the Lua expression "#vim.fn.readdir('f') == 90" is true

@@ -366,3 +366,16 @@ Feature: Edits in hard cases
     And the model is released
     Then the tool "write" returned "was changed by the user at line 2"
     And the file "a.txt" contains "two mine"
+
+  Scenario: Under virtualedit, an inline edit replaces all of a block that reaches past its last line's end
+    Given the model replies:
+      """
+      ```
+      sum = 0
+      m = 2
+      ```
+      """
+    When I run ":set virtualedit=block | call setline(1, ['let total = price * count', 'let n = 1'])"
+    And I press "0w<C-v>j20l"
+    And I run ":Pi edit Rename"
+    Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), ';') == 'let sum = 0;let m = 2'" is true
