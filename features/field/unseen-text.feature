@@ -157,6 +157,21 @@ Feature: A write removes no text that the model has not seen
       | an edit                    | Go         | edit         | b.txt    |
       | a read through a hard link | Go         | nvim_buffers | hard.txt |
 
+  Scenario: An attachment in an earlier conversation does not let a write replace unsaved text
+    Given the model replies "Seen."
+    And the model calls "write" with:
+      """
+      {"path": "b.txt", "content": "blind\n"}
+      """
+    And the model replies "Done."
+    When I run ":edit b.txt | call setline(1, 'mine')"
+    And I run ":Pi ask See @b.txt"
+    And Pi is idle
+    And I run ":Pi new"
+    And I run ":Pi ask Write"
+    Then the tool "write" returned "b.txt has unsaved changes that you have not read"
+    And the buffer "b.txt" contains "mine"
+
   Scenario: In a buffer of 2 MB, a line that the user has changed meanwhile is not overwritten
     Given the model holds its next reply
     And the model calls "edit" with:

@@ -85,7 +85,7 @@ function M.text(target, mention)
     name = target.name,
     about = options and options.modified and about .. ", unsaved" or about,
     text = body,
-    shows = { path = target.path, digest = mentioned.digest(content), whole = not first },
+    shows = { path = target.path, digest = mentioned.digest(content) },
     filetype = options and options.filetype or vim.filetype.match({ filename = target.path }),
   }
 end

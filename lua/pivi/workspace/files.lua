@@ -201,15 +201,15 @@ local function unseen_text(file, args, session)
     return nil
   end
   local is_current = known and known.digest == shown.digest(file.content)
-  local attached = mentioned.state(session, args.path, file.content.text)
-  if known and is_current and known.whole or attached == "whole" then
+  if known and is_current and known.whole then
     return nil
   elseif modified then
     return "has unsaved changes that you have not read"
   elseif baseline.has_users_save(session, file.buf) then
     return "has saved changes that you have not read"
   end
-  return (known and not is_current or attached == "changed") and "has changes that you have not read" or nil
+  local has_changed = known and not is_current or mentioned.has_changed(session, args.path, file.content.text)
+  return has_changed and "has changes that you have not read" or nil
 end
 
 ---@param args pivi.NewText

@@ -1,19 +1,15 @@
--- The texts that the model was shown as attachments. Like a read, each tells what a later write may replace.
+-- The texts that were sent as attachments, so that a write does not replace a later change.
+-- One never counts as a read: its message may be taken back, or be on another branch.
+local paths = require("pivi.paths")
+
 local M = {}
 
 ---@class pivi.ShownFile
 ---@field path string
 ---@field digest string
----@field whole boolean
 
----@type table<pivi.Session, table<string, pivi.ShownFile>>
-local shown = setmetatable({}, { __mode = "k" })
-
----@param path string
----@return string
-local function real(path)
-  return vim.uv.fs_realpath(path) or path
-end
+---@type table<pivi.Session, table<string, string>> digests by path
+local digests = setmetatable({}, { __mode = "k" })
 
 ---@param content string with no NUL
 ---@return string # the same for any line ends, since an attachment has none of its own
@@ -24,19 +20,19 @@ end
 ---@param session pivi.Session
 ---@param files pivi.ShownFile[]
 function M.add(session, files)
-  shown[session] = shown[session] or {}
+  digests[session] = digests[session] or {}
   for _, file in ipairs(files) do
-    shown[session][real(file.path)] = file
+    digests[session][paths.real(file.path)] = file.digest
   end
 end
 
 ---@param session pivi.Session
 ---@param path string
 ---@param content string its text now
----@return "whole"|"part"|"changed"|nil # nil if it was never attached
-function M.state(session, path, content)
-  local file = (shown[session] or {})[real(path)]
-  return file and (file.digest ~= M.digest(content) and "changed" or file.whole and "whole" or "part")
+---@return boolean # whether it was attached with another text
+function M.has_changed(session, path, content)
+  local digest = (digests[session] or {})[paths.real(path)]
+  return digest ~= nil and digest ~= M.digest(content)
 end
 
 ---The model knows what its own change has made of a text that it knew.
@@ -45,9 +41,9 @@ end
 ---@param before string
 ---@param after string
 function M.follow(session, path, before, after)
-  local file = (shown[session] or {})[real(path)]
-  if file and file.digest == M.digest(before) then
-    file.digest = M.digest(after)
+  local own, real = digests[session] or {}, paths.real(path)
+  if own[real] and own[real] == M.digest(before) then
+    own[real] = M.digest(after)
   end
 end
 
