@@ -116,8 +116,8 @@ func TestNoFieldCanSteerATerminal(t *testing.T) {
 	const x = "\x1b]0;title\a\r\u009b2J\x9b"
 	result := Result{
 		Goals:      []Goal{{Title: x, Boundary: x}},
-		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Kept: x, KeepError: x, Evidence: Evidence{x, x, x, x}}},
-		Violations: []Violation{{x, x, x, x, 1}},
+		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Kept: x, KeepError: x, Evidence: Evidence{Step: x, StepLocation: x, Screen: x, PiStderr: x}}},
+		Violations: []Violation{{Guard: x, Scenario: x, Location: x, Detail: x, Round: 1}},
 	}
 	result.Conclude()
 	text := result.Terminal() + result.Markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)

@@ -80,6 +80,13 @@ type Evidence struct {
 	StepLocation string `json:"step_location,omitempty"`
 	Screen       string `json:"screen,omitempty"`
 	PiStderr     string `json:"pi_stderr,omitempty"`
+	Clues        []Clue `json:"clues,omitempty"`
+}
+
+// Clue is something that may have caused a failure, such as a tool that still runs or a dialog that is open.
+type Clue struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
 }
 
 // Violation is a guard that did not hold in the scenario at Location.
@@ -89,6 +96,8 @@ type Violation struct {
 	Location string `json:"location"`
 	Detail   string `json:"detail"`
 	Round    int    `json:"round,omitempty"`
+	// Step is the step during which it happened, from 1. It is 0 for the take-down, and where that is not known.
+	Step int `json:"step,omitempty"`
 }
 
 // attempt identifies one playing of a scenario.
