@@ -11,7 +11,7 @@ type cleanup struct{}
 
 func (cleanup) Kind() string { return "cleanup" }
 
-func (cleanup) Check(remains *harness.Remains) []string { return remains.Cleanup }
+func (cleanup) Check(remains *harness.Remains) []Violation { return ofDetails("", remains.Cleanup) }
 
 func (cleanup) Inject(ctx context.Context, world *harness.World) error {
 	return cause(ctx, world, "cleanup")

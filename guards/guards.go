@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"pivi/harness"
 )
@@ -13,8 +14,8 @@ import (
 type Guard interface {
 	// Kind is the guard's name.
 	Kind() string
-	// Check returns the evidence of each violation.
-	Check(remains *harness.Remains) []string
+	// Check need not fill in a violation's Guard.
+	Check(remains *harness.Remains) []Violation
 	// Inject causes one real fault of this kind, and tells no guard of it.
 	Inject(ctx context.Context, world *harness.World) error
 }
@@ -23,9 +24,25 @@ type Guard interface {
 type Violation struct {
 	Guard  string
 	Detail string
+	// At is when it happened, or the zero time.
+	At time.Time
 }
 
-var all = []Guard{settings{}, leak{}, cleanup{}, picker{}, handler{}, script{}}
+func ofDetails(prefix string, details []string) (found []Violation) {
+	for _, detail := range details {
+		found = append(found, Violation{Detail: prefix + detail})
+	}
+	return found
+}
+
+func ofFaults(faults []harness.Fault) (found []Violation) {
+	for _, fault := range faults {
+		found = append(found, Violation{Detail: fault.String(), At: fault.At})
+	}
+	return found
+}
+
+var all = []Guard{settings{}, leak{}, cleanup{}, exit{}, picker{}, handler{}, tool{}, prompt{}, script{}}
 
 // Kinds names the guards.
 func Kinds() []string {
@@ -50,8 +67,9 @@ func Find(kind string) (Guard, error) {
 func Check(remains *harness.Remains) []Violation {
 	var violations []Violation
 	for _, guard := range all {
-		for _, detail := range guard.Check(remains) {
-			violations = append(violations, Violation{Guard: guard.Kind(), Detail: detail})
+		for _, violation := range guard.Check(remains) {
+			violation.Guard = guard.Kind()
+			violations = append(violations, violation)
 		}
 	}
 	return violations

@@ -11,13 +11,7 @@ type handler struct{}
 
 func (handler) Kind() string { return "handler" }
 
-func (handler) Check(remains *harness.Remains) []string {
-	var details []string
-	for _, fault := range remains.Faults {
-		details = append(details, fault.Source+": "+fault.Text)
-	}
-	return details
-}
+func (handler) Check(remains *harness.Remains) []Violation { return ofFaults(remains.Faults) }
 
 // Inject breaks one of the plugin's own handlers if its hook can, and else a scheduled callback.
 func (handler) Inject(ctx context.Context, world *harness.World) error {

@@ -13,18 +13,14 @@ type script struct{}
 
 func (script) Kind() string { return "script" }
 
-func (script) Check(remains *harness.Remains) []string {
-	var details []string
+func (script) Check(remains *harness.Remains) (found []Violation) {
 	for i, request := range remains.Requests {
 		if request.Reply == nil {
-			details = append(details, fmt.Sprintf(
-				"the model was called with no reply scripted: request %d, whose newest user message is %.200q", i+1, request.Prompt))
+			found = append(found, Violation{At: request.At, Detail: fmt.Sprintf(
+				"the model was called with no reply scripted: request %d, whose newest user message is %.200q", i+1, request.Prompt)})
 		}
 	}
-	for _, unused := range remains.Unused {
-		details = append(details, "scripted but never used: "+unused)
-	}
-	return details
+	return append(found, ofDetails("scripted but never used: ", remains.Unused)...)
 }
 
 func (script) Inject(_ context.Context, world *harness.World) error {

@@ -8,25 +8,69 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 
 	"pivi/harness"
+	pisettings "pivi/internal/settings"
 )
+
+// firstStart is the setting that Pi's terminal writes by itself, when it starts for the first time.
+const firstStart = "lastChangelogVersion"
 
 // settings finds a change to Pi's global settings, the sandbox's or the user's own.
 type settings struct{}
 
 func (settings) Kind() string { return "settings" }
 
-func (settings) Check(remains *harness.Remains) []string {
-	var details []string
+func (settings) Check(remains *harness.Remains) (found []Violation) {
 	for _, file := range remains.Settings {
 		if cause := cmp.Or(file.Before.Unreadable, file.After.Unreadable); cause != "" {
-			details = append(details, "cannot tell whether the settings changed: "+cause)
-		} else if file.Before != file.After {
-			details = append(details, fmt.Sprintf("%s changed: it was %s, and is %s", file.Path, describe(file.Before), describe(file.After)))
+			found = append(found, Violation{Detail: "cannot tell whether the settings changed: " + cause})
+		} else if change := unexpectedChange(file); change != "" {
+			found = append(found, Violation{Detail: file.Path + " changed: " + change, At: file.Modified})
 		}
 	}
-	return details
+	return found
+}
+
+func unexpectedChange(file harness.SettingsFile) string {
+	if file.Before == file.After {
+		return ""
+	}
+	sizes := fmt.Sprintf("it was %s, and is %s", describe(file.Before), describe(file.After))
+	if file.Private {
+		return sizes
+	}
+	before, wasBroken := pisettings.Parse(file.Before.Content)
+	after, isBroken := pisettings.Parse(file.After.Content)
+	if wasBroken != nil || isBroken != nil {
+		return fmt.Sprintf("it is or was no JSON object\n- %q\n+ %q", file.Before.Content, file.After.Content)
+	}
+	changes := pisettings.Diff(before, after)
+	if len(changes) == 0 && len(file.Expected) == 0 {
+		return sizes + ", with the same settings"
+	}
+	var lines []string
+	for _, change := range changes {
+		if change.Name != firstStart && !isExpected(file, after, change.Name) {
+			lines = append(lines, change.String())
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "no step expects this\n" + strings.Join(lines, "\n")
+}
+
+// isExpected reports whether a step has seen the setting, or one that holds it, take the value that it ends with.
+func isExpected(file harness.SettingsFile, after pisettings.Settings, name string) bool {
+	for expected, value := range file.Expected {
+		if strings.HasPrefix(name+".", expected+".") && reflect.DeepEqual(after.Get(expected), value) {
+			return true
+		}
+	}
+	return false
 }
 
 // describe leaves the content out: reports get shared, and the user's settings are private.
@@ -41,10 +85,12 @@ func describe(state harness.FileState) string {
 func (settings) Inject(_ context.Context, world *harness.World) error {
 	path := filepath.Join(world.AgentDir(), "settings.json")
 	content, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		content = []byte("{}")
-	} else if err != nil {
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	return os.WriteFile(path, append(content, '\n'), 0o644)
+	rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(cmp.Or(string(content), "{}")), "{"))
+	if rest != "}" {
+		rest = ", " + rest
+	}
+	return os.WriteFile(path, []byte(`{"injected": true`+rest), 0o644)
 }

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	promptEvent = "prompt"
-
 	hitEnterMode = "r"
 	moreMode     = "rm"
 	confirmMode  = "r?"
@@ -95,23 +93,4 @@ func (e *Editor) mode(ctx context.Context) (now mode, err error) {
 		err = e.world.catchUp(ctx)
 	}
 	return now, e.explain(err)
-}
-
-func (e *Editor) atPrompt(ctx context.Context) bool {
-	now, err := e.mode(ctx)
-	return err == nil && now.isPrompt()
-}
-
-// dismiss clears a hit-enter prompt, or pages to the end of a long message.
-func (e *Editor) dismiss(ctx context.Context) {
-	now, err := e.mode(ctx)
-	if err != nil || !now.isPrompt() {
-		return
-	}
-	e.world.Note(promptEvent, "dismissed a hit-enter prompt")
-	key := "<CR>"
-	if now.Mode == moreMode {
-		key = "G"
-	}
-	_ = e.input(ctx, key) // Whatever waits behind the prompt reports a failure.
 }

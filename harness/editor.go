@@ -29,6 +29,10 @@ type Editor struct {
 
 	lastCall     int64
 	finishedCall atomic.Int64
+	// dismissals counts the harness's keys that are on their way to a prompt.
+	dismissals atomic.Int64
+	// toldToQuit: the last keys spelt a quit. endExpected: a step has caused its end, or asked for it.
+	toldToQuit, endExpected bool
 
 	mu       sync.Mutex
 	farewell *farewell
@@ -48,10 +52,11 @@ func (w *World) Editor(ctx context.Context) (*Editor, error) {
 			init = own
 		}
 	}
-	argv := []string{w.config.Tools.Nvim, "--embed", "-i", "NONE", "--cmd", noProviderSearch, "-u", init}
+	argv := []string{w.config.Tools.Nvim, "--embed", "--cmd", noProviderSearch, "-u", init}
 	if w.config.Terminal {
 		argv = append(argv, "--listen", w.editorSocket())
 	}
+	w.acting()
 	process, err := w.spawn(argv, w.editorLog())
 	if err != nil {
 		return nil, err
@@ -108,6 +113,9 @@ func (e *Editor) subscribe() {
 	e.client.Subscribe("finished", func(args []any) { e.finishedCall.Store(argument[int64](args, 0)) })
 	e.client.Subscribe("picker", e.pickerOpened)
 	e.client.Subscribe("farewell", e.leaving)
+	e.client.Subscribe("key at prompt", e.keyAtPrompt)
+	e.client.Subscribe("spawned", func(args []any) { w.lives.watch(int(argument[int64](args, 0))) })
+	e.client.Subscribe("signalled", func(args []any) { w.lives.signalled(int(argument[int64](args, 0))) })
 }
 
 // argument returns a notification's argument, or the zero value if there is none of that type.
@@ -171,31 +179,3 @@ func (e *Editor) start(ctx context.Context) error {
 
 // Pid is Neovim's process id.
 func (e *Editor) Pid() int { return e.process.Pid }
-
-// Ended reports whether Neovim has quit or died.
-func (e *Editor) Ended() bool { return isClosed(e.client.Done()) || isClosed(e.process.Done()) }
-
-// Kill ends Neovim with SIGKILL, as a step of the scenario. The guards get its last state.
-func (e *Editor) Kill(ctx context.Context) error {
-	if err := e.helper(ctx, nil, "farewell", "send"); err != nil {
-		return err
-	}
-	e.process.Kill()
-	return e.world.Wait(ctx, func(context.Context) error {
-		if !isClosed(e.process.Done()) {
-			return errors.New("the editor is still alive")
-		}
-		return nil
-	})
-}
-
-func (e *Editor) endedError() error {
-	text := "the editor has ended"
-	if isClosed(e.process.Done()) {
-		text += " (" + e.process.Status() + ")"
-	}
-	if log, _ := os.ReadFile(e.world.editorLog()); len(log) > 0 {
-		text += ":\n" + string(log)
-	}
-	return Final(errors.New(text))
-}

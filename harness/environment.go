@@ -30,15 +30,16 @@ func (w *World) environment() map[string]string {
 		"TERM":            "xterm-256color",
 		"TZ":              "UTC",
 
-		agentDirVariable:              w.AgentDir(),
-		"PI_CODING_AGENT_SESSION_DIR": w.SessionDir(),
-		"PI_OFFLINE":                  "1",
-		"NODE_COMPILE_CACHE":          filepath.Join(w.config.Tools.Cache, "node-compile"),
-		model.SocketVariable:          path("model.sock"),
-		markVariable:                  w.Root(),
+		"PIVI_E2E_SESSIONS":  w.SessionDir(),
+		"NODE_OPTIONS":       w.sandbox.preloadOption(),
+		"PI_OFFLINE":         "1",
+		"NODE_COMPILE_CACHE": filepath.Join(w.config.Tools.Cache, "node-compile"),
+		model.SocketVariable: path("model.sock"),
+		markVariable:         w.Root(),
 	}
 	if w.config.UserConfig {
 		env["HOME"], env[agentDirVariable] = userHome(), userAgentDir()
+		env["PI_CODING_AGENT_SESSION_DIR"] = w.SessionDir()
 	}
 	return env
 }

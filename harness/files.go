@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/otiai10/copy"
@@ -34,6 +35,15 @@ func (w *World) WriteFile(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	if path, err = landing(path); err != nil {
+		return err
+	}
+	if !within(w.Root(), path) {
+		return fmt.Errorf("a link leads %q outside the sandbox, to %s", name, path)
+	}
+	if path == w.settings[0].Path {
+		return w.SetSettings(string(content))
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -47,18 +57,6 @@ func (w *World) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	return os.ReadFile(path)
-}
-
-// CopyProject copies a folder's content into the project.
-func (w *World) CopyProject(folder string) error {
-	folder, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return err
-	}
-	if _, err := os.ReadDir(folder); err != nil {
-		return err
-	}
-	return copy.Copy(folder, w.Project(), copy.Options{PermissionControl: copy.AddPermission(0o200)})
 }
 
 // CopyTo copies the sandbox's files to a folder, for a look after the world is gone.
@@ -94,9 +92,11 @@ func (w *World) AddExtension(path string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
+	// It is loaded from where it is, for the sake of its imports. Through a link, a write would reach it.
+	quoted, _ := json.Marshal(path) // A string always encodes.
 	for name := filepath.Base(path); ; name = "_" + name {
-		if err := os.Symlink(path, filepath.Join(dir, name)); !errors.Is(err, fs.ErrExist) {
-			return err
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			return os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "export { default } from %s;\n", quoted), 0o644)
 		}
 	}
 }
@@ -118,19 +118,22 @@ func (w *World) StoreSession(file string) (string, error) {
 		content = fmt.Appendf(nil, `%s"cwd"%s`, before, bytes.Replace(after, header.Cwd, project, 1))
 	}
 	path := filepath.Join(w.SessionDir(), filepath.Base(file))
-	return path, os.WriteFile(path, content, 0o644)
+	return path, errors.Join(os.MkdirAll(w.SessionDir(), 0o700), os.WriteFile(path, content, 0o644))
 }
 
-// SessionFiles lists the files in SessionDir and in Pi's default store.
+// SessionFiles lists the files in Pi's default store, and those elsewhere in which a Pi has kept its session.
 func (w *World) SessionFiles() []string {
 	var files []string
-	for _, dir := range []string{w.SessionDir(), filepath.Join(w.AgentDir(), "sessions")} {
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				files = append(files, path)
-			}
-			return nil
-		})
+	_ = filepath.WalkDir(filepath.Dir(w.SessionDir()), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, path)
+		}
+		return nil
+	})
+	for _, session := range w.witness.sightings("session") {
+		if _, err := os.Stat(session.Name); err == nil && !slices.Contains(files, session.Name) {
+			files = append(files, session.Name)
+		}
 	}
 	return files
 }

@@ -19,10 +19,10 @@ func (e *Editor) Press(ctx context.Context, keys string) error {
 	ctx, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
 	defer cancel()
 	// Keys overtake scheduled callbacks, and asking for the mode lets those run first.
-	if e.atPrompt(ctx) && !slices.Contains([]string{"<cr>", "<enter>", "<esc>", "<space>"}, strings.ToLower(keys)) {
+	if e.atPrompt(ctx) && !answersPrompt(keys) {
 		e.clearPrompts(ctx)
 	}
-	e.world.lastInput = len(e.world.Timeline())
+	e.beforeInput(keys)
 	for keys != "" {
 		piece := firstPiece(keys)
 		if err := e.input(ctx, piece); err != nil {
@@ -35,6 +35,15 @@ func (e *Editor) Press(ctx context.Context, keys string) error {
 		}
 	}
 	return nil
+}
+
+// beforeInput marks an action of the user's. keys is empty for one that has none.
+func (e *Editor) beforeInput(keys string) {
+	e.world.lastInput = len(e.world.Timeline())
+	e.world.acting()
+	if !e.Ended() {
+		e.noteKeys(keys)
+	}
 }
 
 // input is the one way in for keys.
@@ -58,7 +67,7 @@ func (e *Editor) Paste(ctx context.Context, text string) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
 	defer cancel()
 	e.clearPrompts(ctx)
-	e.world.lastInput = len(e.world.Timeline())
+	e.beforeInput("")
 	if tty := e.world.terminal.Load(); tty != nil {
 		err = e.explain(tty.Paste(ctx, text))
 	} else {
@@ -76,7 +85,7 @@ func (e *Editor) Perform(ctx context.Context, chunk string) error {
 	bounded, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
 	defer cancel()
 	e.clearPrompts(bounded)
-	e.world.lastInput = len(e.world.Timeline())
+	e.beforeInput("")
 	return e.Lua(ctx, chunk, nil)
 }
 
@@ -127,10 +136,4 @@ func (e *Editor) Run(ctx context.Context, command string) error {
 		opening = ":"
 	}
 	return e.Press(ctx, `<C-\><C-N>`+opening+literal.Replace(command)+"<CR>")
-}
-
-func (e *Editor) clearPrompts(ctx context.Context) {
-	for e.atPrompt(ctx) {
-		e.dismiss(ctx)
-	}
 }

@@ -3,8 +3,6 @@ package harness
 import (
 	"errors"
 	"fmt"
-	"os"
-	"strings"
 )
 
 // AddLanguageServer puts lua-language-server on the sandbox's PATH. By itself it would write beside its binary.
@@ -12,7 +10,6 @@ func (w *World) AddLanguageServer() error {
 	if w.config.LanguageServer == "" {
 		return errors.New("this world was given no language server")
 	}
-	script := fmt.Sprintf("#!/bin/sh\nexec '%s' --logpath='%s' --metapath='%s' \"$@\"\n",
-		strings.ReplaceAll(w.config.LanguageServer, "'", `'\''`), w.sandbox.path("tmp", "lua-log"), w.sandbox.path("tmp", "lua-meta"))
-	return os.WriteFile(w.sandbox.path("bin", "lua-language-server"), []byte(script), 0o700)
+	return w.sandbox.addCommand("lua-language-server", fmt.Sprintf(`exec %s --logpath=%s --metapath=%s "$@"`,
+		shellQuoted(w.config.LanguageServer), shellQuoted(w.sandbox.path("tmp", "lua-log")), shellQuoted(w.sandbox.path("tmp", "lua-meta"))))
 }

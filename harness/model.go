@@ -42,6 +42,7 @@ func (w *World) Release(ctx context.Context) error {
 	if err := w.WaitHeld(ctx); err != nil {
 		return err
 	}
+	w.acting()
 	if !w.script.Release() {
 		return errors.New("the held reply was aborted before it could be released")
 	}

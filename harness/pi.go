@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,16 @@ func (w *World) Pis() []*Pi {
 	return slices.Clone(w.pis)
 }
 
+// rpcPi is nil for a Pi in another mode.
+func (w *World) rpcPi(pid int) *Pi {
+	for _, pi := range w.Pis() {
+		if pi.Pid == pid {
+			return pi
+		}
+	}
+	return nil
+}
+
 func (w *World) acceptShim(conn net.Conn) {
 	unix, _ := conn.(*net.UnixConn)
 	err := shim.Accept(unix, w.launch, w.changes.fire, func(pi *Pi) {
@@ -44,9 +55,10 @@ func (w *World) acceptShim(conn net.Conn) {
 
 func (w *World) launch(call shim.Invocation) shim.Launch {
 	w.mu.Lock()
-	extensions := slices.Concat([]string{w.extension}, w.config.Extensions, w.extensions)
+	extensions := slices.Concat(w.ownExtensions, w.config.Extensions, w.extensions)
 	w.mu.Unlock()
 	w.launchers.arrived(call.Pid)
+	w.lives.began(call.Pid)
 	args, rpc := model.Arguments(call.Args, extensions)
 	if !rpc && isOneShot(call.Args) {
 		w.mu.Lock()
@@ -58,6 +70,10 @@ func (w *World) launch(call shim.Invocation) shim.Launch {
 	for _, entry := range call.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		given[name] = value
+	}
+	given[shimmedVariable] = "1"
+	if preload := w.sandbox.preloadOption(); !strings.Contains(given["NODE_OPTIONS"], preload) {
+		given["NODE_OPTIONS"] = preload + " " + given["NODE_OPTIONS"]
 	}
 	return shim.Launch{Argv: slices.Concat(w.config.Tools.Pi, args), Env: w.environWith(given), Relay: rpc}
 }
@@ -73,6 +89,7 @@ type directPi struct {
 // once Pi has taken the prompt or has opened a dialog for it. During a run the text is a steer.
 func (w *World) Prompt(ctx context.Context, text string) error {
 	if w.direct == nil {
+		w.acting()
 		if err := w.startDirect(); err != nil {
 			return err
 		}
@@ -81,6 +98,7 @@ func (w *World) Prompt(ctx context.Context, text string) error {
 	if err := w.Wait(ctx, func(ctx context.Context) error { return w.rest(ctx, paused) }); err != nil {
 		return err
 	}
+	w.acting()
 	callCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	result := make(chan error, 1)
@@ -110,12 +128,7 @@ func (w *World) Prompt(ctx context.Context, text string) error {
 }
 
 func (d *directPi) child(w *World) *Pi {
-	for _, pi := range w.Pis() {
-		if pi.Pid == d.pid {
-			return pi
-		}
-	}
-	return new(Pi)
+	return cmp.Or(w.rpcPi(d.pid), new(Pi))
 }
 
 // sent reports whether the newest prompt to reach Pi has this text.
@@ -133,6 +146,7 @@ func (w *World) startDirect() error {
 	if err != nil {
 		return err
 	}
+	w.lives.watch(child.Pid)
 	direct := &directPi{pid: child.Pid, done: child.Done()}
 	direct.client = pirpc.New(child.stdout, child.stdin, func(record pirpc.Record) {
 		if record.IsDialog() {
@@ -147,15 +161,8 @@ func (w *World) startDirect() error {
 
 // openDialog shows a dialog of the editor-less Pi as a picker.
 func (w *World) openDialog(dialog pirpc.Record) {
-	picker := Picker{Title: dialog.Title, Items: dialog.Options, Input: true}
-	switch dialog.Method {
-	case "confirm":
-		picker = Picker{Title: strings.TrimSpace(dialog.Title + "\n" + dialog.Text()), Items: []string{"Yes", "No"}}
-	case "select":
-		picker.Input = false
-	}
 	w.pickerOpened(&openPicker{
-		Picker: picker,
+		Picker: pickerOf(dialog),
 		stillOpen: func() bool {
 			return slices.ContainsFunc(w.direct.child(w).Dialogs(), func(open pirpc.Record) bool {
 				return string(open.ID) == string(dialog.ID)

@@ -226,6 +226,7 @@ func (w *World) Cancel(ctx context.Context) error { return w.answer(ctx, answer{
 
 func (w *World) answer(ctx context.Context, wanted answer) error {
 	w.pickers.used = true
+	w.acting()
 	if w.editor != nil {
 		if err := w.editor.helper(ctx, nil, "pickers", "take_over"); err != nil {
 			return err

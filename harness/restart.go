@@ -15,7 +15,9 @@ func (w *World) RestartEditor(ctx context.Context) error {
 		return errors.New("only an editor that has started, and is not in a terminal, can be restarted")
 	}
 	old := w.editor
-	problems := old.quit(ctx, !old.Ended() && old.prepareToLeave(ctx))
+	var remains Remains
+	w.lives.dismissLiving()
+	old.quit(ctx, !old.Ended() && old.prepareToLeave(ctx), &remains)
 	err := w.Wait(ctx, func(context.Context) error {
 		if !isClosed(old.client.Done()) || slices.ContainsFunc(w.Pis(), (*Pi).Alive) {
 			return errors.New("the editor, or a Pi of its, has not ended")
@@ -25,12 +27,12 @@ func (w *World) RestartEditor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var remains Remains
 	w.collectFaults(&remains)
-	for _, fault := range remains.Faults {
-		problems = append(problems, fault.Source+": "+fault.Text)
+	problems := slices.Concat(remains.Cleanup, remains.Pickers)
+	for _, fault := range slices.Concat(remains.Exits, remains.Faults) {
+		problems = append(problems, fault.String())
 	}
-	if problems = append(problems, remains.Pickers...); len(problems) > 0 {
+	if len(problems) > 0 {
 		return fmt.Errorf("before the restart: %s", strings.Join(problems, "; "))
 	}
 	_ = old.client.Close() // Its other end is gone.

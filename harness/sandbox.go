@@ -22,6 +22,7 @@ import (
 const (
 	rootPrefix   = "pivi-e2e-"
 	markVariable = "PIVI_E2E_SANDBOX"
+	agentDir     = "home/.pi/agent"
 	// A socket's path holds about 104 bytes, and plugins put theirs deep under the root.
 	maxBaseLength = 32
 	// Extensions inside sandboxes have a new path each time, so their compiled copies pile up.
@@ -97,19 +98,20 @@ func compiledExtensions(tools toolchain.Tools) string { return filepath.Join(too
 
 func (s *sandbox) furnish(tools toolchain.Tools) error {
 	errs := []error{os.MkdirAll(compiledExtensions(tools), 0o700)}
-	for _, dir := range []string{"project", "home", "agent", "sessions", "tmp", "run", "bin"} {
-		errs = append(errs, os.Mkdir(s.path(dir), 0o700))
+	for _, dir := range []string{"project", agentDir, "tmp", "run", "bin"} {
+		errs = append(errs, os.MkdirAll(s.path(dir), 0o700))
 	}
 	for link, target := range map[string]string{
 		"bin/nvim": tools.Nvim,
-		"bin/node": tools.Node,
-		"bin/rg":   tools.Ripgrep,
+		// So "../agent" leads there from the project, in a step and in a shell alike.
+		"agent":  agentDir,
+		"bin/rg": tools.Ripgrep,
 		// Pi's TypeScript loader keeps what it compiled in $TMPDIR/jiti.
 		"tmp/jiti": compiledExtensions(tools),
 	} {
 		errs = append(errs, os.Symlink(target, s.path(link)))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, s.installNode(tools.Node))...)
 }
 
 func (s *sandbox) remove() error {

@@ -62,15 +62,14 @@ func (w *World) CatchUp(ctx context.Context) error {
 	})
 }
 
-// SettledScreens settles, and returns the screen of each hit-enter prompt that this had to
-// dismiss, and then the settled screen. A text that is absent is absent from them all.
+// SettledScreens settles, and returns RecentScreens. A text that is absent is absent from them all.
 func (w *World) SettledScreens(ctx context.Context) ([]screen.Frame, error) {
-	if _, err := w.Editor(ctx); err != nil {
+	editor, err := w.Editor(ctx)
+	if err != nil {
 		return nil, err
 	}
-	before := len(w.Timeline())
-	err := w.Settle(ctx)
-	return w.screensSince(before), err
+	err = w.Settle(ctx)
+	return w.RecentScreens(), errors.Join(err, editor.Running())
 }
 
 // rest looks at the Pis and the editor in turn, and succeeds if nothing moved meanwhile. The

@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -21,6 +20,9 @@ type Remains struct {
 	Pickers []string
 	// Faults are the errors that no step expected.
 	Faults []Fault
+	// Tools, Exits and Prompts are the failed calls, the ends of the editor or a Pi, and the
+	// forbidden hit-enter prompts that no step expected.
+	Tools, Exits, Prompts []Fault
 	// Requests and Unused are what became of the script.
 	Requests []Request
 	Unused   []string
@@ -50,23 +52,24 @@ func (w *World) Close(ctx context.Context, ending Ending) *Remains {
 	// The scenario's last screen is the one to report, not what the take-down does to it.
 	w.screenFrozen.Store(true)
 	w.script.Freeze()
-	remains.Requests, remains.Unused = w.script.Requests(), w.script.Unused()
+	remains.Requests, remains.Unused, remains.Tools = w.script.Requests(), w.script.Unused(), w.toolFaults()
 
 	talking := w.editor != nil && w.editor.prepareToLeave(ctx)
+	w.ending, remains.Prompts = time.Now(), w.ForbiddenPrompts()
+	w.lives.dismissLiving()
 	w.stopPis(ctx)
 	if talking {
 		talking = w.editor.helper(ctx, nil, "farewell", "send") == nil
 	}
 	if w.editor != nil {
-		remains.Cleanup = w.editor.quit(ctx, talking)
+		w.editor.quit(ctx, talking, remains)
 	}
 	remains.Leaks = w.endLeaks(ctx)
 	w.disconnect()
+	w.witness.close()
+	remains.Exits = append(remains.Exits, w.piFaults()...)
 	w.collectFaults(remains)
-	for _, file := range w.settings {
-		file.After = readState(file.Path)
-		remains.Settings = append(remains.Settings, file)
-	}
+	remains.Settings = w.settingsAtTheEnd()
 	if ending.BeforeRemove != nil {
 		ending.BeforeRemove(remains)
 	}
@@ -91,21 +94,6 @@ func (w *World) finishWork(ctx context.Context) {
 	})
 }
 
-// escape backs out of whatever makes the editor wait for a key.
-func (e *Editor) escape(ctx context.Context) {
-	for {
-		now, err := e.mode(ctx)
-		if err != nil || !now.Blocking {
-			return
-		}
-		if now.isPrompt() {
-			e.dismiss(ctx)
-		} else {
-			_ = e.input(ctx, "<Esc>") // The next look at the mode fails too.
-		}
-	}
-}
-
 // prepareToLeave puts the pickers back, and reports whether the editor still answers.
 func (e *Editor) prepareToLeave(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, e.world.config.Timeout)
@@ -123,28 +111,10 @@ func (w *World) stopPis(ctx context.Context) {
 		pi.Stop()
 	}
 	w.changes.until(ctx, func() bool { return !slices.ContainsFunc(pis, (*Pi).Alive) })
-}
-
-// quit asks the editor to quit, and kills it if it does not.
-func (e *Editor) quit(ctx context.Context, talking bool) (forced []string) {
-	bounded, cancel := context.WithTimeout(ctx, maxQuitTime)
+	// What a plugin has to say of that must be said before errors count again.
+	brief, cancel := context.WithTimeout(ctx, leakGrace)
 	defer cancel()
-	if talking {
-		// A second quit would cut the first one's hooks short. One that takes effect is never answered.
-		_ = e.call(bounded, 0, "nvim_command", nil, "if v:exiting is v:null | qall! | endif")
-	}
-	if talking || e.Ended() {
-		select {
-		case <-e.process.Done():
-			return nil
-		case <-bounded.Done():
-		}
-	}
-	e.process.Kill()
-	if talking {
-		return []string{fmt.Sprintf("the editor had not quit %v after :qall!, and was killed", maxQuitTime)}
-	}
-	return []string{"the editor did not answer, and was killed"}
+	w.changes.until(brief, func() bool { return len(pis) == 0 || w.rest(brief, paused) == nil })
 }
 
 func (w *World) endLeaks(ctx context.Context) (leaks []string) {
@@ -198,21 +168,4 @@ func (w *World) disconnect() {
 	for _, pipe := range w.pipes {
 		_ = pipe.Close()
 	}
-}
-
-func (w *World) collectFaults(remains *Remains) {
-	words := &farewell{}
-	if w.editor != nil {
-		words = w.editor.lastWords()
-	}
-	if words == nil {
-		cause := "the editor ended or hung before it could be asked"
-		remains.Faults = []Fault{{Source: "cannot tell", Text: cause}}
-		words = &farewell{pickers: []string{"cannot tell: " + cause}}
-	}
-	remains.Pickers = slices.Concat(words.pickers, w.pickers.unusedAnswers())
-	for _, failure := range words.failures {
-		remains.Faults = append(remains.Faults, Fault{Source: "the plugin reported a failure", Text: failure})
-	}
-	remains.Faults = append(remains.Faults, w.unexpected(words.errors)...)
 }

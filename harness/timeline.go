@@ -10,7 +10,7 @@ import (
 // Event is a moment of a scenario. The model's requests and Pi's records carry their own times.
 type Event struct {
 	At time.Time
-	// Kind is "editor", "pi", "picker" or "prompt" for the harness's own events.
+	// Kind is "editor", "pi", "picker", DismissedPrompt or AnsweredPrompt for the harness's own events.
 	Kind string
 	Text string
 	// Screen has no rows before the editor has started.
@@ -32,7 +32,7 @@ func (w *World) RecentScreens() []screen.Frame { return w.screensSince(w.lastInp
 func (w *World) screensSince(event int) []screen.Frame {
 	var frames []screen.Frame
 	for _, event := range w.Timeline()[event:] {
-		if event.Kind == promptEvent {
+		if event.Kind == DismissedPrompt {
 			frames = append(frames, event.Screen)
 		}
 	}
@@ -44,6 +44,23 @@ func (w *World) Note(kind, text string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timeline = append(w.timeline, Event{At: time.Now(), Kind: kind, Text: text, Screen: w.Screen()})
+}
+
+// acting marks the moment at which the scenario sets something off, such as by keys or a prompt.
+func (w *World) acting() { w.actions = append(w.actions, time.Now()) }
+
+// Cause returns the time of the scenario's last action up to a moment. It is the zero time if there
+// was none, or if the take-down had begun.
+func (w *World) Cause(at time.Time) (action time.Time) {
+	if !w.ending.IsZero() && at.After(w.ending) {
+		return action
+	}
+	for _, each := range w.actions {
+		if !each.After(at) {
+			action = each
+		}
+	}
+	return action
 }
 
 // Timeline returns the events so far, oldest first.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -59,28 +60,36 @@ type Hooks struct {
 
 // World is everything that one scenario touches.
 type World struct {
-	config       Config
-	sandbox      *sandbox
-	keeper       *keeper.Keeper
-	script       *model.Script
-	extension    string
-	self         string
-	changes      signal
-	listeners    []net.Listener
-	pipes        []*os.File
-	serving      sync.WaitGroup
-	settings     []SettingsFile
-	size         [2]int
-	grid         screen.Grid
-	terminal     atomic.Pointer[terminal.Terminal]
-	screenFrozen atomic.Bool
-	editor       *Editor
-	pickers      pickers
-	launchers    launchers
+	config  Config
+	sandbox *sandbox
+	keeper  *keeper.Keeper
+	script  *model.Script
+	// ownExtensions are the harness's.
+	ownExtensions []string
+	witness       witness
+	lives         lives
+	self          string
+	changes       signal
+	listeners     []net.Listener
+	pipes         []*os.File
+	serving       sync.WaitGroup
+	settings      []SettingsFile
+	size          [2]int
+	grid          screen.Grid
+	terminal      atomic.Pointer[terminal.Terminal]
+	screenFrozen  atomic.Bool
+	editor        *Editor
+	pickers       pickers
+	launchers     launchers
 	// lastInput is the length of the timeline when keys were last sent.
 	lastInput int
-	// expected holds the texts of the errors that steps asked for.
-	expected []string
+	// actions are the times at which the scenario set something off, and ending is when its take-down began.
+	actions []time.Time
+	ending  time.Time
+	// What steps have asked for, and is therefore no fault.
+	expectedErrors, expectedPrompts []string
+	expectedFailures                []ToolResult
+	promptsForbidden                bool
 
 	mu         sync.Mutex
 	env        map[string]string
@@ -99,7 +108,7 @@ func New(config Config) (*World, error) {
 		return nil, fmt.Errorf("create the sandbox: %w", err)
 	}
 	w := &World{config: config, sandbox: box, size: [2]int{80, 24}}
-	w.launchers.until = map[int]time.Time{}
+	w.launchers.until, w.lives.watched = map[int]time.Time{}, map[int]bool{}
 	w.script = model.NewScript(w.changes.fire)
 	if err := w.build(); err != nil {
 		w.stopServing()
@@ -112,10 +121,13 @@ func (w *World) build() (err error) {
 	if w.self, err = realPath(os.Executable()); err != nil {
 		return err
 	}
-	if w.extension, err = model.Install(w.config.Tools.Cache); err != nil {
+	if w.ownExtensions, err = installExtensions(w.config.Tools.Cache); err != nil {
 		return err
 	}
 	if err := w.sandbox.furnish(w.config.Tools); err != nil {
+		return err
+	}
+	if w.witness.file, err = os.Create(w.sandbox.path(witnessFile)); err != nil {
 		return err
 	}
 	w.env = w.environment()
@@ -165,11 +177,14 @@ func (w *World) Root() string { return w.sandbox.root }
 // Project is the folder in which Neovim and Pi start.
 func (w *World) Project() string { return w.sandbox.path("project") }
 
-// AgentDir is the sandbox's agent folder for Pi.
-func (w *World) AgentDir() string { return w.sandbox.path("agent") }
+// AgentDir is Pi's default folder, in the sandbox's home.
+func (w *World) AgentDir() string { return w.sandbox.path(agentDir) }
 
-// SessionDir is the folder in which Pi stores sessions.
-func (w *World) SessionDir() string { return w.sandbox.path("sessions") }
+// SessionDir is the folder in which Pi stores the project's sessions by default. Pi makes it.
+func (w *World) SessionDir() string {
+	name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(w.Project(), "/"))
+	return w.sandbox.path(agentDir, "sessions", "--"+name+"--")
+}
 
 // Hooks returns the hooks that the world was built with.
 func (w *World) Hooks() Hooks { return w.config.Hooks }

@@ -23,7 +23,7 @@ var subjects = []struct {
 	{"The editor", regexp.MustCompile(``)},
 	{"The screen", regexp.MustCompile(`^the screen|highlighted`)},
 	{"Files", regexp.MustCompile(`^(a|the) (file|folder|project)\b`)},
-	{"Pi", regexp.MustCompile(`\bPi\b|\bsession\b`)},
+	{"Pi", regexp.MustCompile(`\bPi\b|\bsession\b|trusted`)},
 	{"The model's script", regexp.MustCompile(`^the model`)},
 	{"What the model was sent", regexp.MustCompile(`^the model was|\brequest\b|^the tool`)},
 	{"Terminal components", regexp.MustCompile(`^I replay|^frame`)},

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"pivi/internal/feature"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables of docs/steps.md")
@@ -55,7 +57,7 @@ func TestTheNearestPhraseIsSuggested(t *testing.T) {
 		`I run Lua`:                       `I run Lua:`,
 		`the file "a" should contain "b"`: `the file "a.txt" contains "apples"`,
 	} {
-		if err := (Phrasebook{}).Check(text, false, false); err == nil || !strings.Contains(err.Error(), "nearest is: "+want+"\n") {
+		if err := (Phrasebook{}).Check(&feature.Scenario{}, feature.Step{Text: text}); err == nil || !strings.Contains(err.Error(), "nearest is: "+want+"\n") {
 			t.Errorf("%s: %v, want %s", text, err, want)
 		}
 	}

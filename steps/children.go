@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -29,12 +28,20 @@ func init() {
 		{
 			`Pi is killed`, `Pi is killed`,
 			"Sends SIGKILL to the newest Pi that is alive.",
+			func(s *Scenario) error { return s.world.KillPi() },
+		},
+		{
+			`Pi ends`, `Pi ends`,
+			"One more Pi has exited or died. The exit guard then lets that end pass.",
 			func(s *Scenario) error {
-				running := s.running()
-				if len(running) == 0 {
-					return errors.New("no Pi is running")
-				}
-				return running[len(running)-1].Kill()
+				return s.world.ExpectPiEnd(s.ctx, "in any way", func(int) bool { return true })
+			},
+		},
+		{
+			`Pi exits with code {int}`, `Pi exits with code 1`,
+			"The same, for a Pi that has exited with this code.",
+			func(s *Scenario, wanted int) error {
+				return s.world.ExpectPiEnd(s.ctx, fmt.Sprintf("with code %d", wanted), func(code int) bool { return code == wanted })
 			},
 		},
 	})

@@ -17,7 +17,7 @@ func init() {
 			goToLine,
 		},
 		{
-			`the cursor is on a line with {string}`, `the cursor is on a line with "apples"`,
+			`the cursor is on a line with {sought}`, `the cursor is on a line with "apples"`,
 			"The cursor's line in the current window holds the text.",
 			func(s *Scenario, text string) error {
 				return s.expectValue("vim.api.nvim_get_current_line()", func(value luaValue) error {

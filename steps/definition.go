@@ -2,6 +2,7 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 //
 // In Pattern, {string} stands for a quoted argument, {int} for a number and (s) or (es) for an optional plural.
 // {code} is a quoted argument in Lua or Vim script, whose own quotes, \n and \t stay as written.
+// {sought}, {words} and {pattern} are a {string} that arguments.go can refuse, and may follow a final colon.
 // A pattern that ends in a colon takes a doc string. Run is a func(*Scenario, ...) error with a string
 // or an int for each argument, and a last string for the doc string.
 type definition struct {
@@ -25,7 +27,7 @@ type definition struct {
 type phrase struct {
 	definition
 	expression *regexp.Regexp
-	// kinds has each argument's placeholder, and {string} for a doc string.
+	// kinds has each argument's placeholder, and then the doc string's.
 	kinds []string
 	// own is set, in place of Run, for a phrase from a file of the user's.
 	own *ownStep
@@ -34,12 +36,16 @@ type phrase struct {
 // phrases are the built-in ones.
 var phrases []*phrase
 
-const digits = `\d{1,9}`
+const (
+	digits = `\d{1,9}`
+	quoted = `"((?:[^"\\]|\\.)*)"`
+)
 
 var (
-	patternArgument = regexp.MustCompile(`\{(string|code|int)\}`)
-	placeholders    = strings.NewReplacer(`\{code\}`, `"(.*)"`,
-		`\{string\}`, `"((?:[^"\\]|\\.)*)"`, `\{int\}`, "("+digits+")", `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
+	patternArgument = regexp.MustCompile(`\{(string|sought|words|pattern|code|int)\}`)
+	placeholders    = strings.NewReplacer(`\{code\}`, `"(.*)"`, `\{string\}`, quoted, `\{sought\}`, quoted, `\{words\}`, quoted,
+		`\{pattern\}`, quoted, `\{int\}`, "("+digits+")", `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
+	docKind = regexp.MustCompile(`:(\{(?:sought|words)\})?$`)
 )
 
 // register adds a subject's phrases. A subject calls it from its init function.
@@ -50,10 +56,12 @@ func register(table []definition) {
 }
 
 func compile(d definition) *phrase {
+	doc := docKind.FindStringSubmatch(d.Pattern)
+	d.Pattern = docKind.ReplaceAllString(d.Pattern, ":")
 	source := placeholders.Replace(regexp.QuoteMeta(d.Pattern))
 	p := &phrase{definition: d, expression: regexp.MustCompile("^" + source + "$"), kinds: patternArgument.FindAllString(d.Pattern, -1)}
-	if d.takesDoc() {
-		p.kinds = append(p.kinds, "{string}")
+	if doc != nil {
+		p.kinds = append(p.kinds, cmp.Or(doc[1], "{string}"))
 	}
 	return p
 }
@@ -74,6 +82,14 @@ func (p *phrase) unescape(i int, written string) string {
 		return codeEscapes.Replace(written)
 	}
 	return escapes.Replace(written)
+}
+
+// arguments gives the text of each argument in a step that matches.
+func (p *phrase) arguments(text string) (texts []string) {
+	for i, written := range p.expression.FindStringSubmatch(text)[1:] {
+		texts = append(texts, p.unescape(i, written))
+	}
+	return texts
 }
 
 // perform runs the step, given the text of each argument and then the doc string.

@@ -42,12 +42,12 @@ func init() {
 			input((*harness.Editor).Paste),
 		},
 		{
-			`the editor reports the error {string}`, `the editor reports the error "E492"`,
+			`the editor reports the error {words}`, `the editor reports the error "E492"`,
 			"Neovim has shown an error with the text. The handler guard then lets that error pass.",
 			func(s *Scenario, text string) error { return s.world.ExpectError(s.ctx, text) },
 		},
 		{
-			`the buffer {string} contains {string}`, `the buffer "a.txt" contains "apples"`,
+			`the buffer {string} contains {sought}`, `the buffer "a.txt" contains "apples"`,
 			"The loaded buffer with that path or name holds the text, saved or not.",
 			bufferContains,
 		},
@@ -80,7 +80,12 @@ func press(editor *harness.Editor, ctx context.Context, keys string) error { //n
 // inEditor starts the editor if need be, and waits until check passes.
 func (s *Scenario) inEditor(check func(context.Context, *harness.Editor) error) error {
 	return s.withEditor(func(editor *harness.Editor) error {
-		return s.eventually(func(ctx context.Context) error { return check(ctx, editor) })
+		return s.eventually(func(ctx context.Context) error {
+			if err := editor.Running(); err != nil {
+				return err
+			}
+			return check(ctx, editor)
+		})
 	})
 }
 

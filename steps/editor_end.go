@@ -12,6 +12,13 @@ func init() {
 			},
 		},
 		{
+			`the editor exits with code {int}`, `the editor exits with code 3`,
+			"Neovim has exited with this code. The exit guard then lets that pass.",
+			func(s *Scenario, code int) error {
+				return s.withEditor(func(editor *harness.Editor) error { return editor.ExpectExit(s.ctx, code) })
+			},
+		},
+		{
 			`the editor is restarted`, `the editor is restarted`,
 			"Quits Neovim with :qall!, waits for its Pis to end, and starts another in the same sandbox.",
 			func(s *Scenario) error { return s.world.RestartEditor(s.ctx) },

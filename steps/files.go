@@ -27,7 +27,7 @@ func init() {
 			func(s *Scenario, folder string) error { return s.withFixture(folder, s.world.CopyProject) },
 		},
 		{
-			`the file {string} contains {string}`, `the file "a.txt" contains "apples"`,
+			`the file {sought} contains {sought}`, `the file "a.txt" contains "apples"`,
 			"The file on disk holds the text.",
 			func(s *Scenario, path, text string) error {
 				return s.expectFile(path, func(subject, seen string) error { return expectContains(subject, seen, text) })
@@ -46,7 +46,14 @@ func init() {
 			},
 		},
 		{
-			`the file {string} does not exist`, `the file "a.txt" does not exist`,
+			`the file {sought} exists`, `the file "a.txt" exists`,
+			"A file has that path, whatever it holds.",
+			func(s *Scenario, path string) error {
+				return s.expectFile(path, func(_, _ string) error { return nil })
+			},
+		},
+		{
+			`the file {sought} does not exist`, `the file "a.txt" does not exist`,
 			"Nothing has that path.",
 			fileIsAbsent,
 		},

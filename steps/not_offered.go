@@ -7,7 +7,7 @@ import (
 
 func init() {
 	register([]definition{{
-		`the model was not offered the tool {string}`, `the model was not offered the tool "write"`,
+		`the model was not offered the tool {words}`, `the model was not offered the tool "write"`,
 		"The model was called, and no request lists the tool.",
 		func(s *Scenario, tool string) error {
 			if _, err := s.awaitRequests(1); err != nil {

@@ -122,7 +122,7 @@ func (b *Phrasebook) add(step *ownStep) error {
 		return errors.New("a pattern is a step's words, without a keyword such as Given")
 	}
 	for _, argument := range strayArgument.FindAllString(pattern, -1) {
-		if !patternArgument.MatchString(argument) || argument[0] == '"' {
+		if !strings.Contains("{string} {code} {int}", argument) {
 			return fmt.Errorf("%s is not an argument; write {string}, {code} or {int}, with no quotes around it", argument)
 		}
 	}

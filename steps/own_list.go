@@ -100,19 +100,20 @@ func findCycle(p *phrase, path []*phrase, cleared map[*phrase]bool) error {
 	return nil
 }
 
-func (o *ownStep) playList(s *Scenario, given []string) error {
-	fill := func(text string) string {
-		return reference.ReplaceAllStringFunc(text, func(name string) string { return given[referenceIndex(name)] })
+// filled gives the step's arguments, with those of its list put in.
+func (l listed) filled(given []string) (texts []string) {
+	for _, argument := range l.arguments {
+		texts = append(texts, reference.ReplaceAllStringFunc(argument, func(name string) string { return given[referenceIndex(name)] }))
 	}
+	return texts
+}
+
+func (o *ownStep) playList(s *Scenario, given []string) error {
 	for _, step := range o.Steps {
 		if s.ctx.Err() != nil {
 			return context.Cause(s.ctx)
 		}
-		var texts []string
-		for _, argument := range step.arguments {
-			texts = append(texts, fill(argument))
-		}
-		if err := step.phrase.perform(s, texts); err != nil {
+		if err := step.phrase.perform(s, step.filled(given)); err != nil {
 			return fmt.Errorf("%s: %s\n%w", o.location(), step.Text, err)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/cucumber/godog"
+
+	"pivi/internal/feature"
 )
 
 // Phrasebook is the phrases of one run. Its zero value has the built-in ones, and Load adds the user's own.
@@ -26,19 +28,21 @@ func (b Phrasebook) matching(text string) []*phrase {
 func (b Phrasebook) IsPhrase(text string) bool { return len(b.matching(text)) > 0 }
 
 // Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
-func (b Phrasebook) Check(text string, hasDoc, hasTable bool) error {
-	p, err := b.only(b.matching(text), text)
+func (b Phrasebook) Check(scenario *feature.Scenario, step feature.Step) error {
+	p, err := b.only(b.matching(step.Text), step.Text)
 	switch {
 	case err != nil:
 		return err
-	case hasTable:
+	case step.HasTable:
 		return errors.New("this step takes no table; remove it")
-	case p.takesDoc() && !hasDoc:
+	case p.takesDoc() && !step.HasDoc:
 		return errors.New(`this step needs a doc string: put its text below it, between two lines of """`)
-	case hasDoc && !p.takesDoc():
+	case step.HasDoc && !p.takesDoc():
 		return errors.New("this step takes no doc string; only a phrase that ends in a colon does")
+	case step.HasDoc:
+		return p.refuse(append(p.arguments(step.Text), step.Doc), scenario.Unfilled)
 	}
-	return nil
+	return p.refuse(p.arguments(step.Text), scenario.Unfilled)
 }
 
 // only wants exactly one phrase to have been found for the text.

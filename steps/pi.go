@@ -1,26 +1,11 @@
 package steps
 
-import (
-	"encoding/json"
-	"fmt"
-)
-
 func init() {
 	register([]definition{
 		{
 			`Pi has the extension {string}`, `Pi has the extension "fixtures/ask.ts"`,
 			"Every Pi that starts from now on loads the extension.",
 			func(s *Scenario, file string) error { return s.withFixture(file, s.world.AddExtension) },
-		},
-		{
-			`Pi has the settings:`, `Pi has the settings:`,
-			"Writes the sandbox's global settings.json. The settings guard takes that as its starting state.",
-			func(s *Scenario, settings string) error {
-				if err := json.Unmarshal([]byte(settings), new(map[string]any)); err != nil {
-					return fmt.Errorf("the settings must be a JSON object: %w", err)
-				}
-				return s.world.SetSettings(settings + "\n")
-			},
 		},
 		{
 			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,

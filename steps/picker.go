@@ -1,6 +1,9 @@
 package steps
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func init() {
 	register([]definition{
@@ -20,14 +23,17 @@ func init() {
 			func(s *Scenario, title, text string) error { return s.world.Answer(s.ctx, title, text) },
 		},
 		{
-			`the picker offers {string}`, `the picker offers "two"`,
+			`the picker offers {sought}`, `the picker offers "two"`,
 			"An item of the open picker holds the text.",
 			func(s *Scenario, text string) error {
 				picker, err := s.world.Picker(s.ctx)
 				if err != nil {
 					return err
 				}
-				return expectContains("the picker's items", strings.Join(picker.Items, "\n"), text)
+				if slices.ContainsFunc(picker.Items, func(item string) bool { return strings.Contains(item, text) }) {
+					return nil
+				}
+				return mismatch("an item of the picker to contain "+show(text), show(strings.Join(picker.Items, "\n")))
 			},
 		},
 	})

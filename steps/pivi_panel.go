@@ -32,15 +32,22 @@ func init() {
 			prompt.enter,
 		},
 		{
-			`the transcript contains {string}`, `the transcript contains "Hello."`,
+			`the transcript contains {sought}`, `the transcript contains "Hello."`,
 			"pivi: the buffer of the transcript on screen holds the text, folded or not.",
 			transcript.expect(expectContains),
 		},
 		{
-			`the transcript does not contain {string}`, `the transcript does not contain "secret"`,
+			`the transcript does not contain {sought}`, `the transcript does not contain "secret"`,
 			"pivi: a transcript is on screen, and its buffer does not hold the text.",
 			func(s *Scenario, text string) error {
-				return s.atRest(func() error { return transcript.expect(expectLacks)(s, text) })
+				return s.atRest(func() error {
+					return transcript.with(s, func(_ int, seen string) error {
+						if err := expectLacks(transcript.name, seen, text); err != nil {
+							return harness.Final(err)
+						}
+						return nil
+					})
+				})
 			},
 		},
 		{

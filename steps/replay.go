@@ -19,12 +19,12 @@ func init() {
 			replayModule,
 		},
 		{
-			`frame {int} shows {string}`, `frame 1 shows "Pear"`,
+			`frame {int} shows {words}`, `frame 1 shows "Pear"`,
 			"The frame's plain text holds the text. Frame 0 is the first render, and frame N follows action N.",
 			frameCheck(expectContains),
 		},
 		{
-			`frame {int} does not show {string}`, `frame 1 does not show "Error"`,
+			`frame {int} does not show {sought}`, `frame 1 does not show "Error"`,
 			"The frame's plain text lacks the text.",
 			frameCheck(expectLacks),
 		},

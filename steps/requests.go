@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,17 +14,25 @@ import (
 func init() {
 	register([]definition{
 		{
-			`the model was sent {string}`, `the model was sent "Hi"`,
-			"A request holds the text, in its system prompt or in any message.",
+			`the model was sent {words}`, `the model was sent "Hi"`,
+			"A request holds the text, in its system prompt or in any message. In a call's arguments it may be spelt as JSON or plainly.",
 			func(s *Scenario, text string) error {
 				return s.eventually(func(context.Context) error { return expectContains("a request", s.sent(), text) })
 			},
 		},
 		{
-			`the model was not sent {string}`, `the model was not sent "secret"`,
-			"No request holds the text.",
+			`the model was not sent {sought}`, `the model was not sent "secret"`,
+			"No request holds the text in either spelling, not even in the description of a tool.",
 			func(s *Scenario, text string) error {
-				return s.atRest(func() error { return expectLacks("the requests", s.sent(), text) })
+				return s.atRest(func() error {
+					for i, request := range s.world.Model().Requests() {
+						all := strings.Join(append(request.Spellings(), request.Declarations), "\n")
+						if err := expectLacks(fmt.Sprintf("request %d", i+1), all, text); err != nil {
+							return err
+						}
+					}
+					return nil
+				})
 			},
 		},
 		{
@@ -34,24 +41,19 @@ func init() {
 			calledTimes,
 		},
 		{
-			`the model was offered the tool {string}`, `the model was offered the tool "read"`,
+			`the model was offered the tool {words}`, `the model was offered the tool "read"`,
 			"A request lists the tool.",
 			offeredTool,
 		},
 		{
-			`request {int} matches {string}`, `request 1 matches "line \d+"`,
+			`request {int} matches {pattern}`, `request 1 matches "line \d+"`,
 			"The request's text matches a Go regular expression. Requests count from 1.",
 			func(s *Scenario, number int, pattern string) error { return requestMatches(s, number, pattern, true) },
 		},
 		{
-			`request {int} does not match {string}`, `request 1 does not match "line \d+"`,
+			`request {int} does not match {pattern}`, `request 1 does not match "line \d+"`,
 			"The request was made, and its text does not match.",
 			func(s *Scenario, number int, pattern string) error { return requestMatches(s, number, pattern, false) },
-		},
-		{
-			`the tool {string} returned {string}`, `the tool "read" returned "apples"`,
-			"A result of that tool holds the text.",
-			toolReturned,
 		},
 	})
 }
@@ -60,7 +62,7 @@ func init() {
 func (s *Scenario) sent() string {
 	var texts []string
 	for _, request := range s.world.Model().Requests() {
-		texts = append(texts, request.Text())
+		texts = append(texts, request.Spellings()...)
 	}
 	return strings.Join(texts, "\n")
 }
@@ -115,56 +117,13 @@ func requestMatches(s *Scenario, number int, pattern string, want bool) error {
 	if err != nil {
 		return err
 	}
-	text := request.Text()
+	texts := request.Spellings()
+	at := slices.IndexFunc(texts, expression.MatchString)
 	switch {
-	case expression.MatchString(text) == want:
+	case (at >= 0) == want:
 		return nil
 	case want:
-		return mismatch(fmt.Sprintf("request %d to match %s", number, pattern), show(text))
+		return mismatch(fmt.Sprintf("request %d to match %s", number, pattern), show(request.Text()))
 	}
-	return mismatch(fmt.Sprintf("request %d not to match %s", number, pattern), show(expression.FindString(text)))
-}
-
-// toolReturned goes by Pi's records, since the result of a run's last call may never reach the model, and a request
-// may have a note added to a result. Requests give the results that have no record, as of a Pi in print mode.
-func toolReturned(s *Scenario, tool, text string) error {
-	return s.eventually(func(context.Context) error {
-		results, recorded := s.recordedResults(tool)
-		for _, request := range s.world.Model().Requests() {
-			for _, message := range request.Messages {
-				if message.Role == "toolResult" && message.Tool == tool && !recorded[message.CallID] &&
-					!slices.Contains(results, message.Text) {
-					results = append(results, message.Text)
-				}
-			}
-		}
-		if len(results) == 0 {
-			return mismatch(fmt.Sprintf("a result of the tool %q", tool), "none")
-		}
-		return expectContains(fmt.Sprintf("a result of the tool %q", tool), strings.Join(results, "\n"), text)
-	})
-}
-
-func (s *Scenario) recordedResults(tool string) (results []string, calls map[string]bool) {
-	calls = map[string]bool{}
-	for _, pi := range s.world.Pis() {
-		for _, record := range pi.Records() {
-			var end struct {
-				ToolName, ToolCallID string
-				Result               struct {
-					Content []struct{ Text, MimeType string }
-				}
-			}
-			if record.Type == "tool_execution_end" && json.Unmarshal(record.Line, &end) == nil && end.ToolName == tool {
-				calls[end.ToolCallID] = true
-				for _, part := range end.Result.Content {
-					if part.MimeType != "" {
-						part.Text = "[" + part.MimeType + "]"
-					}
-					results = append(results, part.Text)
-				}
-			}
-		}
-	}
-	return results, calls
+	return mismatch(fmt.Sprintf("request %d not to match %s", number, pattern), show(expression.FindString(texts[at])))
 }

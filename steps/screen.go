@@ -13,30 +13,32 @@ import (
 func init() {
 	register([]definition{
 		{
-			`the screen shows {string}`, `the screen shows "Hello"`,
+			`the screen shows {words}`, `the screen shows "Hello"`,
 			"A row of the screen holds the text.",
 			screenShows,
 		},
 		{
-			`the screen shows:`, `the screen shows:`,
+			`the screen shows:{words}`, `the screen shows:`,
 			"Consecutive rows hold these lines, one each. An empty line stands for any row.",
 			screenShows,
 		},
 		{
-			`the screen does not show {string}`, `the screen does not show "Error"`,
-			"No row holds the text.",
+			`the screen does not show {words}`, `the screen does not show "Error"`,
+			"The text is in no row, nor wrapped over several.",
 			func(s *Scenario, text string) error {
 				frames, err := s.world.SettledScreens(s.ctx)
 				for _, frame := range frames {
 					if row := rowOf(frame, text); err == nil && row >= 0 {
 						return mismatch("the screen not to show "+show(text), fmt.Sprintf("row %d is %s", row+1, show(frame.Lines()[row])))
+					} else if err == nil && frame.Reads(text) {
+						return mismatch("the screen not to show "+show(text), "it is wrapped over several rows")
 					}
 				}
 				return err
 			},
 		},
 		{
-			`{string} is highlighted as {string}`, `"failed" is highlighted as "ErrorMsg"`,
+			`{sought} is highlighted as {words}`, `"failed" is highlighted as "ErrorMsg"`,
 			"Somewhere on the screen, all of the text has that group, or the one that it links to.",
 			highlightedAs,
 		},

@@ -41,7 +41,7 @@ func init() {
 			},
 		},
 		{
-			`the model fails with {string}`, `the model fails with "overloaded"`,
+			`the model fails with {sought}`, `the model fails with "overloaded"`,
 			"Adds a reply that is a provider error.",
 			func(s *Scenario, text string) error { return s.world.Model().Add(harness.Reply{Failure: text}) },
 		},

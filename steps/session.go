@@ -21,7 +21,7 @@ func init() {
 			},
 		},
 		{
-			`the session file contains {string}`, `the session file contains "Hello."`,
+			`the session file contains {words}`, `the session file contains "Hello."`,
 			"A session file holds the text, as written or inside a JSON string.",
 			func(s *Scenario, text string) error {
 				return s.eventually(func(context.Context) error {
@@ -34,7 +34,7 @@ func init() {
 			},
 		},
 		{
-			`the session file does not contain {string}`, `the session file does not contain "secret"`,
+			`the session file does not contain {sought}`, `the session file does not contain "secret"`,
 			"No session file holds the text.",
 			func(s *Scenario, text string) error {
 				return s.atRest(func() error {

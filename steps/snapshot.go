@@ -33,11 +33,15 @@ func matchesSnapshot(s *Scenario, name string) error {
 		return fmt.Errorf("the snapshot name %q leads out of the snapshots folder; use a plain name", name)
 	}
 	path := filepath.Join(s.options.FeatureDir, "snapshots", name+".snap")
-	if _, err := s.world.Editor(s.ctx); err != nil {
+	editor, err := s.world.Editor(s.ctx)
+	if err != nil {
 		return err
 	}
 	if s.options.UpdateSnapshots {
 		return s.atRest(func() error {
+			if err := editor.Running(); err != nil {
+				return err
+			}
 			return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(s.snapshot()), 0o644))
 		})
 	}

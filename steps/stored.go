@@ -25,7 +25,7 @@ func init() {
 			sessionIsUnchanged,
 		},
 		{
-			`Pi was given the argument {string} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
+			`Pi was given the argument {sought} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
 			"Exactly that many of the Pis in RPC mode had the argument, once nothing is in flight.",
 			func(s *Scenario, argument string, count int) error {
 				return s.expectPis("with the argument "+argument, count, func() (seen int) {

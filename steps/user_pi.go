@@ -17,13 +17,13 @@ func init() {
 
 // knownAgentSteps set up or look into the sandbox's agent folder or home, or hold a whole screen to what it was there.
 var knownAgentSteps = []*regexp.Regexp{
-	regexp.MustCompile(`^Pi has the settings:$`),
+	regexp.MustCompile(`^(Pi has the settings:$|Pi's setting |the project is (not )?trusted$)`),
 	regexp.MustCompile(`^the screen matches the snapshot `),
 	regexp.MustCompile(`^(a|the) file "(\.\./agent/|~/\.pi/|~/\.agents/)`),
 }
 
-// agentVariables lead a scenario's own Lua or shell to the agent folder, where it could write.
-var agentVariables = regexp.MustCompile(`PI_CODING_AGENT_DIR|PI_CODING_AGENT_SESSION_DIR\s*=[^=]`)
+// agentVariables, and its path, lead a scenario's own Lua or shell to the agent folder, where it could write.
+var agentVariables = regexp.MustCompile(`(~|HOME\W+)/\.pi/|PI_CODING_AGENT_DIR|PI_CODING_AGENT_SESSION_DIR\s*=[^=]`)
 
 // NeedsKnownAgent reports whether the step makes no sense with the user's own agent folder.
 func NeedsKnownAgent(text, doc string) bool {

@@ -14,7 +14,18 @@ end
 -- The intro names Neovim's version, which would end up in snapshots.
 vim.opt.shortmess:append("I")
 
+-- Neovim makes no backup of a file in the temporary folder, and so would not save the project's as it does a real one's.
+vim.opt.backupskip = { vim.env.TMPDIR .. "/*" }
+
+vim.on_key(function()
+  local mode = vim.api.nvim_get_mode().mode
+  if mode == "r" or mode == "rm" then
+    require("e2e_harness.tell")("key at prompt")
+  end
+end)
 require("e2e_harness.activity").watch()
+require("e2e_harness.moments").watch()
+require("e2e_harness.signals").watch()
 require("e2e_harness.errors").watch()
 require("e2e_harness.pickers").watch()
 require("e2e_harness.farewell").watch(options.failures)

@@ -3,6 +3,8 @@
 -- Only the message history knows for sure which messages were errors, and it tells only a UI that
 -- takes over the message area. That changes the screen, so it waits for the end of the scenario.
 -- Until then errors are known from v:errmsg, from their wording, and from the calls that show them.
+local moments = require("e2e_harness.moments")
+
 local M = {}
 
 local THROWN = { emsg = true, lua_error = true, rpc_error = true }
@@ -13,6 +15,7 @@ local HEADINGS = { "^Error in [^\n]*:$", "^Error detected while processing [^\n]
 local noticed = {}
 ---@type string[]?
 local closed
+local leaving = false
 local history_length = 0
 ---What v:errmsg held before each key, since the next error overwrites it.
 ---@type table<string, true>
@@ -52,11 +55,17 @@ local function join(chunks, field)
   end, chunks))
 end
 
+---@param text string
+local function notice(text)
+  add(noticed, text)
+  moments.note(text)
+end
+
 local function watch_notifier()
   local notify = vim.notify
   rawset(vim, "notify", function(message, level, ...)
     if level == vim.log.levels.ERROR then
-      add(noticed, tostring(message))
+      notice(tostring(message))
     end
     return notify(message, level, ...)
   end)
@@ -67,7 +76,7 @@ function M.watch()
   rawset(vim.api, "nvim_echo", function(chunks, history, opts)
     local id = echo(chunks, history, opts)
     if opts.err then
-      add(noticed, join(chunks, 1))
+      notice(join(chunks, 1))
     end
     return id
   end)
@@ -125,12 +134,20 @@ local function read_history()
   return entries
 end
 
----Every error of the scenario. After the first call only what was thrown is added: a plugin is
+---Counts every kind of error again, for the editor's way out.
+function M.reopen()
+  if closed and not leaving then
+    noticed, leaving = {}, true
+  end
+end
+
+---Every error of the scenario. From the first call until `reopen` only what was thrown is added: a plugin is
 ---right to complain when the take-down stops its Pi.
 ---@return string[]
 function M.all()
   local entries = read_history()
   local errors = closed or {}
+  local counts_all = leaving or not closed
   local heading_kind
   -- An error in Vim script has its file only in the heading.
   local script
@@ -142,13 +159,13 @@ function M.all()
     if heading_kind then
       script = not text:find("%.lua:$") and text:match(" (/[^\n]*):$") or script
     else
-      if THROWN[kind] or (kind == "echoerr" and not closed) then
+      if THROWN[kind] or (kind == "echoerr" and counts_all) then
         add(errors, script and ("%s (in %s)"):format(text, script) or text, true)
       end
       script = nil
     end
   end
-  for _, text in ipairs(closed and {} or noticed) do
+  for _, text in ipairs(counts_all and noticed or {}) do
     add(errors, text)
   end
   closed, history_length = errors, #entries

@@ -1,5 +1,6 @@
 -- Hands the harness what the guards need, before the editor is gone.
 local errors = require("e2e_harness.errors")
+local moments = require("e2e_harness.moments")
 local pickers = require("e2e_harness.pickers")
 local tell = require("e2e_harness.tell")
 
@@ -29,15 +30,21 @@ end
 
 function M.send()
   M.prepare()
-  tell("farewell", errors.all(), failures(), picker_problems)
+  tell("farewell", errors.all(), failures(), picker_problems, moments.all())
 end
 
 ---@param probe string a chunk that returns the plugin's own failures
 function M.watch(probe)
   failures_probe = probe
-  vim.api.nvim_create_autocmd("VimLeave", {
-    group = vim.api.nvim_create_augroup("e2e_harness.farewell", {}),
-    callback = M.send,
+  local group = vim.api.nvim_create_augroup("e2e_harness.farewell", {})
+  vim.api.nvim_create_autocmd("ExitPre", { group = group, callback = errors.reopen })
+  -- Once in case another hook ends the editor, and once more after all others.
+  vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.send })
+  vim.api.nvim_create_autocmd("VimLeavePre", {
+    group = group,
+    callback = function()
+      vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.send })
+    end,
   })
 end
 

@@ -75,12 +75,15 @@ func (f *runFlags) phrasebook(ctx context.Context, findTools func() (toolchain.T
 
 // checkPhrases finds the mistakes that depend on which phrases there are, and that stop a run.
 func checkPhrases(suite *feature.Suite, book steps.Phrasebook) error {
+	var problems []error
+	reported := map[string]bool{}
 	for _, scenario := range suite.Scenarios {
 		for _, step := range scenario.Steps {
-			if err := book.Check(step.Text, step.HasDoc, step.HasTable); errors.Is(err, steps.ErrAmbiguous) {
-				return fmt.Errorf("%s: %w", scenario.File.At(step.Line), err)
+			err, location := book.Check(scenario, step), scenario.File.At(step.Line)
+			if (errors.Is(err, steps.ErrAmbiguous) || errors.Is(err, steps.ErrToothless)) && !reported[location] {
+				problems, reported[location] = append(problems, fmt.Errorf("%s: %w", location, err)), true
 			}
 		}
 	}
-	return suite.CheckProse(book.IsPhrase)
+	return errors.Join(append(problems, suite.CheckProse(book.IsPhrase))...)
 }

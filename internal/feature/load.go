@@ -118,38 +118,23 @@ func (l *loader) name(argument string) (string, error) {
 
 // read parses a file, or every feature file under a folder. It goes on past broken ones.
 func (l *loader) read(root string) ([]*File, error) {
-	var files []*File
-	var problems []error
-	start := root
+	paths, problems := []string{root}, []error{nil}
 	if isFolder(root) {
-		start += string(filepath.Separator) // follows a root that is a link
+		paths, problems[0] = featuresIn(root, map[string]bool{})
 	}
-	err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		ignored := path != start && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
-		if entry.IsDir() && ignored {
-			return fs.SkipDir
-		}
-		if entry.IsDir() || ignored || path != start && !strings.EqualFold(filepath.Ext(path), ".feature") {
-			return nil
-		}
+	var files []*File
+	for _, path := range paths {
 		if file, err := l.parseOnce(path); err != nil {
 			problems = append(problems, err)
 		} else {
 			files = append(files, file)
 		}
-		return nil
-	})
-	return files, errors.Join(append(problems, err)...)
+	}
+	return files, errors.Join(problems...)
 }
 
 func (l *loader) parseOnce(path string) (*File, error) {
-	identity, err := filepath.Abs(path)
-	if err == nil {
-		identity, err = filepath.EvalSymlinks(identity)
-	}
+	identity, err := realPath(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

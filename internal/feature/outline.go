@@ -15,7 +15,10 @@ type outline struct {
 	dialect  *gherkin.Dialect
 	steps    map[string]*messages.Step
 	lines    map[string][]int
-	problems []error
+	unfilled map[string][]string
+	// background has the steps that come before those of the scenario at hand.
+	background []*messages.Step
+	problems   []error
 }
 
 func (o *outline) problem(at *messages.Location, format string, args ...any) {
@@ -35,9 +38,11 @@ func (o *outline) feature(feature *messages.Feature) {
 		o.child(child.Background, child.Scenario, top)
 		if rule := child.Rule; rule != nil {
 			o.description(rule.Location, rule.Description)
+			shared := slices.Clip(o.background)
 			for _, child := range rule.Children {
 				o.child(child.Background, child.Scenario, append(slices.Clone(top), int(rule.Location.Line)))
 			}
+			o.background = shared
 		}
 	}
 }
@@ -45,6 +50,7 @@ func (o *outline) feature(feature *messages.Feature) {
 func (o *outline) child(background *messages.Background, scenario *messages.Scenario, parents []int) {
 	if background != nil {
 		o.block(background.Location, background.Description, background.Steps)
+		o.background = append(o.background, background.Steps...)
 	}
 	if scenario == nil {
 		return
@@ -53,6 +59,7 @@ func (o *outline) child(background *messages.Background, scenario *messages.Scen
 	if len(scenario.Steps) == 0 {
 		o.problem(scenario.Location, "the scenario has no steps; add some, each starting with a keyword such as Given")
 	}
+	o.placeholders(scenario, o.background)
 	lines := append(slices.Clone(parents), int(scenario.Location.Line))
 	for _, step := range scenario.Steps {
 		lines = append(lines, int(step.Location.Line))

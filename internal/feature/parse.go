@@ -37,6 +37,8 @@ type Scenario struct {
 	Tags  []string
 	Goals []int
 	Steps []Step
+	// Unfilled are the words in angle brackets that one step alone has, and its examples have no column for.
+	Unfilled []string
 
 	// lines are those that choose it in PATH:LINE.
 	lines []int
@@ -89,7 +91,7 @@ func parse(path string) (*File, error) {
 		return nil, err
 	}
 	tree := outline{file: file, dialect: gherkin.DialectsBuiltin().GetDialect(document.Feature.Language),
-		steps: map[string]*messages.Step{}, lines: map[string][]int{}}
+		steps: map[string]*messages.Step{}, lines: map[string][]int{}, unfilled: map[string][]string{}}
 	tree.feature(document.Feature)
 	for _, pickle := range gherkin.Pickles(*document, path, newID) {
 		file.Scenarios = append(file.Scenarios, tree.compile(pickle))
@@ -132,7 +134,7 @@ func (f *File) syntaxError(err error) error {
 func (o *outline) compile(pickle *messages.Pickle) *Scenario {
 	scenario := &Scenario{File: o.file, Name: pickle.Name, Line: int(pickle.Location.Line), Tags: []string{}}
 	for _, id := range pickle.AstNodeIds {
-		scenario.lines = append(scenario.lines, o.lines[id]...)
+		scenario.lines, scenario.Unfilled = append(scenario.lines, o.lines[id]...), o.unfilled[id]
 	}
 	tagged := map[string]bool{}
 	for _, tag := range pickle.Tags {

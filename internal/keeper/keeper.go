@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
+	"time"
 
 	"pivi/internal/fdpass"
 	"pivi/internal/procs"
@@ -42,6 +43,7 @@ type Process struct {
 	handle *os.Process
 	done   chan struct{}
 	status syscall.WaitStatus
+	ended  time.Time
 }
 
 // Done is closed once the process has ended, or the keeper has.
@@ -54,6 +56,12 @@ func (p *Process) Status() string {
 	}
 	return fmt.Sprintf("exit code %d", p.status.ExitStatus())
 }
+
+// ExitCode is -1 for a process that a signal ended. It is valid after Done.
+func (p *Process) ExitCode() int { return p.status.ExitStatus() }
+
+// EndedAt is valid after Done.
+func (p *Process) EndedAt() time.Time { return p.ended }
 
 // Kill sends SIGKILL.
 func (p *Process) Kill() { _ = p.handle.Kill() }
@@ -157,7 +165,7 @@ func (k *Keeper) listen(reaped func()) {
 		case news.Ended:
 			if process := running[news.Pid]; process != nil {
 				delete(running, news.Pid)
-				process.status = news.Status
+				process.status, process.ended = news.Status, time.Now()
 				close(process.done)
 			}
 			reaped()

@@ -4,8 +4,10 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -53,6 +55,8 @@ type Message struct {
 	// Role is "user", "assistant" or "toolResult".
 	Role string `json:"role"`
 	Text string `json:"text"`
+	// Plain is Text with the arguments of its calls as they read, not as JSON. It is empty if there are no calls.
+	Plain string `json:"plain"`
 	// Digest stands for all of the content, an image's bytes too.
 	Digest string `json:"digest"`
 	// Tool, CallID and IsError belong to a tool result.
@@ -74,6 +78,8 @@ type Request struct {
 	Messages []Message `json:"messages"`
 	// Prompt is the newest user message, with any note that an extension put after it.
 	Prompt string `json:"prompt"`
+	// Declarations has the names and texts in the declarations of Tools, one to a line.
+	Declarations string `json:"declarations"`
 	// ToolDigests stand for the whole declarations of Tools.
 	ToolDigests []string `json:"toolDigests"`
 	// Session is the id of the session whose agent called. A summary, or an extension's own call, has none.
@@ -93,6 +99,16 @@ func (r Request) Text() string {
 		parts = append(parts, message.Text)
 	}
 	return strings.Join(parts, "\n")
+}
+
+// Spellings returns Text, and if it has calls, also Text with their arguments as they read.
+func (r Request) Spellings() []string {
+	plain := r
+	plain.Messages = slices.Clone(r.Messages)
+	for i, message := range r.Messages {
+		plain.Messages[i].Text = cmp.Or(message.Plain, message.Text)
+	}
+	return slices.Compact([]string{r.Text(), plain.Text()})
 }
 
 // block is a part of a reply as the extension gets it. Text is what streams.

@@ -77,12 +77,23 @@ function dial(signal: AbortSignal | undefined) {
   };
 }
 
-function textOf(message: Message): string {
+/** The names and values in data, one to a line, with nothing escaped. */
+function plainly(value: unknown): string {
+  if (typeof value !== "object" || value === null) return String(value);
+  const parts = Array.isArray(value) ? value : Object.entries(value).flat();
+  return parts.map(plainly).join("\n");
+}
+
+function hasCalls({ content }: Message): boolean {
+  return typeof content !== "string" && content.some((part) => part.type === "toolCall");
+}
+
+function textOf(message: Message, spell: (value: unknown) => string = JSON.stringify): string {
   if (typeof message.content === "string") return message.content;
   const parts = message.content.map((part) => {
     if (part.type === "text") return part.text;
     if (part.type === "thinking") return part.thinking;
-    if (part.type === "toolCall") return `${part.name} ${JSON.stringify(part.arguments)}`;
+    if (part.type === "toolCall") return `${part.name} ${spell(part.arguments)}`;
     return `[${part.mimeType}]`;
   });
   return parts.join("\n");
@@ -107,12 +118,14 @@ function describe(model: string, messages: Message[], upcoming: Upcoming, option
     tools: tools.map((tool) => tool.name),
     toolDigests: tools.map(({ name, description, parameters }) => digest([name, description, parameters])),
     ...place,
-    prompt: newest.map(textOf).join("\n"),
+    declarations: plainly(tools.map(({ name, description, parameters }) => [name, description, parameters])),
+    prompt: newest.map((message) => textOf(message)).join("\n"),
     messages: messages
       .filter((message) => message.role !== "system")
       .map((message) => ({
         role: message.role,
         text: textOf(message),
+        plain: hasCalls(message) ? textOf(message, plainly) : undefined,
         digest: digest(message.content),
         ...(message.role === "toolResult" && {
           tool: message.toolName,

@@ -29,6 +29,10 @@ type Record struct {
 	ExtensionPath string `json:"extensionPath"`
 	Event         string `json:"event"`
 
+	// Of a tool's start and end.
+	ToolCallID string `json:"toolCallId"`
+	ToolName   string `json:"toolName"`
+
 	// Of an extension_ui_request.
 	Method  string   `json:"method"`
 	Title   string   `json:"title"`

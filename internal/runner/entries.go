@@ -148,7 +148,7 @@ func (r *recorder) events(events []harness.Event) []trace.Entry {
 	return trace.Ends(events, maxEvents, func(event harness.Event) trace.Entry {
 		entry := trace.Entry{At: r.since(event.At), Title: event.Kind, Summary: summary(event.Text), Parts: []trace.Part{part("event", event.Text)}}
 		// A hit-enter prompt is gone by the end of its step, so no other screen has its message.
-		if event.Kind == "prompt" {
+		if event.Kind == harness.DismissedPrompt || event.Kind == harness.AnsweredPrompt {
 			entry.Parts = []trace.Part{part("screen", event.Screen.Text())}
 		}
 		return entry

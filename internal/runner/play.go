@@ -15,6 +15,7 @@ import (
 	"pivi/guards"
 	"pivi/harness"
 	"pivi/internal/feature"
+	"pivi/internal/trace"
 	"pivi/report"
 	"pivi/steps"
 )
@@ -22,8 +23,6 @@ import (
 const (
 	// waitsPerScenario is a scenario's deadline, in waits.
 	waitsPerScenario = 12
-	stderrLines      = 15
-	stderrBytes      = 4000
 	// terminalTag marks a scenario that runs through Neovim's own terminal UI.
 	terminalTag = "@drive"
 )
@@ -82,10 +81,18 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 // begin checks the steps and builds the world. It records its own failure, since godog rewords a hook's error.
 func (p *play) begin(ctx context.Context) (err error) {
 	for _, step := range p.source.Steps {
-		if err := p.Phrases.Check(step.Text, step.HasDoc, step.HasTable); err != nil {
+		switch problem := p.Phrases.Check(p.source, step); {
+		case problem == nil:
+		case err == nil:
 			p.blame(step)
-			return p.fail(err)
+			err = problem
+		default:
+			firstLine, _, _ := strings.Cut(problem.Error(), "\n")
+			err = fmt.Errorf("%w\nAlso %s: %s%s\n  %s", err, p.source.File.At(step.Line), step.Keyword, step.Text, firstLine)
 		}
+	}
+	if err != nil {
+		return p.fail(err)
 	}
 	config := p.World
 	config.Terminal = slices.Contains(p.source.Tags, terminalTag)
@@ -130,14 +137,19 @@ func (p *play) end(ctx context.Context, err error) {
 		}
 	}
 	p.recorder.stepsOver(p.world)
+	found := p.world.Clues()
 	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
 	for _, violation := range guards.Check(remains) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{
 			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round,
+			Step: p.recorder.stepAt(p.world.Cause(violation.At)),
 		})
 	}
 	if err == nil && p.World.UserConfig {
 		err = p.checkUserCommands()
+	}
+	if err != nil || len(p.outcome.violations) > 0 {
+		result.Evidence.Clues = clues(found)
 	}
 	if err == nil {
 		result.Status = report.Pass
@@ -165,11 +177,7 @@ func withBrokenExtension(err error, pis []*harness.Pi) error {
 func endOfStderr(pis []*harness.Pi) string {
 	var all strings.Builder
 	for _, pi := range pis {
-		if text := strings.TrimSpace(pi.Stderr()); text != "" {
-			all.WriteString(text + "\n")
-		}
+		all.WriteString(pi.EndOfStderr())
 	}
-	text := all.String()
-	lines := strings.SplitAfter(strings.ToValidUTF8(text[max(0, len(text)-stderrBytes):], ""), "\n")
-	return strings.Join(lines[max(0, len(lines)-stderrLines-1):], "")
+	return trace.Clip(all.String(), maxLongText)
 }

@@ -44,6 +44,20 @@ func (r *recorder) stepsOver(world *harness.World) {
 	r.processes, _ = world.Processes() // The leak guard reports a list that cannot be had.
 }
 
+// stepAt returns the step, from 1, that was under way at a moment, or 0 if none was.
+func (r *recorder) stepAt(at time.Time) int {
+	if at.IsZero() {
+		return 0
+	}
+	if during := slices.IndexFunc(r.passed, func(end moment) bool { return !at.After(end.at) }); during >= 0 {
+		return during + 1
+	}
+	if len(r.passed) < len(r.source.Steps) {
+		return len(r.passed) + 1
+	}
+	return 0
+}
+
 func (r *recorder) since(at time.Time) float64 {
 	return float64(at.Sub(r.started).Round(100*time.Microsecond)) / float64(time.Millisecond)
 }

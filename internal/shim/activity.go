@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,8 +18,9 @@ type activity struct {
 	dialogs    []dialog
 	running    bool
 	compacting bool
-	tools      int
-	deltas     int
+	// tools has the name of each running tool, by its call's id.
+	tools  map[string]string
+	deltas int
 }
 
 type dialog struct {
@@ -44,7 +46,8 @@ func (a *activity) received(record pirpc.Record) {
 	case "agent_start":
 		a.running = true
 	case "agent_settled":
-		a.running, a.tools = false, 0
+		a.running = false
+		clear(a.tools)
 		// Pi drops a dialog without a word when its run is aborted. A command's dialog lives on.
 		if !slices.ContainsFunc(a.commands, isSlashCommand) {
 			a.dialogs = slices.DeleteFunc(a.dialogs, func(open dialog) bool { return open.duringRun })
@@ -52,9 +55,9 @@ func (a *activity) received(record pirpc.Record) {
 	case "compaction_start", "compaction_end":
 		a.compacting = record.Type == "compaction_start"
 	case "tool_execution_start":
-		a.tools++
+		a.tools[record.ToolCallID] = record.ToolName
 	case "tool_execution_end":
-		a.tools--
+		delete(a.tools, record.ToolCallID)
 	case "turn_start":
 		a.deltas = 0
 	case "message_update":
@@ -117,7 +120,7 @@ func (a *activity) busy(rest Rest) (paused bool, err error) {
 		}
 		return false, fmt.Errorf("waits for an answer to the dialog %q", open[0].Title)
 	}
-	paused = rest.Held || (rest.Tool && a.tools > 0)
+	paused = rest.Held || (rest.Tool && len(a.tools) > 0)
 	for _, command := range a.commands {
 		behindPause := command.Type == "compact" || isSlashCommand(command) || (command.Type == "prompt" && a.compacting)
 		if (paused && behindPause) || (rest.Tool && command.Type == "bash") {
@@ -130,8 +133,8 @@ func (a *activity) busy(rest Rest) (paused bool, err error) {
 		return false, errors.New("is still streaming up to the hold")
 	case paused:
 		return true, nil
-	case a.tools > 0:
-		return false, errors.New("is running a tool")
+	case len(a.tools) > 0:
+		return false, fmt.Errorf("is running the tools %q", slices.Sorted(maps.Values(a.tools)))
 	case a.running || a.compacting:
 		return false, errors.New("is in a run")
 	}
@@ -143,6 +146,13 @@ func (c *Child) Dialogs() []pirpc.Record {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.activity.openDialogs()
+}
+
+// Unanswered returns the commands that have no response yet.
+func (c *Child) Unanswered() []pirpc.Record {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.activity.commands)
 }
 
 // Busy returns nil if the Pi is at rest, or else the reason. It never blocks: when it needs Pi's

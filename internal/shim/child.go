@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
 
 	"pivi/internal/pirpc"
+	"pivi/internal/procs"
 )
 
 // A probe is a command of the relay's own, which Pi's caller never sees. Pi writes in order, so
@@ -43,6 +45,7 @@ type Child struct {
 	stderr   []byte
 	activity activity
 	closing  bool
+	stopped  bool
 	probe    probe
 }
 
@@ -57,7 +60,7 @@ func relay(call Invocation, caller, pi []*os.File, changed func()) *Child {
 	handle, _ := os.FindProcess(call.Pid) // It cannot fail on Unix.
 	c := &Child{
 		Pid: call.Pid, Args: call.Args, handle: handle, changed: changed,
-		files: slices.Concat(caller, pi), stdin: pi[0], probe: probe{answered: -1},
+		files: slices.Concat(caller, pi), stdin: pi[0], probe: probe{answered: -1}, activity: activity{tools: map[string]string{}},
 		input: pump{source: caller[0]}, output: pump{source: pi[1]}, errors: pump{source: pi[2]},
 	}
 	c.workers.Go(func() {
@@ -67,7 +70,7 @@ func relay(call Invocation, caller, pi []*os.File, changed func()) *Child {
 	c.workers.Go(func() {
 		c.output.run(true, func(line []byte) error { return c.fromPi(line, caller[1]) }, changed)
 		_ = caller[1].Close()
-		c.Stop()
+		c.closeInput()
 	})
 	c.workers.Go(func() {
 		c.errors.run(false, func(text []byte) error {
@@ -97,8 +100,49 @@ func (c *Child) Stderr() string {
 	return string(c.stderr)
 }
 
+// EndOfStderr returns the last lines of Stderr, each with its line feed.
+func (c *Child) EndOfStderr() string {
+	const maxLines, maxBytes = 15, 4000
+	text := strings.TrimSpace(c.Stderr())
+	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(text[max(0, len(text)-maxBytes):], "")))
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines[max(0, len(lines)-maxLines):], "") + "\n"
+}
+
+// LastHeard is the time of the last record in either direction, or the zero time.
+func (c *Child) LastHeard() (at time.Time) {
+	if records := c.Records(); len(records) > 0 {
+		at = records[len(records)-1].At
+	}
+	return at
+}
+
+// HasAnswered reports whether Pi has got as far as to answer a command.
+func (c *Child) HasAnswered() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.probe.answered >= 0 || slices.ContainsFunc(c.records, func(record Record) bool { return record.Type == "response" })
+}
+
 // Stop closes Pi's input, which asks it to exit.
 func (c *Child) Stop() {
+	alive := procs.Alive(c.Pid)
+	c.mu.Lock()
+	c.stopped = c.stopped || (alive && !c.closing)
+	c.mu.Unlock()
+	c.closeInput()
+}
+
+// WasStopped reports whether Pi was asked to exit before it did.
+func (c *Child) WasStopped() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stopped
+}
+
+func (c *Child) closeInput() {
 	c.mu.Lock()
 	c.closing = true
 	c.mu.Unlock()

@@ -1,0 +1,104 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// quitKeys end in a command that quits.
+var quitKeys = regexp.MustCompile(
+	`(^|<Esc>)Z[ZQ]$|(:|\||<Cmd>) *(conf\w* +)?(w?q(a(ll?)?)?|quit(a(ll?)?)?|x(a(ll?)?|it)?|exit)!? *((?i)<CR>|<Enter>)?$`)
+
+// noteKeys remembers whether the scenario itself has told the editor to quit.
+func (e *Editor) noteKeys(keys string) {
+	e.toldToQuit = quitKeys.MatchString(keys) || (e.toldToQuit && answersPrompt(keys))
+}
+
+// Ended reports whether Neovim has quit or died.
+func (e *Editor) Ended() bool { return isClosed(e.client.Done()) || isClosed(e.process.Done()) }
+
+// Running returns an error that says how Neovim ended, if it has.
+func (e *Editor) Running() error {
+	if e.Ended() {
+		return e.endedError()
+	}
+	return nil
+}
+
+// Kill ends Neovim with SIGKILL, as a step of the scenario. The guards get its last state.
+func (e *Editor) Kill(ctx context.Context) error {
+	if err := e.helper(ctx, nil, "farewell", "send"); err != nil {
+		return err
+	}
+	e.world.lives.dismissLiving()
+	e.endExpected = true
+	e.process.Kill()
+	return e.awaitEnd(ctx)
+}
+
+// ExpectExit waits for Neovim to exit with this code. That end is then no fault.
+func (e *Editor) ExpectExit(ctx context.Context, code int) error {
+	if err := e.awaitEnd(ctx); err != nil {
+		return err
+	}
+	if e.process.ExitCode() != code {
+		return fmt.Errorf("expected the editor to end with exit code %d\nseen: %s", code, e.process.Status())
+	}
+	e.endExpected = true
+	return nil
+}
+
+func (e *Editor) awaitEnd(ctx context.Context) error {
+	return e.world.Wait(ctx, func(context.Context) error {
+		if !isClosed(e.process.Done()) {
+			return errors.New("the editor is still running")
+		}
+		return nil
+	})
+}
+
+func (e *Editor) endedError() error {
+	return Final(errors.New("the editor has ended: " + e.howItEnded()))
+}
+
+func (e *Editor) howItEnded() string {
+	status := "its channel is closed"
+	if isClosed(e.process.Done()) {
+		status = e.process.Status()
+	}
+	log, _ := os.ReadFile(e.world.editorLog()) // It only adds to the status.
+	return strings.TrimSpace(status + "\n" + string(log))
+}
+
+// quit takes the editor down. talking says whether it still answers.
+func (e *Editor) quit(ctx context.Context, talking bool, remains *Remains) {
+	bounded, cancel := context.WithTimeout(ctx, maxQuitTime)
+	defer cancel()
+	if talking {
+		// As keys, since a request would swallow what the hooks throw. A second quit would cut the first one's short.
+		_ = e.client.Notify("nvim_input", `<C-\><C-N><Cmd>if v:exiting is v:null | qall! | endif<CR>`)
+	}
+	early := !talking && e.Ended()
+	gone := (talking || early) && e.world.changes.until(bounded, func() bool {
+		e.dismiss(bounded)
+		return isClosed(e.process.Done())
+	})
+	switch {
+	case !gone && talking:
+		remains.Cleanup = append(remains.Cleanup, fmt.Sprintf("the editor had not quit %v after :qall!, and was killed", maxQuitTime))
+	case !gone:
+		remains.Cleanup = append(remains.Cleanup, "the editor did not answer, and was killed")
+	case e.endExpected || (e.process.ExitCode() == 0 && (e.toldToQuit || !early)):
+	case early:
+		remains.Exits = append(remains.Exits, Fault{Source: "the editor ended", Text: e.howItEnded(), At: e.process.EndedAt()})
+	default:
+		remains.Exits = append(remains.Exits, Fault{Source: "the editor failed to quit cleanly", Text: e.howItEnded()})
+	}
+	if !gone {
+		e.process.Kill()
+	}
+}

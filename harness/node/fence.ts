@@ -1,0 +1,33 @@
+// Keeps the model's write and edit inside the sandbox, whatever path or link they are given.
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+// Linux gives up on a chain of links at this length.
+const MAX_LINKS = 40;
+
+/** Where a write would land, also if the file or a link's target is still to be made. */
+function landing(path: string, links = 0): string {
+  if (existsSync(path)) return realpathSync(path);
+  const folder = landing(dirname(path), links);
+  const place = join(folder, basename(path));
+  const isLink = existsSync(folder) && lstatSync(folder).isDirectory() && lstatSync(place, { throwIfNoEntry: false });
+  return isLink && links < MAX_LINKS ? landing(resolve(folder, readlinkSync(place)), links + 1) : place;
+}
+
+function absolute(written: string, cwd: string): string {
+  const path = written.replace(/^@/, "").replace(/^~(?=\/|$)/, homedir);
+  return path.startsWith("file://") ? fileURLToPath(path) : resolve(cwd, path);
+}
+
+export default function (pi: ExtensionAPI): void {
+  const root = `${process.env.PIVI_E2E_SANDBOX}/`;
+  pi.on("tool_call", ({ toolName, input }, { cwd }) => {
+    const { path } = input as { path?: unknown };
+    if ((toolName !== "write" && toolName !== "edit") || typeof path !== "string") return undefined;
+    const place = landing(absolute(path, cwd));
+    return place.startsWith(root) ? undefined : { block: true, reason: `pivi-e2e: ${place} is outside the sandbox` };
+  });
+}

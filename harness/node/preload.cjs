@@ -1,0 +1,34 @@
+// Every Node in a sandbox runs this first, from the sandbox's bin folder. It sends a Pi that was started by its
+// own path, as a subagent is, through the sandbox's pi command, so that it too has the scripted model alone.
+const { appendFileSync, existsSync, readFileSync, realpathSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { isMainThread } = require("node:worker_threads");
+
+const ENTRY = /^(.*?)\/dist\/(?:bundle\/)?(cli|rpc-entry)\.js$/;
+
+/** @returns {string[] | undefined} The arguments of this process as `pi` takes them, if it is a Pi. */
+function piArguments() {
+  const [, script = "", ...args] = process.argv;
+  const [, folder, entry] = (isMainThread && existsSync(script) && ENTRY.exec(realpathSync(script))) || [];
+  const manifest = `${folder}/package.json`;
+  if (!folder || !existsSync(manifest) || !/"name":\s*"[^"]*\/pi-coding-agent"/.test(readFileSync(manifest, "utf8"))) {
+    return undefined;
+  }
+  return entry === "cli" ? args : ["--mode", "rpc", ...args];
+}
+
+const args = piArguments();
+if (args && !process.env.PIVI_E2E_SHIMMED) {
+  const pi = join(__dirname, "pi");
+  // Every Node that Pi supports has execve.
+  /** @type {NonNullable<typeof process.execve>} */ (process.execve)(pi, [pi, ...args]);
+} else if (args) {
+  delete process.env.PIVI_E2E_SHIMMED;
+  // That command loads this file even into a child that is given an environment of its own.
+  process.execPath = process.argv[0] = join(__dirname, "node");
+  // witness.ts tells of the exit too, but Pi can end before it loads an extension.
+  process.on("exit", (code) => {
+    const entry = { kind: "exit", pid: process.pid, at: Date.now(), code };
+    appendFileSync(join(dirname(__dirname), "witness.jsonl"), `${JSON.stringify(entry)}\n`);
+  });
+}

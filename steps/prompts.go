@@ -1,0 +1,26 @@
+package steps
+
+import "pivi/harness"
+
+func init() {
+	register([]definition{
+		{
+			`the editor must not ask to press ENTER`, `the editor must not ask to press ENTER`,
+			"Forbids every hit-enter prompt of the scenario, before this step or after it, that no step expects.",
+			func(s *Scenario) error {
+				s.world.ForbidPrompts()
+				if faults := s.world.ForbiddenPrompts(); len(faults) > 0 {
+					return mismatch("no hit-enter prompt", faults[0].String())
+				}
+				return nil
+			},
+		},
+		{
+			`the editor asks to press ENTER after {words}`, `the editor asks to press ENTER after "3 lines"`,
+			"A hit-enter prompt has come with the text on its screen. The prompt guard then lets such prompts pass.",
+			func(s *Scenario, text string) error {
+				return s.withEditor(func(*harness.Editor) error { return s.world.ExpectPrompt(s.ctx, text) })
+			},
+		},
+	})
+}
