@@ -19,11 +19,18 @@ import (
 // private is in each of the user's files that must not reach the model.
 const private = "PRIVATE-NOTE"
 
+// The events of a streamed answer.
+const (
+	chunk = "data: {\"choices\":[{%s}]}\n\n"
+	done  = "data: [DONE]\n\n"
+)
+
 // provider stands in for the user's own, on a loopback port. It has the tests run, and then repeats their last line.
-// It never answers the prompt "Hang".
+// It never answers the prompt "Hang". To "Dictate", it says each piece of dictation as it comes, until that is closed.
 type provider struct {
-	requests atomic.Int32
-	bodies   trialtest.Output
+	requests  atomic.Int32
+	bodies    trialtest.Output
+	dictation chan string
 }
 
 func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -42,18 +49,39 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		<-r.Context().Done()
 		return
 	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	if strings.Contains(string(last.Content), "Dictate") {
+		p.dictate(w, r)
+		return
+	}
 	choice := `"finish_reason":"tool_calls","delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"run_coding_tests","arguments":"{}"}}]}`
 	if last.Role == "tool" {
 		choice = fmt.Sprintf(`"finish_reason":"stop","delta":{"content":"I saw %s`, last.Content[len(last.Content)-len(`exit 1"`):]) + "}"
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(w, "data: {\"choices\":[{%s}]}\n\ndata: [DONE]\n\n", choice)
+	fmt.Fprintf(w, chunk+done, choice)
+}
+
+func (p *provider) dictate(w http.ResponseWriter, r *http.Request) {
+	for {
+		select {
+		case piece, more := <-p.dictation:
+			if !more {
+				fmt.Fprintf(w, chunk+done, `"finish_reason":"stop","delta":{}`)
+				return
+			}
+			quoted, _ := json.Marshal(piece)
+			fmt.Fprintf(w, chunk, `"delta":{"content":`+string(quoted)+"}")
+			w.(http.Flusher).Flush()
+		case <-r.Context().Done():
+			return
+		}
+	}
 }
 
 // logIn fills a stand-in agent folder with a provider, and with much that the trial must leave out.
 func (p *program) logIn() *provider {
 	p.t.Helper()
-	standIn := new(provider)
+	standIn := &provider{dictation: make(chan string, 1)}
 	server := httptest.NewServer(standIn)
 	p.t.Cleanup(server.Close)
 	for name, content := range map[string]string{

@@ -13,14 +13,15 @@ import (
 )
 
 const (
-	bold   = "\x1b[1m"
-	dim    = "\x1b[2m"
-	red    = "\x1b[31m"
-	green  = "\x1b[32m"
-	yellow = "\x1b[33m"
-	blue   = "\x1b[34m"
-	cyan   = "\x1b[36m"
-	reset  = "\x1b[m"
+	bold    = "\x1b[1m"
+	dim     = "\x1b[2m"
+	inverse = "\x1b[7m"
+	red     = "\x1b[31m"
+	green   = "\x1b[32m"
+	yellow  = "\x1b[33m"
+	blue    = "\x1b[34m"
+	cyan    = "\x1b[36m"
+	reset   = "\x1b[m"
 )
 
 // display appends to a terminal or a file. It leaves wrapping to the terminal, which can then undo it for a copy or a resize.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -14,7 +15,13 @@ import (
 	"golang.org/x/term"
 )
 
-const clearRow = "\r" + ansi.EraseLineRight
+const (
+	clearRow = "\r" + ansi.EraseLineRight
+	// Wrapping is off while the row is the editor's, since a draw may reach a terminal that has narrowed meanwhile.
+	// page/reflow.js knows the row by that.
+	takeRow  = ansi.ResetModeAutoWrap
+	leaveRow = clearRow + ansi.SetModeAutoWrap + ansi.ShowCursor
+)
 
 // editor takes prompts from a terminal. It draws on one row and scrolls sideways: an editor that wraps must move the
 // cursor up, and after a resize that lands in the history.
@@ -66,7 +73,7 @@ func (e *editor) read(ctx context.Context, in *bufio.Reader) {
 func (e *editor) prompt(ctx context.Context, suggestion string) (string, error) {
 	e.draft = []rune(suggestion)
 	e.cursor = len(e.draft)
-	defer e.display.send(clearRow)
+	defer e.display.send(leaveRow)
 	for {
 		e.draw()
 		select {
@@ -84,9 +91,12 @@ func (e *editor) prompt(ctx context.Context, suggestion string) (string, error) 
 			case pressed.control != "\r" && pressed.control != "\n":
 				e.edit(pressed)
 			case len(e.draft) > e.limit:
-				e.display.send(clearRow)
+				e.display.send(leaveRow)
 				e.display.line(red, "Not sent: "+tooLong(e.limit).Error())
-			case strings.TrimSpace(string(e.draft)) != "":
+				e.display.mark("refused;long")
+			case strings.TrimSpace(string(e.draft)) == "":
+				e.display.mark("refused;empty")
+			default:
 				return strings.TrimSpace(string(e.draft)), nil
 			}
 		}
@@ -138,7 +148,17 @@ func (e *editor) draw() {
 		before = ansi.TruncateLeft(before, over+2, "…")
 	}
 	after := ansi.Truncate(string(e.draft[e.cursor:min(e.cursor+near, len(e.draft))]), room-ansi.StringWidth(before), "…")
-	e.display.send(clearRow + "> " + before + after + strings.Repeat("\b", ansi.StringWidth(after)))
+	e.display.send(takeRow + clearRow + "> " + before + e.fromCursor(after))
+}
+
+// fromCursor draws the cursor and the text behind it. A terminal other than the page's may wrap the row when it narrows.
+// There the cursor is painted, and the real one waits at the row's start, so that the next draw covers every piece.
+func (e *editor) fromCursor(text string) string {
+	if e.display.marks {
+		return text + strings.Repeat("\b", ansi.StringWidth(text))
+	}
+	under, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+	return ansi.HideCursor + inverse + cmp.Or(under, " ") + reset + text[len(under):] + ansi.EraseScreenBelow + "\r"
 }
 
 func (e *editor) keys() <-chan key { return e.pressed }

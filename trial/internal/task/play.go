@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,7 @@ var (
 	multiply   = []model.Call{{Tool: Replace, Arguments: fmt.Sprintf(`{"path":%q,"oldText":%q,"newText":%q}`, Source, buggy, fixed)}}
 
 	tally = regexp.MustCompile(`(?m)^\d+ passed, \d+ failed$`)
+	word  = regexp.MustCompile(`[\pL\pN]+`)
 )
 
 // Improvise is the scripted model's part. Each step goes by what the tools returned.
@@ -39,7 +41,7 @@ func Improvise(request model.Request) (model.Reply, time.Duration) {
 			results = append(results, message)
 		}
 	}
-	asked := func(prompt string) bool { return strings.EqualFold(request.Prompt, prompt) }
+	asked := func(prompt string) bool { return slices.Equal(words(request.Prompt), words(prompt)) }
 	if len(results) == 0 {
 		text := "I'll read the code and run its tests."
 		if !asked(Repair) && !asked(FollowUp) {
@@ -52,7 +54,8 @@ func Improvise(request model.Request) (model.Reply, time.Duration) {
 		return model.Reply{Text: fmt.Sprintf("I stop here, because %s failed: %s", last.Tool, lastLine(last.Text))}, pace
 	case last.Tool != Test:
 		return model.Reply{Calls: runTests}, pace
-	case asked(FollowUp) || prompts > 1 && !asked(Repair):
+	// While the bug is there, any prompt but the follow-up gets the repair, however the turn before it ended.
+	case asked(FollowUp) || prompts > 1 && !asked(Repair) && !strings.Contains(results[0].Text, buggy):
 		return model.Reply{Text: explain(results[0].Text, last.Text)}, pace
 	default:
 		return repair(results[0].Text, last.Text, len(results) > 2), pace
@@ -84,6 +87,8 @@ func explain(source, run string) string {
 	}
 	return "I changed nothing, and the tests fail (" + outcome(run) + "). My script cannot tell why."
 }
+
+func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
 func passed(run string) bool { return lastLine(run) == "exit 0" }
 

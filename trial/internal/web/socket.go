@@ -17,10 +17,12 @@ import (
 
 var firstSize, leastSize, mostSize = pty.Winsize{Cols: 40, Rows: 8}, pty.Winsize{Cols: 20, Rows: 4}, pty.Winsize{Cols: 200, Rows: 60}
 
-// message is what the page sends: keys, or a size. It is sent the terminal's bytes, and then the exit code as the reason for closing.
+// message is what the page sends: keys, a size, or that the user quits.
+// It is sent the terminal's bytes, and then the exit code as the reason for closing.
 type message struct {
 	Keys          string
 	Columns, Rows uint16
+	Quit          bool
 }
 
 func (s *server) socket(w http.ResponseWriter, r *http.Request) {
@@ -49,7 +51,8 @@ func (s *server) socket(w http.ResponseWriter, r *http.Request) {
 	s.bridge(r.Context(), conn)
 }
 
-// bridge runs a trial until it exits. If the connection or the server ends first, the trial is hung up on, and cleans up.
+// bridge runs a trial until it exits. If the user quits, or the connection or the server ends, the trial is hung up on,
+// and cleans up.
 func (s *server) bridge(ctx context.Context, conn *websocket.Conn) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
@@ -87,6 +90,9 @@ func relayInput(conn *websocket.Conn, terminal *os.File) {
 		var m message
 		if json.Unmarshal(data, &m) != nil {
 			_ = conn.Close(websocket.StatusUnsupportedData, "A message must be JSON, with keys or a size.")
+			return
+		}
+		if m.Quit {
 			return
 		}
 		// Both fail only once the trial has exited, which the other direction reports.

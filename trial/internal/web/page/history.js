@@ -8,6 +8,8 @@ import { terminal } from "./screen.js";
 const runs = [];
 let runStart = 0;
 let failureIsSelected = false;
+/** What the search looks for, while it lasts. */
+let sought = "";
 
 /** The history as it was written: rows that the terminal wrapped are joined again. */
 function lines() {
@@ -65,8 +67,20 @@ function check() {
   say("found", "Both are in the history, unchanged. The failure is selected, ready to copy.", "good");
 }
 
-async function copy() {
+/** The selected text, unless it is blank, or only the search's way to point at a match. */
+function chosenText() {
   const selection = terminal.getSelection();
+  return selection.trim() && selection.toLowerCase() !== sought.toLowerCase() ? selection : "";
+}
+
+function labelCopy() {
+  const { baseY, cursorY, cursorX } = terminal.buffer.active;
+  button("copy").disabled = baseY + cursorY + cursorX === 0;
+  button("copy").textContent = chosenText() ? "Copy selection" : "Copy history";
+}
+
+async function copy() {
+  const selection = chosenText();
   try {
     await navigator.clipboard.writeText(selection || textOf(lines()));
     say("found", selection ? "Copied the selection." : "Copied the whole history.", "good");
@@ -92,11 +106,13 @@ function newSearch() {
 function endSearch() {
   search.dispose();
   search = newSearch();
+  sought = "";
 }
 
 /** @param {"findNext" | "findPrevious"} direction */
 function step(direction) {
   failureIsSelected = false;
+  sought = query.value;
   const found = search[direction](query.value, {
     // As in an editor: a capital letter makes the search exact.
     caseSensitive: query.value !== query.value.toLowerCase(),
@@ -107,6 +123,7 @@ function step(direction) {
       activeMatchColorOverviewRuler: "#e6b450",
     },
   });
+  labelCopy();
   if (!query.value) say("found", "Type something to search for.");
   else if (!found) say("found", `No match for “${query.value}”.`, "bad");
   else if (matches.resultIndex < 0) say("found", `More than ${matches.resultCount} matches.`);
@@ -117,9 +134,15 @@ function step(direction) {
 terminal.onResize(endSearch);
 // xterm.js drops the selection itself after a change of rows, so this has to come later.
 terminal.onResize(() => queueMicrotask(() => (failureIsSelected ? check() : terminal.clearSelection())));
-terminal.element?.addEventListener("pointerdown", () => {
+// From here the selection is the user's. A search that went on would take it back at the next output.
+terminal.element?.querySelector(".xterm-screen")?.addEventListener("mousedown", () => {
   failureIsSelected = false;
+  endSearch();
 });
+terminal.onWriteParsed(labelCopy);
+terminal.onSelectionChange(labelCopy);
+// xterm.js reports no change if the same cells are selected a second time.
+document.addEventListener("mouseup", labelCopy);
 onSubmit("search", () => step("findNext"));
 button("previous").addEventListener("click", () => step("findPrevious"));
 button("copy").addEventListener("click", copy);

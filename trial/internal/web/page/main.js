@@ -10,9 +10,10 @@ const CLEAR = "\x15";
 const CANCEL = "\x18";
 
 const prompt = element("prompt", HTMLTextAreaElement);
+const tooLong = `Limit reached: ${prompt.dataset.limit} characters a prompt.`;
 /** @type {WebSocket | undefined} */
 let socket;
-/** @type {"idle" | "starting" | "ready" | "working" | "ended"} */
+/** @type {"idle" | "starting" | "ready" | "working" | "quitting" | "ended"} */
 let state = "idle";
 let turn = 0;
 let sentFromHere = false;
@@ -20,17 +21,19 @@ let removed = false;
 
 /** @param {typeof state} next @param {string} text @param {Parameters<typeof say>[2]} [tone] */
 function enter(next, text, tone) {
+  if (state === "quitting" && next !== "ended") return;
   state = next;
   say("status", text, tone);
   button("connect").disabled = state !== "idle" && state !== "ended";
   button("connect").textContent = { idle: "Connect", ended: "Start again" }[String(state)] ?? "Connected";
+  button("quit").disabled = socket?.readyState !== WebSocket.OPEN || state === "quitting";
   button("send").disabled = state !== "ready";
   button("cancel").disabled = state !== "working";
   button("follow-up").disabled = state !== "ready" || turn !== 2;
   prompt.disabled = state === "ended";
 }
 
-/** @param {{ keys: string } | { columns: number, rows: number }} message */
+/** @param {{ keys: string } | { columns: number, rows: number } | { quit: true }} message */
 function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
@@ -41,6 +44,12 @@ function type(keys) {
 }
 
 const sendSize = () => send({ columns: terminal.cols, rows: terminal.rows });
+
+/** @param {string} reason why a prompt was not sent */
+function refuse(reason) {
+  sentFromHere = false;
+  enter("ready", reason, "bad");
+}
 
 /** @param {string} mark */
 function follow(mark) {
@@ -55,7 +64,8 @@ function follow(mark) {
     if (sentFromHere || prompt.value === prompt.defaultValue) prompt.value = "";
     sentFromHere = false;
     enter("working", `Pi is working on prompt ${turn} of 2`, "busy");
-  } else if (event === "closed") closeStep(turn, outcome);
+  } else if (event === "refused") refuse(subject === "long" ? tooLong : "Write a prompt first.");
+  else if (event === "closed") closeStep(turn, outcome);
   else if (event === "run") beginRun();
   else if (event === "ran") {
     endRun(subject === "passed");
@@ -73,10 +83,12 @@ function follow(mark) {
 function end({ code, reason }) {
   const exited = reason.startsWith("exit ");
   const lost = code === 1009 ? "A message was too large." : reason || "The connection was lost.";
-  const text = exited ? `Ended with ${reason}.${removed ? " The copy is removed." : ""}` : lost;
+  const cleanUp = removed ? " The copy is removed." : "";
   for (const step of document.querySelectorAll('[data-progress="current"]')) step.removeAttribute("data-progress");
   prompt.placeholder = "This trial is over. Each takes two prompts.";
-  enter("ended", text, reason === "exit 0" ? "good" : "bad");
+  if (!exited) enter("ended", lost, "bad");
+  else if (state === "quitting") enter("ended", `You quit the trial.${cleanUp}`);
+  else enter("ended", `Ended with ${reason}.${cleanUp}`, reason === "exit 0" ? "good" : "bad");
 }
 
 /** A browser hides why a socket was refused, but shows the answer to a plain request. @param {string} address */
@@ -95,6 +107,7 @@ function connect() {
   socket.binaryType = "arraybuffer";
   socket.addEventListener("open", () => {
     opened = true;
+    button("quit").disabled = false;
     element("terminal", HTMLDivElement).dataset.connected = "";
     sendSize();
   });
@@ -105,21 +118,31 @@ function connect() {
   );
 }
 
+/** Sends what the box holds, or else what the terminal shows. */
 function submit() {
   const text = prompt.value.replace(/\p{Cc}+/gu, " ").trim();
   if (state !== "ready") return;
-  if (!text) return say("status", "Write a prompt first.", "bad");
-  if ([...text].length > Number(prompt.dataset.limit)) {
-    return say("status", `Limit reached: ${prompt.dataset.limit} characters a prompt.`, "bad");
-  }
+  if ([...text].length > Number(prompt.dataset.limit)) return refuse(tooLong);
   sentFromHere = true;
   enter("working", "Sending…", "busy");
   terminal.scrollToBottom();
-  type(`${CLEAR}\x1b[200~${text}\x1b[201~\r`);
+  type(text ? `${CLEAR}\x1b[200~${text}\x1b[201~\r` : "\r");
+}
+
+/** A prepared prompt in the box must not be sent in place of what the user types in the terminal. */
+function yieldToTerminal() {
+  if (state !== "idle" && [prompt.defaultValue, button("follow-up").value].includes(prompt.value)) prompt.value = "";
+}
+
+function quit() {
+  enter("quitting", "Quitting…", "busy");
+  terminal.scrollToBottom();
+  send({ quit: true });
 }
 
 terminal.parser.registerOscHandler(MARK, follow);
 terminal.onData(type);
+terminal.onData(yieldToTerminal);
 terminal.onResize(sendSize);
 onSubmit("ask", submit);
 prompt.addEventListener("keydown", (event) => {
@@ -128,6 +151,7 @@ prompt.addEventListener("keydown", (event) => {
   submit();
 });
 button("connect").addEventListener("click", connect);
+button("quit").addEventListener("click", quit);
 button("cancel").addEventListener("click", () => type(CANCEL));
 button("follow-up").addEventListener("click", () => {
   prompt.value = button("follow-up").value;

@@ -1,5 +1,6 @@
 // The terminal and its size.
 import { button, element, onSubmit } from "./dom.js";
+import { reflow } from "./reflow.js";
 
 const columns = element("columns", HTMLInputElement);
 const rows = element("rows", HTMLInputElement);
@@ -39,7 +40,7 @@ function isForTheBrowser({ key, ctrlKey }) {
 const isFirstSize = () => terminal.cols === first.cols && terminal.rows === first.rows;
 
 function resize() {
-  if (columns.reportValidity() && rows.reportValidity()) terminal.resize(columns.valueAsNumber, rows.valueAsNumber);
+  if (columns.reportValidity() && rows.reportValidity()) reflow(terminal, columns.valueAsNumber, rows.valueAsNumber);
   button("fit").textContent = isFirstSize() ? "Enlarge" : "Reset";
 }
 
