@@ -58,7 +58,7 @@ func TestResizesLeaveTheHistoryWhole(t *testing.T) {
 	p.enter("rows", "4")
 	p.enter("prompt", "Dictate")
 
-	var sentence string
+	var sentence strings.Builder
 	for _, piece := range []struct {
 		text   string
 		widths []int
@@ -69,14 +69,14 @@ func TestResizesLeaveTheHistoryWhole(t *testing.T) {
 		{"柿と栗と桃と梨と柿と栗と桃と梨と柿と栗と桃と梨 [4]", []int{20, 33, 27, 200, 25}},
 		{" and it is taller than the terminal [5]", []int{20}},
 	} {
-		sentence += piece.text
+		sentence.WriteString(piece.text)
 		standIn.dictation <- piece.text
 		p.says(".xterm-rows", piece.text[len(piece.text)-len("[1]"):])
 		p.resize(piece.widths...)
 	}
 	close(standIn.dictation)
 	p.says("#status", "Ready for prompt 2 of 2")
-	trialtest.InOrder(t, p.copied(), "[ready 1/2]\n── turn 1 ──\n> Dictate\n\n"+sentence+"\n\n── turn 1 closed")
+	trialtest.InOrder(t, p.copied(), "[ready 1/2]\n── turn 1 ──\n> Dictate\n\n"+sentence.String()+"\n\n── turn 1 closed")
 }
 
 func TestAnyWordsAfterACancelRepair(t *testing.T) {

@@ -2,11 +2,16 @@ package session
 
 import (
 	"bufio"
+	"errors"
+	"io"
 	"strings"
 	"testing"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
+
+	"pivi/trial/internal/trialtest"
 )
 
 func TestPipedInput(t *testing.T) {
@@ -58,6 +63,17 @@ func TestEditing(t *testing.T) {
 			t.Errorf("%q gave %q, want %q", keys, got, want)
 		}
 	}
+}
+
+func TestThePromptLeavesNoPieceInATerminalThatWrapsItAnew(t *testing.T) {
+	var out strings.Builder
+	e := editor{display: &display{out: &out}, out: -1, ended: make(chan struct{})}
+	close(e.ended)
+	if _, err := e.prompt(t.Context(), "Fix it"); !errors.Is(err, io.EOF) {
+		t.Fatal(err)
+	}
+	trialtest.InOrder(t, out.String(), ansi.ResetModeAutoWrap, "> Fix it", ansi.HideCursor, inverse+" "+reset,
+		ansi.EraseScreenBelow+"\r", ansi.SetModeAutoWrap, ansi.ShowCursor)
 }
 
 func TestNoKeysPutAControlInTheDraft(t *testing.T) {
