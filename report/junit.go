@@ -63,7 +63,7 @@ func (t *junitTotals) add(test junitCase) {
 
 // junit has a suite for each feature file, and a case for each scenario.
 func (r *Result) junit() ([]byte, error) {
-	run := junitRun{junitTotals: junitTotals{Name: "pivi-e2e"}}
+	run := junitRun{junitTotals: junitTotals{Name: "pivi-e2e" + r.caveats()}}
 	suites, violations, namesakes := map[string]*junitSuite{}, r.violationsByAttempt(), map[[2]string]int{}
 	for _, scenario := range r.Scenarios {
 		test := scenario.junit(violations[scenario.attempt()])
@@ -106,14 +106,14 @@ func (s Scenario) junit(violations []Violation) junitCase {
 	}
 	var guards strings.Builder
 	for _, violation := range violations {
-		guards.WriteString("VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + indent("    ", violation.Detail))
+		guards.WriteString("VIOLATION of the " + oneLine(violation.Guard) + " guard:\n" + s.stepOf(violation) + indent("    ", violation.Detail))
 	}
 	switch {
 	case s.Status == Fail:
 		test.Failure = &junitFailure{Type: "step", Message: firstLine(s.Error), Text: s.failure() + guards.String()}
 	case len(violations) > 0:
 		message := firstLine(violations[0].Guard + " guard: " + violations[0].Detail)
-		test.Failure = &junitFailure{Type: "violation", Message: message, Text: guards.String() + s.advice()}
+		test.Failure = &junitFailure{Type: "violation", Message: message, Text: guards.String() + s.clues() + s.advice()}
 	case s.Status != Pass:
 		test.Skipped = &struct{}{}
 	}

@@ -52,6 +52,7 @@ func TestJUnitIsValidForAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		draw := func() string { return text.Draw(t, "text") }
 		scenario := Scenario{Name: draw(), Location: draw(), Status: Fail, Error: draw(), Rerun: draw(), Evidence: Evidence{Step: draw(), Screen: draw()}}
+		scenario.Evidence.Clues = []Clue{{draw(), draw()}}
 		result := Result{Scenarios: []Scenario{scenario}, Violations: []Violation{{Guard: draw(), Location: scenario.Location, Detail: draw()}}}
 		data, err := result.junit()
 		var read struct {

@@ -29,7 +29,7 @@ func (r *Result) matrixRows(escape func(string) string) [][]string {
 // Markdown is the content of matrix.md.
 func (r *Result) Markdown() string {
 	var out strings.Builder
-	out.WriteString("# Coverage matrix\n\n")
+	out.WriteString("# Coverage matrix" + r.caveats() + "\n\n")
 	if len(r.Goals) > 0 {
 		for i, row := range r.matrixRows(markdownText) {
 			out.WriteString("| " + strings.Join(row, " | ") + " |\n")
@@ -52,8 +52,12 @@ func (r *Result) Markdown() string {
 		out.WriteString("\n## Violations\n\n")
 	}
 	for _, v := range r.Violations {
+		where := v.attempt().String()
+		if v.Step > 0 {
+			where += fmt.Sprintf(", step %d", v.Step)
+		}
 		fmt.Fprintf(&out, "- Guard %s, in %s (%s): %s\n",
-			markdownText(v.Guard), markdownText(v.Scenario), markdownText(v.attempt().String()), markdownText(v.Detail))
+			markdownText(v.Guard), markdownText(v.Scenario), markdownText(where), markdownText(v.Detail))
 	}
 	return out.String()
 }
@@ -78,14 +82,19 @@ func (r *Result) alignedMatrix() string {
 	return out.String()
 }
 
-func (r *Result) summary() string {
-	verdict := strings.ToUpper(string(r.Verdict))
+// caveats follow the verdict or the name of a run that is not whole.
+func (r *Result) caveats() (text string) {
 	if r.Interrupted {
-		verdict += " (interrupted)"
+		text += " (interrupted)"
 	}
 	if r.Shard != nil {
-		verdict += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
+		text += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
 	}
+	return text
+}
+
+func (r *Result) summary() string {
+	verdict := strings.ToUpper(string(r.Verdict)) + r.caveats()
 	failed, skipped := len(r.Failed()), r.count(Skipped)
 	return fmt.Sprintf("%s: %s (%d passed, %d failed, %d skipped), %s, %s",
 		verdict, plural(len(r.Scenarios), "scenario"), len(r.Scenarios)-failed-skipped, failed, skipped,

@@ -15,7 +15,7 @@ import (
 
 const (
 	pageFile = "index.html"
-	// maxPageText bounds an error or a violation on the page. report.json has it whole.
+	// maxPageText bounds an error, a clue or a violation on the page. report.json has it whole.
 	maxPageText = 32 << 10
 )
 
@@ -24,8 +24,11 @@ var pageSources embed.FS
 
 // The page's modules are joined into one, those that others import first, so their imports have to go.
 var (
-	pageModules = []string{"dom.js", "run.js", "overview.js", "failure.js", "details.js", "scenario.js", "main.js"}
-	importLine  = regexp.MustCompile(`(?m)^import [^;]+;\n`)
+	pageModules = []string{
+		"dom.js", "run.js", "links.js", "memory.js", "filter.js", "listing.js", "banner.js", "overview.js",
+		"failure.js", "details.js", "screen.js", "scenario.js", "main.js",
+	}
+	importLine = regexp.MustCompile(`(?m)^import [^;]+;\n`)
 )
 
 // pageSource joins embedded files. A browser hashes them with line feeds alone, whatever a checkout has.
@@ -45,14 +48,20 @@ func pageSource(names ...string) string {
 func (r *Result) page() ([]byte, error) {
 	shown := *r
 	shown.Scenarios, shown.Violations = slices.Clone(r.Scenarios), slices.Clone(r.Violations)
+	digests := make([]string, len(shown.Scenarios))
 	for i := range shown.Scenarios {
 		scenario := &shown.Scenarios[i]
+		digests[i] = scenario.stepsDigest()
 		scenario.Error, scenario.Evidence.Screen = trace.Clip(scenario.Error, maxPageText), ""
+		scenario.Evidence.Clues = slices.Clone(scenario.Evidence.Clues)
+		for j, clue := range scenario.Evidence.Clues {
+			scenario.Evidence.Clues[j].Text = trace.Clip(clue.Text, maxPageText)
+		}
 	}
 	for i := range shown.Violations {
 		shown.Violations[i].Detail = trace.Clip(shown.Violations[i].Detail, maxPageText)
 	}
-	data, err := json.Marshal(map[string]any{"result": shown, "traces": r.traces().Traces})
+	data, err := json.Marshal(map[string]any{"result": shown, "traces": r.traces().Traces, "digests": digests})
 	if err != nil {
 		return nil, fmt.Errorf("encode the page: %w", err)
 	}

@@ -82,6 +82,34 @@ func (p pageTest) awaitTitle(title string) {
 	p.Until(p, fmt.Sprintf("document.title.startsWith(%q)", title))
 }
 
+// leave does what leads to another view, and waits for that view.
+func (p pageTest) leave(action chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	p.value(`window.left = document.querySelector("main")`)
+	p.do(action)
+	p.Until(p, `![null, window.left].includes(document.querySelector("main"))`)
+}
+
+func script(statement string) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := chromedp.Evaluate[bool](statement+", true")(ctx, target)
+		return err
+	})
+}
+
+func (p pageTest) await(promise string) {
+	p.Helper()
+	browsertest.Run(p, p.Browser, chromedp.Evaluate[bool](promise+".then(() => true)", chromedp.EvalAwaitPromise))
+}
+
+// insertText is a paste, which takes one round trip where typing takes three for each letter.
+func insertText(text string) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, input.InsertText, input.InsertTextParams{Text: text})
+		return err
+	})
+}
+
 func mixedRun() Result {
 	return Result{
 		Goals: []Goal{{Number: 1, Title: "Calm", Total: 1}, {Number: 2, Title: "Storm", Total: 2}, {Number: 3, Title: "Absent", Total: 1}},
@@ -105,6 +133,14 @@ func TestPage(t *testing.T) {
 		"a failure explains itself, step by step":       failureSteps,
 		"a link leads to a step and a tab":              deepLinks,
 		"any text stays text":                           textStaysText,
+		"the list is as it was left":                    listIsAsLeft,
+		"n and p walk the list that is shown":           keysWalkTheList,
+		"a part of a run says so":                       partSaysSo,
+		"the filter finds what the list shows":          filterFindsWhatShows,
+		"a link follows its scenario":                   linkFollowsScenario,
+		"a link with only a line finds the nearest":     lineFindsNearest,
+		"a large screen can be read":                    largeScreenIsReadable,
+		"a violation leads to its step":                 violationLeadsToStep,
 	} {
 		t.Run(name, func(t *testing.T) { test(pageTest{t, browser}) })
 	}
@@ -152,7 +188,7 @@ func failureSteps(p pageTest) {
 	p.do(chromedp.KeyEvent("kkt"))
 	p.is(picture+".alt", "first x")
 	p.shows(".later > summary b", "second")
-	p.is("location.hash", "#scenario=b.feature:1&step=1&tab=records")
+	p.is(`location.hash.split("&digest=")[0]`, "#scenario=b.feature:1&step=1&tab=records&name=fails")
 	p.do(chromedp.KeyEvent("j" + kb.ArrowRight))
 	p.shows(".screen", "This step did not run.")
 	p.do(chromedp.KeyEvent("n"))
@@ -181,9 +217,10 @@ func textStaysText(p pageTest) {
 		Goals:    []Goal{{Number: 1, Title: text, Boundary: text, Total: 1}},
 		Scenarios: []Scenario{{
 			Name: text, Location: text, Tags: []string{text}, Goals: []int{1}, Status: Fail, Error: text, Rerun: text,
-			Evidence: Evidence{Step: text, StepLocation: text, PiStderr: text}, Trace: traceSaying(text),
+			Evidence: Evidence{Step: text, StepLocation: text, PiStderr: text, Clues: []Clue{{text, text}}},
+			Trace:    traceSaying(text),
 		}},
-		Violations: []Violation{{Guard: text, Location: text, Detail: text}},
+		Violations: []Violation{{Guard: text, Location: text, Detail: text, Step: 1}},
 	}
 	p.do(chromedp.EmulateViewport(360, 700))
 	defer p.do(chromedp.EmulateReset())
@@ -198,7 +235,8 @@ func textStaysText(p pageTest) {
 	inert(".group")
 	p.do(chromedp.KeyEvent("n"))
 	p.Until(p, `document.querySelector(".player")`)
-	p.shows(".failure pre", seen, seen+" guard: "+seen, seen, seen)
+	p.shows(".failure pre", seen, seen+" guard: "+seen, seen, seen, seen)
+	p.shows(".failure .label", "Step", "Error", "Violation", seen, "Pi's stderr", "Rerun")
 	for range 6 {
 		inert(".panel")
 		p.do(chromedp.KeyEvent("t"))
@@ -220,8 +258,12 @@ func TestPagePolicyRefusesWhatIsNotItsOwn(t *testing.T) {
 
 func TestPageClipsALongErrorButTheResultKeepsIt(t *testing.T) {
 	long := strings.Repeat("x", 2<<20)
-	result := Result{Scenarios: []Scenario{{Status: Fail, Error: long}}, Violations: []Violation{{Detail: long}}}
-	if page, err := result.page(); err != nil || len(page) > 200<<10 || result.Scenarios[0].Error != long || result.Violations[0].Detail != long {
+	evidence := Evidence{Clues: []Clue{{Text: long}}}
+	result := Result{Scenarios: []Scenario{{Status: Fail, Error: long, Evidence: evidence}}, Violations: []Violation{{Detail: long}}}
+	if page, err := result.page(); err != nil || len(page) > 200<<10 {
 		t.Errorf("%d bytes, %v", len(page), err)
+	}
+	if result.Scenarios[0].Error != long || result.Violations[0].Detail != long || evidence.Clues[0].Text != long {
+		t.Error("the result was clipped too")
 	}
 }

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"html"
 	"strings"
 	"testing"
 	"unicode"
 
 	"github.com/google/go-cmp/cmp"
+
+	"pivi/internal/screen"
 )
 
 func TestStatusesComeFromTheRun(t *testing.T) {
@@ -116,12 +119,41 @@ func TestNoFieldCanSteerATerminal(t *testing.T) {
 	const x = "\x1b]0;title\a\r\u009b2J\x9b"
 	result := Result{
 		Goals:      []Goal{{Title: x, Boundary: x}},
-		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Kept: x, KeepError: x, Evidence: Evidence{Step: x, StepLocation: x, Screen: x, PiStderr: x}}},
-		Violations: []Violation{{Guard: x, Scenario: x, Location: x, Detail: x, Round: 1}},
+		Scenarios:  []Scenario{{Name: x, Location: x, Status: Fail, Error: x, Rerun: x, Kept: x, KeepError: x, Evidence: Evidence{Step: x, StepLocation: x, Screen: x, PiStderr: x, Clues: []Clue{{x, x}}}, Trace: traceSaying(x)}},
+		Violations: []Violation{{Guard: x, Scenario: x, Location: x, Detail: x, Round: 1}, {Location: x, Step: 1}},
 	}
 	result.Conclude()
 	text := result.Terminal() + result.Markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)
 	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) || !strings.Contains(text, `\x1b]0;title\a`) {
 		t.Errorf("got %q", text)
+	}
+}
+
+func TestTextViewsGiveTheCluesAndAViolationsStep(t *testing.T) {
+	evidence := Evidence{Clues: []Clue{{"Still running", "bash\nsleep 9"}, {"Notices", "late"}}}
+	const clues = "  Still running:\n    | bash\n    | sleep 9\n  Notices:\n    | late\n"
+	for _, status := range []Status{Pass, Fail} {
+		result := Result{
+			Shard: &Shard{Index: 1, Count: 2},
+			Scenarios: []Scenario{
+				{Location: "a.feature:1", Status: status, Evidence: evidence, Trace: traceOf(screen.Frame{}, "one", "two")},
+				{Location: "untraced.feature:1", Status: Pass},
+			},
+			Violations: []Violation{{Location: "a.feature:1", Step: 2, Detail: "boom"}, {Location: "untraced.feature:1", Step: 3, Detail: "bang"}},
+		}
+		junit, err := result.junit()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, view := range []string{result.Terminal(), html.UnescapeString(string(junit))} {
+			for _, want := range []string{clues, "  In step 2, a.feature:3: When two\n    boom\n", "  In step 3\n    bang\n", "(shard 1/2)"} {
+				if strings.Count(view, want) != 1 {
+					t.Errorf("want %q once in:\n%s", want, view)
+				}
+			}
+		}
+		if matrix := result.Markdown(); !strings.HasPrefix(matrix, "# Coverage matrix (shard 1/2)\n") || !strings.Contains(matrix, "(a.feature:1, step 2)") {
+			t.Errorf("matrix.md is:\n%s", matrix)
+		}
 	}
 }

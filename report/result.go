@@ -41,6 +41,8 @@ type Result struct {
 	Scenarios   []Scenario        `json:"scenarios"`
 	Violations  []Violation       `json:"violations"`
 	Shard       *Shard            `json:"shard,omitempty"`
+	// Selection is the arguments that narrowed the run to some of the project's scenarios.
+	Selection string `json:"selection,omitempty"`
 }
 
 // Goal is a row of the matrix. Total counts all its scenarios, chosen or not.

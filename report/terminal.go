@@ -24,16 +24,21 @@ func ProgressLine(done, total int, scenario Scenario, violations []Violation) st
 // Terminal gives the failures, then the violations, the matrix and a summary line.
 func (r *Result) Terminal() string {
 	var blocks []string
-	advice := map[attempt]string{}
+	scenarios := map[attempt]Scenario{}
 	for _, scenario := range r.Scenarios {
-		advice[scenario.attempt()] = scenario.advice()
+		scenarios[scenario.attempt()] = scenario
 		if scenario.Status == Fail {
 			blocks = append(blocks, scenario.failure())
 		}
 	}
 	for _, v := range r.Violations {
-		blocks = append(blocks, fmt.Sprintf("VIOLATION of the %s guard: %s (%s)\n", oneLine(v.Guard), oneLine(v.Scenario), v.attempt())+
-			indent("    ", v.Detail)+advice[v.attempt()])
+		scenario := scenarios[v.attempt()]
+		text := fmt.Sprintf("VIOLATION of the %s guard: %s (%s)\n", oneLine(v.Guard), oneLine(v.Scenario), v.attempt()) +
+			scenario.stepOf(v) + indent("    ", v.Detail)
+		if scenario.Status != Fail { // A failure's own block has them.
+			text += scenario.clues()
+		}
+		blocks = append(blocks, text+scenario.advice())
 	}
 	if len(r.Goals) > 0 {
 		blocks = append(blocks, r.alignedMatrix())
@@ -46,8 +51,15 @@ func (s Scenario) failure() string {
 	if s.Evidence.Step != "" {
 		text += indent("  ", s.Evidence.StepLocation+": "+s.Evidence.Step)
 	}
-	return text + indent("    ", s.Error) + quoted("Screen", s.Evidence.Screen) +
+	return text + indent("    ", s.Error) + s.clues() + quoted("Screen", s.Evidence.Screen) +
 		quoted("End of Pi's stderr", s.Evidence.PiStderr) + s.advice()
+}
+
+func (s Scenario) clues() (text string) {
+	for _, clue := range s.Evidence.Clues {
+		text += quoted(oneLine(clue.Label), clue.Text)
+	}
+	return text
 }
 
 // cause is the first line of a failure, for a run whose end is far off.

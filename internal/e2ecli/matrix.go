@@ -50,6 +50,7 @@ func merge(dirs []string, out string, stdout io.Writer) error {
 		return err
 	}
 	if out != "" {
+		directReruns(result, out)
 		err = result.Save(out)
 	}
 	return verdict(result, err)

@@ -1,11 +1,16 @@
 package e2ecli
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"pivi/harness"
+	"pivi/report"
 )
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
@@ -54,4 +59,46 @@ func (f *runFlags) rerun(location string, injected bool) string {
 		location = "./" + location
 	}
 	return strings.Join(append(words, shellQuote(location)), " ")
+}
+
+var (
+	rerunFolder = regexp.MustCompile(`^rerun-(\d{1,9})$`)
+	rerunOut    = regexp.MustCompile(` --out ` + regexp.QuoteMeta(defaultOut) + `/rerun-\d+$`)
+)
+
+// directReruns gives the rerun commands of a report that is saved in out a folder of their own, so that they
+// replace neither that report nor those that led to it. The folder is not under out, which may be a path that only CI has.
+func directReruns(result *report.Result, out string) {
+	if resolved, err := filepath.EvalSymlinks(out); err == nil {
+		out = resolved
+	}
+	depth := 0
+	if match := rerunFolder.FindStringSubmatch(filepath.Base(out)); match != nil {
+		depth, _ = strconv.Atoi(match[1]) // the pattern admits only what fits
+	}
+	for i, scenario := range result.Scenarios {
+		if scenario.Rerun != "" {
+			result.Scenarios[i].Rerun = fmt.Sprintf("%s --out %s/rerun-%d", rerunOut.ReplaceAllString(scenario.Rerun, ""), defaultOut, depth+1)
+		}
+	}
+}
+
+// selection is the arguments that narrow a run. It is empty if the run takes all of the features folder.
+func (f *runFlags) selection(paths []string) string {
+	var words []string
+	if !slices.ContainsFunc(paths, func(path string) bool { return sameFolder(path, "features") }) {
+		for _, path := range paths {
+			words = append(words, shellQuote(path))
+		}
+	}
+	for _, goal := range f.goals {
+		words = append(words, "--goal", strconv.Itoa(goal))
+	}
+	if f.tags != "" {
+		words = append(words, "--tags", shellQuote(f.tags))
+	}
+	if f.lastFailed {
+		words = append(words, "--last-failed")
+	}
+	return strings.Join(words, " ")
 }

@@ -50,6 +50,7 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		return err
 	}
 	narrowed := len(paths) > 0 || len(f.goals) > 0 || f.tags != ""
+	selection := f.selection(paths)
 	var failures []report.Scenario
 	if f.lastFailed {
 		if failures, err = lastFailures(f.out); err != nil {
@@ -106,6 +107,8 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	for i := range result.Scenarios {
 		result.Scenarios[i].Rerun = f.rerun(result.Scenarios[i].Location, i == 0)
 	}
+	result.Selection = selection
+	directReruns(result, f.out)
 	err = result.Save(f.out)
 	plan.Progress.Print(result, f.out)
 	return verdict(result, err)

@@ -50,11 +50,8 @@ function entryRows(entries, step, openLast) {
 
 /** @param {Part} part */
 function partField(part) {
-  const text = h(
-    "pre",
-    part.label.startsWith("reply") ? "reply" : "",
-    /^(to|from) Pi/.test(part.label) ? indented(part.text) : part.text,
-  );
+  const kind = /^reply|^screen$/.exec(part.label)?.[0] ?? "";
+  const text = h("pre", kind && `${kind}-part`, /^(to|from) Pi/.test(part.label) ? indented(part.text) : part.text);
   if (!part.folded) return field(part.label, text);
   const summary = h("summary", "gist", part.text.slice(0, 200) || "none");
   return field(

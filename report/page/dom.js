@@ -18,7 +18,7 @@ export function h(tag, classes, ...children) {
  * Spells out the characters that are invisible, or that would reorder the text around them.
  * @param {string} text
  */
-function printable(text) {
+export function printable(text) {
   return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
@@ -66,12 +66,25 @@ export function hashOf(place) {
 }
 
 /**
+ * Changes the address, and adds nothing to the history.
+ * @param {Record<string, string>} place
+ */
+export function showAddress(place) {
+  if (hashOf(place) !== location.hash) history.replaceState(null, "", hashOf(place));
+}
+
+/**
  * Shows a status by shape as well as by colour.
  * @param {string} status
  */
 export function mark(status) {
   const glyph = { pass: "✓", fail: "✕", partial: "◐" }[status] ?? "–";
   return Object.assign(h("span", `mark ${status}`, glyph), { role: "img", ariaLabel: status, title: status });
+}
+
+/** @param {string} text */
+export function notice(text) {
+  return Object.assign(h("p", "caveat", text), { role: "status" });
 }
 
 /** @param {number} ms */

@@ -3,18 +3,21 @@ import { button, h } from "./dom.js";
 /**
  * Says why a scenario failed, and how to run it again.
  * @param {Scenario} scenario
+ * @param {(violation: Violation) => Child} stepOf Leads to a violation's step.
  */
-export function failure(scenario) {
+export function failure(scenario, stepOf) {
   if (scenario.status !== "fail") return null;
-  const { step, step_location, pi_stderr } = scenario.evidence ?? {};
+  const { step, step_location, pi_stderr, clues = [] } = scenario.evidence ?? {};
   return h(
     "section",
     "card failure",
     step && field("Step", h("div", "", h("b", "", step), h("span", "where", step_location))),
     ...errorFields(scenario.error),
-    ...scenario.violations.map(({ guard, detail }) =>
-      field("Violation", h("pre", "violation", h("b", "", `${guard} guard: `), detail)),
-    ),
+    ...scenario.violations.map((violation) => {
+      const detail = h("pre", "violation", h("b", "", `${violation.guard} guard: `), violation.detail);
+      return field("Violation", h("div", "", stepOf(violation), detail));
+    }),
+    ...clues.map(({ label, text }) => field(label, h("pre", "clue", text))),
     pi_stderr && field("Pi's stderr", h("pre", "", pi_stderr)),
     scenario.kept && field("Kept in", h("pre", "", scenario.kept)),
     scenario.rerun && field("Rerun", rerun(scenario.rerun)),

@@ -1,96 +1,98 @@
-import { duration, fold, h, hashOf, keyHints, link, mark } from "./dom.js";
-import { failuresFirst, result, scenarios } from "./run.js";
-
-/** @typedef {Omit<Goal, "number"> & {label: string, members: Scenario[]}} Group */
+import { banner, verdict } from "./banner.js";
+import { duration, fold, h, hashOf, keyHints, link, mark, notice, showAddress } from "./dom.js";
+import { placeOf, placeOfList } from "./links.js";
+import { listing } from "./listing.js";
+import { listState } from "./memory.js";
+import { result, scenarios, violationLine } from "./run.js";
 
 /**
  * @param {URLSearchParams} place
+ * @param {import("./links.js").Destination} missed What became of a link that led to no scenario.
  * @returns {View}
  */
-export function overview(place) {
+export function overview(place, missed) {
   const lists = h("div", "");
-  const filter = Object.assign(h("input", "filter"), {
+  const filter = Object.assign(keyed("filter", h("input", "filter")), {
     type: "search",
-    placeholder: "Filter by name, file, tag, status or error",
+    placeholder: "Filter by name, goal, file, tag, status or error",
     ariaLabel: "Filter",
     value: place.get("filter") ?? "",
   });
+  let state = listState(filter.value);
   const show = () => lists.replaceChildren(...sections(filter.value));
   filter.addEventListener("input", () => {
-    history.replaceState(null, "", hashOf(filter.value ? { filter: filter.value } : {}));
+    save();
+    state = listState(filter.value);
+    showAddress(placeOfList(filter.value));
     show();
+  });
+  filter.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    lists.querySelector("a")?.focus();
   });
   show();
   const hints = keyHints([
     ["/", "filter"],
     ["n", "first scenario"],
   ]);
-  return {
-    title: verdict(),
-    element: h("main", "overview", banner(), filter, lists, hints),
-    keys: { "/": () => filter.focus(), n: () => lists.querySelector("a")?.click() },
-  };
+  const candidates = (missed.candidates ?? []).map((each) => scenarioRow("nearby", each, filter.value));
+  const lost = missed.note && h("div", "missed", notice(missed.note), ...section("It may be one of these", candidates));
+  const element = h("main", "overview", banner(), lost, filter, lists, hints);
+
+  function openFirst() {
+    const [first] = listing(filter.value).inOrder;
+    if (first) location.hash = hashOf(placeOf(first, filter.value));
+  }
+
+  function save() {
+    for (const summary of lists.querySelectorAll("summary")) {
+      state.folds[summary.dataset.key ?? ""] = summary.matches("[open] > *");
+    }
+    state.scroll = scrollY;
+    state.focus = document.activeElement?.getAttribute("data-key") ?? "";
+  }
+
+  function restore() {
+    const focused = element.querySelector(`[data-key="${CSS.escape(state.focus)}"]`);
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    scrollTo(0, state.scroll);
+  }
+
+  const keys = { "/": () => filter.focus(), n: openFirst };
+  // The word about a link is at the top, and must be seen.
+  return { title: verdict().title, element, keys, save, ...(!lost && { restore }) };
 }
 
-function verdict() {
-  if (result.interrupted) return "Interrupted";
-  return result.verdict === "pass" ? "Passed" : "Failed";
+/**
+ * Names an element, so that the focus can return to it in a list that is drawn afresh.
+ * @template {HTMLElement} Focusable
+ * @param {string} key
+ * @param {Focusable} element
+ */
+function keyed(key, element) {
+  element.dataset.key = key;
+  return element;
 }
 
-function banner() {
-  /** @param {string} status */
-  const count = (status) => scenarios.filter((scenario) => scenario.status === status).length;
-  /** @type {(value: number, label: string, status: string) => Child} */
-  const figure = (value, label, status) => value > 0 && h("div", `figure ${status}`, h("b", "", `${value}`), label);
-  const versions = Object.entries(result.versions ?? {}).map(([name, version]) => `${name} ${version}`);
-  const violations = result.violations.length;
-  return h(
-    "header",
-    "banner",
-    h("div", "", h("h1", "", mark(result.verdict), verdict()), h("p", "quiet", ["pivi-e2e", ...versions].join(" · "))),
-    h(
-      "div",
-      "figures",
-      figure(count("fail"), "failed", "fail"),
-      figure(violations, violations === 1 ? "violation" : "violations", "fail"),
-      figure(count("pass"), "passed", "pass"),
-      figure(count("skipped"), "skipped", ""),
-      h("div", "figure", h("b", "", duration(result.duration_ms)), "in all"),
-    ),
-  );
-}
-
-/** @param {string} query */
-function sections(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  /** @param {Scenario} scenario */
-  const matches = (scenario) => {
-    const { name, location, tags, status, error, violations } = scenario;
-    const text = [name, location, tags, status, error, violations.map(violationLine)].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  const chosen = new Set(scenarios.filter(matches));
-  if (chosen.size === 0 && words.length > 0) return [h("p", "empty", "No scenario matches.")];
-  /** @param {Group[]} groups */
-  const rows = (groups) =>
-    groups
-      .map((group) => ({ ...group, members: group.members.filter((member) => chosen.has(member)) }))
-      .filter((group) => words.length === 0 || group.members.length > 0)
-      .sort(failuresFirst)
-      .map((group) => groupRow(group, words.length > 0 || groups.length === 1));
-  const goals = goalGroups();
-  const notRun = rows(goals.filter((goal) => goal.members.length === 0));
-  const idle = fold(
-    "idle",
-    h("summary", "", `Goals not run: ${notRun.length}`),
-    () => [h("div", "card", ...notRun)],
-    false,
-  );
+/** @param {string} filter */
+function sections(filter) {
+  const { filtered, failures, goals, features, idle, inOrder } = listing(filter);
+  if (filtered && inOrder.length + idle.length === 0) return [h("p", "empty", "No scenario matches.")];
+  /** @param {import("./listing.js").Group[]} groups */
+  const rows = (groups) => groups.map((group) => groupRow(group, filter, filtered || groups.length === 1));
+  const idleSummary = h("summary", "", `Goals not run${result.shard ? " in this shard" : ""}: ${idle.length}`);
   return [
-    ...section("Failures", [...chosen].filter((scenario) => scenario.status === "fail").map(failureRow)),
-    ...section("Goals", rows(goals.filter((goal) => goal.members.length > 0))),
-    ...section("Features", rows(featureGroups())),
-    ...(notRun.length > 0 ? [idle] : []),
+    ...(filtered ? [h("p", "matched", `${inOrder.length} of ${scenarios.length} scenarios`)] : []),
+    ...section(
+      "Failures",
+      failures.map((scenario) => failureRow(scenario, filter)),
+    ),
+    ...section("Goals", rows(goals)),
+    ...section("Features", rows(features)),
+    ...(idle.length > 0
+      ? [lastingFold("idle", keyed("idle", idleSummary), () => [h("div", "card", ...rows(idle))], filter, filtered)]
+      : []),
   ];
 }
 
@@ -102,35 +104,25 @@ function section(title, rows) {
   return rows.length > 0 ? [h("section", "", h("h2", "", title), h("div", "card", ...rows))] : [];
 }
 
-/** @returns {Group[]} */
-function goalGroups() {
-  return result.goals.map((goal) => ({
-    ...goal,
-    label: `${goal.number}`,
-    members: scenarios.filter((scenario) => scenario.goals?.includes(goal.number)),
-  }));
-}
-
 /**
- * The scenarios that no goal has, by file.
- * @returns {Group[]}
+ * Makes a fold that is open or shut as it was last left under this filter. Its summary has a key.
+ * @param {string} classes
+ * @param {HTMLElement} summary
+ * @param {() => Node[]} content
+ * @param {string} filter
+ * @param {boolean} openAtFirst
  */
-function featureGroups() {
-  const loose = scenarios.filter((scenario) => !result.goals.some((goal) => scenario.goals?.includes(goal.number)));
-  return [...Map.groupBy(loose, (scenario) => scenario.location.replace(/:\d+$/, ""))].map(([title, members]) => {
-    const passed = members.filter((member) => member.status === "pass").length;
-    const unfailed = passed === members.length ? "pass" : "partial";
-    const status = members.some((member) => member.status === "fail") ? "fail" : unfailed;
-    const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
-    return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
-  });
+function lastingFold(classes, summary, content, filter, openAtFirst) {
+  return fold(classes, summary, content, listState(filter).folds[summary.dataset.key ?? ""] ?? openAtFirst);
 }
 
 /**
- * @param {Group} group
+ * @param {import("./listing.js").Group} group
+ * @param {string} filter
  * @param {boolean} open
  */
-function groupRow(group, open) {
+function groupRow(group, filter, open) {
+  const key = `group ${group.label} ${group.title}`;
   const summary = h(
     "summary",
     "row",
@@ -140,30 +132,33 @@ function groupRow(group, open) {
     h("span", "amount", group.members.length > 0 && duration(group.duration_ms)),
   );
   const boundary = group.boundary ? [h("p", "boundary", h("b", "", "Not proved: "), group.boundary)] : [];
-  return fold("group", summary, () => [...group.members.map((member) => scenarioRow(member)), ...boundary], open);
+  const content = () => [...group.members.map((member) => scenarioRow(key, member, filter)), ...boundary];
+  return lastingFold("group", keyed(key, summary), content, filter, open);
+}
+
+/**
+ * @param {string} within A scenario can have a row in several parts of the list.
+ * @param {Scenario} scenario
+ * @param {string} filter
+ * @param {Child[]} below
+ */
+function scenarioRow(within, scenario, filter, ...below) {
+  const row = link(
+    placeOf(scenario, filter),
+    "row",
+    mark(scenario.status),
+    h("span", "grow", h("span", "name", scenario.title), h("span", "where", scenario.location), ...below),
+    h("span", "amount", duration(scenario.duration_ms)),
+  );
+  return keyed(`${within} ${scenario.id}`, row);
 }
 
 /**
  * @param {Scenario} scenario
- * @param {Child[]} below
+ * @param {string} filter
  */
-function scenarioRow(scenario, ...below) {
-  return link(
-    { scenario: scenario.id },
-    "row",
-    mark(scenario.status),
-    h("span", "grow", h("span", "name", scenario.name), h("span", "where", scenario.location), ...below),
-    h("span", "amount", duration(scenario.duration_ms)),
-  );
-}
-
-/** @param {Scenario} scenario */
-function failureRow(scenario) {
+function failureRow(scenario, filter) {
   const reasons = [scenario.error, ...scenario.violations.map(violationLine)].filter(Boolean).slice(0, 3);
-  return scenarioRow(scenario, ...reasons.map((reason) => h("span", "reason", reason.split("\n", 1)[0])));
-}
-
-/** @param {Violation} violation */
-function violationLine(violation) {
-  return `${violation.guard} guard: ${violation.detail}`;
+  const lines = reasons.map((reason) => h("span", "reason", reason.split("\n", 1)[0]));
+  return scenarioRow("failures", scenario, filter, ...lines);
 }

@@ -1,4 +1,4 @@
-/** @type {{result: Result, traces: (string | null)[]}} */
+/** @type {{result: Result, traces: (string | null)[], digests: string[]}} */
 const stored = JSON.parse(document.getElementById("run")?.textContent ?? "");
 
 export const result = stored.result;
@@ -15,12 +15,22 @@ const violationsAt = Map.groupBy(result.violations, idOf);
 export const scenarios = (result.scenarios ?? [])
   .map((scenario, i) => {
     const id = idOf(scenario);
-    const name = scenario.round ? `${scenario.name} (round ${scenario.round})` : scenario.name;
+    const title = scenario.round ? `${scenario.name} (round ${scenario.round})` : scenario.name;
     const violations = violationsAt.get(id) ?? [];
     const status = violations.length > 0 ? "fail" : scenario.status;
-    return { ...scenario, id, name, status, violations, packed: stored.traces[i] ?? null };
+    const [packed, digest] = [stored.traces[i] ?? null, stored.digests[i] ?? ""];
+    return { ...scenario, ...partsOf(id), id, title, status, violations, packed, digest };
   })
   .sort(failuresFirst);
+
+/**
+ * Splits FILE:LINE, or FILE:LINE:ROUND.
+ * @param {string} id
+ */
+export function partsOf(id) {
+  const [, file = id, line = 0, round = 0] = /^(.*?):(\d+)(?::(\d+))?$/s.exec(id) ?? [];
+  return { file, line: Number(line), round: Number(round) };
+}
 
 /**
  * @param {{status: string}} a
@@ -28,6 +38,11 @@ export const scenarios = (result.scenarios ?? [])
  */
 export function failuresFirst(a, b) {
   return Number(b.status === "fail") - Number(a.status === "fail");
+}
+
+/** @param {Violation} violation */
+export function violationLine({ guard, step, detail }) {
+  return `${guard} guard${step ? `, step ${step}` : ""}: ${detail}`;
 }
 
 /**

@@ -8,6 +8,8 @@ interface Result {
   goals: Goal[];
   scenarios: StoredScenario[] | null;
   violations: Violation[];
+  shard?: { index: number; count: number; total: number };
+  selection?: string;
 }
 
 interface Goal {
@@ -31,13 +33,19 @@ interface StoredScenario {
   rerun?: string;
   round?: number;
   kept?: string;
-  evidence?: { step?: string; step_location?: string; pi_stderr?: string };
+  evidence?: { step?: string; step_location?: string; pi_stderr?: string; clues?: { label: string; text: string }[] };
 }
 
 /** A scenario as the page shows it: one with a violation has failed. */
 interface Scenario extends StoredScenario {
   /** Names it in a link. */
   id: string;
+  /** Its name, and its round. */
+  title: string;
+  file: string;
+  line: number;
+  /** Of its steps. It is empty without a trace. */
+  digest: string;
   violations: Violation[];
   packed: string | null;
 }
@@ -47,6 +55,7 @@ interface Violation {
   location: string;
   detail: string;
   round?: number;
+  step?: number;
 }
 
 interface Trace {
@@ -96,4 +105,9 @@ interface View {
   title: string;
   element: HTMLElement;
   keys: Record<string, () => void>;
+  /** Its address, if that may differ from the one that led to it. */
+  place?: Record<string, string>;
+  /** Notes the scroll and the focus, for `restore` to bring back once the view is on the page again. */
+  save?: () => void;
+  restore?: () => void;
 }
