@@ -26,7 +26,7 @@ func largeScreenIsReadable(p pageTest) {
 		image = frame + ".firstChild"
 		// The picture's letters are 15 pixels high at its own size.
 		letters = `((i) => 15 * Math.min(i.clientWidth / i.naturalWidth, i.clientHeight / i.naturalHeight))(` + image + `)`
-		whole   = `((f) => f.scrollWidth <= f.clientWidth && f.scrollHeight <= f.clientHeight)(` + frame + `)`
+		whole   = `((f) => f.scrollWidth <= f.clientWidth && f.scrollHeight <= innerHeight)(` + frame + `)`
 	)
 	defer p.do(chromedp.EmulateReset())
 	for _, c := range []struct{ columns, rows, window int }{{200, 60, 1400}, {200, 60, 400}, {80, 150, 1400}, {400, 10, 1920}} {
@@ -39,10 +39,9 @@ func largeScreenIsReadable(p pageTest) {
 			p.Errorf("%+v: the letters are %s pixels high", c, p.value(letters))
 		}
 		p.is("document.documentElement.scrollWidth <= innerWidth", "true")
-		p.do(script(frame + ".scrollTo(40, 40)"))
-		scrolled := p.value(frame + ".scrollLeft + " + frame + ".scrollTop")
+		p.do(script(frame + ".scrollTo(40, 0)"))
 		p.do(chromedp.KeyEvent("k"))
-		p.is(fmt.Sprintf("[%s > 0, %s.scrollLeft + %[2]s.scrollTop]", scrolled, frame), "true,"+scrolled)
+		p.is(frame+".scrollLeft === 40", fmt.Sprint(c.columns > 80))
 		p.do(chromedp.KeyEvent("z"))
 		p.is(whole, "true")
 	}

@@ -17,7 +17,7 @@ export function failure(scenario, stepOf) {
       const detail = h("pre", "violation", h("b", "", `${violation.guard} guard: `), violation.detail);
       return field("Violation", h("div", "", stepOf(violation), detail));
     }),
-    ...clues.map(({ label, text }) => field(label, h("pre", "clue", text))),
+    ...clues.map(({ label, text }) => field(label, h("pre", "", text))),
     pi_stderr && field("Pi's stderr", h("pre", "", pi_stderr)),
     scenario.kept && field("Kept in", h("pre", "", scenario.kept)),
     scenario.rerun && field("Rerun", rerun(scenario.rerun)),

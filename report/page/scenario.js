@@ -28,7 +28,7 @@ export async function scenarioView(scenario, place, note) {
     neighbour(-1, "Previous"),
     neighbour(1, "Next"),
   ];
-  const position = index >= 0 && `${index + 1} of ${inOrder.length}${filtered ? ` that match ${filter}` : ""}`;
+  const position = index >= 0 && `${index + 1} of ${inOrder.length}${filtered ? ` that match “${filter}”` : ""}`;
   const facts = [scenario.location, duration(scenario.duration_ms), ...(scenario.tags ?? [])];
   const element = h(
     "main",

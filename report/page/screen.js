@@ -6,7 +6,7 @@ const leastScale = 0.8;
 const widestBesideSteps = 1150;
 
 /**
- * Shows the screen at a step. One that is too large scrolls, unless the reader asks to see all of it.
+ * Shows the screen at a step. One that is too wide scrolls, unless the reader asks to see all of it.
  * @param {Trace} trace
  */
 export function screenViewer(trace) {
