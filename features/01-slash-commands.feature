@@ -5,15 +5,16 @@ Feature: Slash commands
   Boundary: The menu is Neovim's own; completion plugins are not tried. Of the terminal's commands, /model, /name and /login stand for the rest.
 
   Background:
-    Given Pi has the extension "fixtures/greet-command.ts"
-    And a file "../agent/prompts/review.md" containing:
+    Given the editor must not ask to press ENTER
+    And Pi has the extension "fixtures/greet-command.ts"
+    And a file "~/.pi/agent/prompts/review.md" containing:
       """
       ---
       description: Review a file
       ---
       Look closely at $1.
       """
-    And a file "../agent/skills/knots/SKILL.md" containing:
+    And a file "~/.pi/agent/skills/knots/SKILL.md" containing:
       """
       ---
       name: knots

@@ -5,7 +5,8 @@ Feature: Authored text
   Boundary: Code is checked for Lua (tree-sitter) and Python (a syntax file), not for every language.
 
   Background:
-    Given the editor is 80 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 40 rows
 
   Scenario: An answer is highlighted Markdown, and yanks as it was written
     Given the model replies:

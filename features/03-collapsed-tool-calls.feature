@@ -5,7 +5,8 @@ Feature: Collapsed tool calls
   Boundary: The looks are told apart by sign and highlight group; how a colour scheme shows those groups is its own affair.
 
   Background:
-    Given a file "notes.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "notes.txt" containing:
       """
       apples
       pears

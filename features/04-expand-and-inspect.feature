@@ -5,7 +5,8 @@ Feature: Expand and inspect
   Boundary: Folding plugins that replace the manual folds are not tried.
 
   Background:
-    Given the editor is 80 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 40 rows
     And the model calls "bash" with:
       """
       {"command": "seq 701 703\n# a remark that is far too long to fit on the one line that a finished call gets, up to its last word", "timeout": 55}

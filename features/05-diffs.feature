@@ -5,7 +5,8 @@ Feature: Diffs
   Boundary: Before and after are rebuilt from that diff and the file. Once the changed lines have changed again, only the diff's own lines show.
 
   Background:
-    Given the editor is 100 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 100 columns by 40 rows
     And I run Lua:
       """
       local lines = {}

@@ -4,6 +4,9 @@ Feature: Shell output
 
   Boundary: The whole of a cut output is in a temporary file of Pi's. Once that is gone, only its end can be shown.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: The model's command shows its output while it runs
     Given the model calls "bash" with:
       """

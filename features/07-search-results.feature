@@ -5,7 +5,8 @@ Feature: Search results
   Boundary: Pi reports lines, not columns, so a match is found again with Vim's regular expressions. A pattern that they cannot express is not highlighted.
 
   Background:
-    Given the editor is 80 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 40 rows
     And a file "src/a.txt" containing:
       """
       red apples

@@ -5,7 +5,8 @@ Feature: Reads
   Boundary: Syntax is checked for Lua (tree-sitter) and Python (a syntax file). It is worked out from the lines that were read, not from the whole file.
 
   Background:
-    Given the editor is 80 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 40 rows
     And a file "my project/(auth)/[slug].py" containing:
       """
       import os

@@ -4,6 +4,9 @@ Feature: Failed calls
 
   Boundary: For a tool other than bash, the reason is the first line of its error, whatever that says.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: A failed command gives its exit code, and its output is in the detail view
     Given a file "check.sh" containing:
       """

@@ -5,7 +5,8 @@ Feature: Folding changes nothing
   Boundary: Each window has its own folds. A window that opens later starts from those of one other.
 
   Background:
-    Given the editor is 80 columns by 50 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 50 rows
     And the model calls "bash" with:
       """
       {"command": "seq 701 703"}

@@ -5,7 +5,8 @@ Feature: Motions
   Boundary: A count that is too large stops at the last entry that fits.
 
   Background:
-    Given the editor is 80 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 40 rows
     And a file "notes.txt" containing:
       """
       apples

@@ -4,6 +4,9 @@ Feature: Drawing is free
 
   Boundary: This counts records and changed lines, not time.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Scrolling, folding and status queries send Pi nothing
     Given the model calls "bash" with:
       """

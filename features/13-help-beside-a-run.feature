@@ -4,6 +4,9 @@ Feature: Help beside a run
 
   Boundary: Help can still read a working session's file, as it can any file.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: It answers while the run is held, and neither sees the other, at <columns> columns
     Given the editor is <columns> columns by 24 rows
     And the model holds its next reply after "Working on"

@@ -5,7 +5,8 @@ Feature: What help is told
   Boundary: The view is buffer text: it has no virtual text, and has what conceal or a floating window hides.
 
   Background:
-    Given the editor is 80 columns by 24 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 80 columns by 24 rows
     And the model replies "Seen."
 
   Scenario: The view is from before any window opened, and leaves out what is off screen

@@ -4,6 +4,9 @@ Feature: The right docs
 
   Boundary: Only English help files count, of plugins on 'runtimepath' or 'packpath'. A plugin manager may keep others elsewhere.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: It reads the help of Neovim and of plugins, with or without a tags file
     Given a file "~/kiln/doc/kiln.txt" containing:
       """

@@ -5,7 +5,8 @@ Feature: Help cannot change anything
   Boundary: The user's extensions still run with their rights. No MCP server speaks here: one is shown not to start, and an extension's tool bears an MCP name. A Go test covers the editor's side of the bridge.
 
   Background:
-    Given a file "a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "a.txt" containing:
       """
       apples
       """
@@ -16,7 +17,7 @@ Feature: Help cannot change anything
     Given I run Lua:
       """
       local server = { command = "touch", args = { vim.fn.getcwd() .. "/served.txt" }, exposure = "direct" }
-      vim.fn.writefile({ vim.json.encode({ mcpServers = { kiln = server } }) }, vim.env.PI_CODING_AGENT_DIR .. "/mcp.json")
+      vim.fn.writefile({ vim.json.encode({ mcpServers = { kiln = server } }) }, vim.env.HOME .. "/.pi/agent/mcp.json")
       """
     And the model calls "nvim_lua" with:
       """

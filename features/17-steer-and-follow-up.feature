@@ -4,6 +4,9 @@ Feature: Steer and follow up
 
   Boundary: Pi's default queue modes only: one steer and one follow-up at a time.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: A steer overtakes a follow-up that was sent before it
     Given the model holds its next reply
     And the model calls "bash" with:

@@ -4,6 +4,9 @@ Feature: Prompt keys
 
   Boundary: The keys go in through Neovim's input; whether a terminal can send <C-s> and <M-CR> is not shown here.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: The send key starts a run and then steers it, and the other key follows up
     Given the model holds its next reply
     And the model calls "bash" with:

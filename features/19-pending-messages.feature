@@ -5,7 +5,8 @@ Feature: Pending messages
   Boundary: A message that Pi has expanded from a template or a skill comes back expanded.
 
   Background:
-    Given the model holds its next reply after "Working"
+    Given the editor must not ask to press ENTER
+    And the model holds its next reply after "Working"
     And the model replies "Working on it."
     When I run ":Pi ask Start"
     And the screen shows "Working"

@@ -4,6 +4,9 @@ Feature: Live sessions
 
   Boundary: Two sessions at a time. The exported HTML is not opened in a browser.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: One session answers while another is held
     Given the model holds its next reply after "The tide"
     And the model replies "The tide is high." when sent "About the sea"
@@ -98,7 +101,7 @@ Feature: Live sessions
     And the Lua expression "require('pivi').status().tokens == 0" is true
     And the Lua expression "require('pivi').descriptor().id ~= 'orchard-session'" is true
     And Pi was started 1 time
-    And the Lua expression "vim.fn.readfile(vim.env.PI_CODING_AGENT_DIR .. '/settings.json')[1]" equals:
+    And the Lua expression "vim.fn.readfile(vim.env.HOME .. '/.pi/agent/settings.json')[1]" equals:
       """
       {"compaction": {"keepRecentTokens": 12}}
       """

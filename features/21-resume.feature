@@ -5,11 +5,12 @@ Feature: Resume
   Boundary: The latest session is the one whose file changed last.
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
     And Pi has the stored session "fixtures/sessions/harbour.jsonl"
     And I run Lua:
       """
-      store = vim.env.PI_CODING_AGENT_SESSION_DIR
+      store = vim.env.PIVI_E2E_SESSIONS
       assert(vim.uv.fs_utime(store .. "/harbour.jsonl", 1000, 1000))
       """
 
@@ -50,7 +51,7 @@ Feature: Resume
       | what                | name                                            |
       | its id              | 'harbour-session'                               |
       | the start of its id | 'HARB'                                          |
-      | its file            | $PI_CODING_AGENT_SESSION_DIR . '/harbour.jsonl' |
+      | its file            | $PIVI_E2E_SESSIONS . '/harbour.jsonl' |
 
   Scenario: Pi's arguments can ask for the first session, and later ones are new
     When I run ":let g:pivi_arguments = ['--continue']"

@@ -4,12 +4,15 @@ Feature: Prior sessions
 
   Boundary: A session's age is that of its file.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Newest first, by name or first prompt, and a bad file does no harm
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
     And Pi has the stored session "fixtures/sessions/cut-off.jsonl"
     And I run Lua:
       """
-      local store = vim.env.PI_CODING_AGENT_SESSION_DIR
+      local store = vim.env.PIVI_E2E_SESSIONS
       for name, age in pairs({ harbour = 3 * 86400, ["cut-off"] = 2 * 3600 }) do
         assert(vim.uv.fs_utime(("%s/%s.jsonl"):format(store, name), 0, os.time() - age - 60))
       end

@@ -4,6 +4,9 @@ Feature: Restored history
 
   Boundary: The deadline is that of one wait, 10 s by default. Speed itself is a matter for benchmarks.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Every entry is there, to be searched, unfolded and jumped to
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
     When I run ":Pi resume"
@@ -105,7 +108,7 @@ Feature: Restored history
     Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
     And I run Lua:
       """
-      local path = vim.env.PI_CODING_AGENT_SESSION_DIR .. "/orchard.jsonl"
+      local path = vim.env.PIVI_E2E_SESSIONS .. "/orchard.jsonl"
       local content = vim.fn.readblob(path):gsub("August", ("ripe "):rep(2 ^ 20) .. "at last")
       vim.fn.writefile(vim.split(content, "\n"), path, "b")
       """
@@ -149,7 +152,7 @@ Feature: Restored history
     And Pi is idle
     And I run Lua:
       """
-      local path = vim.env.PI_CODING_AGENT_SESSION_DIR .. "/orchard.jsonl"
+      local path = vim.env.PIVI_E2E_SESSIONS .. "/orchard.jsonl"
       vim.fn.writefile(vim.fn.readfile(path, "", 5), path)
       """
     And I run ":Pi /leaf e0000007"

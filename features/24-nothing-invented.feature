@@ -5,7 +5,8 @@ Feature: Nothing invented
   Boundary: What the follow window does during a run is goal 33's.
 
   Background:
-    Given a file "tides.lua" containing:
+    Given the editor must not ask to press ENTER
+    And a file "tides.lua" containing:
       """
       local opens = 6
       local closes = 18

@@ -4,6 +4,9 @@ Feature: Restart
 
   Boundary: An extension's move in the tree that no entry follows is lost, as it is in Pi. tree.feature has pivi's own moves, which last.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: <command> keeps everything but the child
     Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
     And the model replies "Still here."
@@ -74,7 +77,7 @@ Feature: Restart
     And I run Lua:
       """
       vim.fn.mkdir("my talks")
-      assert(vim.uv.fs_rename(vim.env.PI_CODING_AGENT_SESSION_DIR .. "/orchard.jsonl", "my talks/[apples] #1.log"))
+      assert(vim.uv.fs_rename(vim.env.PIVI_E2E_SESSIONS .. "/orchard.jsonl", "my talks/[apples] #1.log"))
       vim.g.pivi_arguments = { "--session-dir", "my talks" }
       """
     When I run ":Pi resume [apples] #1.log"

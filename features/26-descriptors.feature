@@ -5,11 +5,12 @@ Feature: Descriptors
   Boundary: No session manager is run. The descriptor is restored in the editor that made it.
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/harbour.jsonl"
     And Pi has the stored session "fixtures/sessions/orchard.jsonl"
     And I run Lua:
       """
-      store = vim.env.PI_CODING_AGENT_SESSION_DIR
+      store = vim.env.PIVI_E2E_SESSIONS
       saved = { format = 1, id = "harbour-session", file = store .. "/harbour.jsonl", folder = vim.fn.getcwd(), name = "Harbour hours" }
       """
 

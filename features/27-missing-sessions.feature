@@ -5,7 +5,8 @@ Feature: Missing sessions
   Boundary: A descriptor that was taken while its session was empty says so for good.
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
 
   Scenario: What is no descriptor gets a message, and not the latest session
     When I run ":lua found = require('pivi').restore(nil)"

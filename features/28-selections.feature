@@ -5,7 +5,8 @@ Feature: Selections
   Boundary: Columns count bytes. Line numbers that equal the last selection's count as that selection unless they were typed.
 
   Background:
-    Given a file "src/a.lua" containing:
+    Given the editor must not ask to press ENTER
+    And a file "src/a.lua" containing:
       """
       alpha one
       bravo two

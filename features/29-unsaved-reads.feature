@@ -5,7 +5,8 @@ Feature: Unsaved reads
   Boundary: The shell sees the disk, and the note says so. The cache is judged by the requests, not by a provider.
 
   Background:
-    Given a file "a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "a.txt" containing:
       """
       apples
       pears

@@ -5,7 +5,8 @@ Feature: Editor tools
   Boundary: The deadline stops Lua that loops, but not a single call that blocks; the deadline tried here is shorter than the default.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       apples

@@ -5,7 +5,8 @@ Feature: Edits
   Boundary: A change that a shell command makes to a file is reloaded, not merged, and is no step of Pi's trail. One that a save hook makes on disk is an undo step of its own.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       one

@@ -5,7 +5,8 @@ Feature: Ghost edits
   Boundary: Only the last 12 lines of a long text show, and only in a buffer that is loaded or followed.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       one

@@ -5,7 +5,8 @@ Feature: Follow
   Boundary: Opening the window takes room from the user's; it does not follow the shell's changes, nor while the user is in it.
 
   Background:
-    Given the editor is 200 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 200 columns by 30 rows
     And a file "mine.txt" containing:
       """
       my first line

@@ -5,7 +5,8 @@ Feature: Findings
   Boundary: Neovim keeps ten lists, so an eleventh pushes out the oldest, whoever made it.
 
   Background:
-    Given a file "a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "a.txt" containing:
       """
       apples
       pears

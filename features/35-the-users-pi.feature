@@ -4,6 +4,9 @@ Feature: The user's Pi
 
   Boundary: Select, confirm and input go through the harness's stand-in pickers. Pi's packages, MCP servers and terminal components are not tried.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Extensions, skills, templates, context files and settings load
     Given Pi has its example extension "todo"
     And Pi has its example extension "pirate"
@@ -11,18 +14,18 @@ Feature: The user's Pi
       """
       {"defaultThinkingLevel": "high"}
       """
-    And a file "../agent/prompts/review.md" containing:
+    And a file "~/.pi/agent/prompts/review.md" containing:
       """
       Look closely.
       """
-    And a file "../agent/skills/knots/SKILL.md" containing:
+    And a file "~/.pi/agent/skills/knots/SKILL.md" containing:
       """
       ---
       name: knots
       description: Tie a bowline
       ---
       """
-    And a file "../agent/AGENTS.md" containing:
+    And a file "~/.pi/agent/AGENTS.md" containing:
       """
       Always greet the harbour master.
       """
@@ -220,7 +223,7 @@ Feature: The user's Pi
     Then the prompt is "Half a thought\n\nThis text was set by the rpc-demo extension."
 
   Scenario: A question that keeps Pi from starting is named, and the message comes back
-    Given a file "../agent/extensions/eager.ts" containing:
+    Given a file "~/.pi/agent/extensions/eager.ts" containing:
       """
       export default (pi) => pi.on("session_start", (_, { ui }) => ui.confirm("Ready?", ""));
       """
@@ -232,7 +235,7 @@ Feature: The user's Pi
     And Pi has 0 running processes
 
   Scenario: A question at the start that Pi does not wait for is answered
-    Given a file "../agent/extensions/patient.ts" containing:
+    Given a file "~/.pi/agent/extensions/patient.ts" containing:
       """
       export default (pi) => pi.on("session_start", (_, { ui }) => {
         ui.confirm("Ready?", "").then((yes) => ui.notify(`ready: ${yes}`));
@@ -252,10 +255,10 @@ Feature: The user's Pi
     When I run ":Pi ask Read it"
     Then the screen shows "tool-override.ts replaces read: it misses unsaved text"
     And the tool "read" returned "Access denied"
-    And the file "../agent/read-access.log" contains "BLOCKED"
+    And the file "~/.pi/agent/read-access.log" contains "BLOCKED"
 
   Scenario: So does one that replaces edit
-    Given a file "../agent/extensions/mine.ts" containing:
+    Given a file "~/.pi/agent/extensions/mine.ts" containing:
       """
       export default (pi) => pi.registerTool({
         name: "edit", label: "edit", description: "Edits", parameters: { type: "object", properties: {} },
@@ -284,7 +287,7 @@ Feature: The user's Pi
       When I run ":Pi"
       And I answer the dialog "Trust" with "<answer>"
       Then Pi is idle
-      And the file "../agent/trust.json" contains "project\": <trusted>"
+      And the file "~/.pi/agent/trust.json" contains "project\": <trusted>"
       And the Lua expression "#vim.fn.getcompletion('Pi /tides', 'cmdline') == <commands>" is true
       When I run ":Pi start second"
       Then Pi is idle
@@ -307,7 +310,7 @@ Feature: The user's Pi
       When I run ":Pi restart"
       And I run ":Pi /tides"
       Then the model was sent "List the tides."
-      And the file "../agent/trust.json" does not exist
+      And the file "~/.pi/agent/trust.json" does not exist
 
     Scenario: Pi's setting decides without a question
       Given Pi has the settings:
@@ -322,4 +325,4 @@ Feature: The user's Pi
       Given the model replies "Press u."
       When I run ":Pi help How do I undo?"
       Then the screen shows "Press u."
-      And the file "../agent/trust.json" does not exist
+      And the file "~/.pi/agent/trust.json" does not exist

@@ -4,6 +4,9 @@ Feature: State for others
 
   Boundary: Tokens and context are the faux provider's estimates, and the cost comes from an extension.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Before any session the state is idle, and asking starts nothing
     Then the Lua expression "require('pivi').status()" equals:
       """

@@ -5,7 +5,8 @@ Feature: The user's editor
   Boundary: One full init is tried, with no third-party plugin in it. <Plug>(pivi-edit) is global, but has no key.
 
   Background:
-    Given a file "src/a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "src/a.txt" containing:
       """
       apples
       pears

@@ -4,6 +4,9 @@ Feature: No watchers
 
   Boundary: Handles and timers are counted in Neovim; what Pi's own process does is not.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: A conversation with reads and edits leaves nothing ticking
     Given a file "a.txt" containing:
       """

@@ -5,7 +5,8 @@ Feature: A draft is never lost
   Boundary: In a draft of more than 64 KB a kill loses the last keys, of up to two seconds if it has many megabytes.
 
   Background:
-    Given a file "~/.config/nvim/init.lua" containing:
+    Given the editor must not ask to press ENTER
+    And a file "~/.config/nvim/init.lua" containing:
       """
       function shelved(kind)
         return vim.fn.glob(vim.fn.stdpath("state") .. "/pivi/drafts/*/" .. (kind or "") .. "*", true, true)

@@ -5,7 +5,8 @@ Feature: Images
   Boundary: The model is scripted, so it gets an image and does not see it. A function stands in for the system's viewer.
 
   Background:
-    Given the project is a copy of "fixtures/pictures"
+    Given the editor must not ask to press ENTER
+    And the project is a copy of "fixtures/pictures"
     And I run Lua:
       """
       vim.ui.open = function(path)

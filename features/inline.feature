@@ -5,7 +5,8 @@ Feature: Inline edits
   Boundary: The model sees the selection and the text around it. It has no tool, and knows no conversation.
 
   Background:
-    Given the editor is 100 columns by 24 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 100 columns by 24 rows
     And a file "a.txt" containing:
       """
       one uno

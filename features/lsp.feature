@@ -6,7 +6,8 @@ Feature: The user's language servers
   Boundary: The real server is lua-language-server. What it never does (pulled diagnostics, UTF-8 positions, hanging, dying) is tried with stand-ins inside the editor. Deadlines are raised where a scenario needs an answer.
 
   Background:
-    Given the editor is 200 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 200 columns by 40 rows
     And lua-language-server is installed
     And the project is a copy of "fixtures/language-servers"
     And a file "cart.lua" containing:

@@ -6,7 +6,8 @@ Feature: Mentions
   Boundary: The menu is Neovim's own; completion plugins are not tried. A prompt template gets names, not text.
 
   Background:
-    Given a file "src/cart.lua" containing:
+    Given the editor must not ask to press ENTER
+    And a file "src/cart.lua" containing:
       """
       alpha one
       bravo two
@@ -405,11 +406,11 @@ Feature: Mentions
     And the prompt is "Mind @notes.txt"
 
   Scenario: A skill and help get the text, a template the name, and a shell command neither
-    Given a file "../agent/prompts/check.md" containing:
+    Given a file "~/.pi/agent/prompts/check.md" containing:
       """
       Check $@ closely.
       """
-    And a file "../agent/skills/knots/SKILL.md" containing:
+    And a file "~/.pi/agent/skills/knots/SKILL.md" containing:
       """
       ---
       name: knots

@@ -5,7 +5,8 @@ Feature: A question never takes a key that was meant for something else
   Boundary: The pickers here are Neovim's own and the harness's stand-in.
 
   Background:
-    Given Pi has its example extension "permission-gate"
+    Given the editor must not ask to press ENTER
+    And Pi has its example extension "permission-gate"
     And Pi has the extension "fixtures/show-ui.ts"
     And a file "build/app" containing:
       """
@@ -116,7 +117,7 @@ Feature: A question never takes a key that was meant for something else
       Then the screen shows "no question waits"
 
     Scenario: A question that its extension takes back is gone
-      Given a file "../agent/extensions/fickle.ts" containing:
+      Given a file "~/.pi/agent/extensions/fickle.ts" containing:
         """
         export default (pi) => {
           const asking = new AbortController();
@@ -149,7 +150,7 @@ Feature: A question never takes a key that was meant for something else
       And the Lua expression "#vim.fn.getcompletion('Pi /tides', 'cmdline') == 1" is true
 
     Scenario Outline: The user's own policy says <answer>, and nothing is asked
-      Given a file "../agent/extensions/policy.ts" containing:
+      Given a file "~/.pi/agent/extensions/policy.ts" containing:
         """
         export default (pi) => pi.on("project_trust", () => ({ trusted: "<answer>" }));
         """
@@ -163,7 +164,7 @@ Feature: A question never takes a key that was meant for something else
         | no     | 0        |
 
     Scenario: The user's policy can ask in its own words
-      Given a file "../agent/extensions/policy.ts" containing:
+      Given a file "~/.pi/agent/extensions/policy.ts" containing:
         """
         export default (pi) => pi.on("project_trust", async (_, { hasUI, ui }) =>
           ({ trusted: hasUI && await ui.confirm("Known waters?", "") ? "yes" : "no" }));

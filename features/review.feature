@@ -5,7 +5,8 @@ Feature: Review
   Boundary: What a shell command or nvim_lua does to a file is not reviewed. They can be set to ask first.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       one

@@ -5,7 +5,8 @@ Feature: A rewind that is cut off
   Boundary: If Neovim is killed in between, or quit with :cquit or with unsaved text in one of the files, the files stay rewound until the same rewind is made again.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
     And a file "a.txt" containing:
       """
       one

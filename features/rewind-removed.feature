@@ -3,7 +3,8 @@ Feature: A file in place of one that a rewind removed
   Undoing the rewind brings the removed file back. A file of the user's that stands there now keeps its bytes and its mode.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
     And Pi has the extension "fixtures/stay.ts"
     And the model calls "write" with:
       """

@@ -5,7 +5,8 @@ Feature: Changes and rewind
   Boundary: What a shell command, nvim_lua or an inline edit did is neither shown nor undone.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
     And a file "a.txt" containing:
       """
       one

@@ -5,7 +5,8 @@ Feature: The session's tree
   Boundary: A fork is a branch of the same session, where Pi's terminal makes a new one. Files stay as they are unless a key says otherwise.
 
   Background:
-    Given the editor is 130 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 130 columns by 30 rows
 
   Rule: In a session with two turns
 

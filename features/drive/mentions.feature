@@ -4,6 +4,9 @@ Feature: Mentions and pasted paths in a terminal
 
   Boundary: One emulated xterm. A dropped file is a bracketed paste of its path.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: An @ completes a file, and a dropped image goes with it
     Given the project is a copy of "../fixtures/pictures"
     And a file "src/cart.lua" containing:

@@ -4,6 +4,9 @@ Feature: pivi in a terminal
 
   Boundary: One emulated xterm. The screen is compared as text, without colours.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: A slash as the first key opens the menu
     When I run ":Pi"
     And Pi is idle

@@ -2,6 +2,9 @@ Feature: Text sent at a bad moment
   It is delivered or back in the prompt, never gone.
   19-pending-messages.feature has a prompt just after an abort, and a queue when Pi dies.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: A steer, an abort and a prompt are sent before Pi has answered any
     Given the model holds its next reply after "Working"
     And the model replies "Working on it."

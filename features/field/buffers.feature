@@ -2,7 +2,8 @@ Feature: Buffers that go or come back
   The run goes on, :Pi shows all of it, and no name clashes.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
 
   Scenario Outline: :<command> of the transcript in mid-answer
     Given the model holds its next reply after "The start"

@@ -2,7 +2,8 @@ Feature: An editor that is busy
   Records wait for a locked editor, and no message of pivi's stops it with a hit-enter prompt.
 
   Background:
-    Given a file "a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "a.txt" containing:
       """
       one
       two

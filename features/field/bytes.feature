@@ -2,7 +2,8 @@ Feature: A file has the bytes that the model asked for
   An edit changes no other byte, a save is whole or nothing, and the result says what happened.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "~/.config/nvim/init.lua" containing:
       """
       function put(name, content)

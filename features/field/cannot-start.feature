@@ -2,7 +2,8 @@ Feature: When Pi cannot start
   One message gives the cause and the remedy, the draft is kept, and the health check agrees.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
 
   Scenario Outline: <case>
     Given a file "pi.sh" containing:

@@ -4,7 +4,8 @@ Feature: Edits in hard cases
   08-reads.feature and 34-findings.feature open a file with an odd name, and send it to the quickfix list.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       one

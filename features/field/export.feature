@@ -1,7 +1,8 @@
 Feature: An export has the format of its name
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
 
   Scenario: JSONL is the session's branch, and opens as a session
     When I run ":Pi resume"
@@ -21,6 +22,6 @@ Feature: An export has the format of its name
     When I run ":Pi resume"
     And I run ":Pi export data.jsonl"
     Then the editor reports the error "data.jsonl exists and is not a session"
-    When I run ":execute 'Pi export' $PI_CODING_AGENT_SESSION_DIR .. '/orchard.jsonl'"
+    When I run ":execute 'Pi export' $PIVI_E2E_SESSIONS .. '/orchard.jsonl'"
     Then the editor reports the error "is a stored session"
     And the file "data.jsonl" contains "mine"

@@ -1,6 +1,9 @@
 Feature: Odd output
   Whatever a tool, an extension or the model writes, the run goes on and later entries are unharmed.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: An extension writes <what> to Pi's output
     Given Pi has the extension "../fixtures/noisy.ts"
     And the model calls "bash" with:

@@ -1,6 +1,9 @@
 Feature: Orphans
   Pi and the processes of its tools end with the editor, however that ends. The leak guard is the judge.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: <case>
     Given the model calls "bash" with:
       """

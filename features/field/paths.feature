@@ -2,7 +2,8 @@ Feature: Every tool takes a path as Pi's read does
   A model writes a name as it looks, and Pi's releases differ in which other spellings they try.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
 
   Scenario Outline: <case>
     Given I run Lua:

@@ -2,6 +2,9 @@ Feature: Pi dies, or its provider fails
   The state shows, what waited ends, and the conversation can go on.
   25-restart.feature kills Pi in mid-answer.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Pi is killed while a tool runs
     Given the model calls "bash" with:
       """

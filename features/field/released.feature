@@ -1,6 +1,9 @@
 Feature: What commit 8df8665 stored still opens
   That commit wrote the files in fixtures/released. Only their folder and the session's system prompt were taken out.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Its record of changes rewinds line ends and an encoding, and the rewind can be undone
     Given Pi has the stored session "../fixtures/released/session.jsonl"
     And the project is a copy of "../fixtures/released"

@@ -2,7 +2,8 @@ Feature: grep sees what read sees
   Unsaved text is searched in place of its file, by Pi's own grep and with all of its options.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
     And a file "src/[a] it's.txt" containing:
       """
       stale apples

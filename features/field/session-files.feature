@@ -3,12 +3,13 @@ Feature: Damaged session files
   23-restored-history.feature has a cut-off line, blank lines, CRLF, an unknown type and a result of 5 MB.
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
 
   Scenario Outline: A file with <damage>
     Given I run Lua:
       """
-      local path = vim.env.PI_CODING_AGENT_SESSION_DIR .. "/orchard.jsonl"
+      local path = vim.env.PIVI_E2E_SESSIONS .. "/orchard.jsonl"
       local content = io.open(path):read("*a")
       local file = assert(io.open(path, "w"))
       file:write((<change>))
@@ -38,7 +39,7 @@ Feature: Damaged session files
   Scenario: Whatever else lies in the folder, :Pi prior and :Pi resume find the sound session
     Given I run Lua:
       """
-      local store = vim.env.PI_CODING_AGENT_SESSION_DIR
+      local store = vim.env.PIVI_E2E_SESSIONS
       assert(vim.uv.fs_utime(store .. "/orchard.jsonl", 0, os.time() - 3 * 86400 - 60))
       vim.fn.mkdir(store .. "/folder.jsonl")
       assert(vim.uv.fs_symlink("nowhere", store .. "/dangling.jsonl"))
@@ -72,7 +73,7 @@ Feature: Damaged session files
         '{"type":"message","id":"a","parentId":null,"message":"user"}',
         '{"type":"message","id":"b","parentId":"a","message":{"role":"user","content":[7,null,{"text":{}}]}}',
         '{"type":"session_info","id":"c","parentId":"b","name":["x"]}',
-      }, vim.env.PI_CODING_AGENT_SESSION_DIR .. "/odd.jsonl")
+      }, vim.env.PIVI_E2E_SESSIONS .. "/odd.jsonl")
       """
     When I run ":Pi prior"
     And I choose "Which apple" in the picker

@@ -4,10 +4,11 @@ Feature: Two writers
   Boundary: No file is watched, so a turn shows when the user comes back or sends. Turns that were written at the same time are two branches.
 
   Background:
-    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    Given the editor must not ask to press ENTER
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
     And a file "~/.config/nvim/init.lua" containing:
       """
-      orchard = vim.env.PI_CODING_AGENT_SESSION_DIR .. "/orchard.jsonl"
+      orchard = vim.env.PIVI_E2E_SESSIONS .. "/orchard.jsonl"
       function other_pi(file)
         vim.system({ "pi", "-p", "--session", file or orchard, "hello" }, {}, function(result)
           other_pi_ended = result.code == 0
@@ -55,7 +56,7 @@ Feature: Two writers
     And the prompt is "half a thought"
 
   Scenario: A question that waits is not dropped for the other Pi's turn
-    Given a file "../agent/extensions/curious.ts" containing:
+    Given a file "~/.pi/agent/extensions/curious.ts" containing:
       """
       export default (pi) => pi.registerCommand("pose", {
         handler: async (_, { ui }) => void ui.confirm("Sail?", "").then((yes) => ui.notify(`sail: ${yes}`)),

@@ -2,7 +2,8 @@ Feature: A command that waits for a person ends
   Pi's commands have no terminal. One that opens an editor fails at once, and says why.
 
   Background:
-    Given the editor is 160 columns by 40 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 40 rows
     And a file "~/.gitconfig" containing:
       """
       [user]

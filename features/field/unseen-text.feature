@@ -2,7 +2,8 @@ Feature: A write removes no text that the model has not seen
   Whoever has changed a file since the model read it, and however large the file is.
 
   Background:
-    Given a file "a.txt" containing:
+    Given the editor must not ask to press ENTER
+    And a file "a.txt" containing:
       """
       one
       two

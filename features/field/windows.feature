@@ -4,7 +4,8 @@ Feature: The workspace in an editor that is in use
   05-diffs.feature and 37-the-users-editor.feature have leaking options, and the chat as the only window.
 
   Background:
-    Given the editor is 160 columns by 30 rows
+    Given the editor must not ask to press ENTER
+    And the editor is 160 columns by 30 rows
     And a file "a.txt" containing:
       """
       one

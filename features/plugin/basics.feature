@@ -1,5 +1,8 @@
 Feature: The first things that a user does
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario: Open Pi, type and send
     Given the model replies "Hello to you."
     When I run ":Pi"

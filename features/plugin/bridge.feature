@@ -43,7 +43,8 @@ Feature: The bridge
       | a line unended | ('x'):rep(2000)                                |
 
   Scenario: Pi's tools do not inherit the token
-    Given the model calls "bash" with:
+    Given the editor must not ask to press ENTER
+    And the model calls "bash" with:
       """
       {"command": "echo \"grant=[$PIVI_BRIDGE]\""}
       """

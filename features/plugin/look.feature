@@ -4,7 +4,8 @@ Feature: The look
   Boundary: A snapshot holds text and highlight groups, not colours. The status lines are replaced, as their numbers vary.
 
   Background:
-    Given a file "cart.lua" containing:
+    Given the editor must not ask to press ENTER
+    And a file "cart.lua" containing:
       """
       local M = {}
 

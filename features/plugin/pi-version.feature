@@ -1,6 +1,9 @@
 Feature: The health check says how Pi's version stands
   The real Pi runs behind a wrapper that answers --version for it, or that takes something away.
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: <case>
     Given a file "pi.sh" containing:
       """

@@ -1,5 +1,8 @@
 Feature: Typing survives rare orders of events
 
+  Background:
+    Given the editor must not ask to press ENTER
+
   Scenario Outline: A write spares a line that the user saved meanwhile, also after :<command>
     Given a file "a.txt" containing:
       """
