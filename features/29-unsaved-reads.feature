@@ -43,7 +43,7 @@ Feature: Unsaved reads
     Then the tool "read" returned "pears\nquinces, unsaved\n"
     And the tool "read" returned "only on disk"
     And the tool "read" returned "a first draft"
-    And the tool "read" returned "ENOENT"
+    And the tool "read" failed with "ENOENT"
     And the model was not sent "apples"
     And the file "a.txt" is:
       """
@@ -189,6 +189,6 @@ Feature: Unsaved reads
     And the model replies "Done."
     When I run ":edit a.txt"
     And I run ":Pi ask Read"
-    Then the tool "read" returned "data.bin is a binary file"
+    Then the tool "read" failed with "data.bin is a binary file"
     And the tool "read" returned "replaced"
     And the buffer "a.txt" contains "replaced"

@@ -80,7 +80,7 @@ Feature: Editor tools
     And I press "Go<C-s>"
     Then the tool "nvim_buffers" returned "a.txt (2 lines, text, current, unsaved)"
     And the tool "nvim_diagnostics" returned "a.txt:2:3: error: not ripe [fruitlint]"
-    And the tool "nvim_open" returned "absent.txt does not exist"
+    And the tool "nvim_open" failed with "absent.txt does not exist"
     And the model was not sent "only a hint"
     And the model was not sent "pivi://"
     And the screen shows "two three"
@@ -121,7 +121,7 @@ Feature: Editor tools
     And the model holds its next reply
     And I press "q:"
     And the model is released
-    Then the tool "nvim_lua" returned "The editor did not answer within 0.5 s"
+    Then the tool "nvim_lua" failed with "The editor did not answer within 0.5 s"
     When I press ":quit<CR>"
     And the model is released
     Then the screen shows "Done."

@@ -64,7 +64,7 @@ Feature: The user's Pi
     And the model replies "Tidied."
     When I run ":Pi ask Tidy up"
     And I answer the dialog "rm -r nets" with "No"
-    Then the tool "bash" returned "Blocked by user"
+    Then the tool "bash" failed with "Blocked by user"
     And the file "nets/old.txt" contains "torn"
     When I answer the dialog "rm -r nets" with "Yes"
     Then the screen shows "Tidied."

@@ -196,11 +196,11 @@ Feature: The user's language servers
     And the model is holding
     And I press "GA -- mine<Esc>"
     And the model is released
-    Then the tool "nvim_rename" returned "my shop/[till].lua was changed by the user at line 4 while you wrote this call.\nNothing was changed."
+    Then the tool "nvim_rename" failed with "my shop/[till].lua was changed by the user at line 4 while you wrote this call.\nNothing was changed."
     And the screen shows "Done."
     When I run ":set nomodifiable"
     And I run ":Pi ask Again"
-    Then the tool "nvim_rename" returned "my shop/[till].lua is read-only.\nNothing was changed."
+    Then the tool "nvim_rename" failed with "my shop/[till].lua is read-only.\nNothing was changed."
     And the buffer "cart.lua" contains "function cart.total(prices)"
     And the buffer "my shop/[till].lua" contains "print(total, cart.total({})) -- mine"
 
@@ -263,9 +263,9 @@ Feature: The user's language servers
     And the tool "nvim_definition" returned "sum is on line 9 of cart.lua only 2 times."
     And the tool "nvim_definition" returned "of another kind\"\n[This is about the first of 2 on that line. Give `occurrence` for another.]"
     And the tool "nvim_definition" returned "No definition found."
-    And the tool "nvim_hover" returned "absent.lua does not exist."
+    And the tool "nvim_hover" failed with "absent.lua does not exist."
     And the tool "nvim_symbols" returned "Give a path, a query or both."
-    And the tool "nvim_rename" returned "total is on that line 2 times. Say which with `occurrence`.\nNothing was changed."
+    And the tool "nvim_rename" failed with "total is on that line 2 times. Say which with `occurrence`.\nNothing was changed."
     And the tool "nvim_rename" returned "lua_ls found nothing to rename there."
 
   Scenario: An edit and a write are told of their new errors, and not of old ones that moved
@@ -379,7 +379,7 @@ Feature: The user's language servers
     When I run ":Pi ask Go"
     Then the tool "nvim_symbols" returned "No language server is running in the user's editor."
     And the screen shows "✗ nvim_definition apples in fruit.txt:1 · No language server is running for fruit.txt"
-    And the tool "nvim_rename" returned "No language server is running for fruit.txt in the user's editor. Use grep, read and edit instead.\nNothing was changed."
+    And the tool "nvim_rename" failed with "No language server is running for fruit.txt in the user's editor. Use grep, read and edit instead.\nNothing was changed."
     And the screen shows "Done."
     And the file "fruit.txt" contains "apples\nrotten pears\nlimes"
     And request 4 does not match "(?i)new errors"
@@ -548,7 +548,7 @@ Feature: The user's language servers
       })
       """
     And I run ":Pi ask Go"
-    Then the tool "nvim_definition" returned "fruit.txt:1:8: é🚀 apples\n[wordy refused: No index]"
+    Then the tool "nvim_definition" failed with "fruit.txt:1:8: é🚀 apples\n[wordy refused: No index]"
     And the screen shows "apples in fruit.txt:1 · fruit.txt:1"
     And the tool "nvim_references" returned "fruit.txt:300:1: \n[and 700 more]"
     And the tool "nvim_hover" returned "é\n[The rest is cut.]"
@@ -623,7 +623,7 @@ Feature: The user's language servers
     And I run ":edit fruit.txt"
     And I run ":lua require('stand_in').start('mute', { hoverProvider = true }, {})"
     And I run ":Pi ask Go"
-    Then the tool "nvim_hover" returned " did not answer within "
+    Then the tool "nvim_hover" failed with " did not answer within "
     And the Lua expression "require('stand_in').cancelled[1] == 'mute'" is true
 
   Scenario: A server that never answers does not hold an edit past its deadline
@@ -636,7 +636,7 @@ Feature: The user's language servers
     And I run ":edit fruit.txt"
     And I run ":lua require('stand_in').start('mute', { diagnosticProvider = vim.empty_dict() }, {})"
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "No word on new errors: mute did not answer within 0.3 s."
+    Then the tool "edit" failed with "No word on new errors: mute did not answer within 0.3 s."
     And the file "fruit.txt" contains "dates"
 
   Scenario: A server that dies over an edit is not taken to have found nothing
@@ -688,7 +688,7 @@ Feature: The user's language servers
       })
       """
     And I run ":Pi ask Go"
-    Then the tool "nvim_rename" returned "mover would also create, move or delete files, which this tool does not do.\nNothing was changed."
-    And the tool "nvim_rename" returned "The edits of mover do not fit the text of jam.txt.\nNothing was changed."
+    Then the tool "nvim_rename" failed with "mover would also create, move or delete files, which this tool does not do.\nNothing was changed."
+    And the tool "nvim_rename" failed with "The edits of mover do not fit the text of jam.txt.\nNothing was changed."
     And the buffer "fruit.txt" contains "apples"
     And the buffer "jam.txt" contains "a jar of apples"

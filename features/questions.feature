@@ -55,7 +55,7 @@ Feature: A question never takes a key that was meant for something else
       Then the screen shows "2: No"
       And the screen shows "  rm -rf build"
       When I press "2<CR>"
-      Then the tool "bash" returned "Blocked by user"
+      Then the tool "bash" failed with "Blocked by user"
       And the file "build/app" contains "precious"
 
   Rule: With any picker
@@ -104,7 +104,7 @@ Feature: A question never takes a key that was meant for something else
         echo the third line of it
         """
       When I choose "No" in the picker
-      Then the tool "bash" returned "Blocked by user"
+      Then the tool "bash" failed with "Blocked by user"
 
     Scenario: The time of a question runs while it waits
       When I run ":Pi start"

@@ -86,7 +86,7 @@ Feature: Review
       Given the model replies "Understood."
       When I press "gX"
       Then the screen shows "✗ edit a.txt · Rejected by the user."
-      And the tool "edit" returned "Nothing was changed.\nAt line 1, REJECTED:\n-one\n+ONE"
+      And the tool "edit" failed with "Nothing was changed.\nAt line 1, REJECTED:\n-one\n+ONE"
       And the Lua expression "lines() == 'one two three four five six' and disk() == lines()" is true
 
     Scenario: The user moves between hunks, and changes their mind
@@ -256,7 +256,7 @@ Feature: Review
         """
       And I press "gA"
       Then the screen shows "not applied: a.txt has changed on disk"
-      And the tool "edit" returned "Nothing was changed."
+      And the tool "edit" failed with "Nothing was changed."
       And the Lua expression "disk() == 'other' and lines() == 'one two three four five six!'" is true
 
     Scenario: A cancelled question leaves the hunk waiting

@@ -81,6 +81,13 @@ func (w *World) AddExtension(path string) error {
 	if err != nil {
 		return err
 	}
+	name := filepath.Base(path)
+	// Given a folder with prompts or skills and no manifest, Pi would load those and pass over its index.
+	if indexes, _ := fs.Glob(os.DirFS(path), "index.[jt]s"); len(indexes) > 0 {
+		if _, err := os.Stat(filepath.Join(path, "package.json")); err != nil {
+			path, name = filepath.Join(path, indexes[0]), name+filepath.Ext(indexes[0])
+		}
+	}
 	// Pi finds only these kinds by itself, and the user's real agent folder is never written.
 	if kind := filepath.Ext(path); w.config.UserConfig || (kind != ".ts" && kind != ".js") {
 		w.mu.Lock()
@@ -94,7 +101,7 @@ func (w *World) AddExtension(path string) error {
 	}
 	// It is loaded from where it is, for the sake of its imports. Through a link, a write would reach it.
 	quoted, _ := json.Marshal(path) // A string always encodes.
-	for name := filepath.Base(path); ; name = "_" + name {
+	for ; ; name = "_" + name {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
 			return os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "export { default } from %s;\n", quoted), 0o644)
 		}

@@ -36,7 +36,7 @@ func goToLine(s *Scenario, text string) error {
 			return err
 		}
 		if index = slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, text) }); index < 0 {
-			return expectContains("the current buffer", strings.Join(lines, "\n"), text)
+			return mismatch("a line with "+show(text), "no line of "+show(strings.Join(lines, "\n")))
 		}
 		return nil
 	})

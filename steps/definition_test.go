@@ -3,6 +3,7 @@ package steps
 import (
 	"flag"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func TestEachPhraseIsWellFormed(t *testing.T) {
 		for word := range strings.FieldsSeq(p.Pattern) {
 			if strings.Contains(word, "{int}") {
 				in = append(in, reflect.TypeFor[int]())
-			} else if strings.Contains(word, "{string}") || word == "{code}" {
+			} else if patternArgument.MatchString(word) {
 				in = append(in, reflect.TypeFor[string]())
 			}
 		}
@@ -54,6 +55,20 @@ func TestEachPhraseIsUsed(t *testing.T) {
 			return slices.ContainsFunc(s.Steps, func(step feature.Step) bool { return p.expression.MatchString(step.Text) })
 		}) {
 			t.Errorf("no feature uses %s", p.Pattern)
+		}
+	}
+}
+
+// A user of pivi cannot work past a prompt that the harness would dismiss.
+func TestEachScenarioOfPiviForbidsPrompts(t *testing.T) {
+	suite, err := feature.Load([]string{"../features"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range suite.Scenarios {
+		ofTheTools := slices.Contains([]string{"steps", "replay", "trial"}, filepath.Base(filepath.Dir(s.File.Path)))
+		if !ofTheTools && s.Steps[0].Text != "the editor must not ask to press ENTER" {
+			t.Errorf("%s: start the feature's background with `the editor must not ask to press ENTER`", s.Location())
 		}
 	}
 }

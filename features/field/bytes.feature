@@ -93,7 +93,7 @@ Feature: A file has the bytes that the model asked for
     When I run ":lua put('a.txt', 'one\n')"
     And I run ":autocmd BufWriteCmd a.txt echo 'no key'"
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "the user's save hook did not write it. Nothing was changed."
+    Then the tool "edit" failed with "the user's save hook did not write it. Nothing was changed."
     And the buffer "a.txt" contains "one"
 
   Scenario: A buffer that a hook changes as it is read is not the way to the disk
@@ -186,7 +186,7 @@ Feature: A file has the bytes that the model asked for
       vim.cmd("autocmd BufWritePre a.txt call system('echo > begun; cat over')")
       """
     And I run ":Pi ask Go"
-    Then the tool "outwait" returned "The editor did not answer within 2 s"
+    Then the tool "outwait" failed with "The editor did not answer within 2 s"
     And the tool "edit" returned "Successfully replaced"
     And the Lua expression "holds('a.txt', 'one two\n')" is true
 
@@ -204,7 +204,7 @@ Feature: A file has the bytes that the model asked for
     And I run ":autocmd BufWritePre *.txt if getline(1) == 'grow' | call append(1, repeat('x', 5000)) | endif"
     And I run ":Pi ask Go"
     Then the tool "write" returned "could not be saved"
-    And the tool "write" returned "Nothing was changed"
+    And the tool "write" failed with "Nothing was changed"
     And the Lua expression "holds('a.txt', 'one\n') and #vim.fn.readdir('.') == 1" is true
     And the Lua expression "vim.fn.getbufline('a.txt', 1, '$')[1] == 'one' and not vim.fn.execute('ls +'):find('%S')" is true
 
@@ -224,7 +224,7 @@ Feature: A file has the bytes that the model asked for
     And Pi is idle
     And I run ":lua limit_files_to(4000)"
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "there is no room on the disk (EFBIG). Nothing was changed."
+    Then the tool "edit" failed with "there is no room on the disk (EFBIG). Nothing was changed."
     And the Lua expression "holds('a.txt', 'one' .. ('x'):rep(5000))" is true
 
   Scenario: Another editor's swap file raises no prompt, and an unseen buffer holds none

@@ -225,7 +225,7 @@ Feature: Edits in hard cases
     And I run ":file a.txt"
     And I run ":Pi ask Go"
     Then Pi is idle
-    And the tool "edit" returned "Nothing was changed"
+    And the tool "edit" failed with "Nothing was changed"
     And the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'mine'" is true
     And the file "a.txt" contains "one"
 
@@ -246,7 +246,7 @@ Feature: Edits in hard cases
     When I run ":edit a.txt"
     And I run ":Pi ask Go"
     Then Pi is idle
-    And the tool "edit" returned "does not exist"
+    And the tool "edit" failed with "does not exist"
     And the Lua expression "io.open('a.txt'):read('*a') == 'back\\n'" is true
     And the buffer "a.txt" contains "back"
 

@@ -2,6 +2,7 @@ Feature: The bridge
   One private socket serves the children that pivi started, and nobody else.
 
   Background:
+    Given the editor must not ask to press ENTER
     When I run ":Pi"
     And Pi is idle
     And I run Lua:
@@ -43,8 +44,7 @@ Feature: The bridge
       | a line unended | ('x'):rep(2000)                                |
 
   Scenario: Pi's tools do not inherit the token
-    Given the editor must not ask to press ENTER
-    And the model calls "bash" with:
+    Given the model calls "bash" with:
       """
       {"command": "echo \"grant=[$PIVI_BRIDGE]\""}
       """

@@ -16,6 +16,9 @@ var (
 	keyName = regexp.MustCompile(`(?i)^<([CMASDT]-.+|F\d+|k?(Enter|Home|End|Page(Up|Down)|Up|Down|Left|Right|Del|Insert)|` +
 		`CR|NL|LF|Nul|Nop|Return|Esc|Tab|BS|Space|lt|Bar|Bslash|Cmd|Plug|SID|SNR|Ignore|(Local)?Leader|Help|Undo|` +
 		`(Left|Right|Middle)(Mouse|Drag|Release)|ScrollWheel\w+|[qf]-args|[acs](file|buf|match|word)|buffer|silent|expr)>$`)
+	// tagName is markup that a check may well look for: HTML, and what Pi and pivi put in a request.
+	tagName = regexp.MustCompile(`^<(a|b|i|u|p|br|hr|em|h[1-6]|ul|ol|li|div|span|img|pre|svg|html|body|script|style|strong|` +
+		`editor|attachments|skill|available_skills|project_context|project_instructions|conversation|summary|editor-view|user-report)>$`)
 )
 
 func textOf(step *messages.Step) string {
@@ -58,10 +61,10 @@ func (o *outline) placeholders(scenario *messages.Scenario, background []*messag
 			case isColumn && each.steps[0] < len(background):
 				o.problem(first, "%s is not filled in a background; move the step into the outline", each.name)
 			case isColumn || each.steps[len(each.steps)-1] < len(background):
-			case near >= 0 || unused:
+			case near >= 0 || (unused && !tagName.MatchString(each.name)):
 				o.problem(first, "%s is no column of the examples on line %d, which has %s; if you mean that very text, put it in a column",
 					each.name, examples.Location.Line, strings.Join(columns, ", "))
-			case len(each.steps) == 1:
+			case len(each.steps) == 1 && !tagName.MatchString(each.name):
 				unfilled = append(unfilled, each.name)
 			}
 		}

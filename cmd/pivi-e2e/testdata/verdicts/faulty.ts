@@ -1,0 +1,34 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
+
+function readField(holder?: { field: string }): string {
+  return (holder as { field: string }).field;
+}
+
+export default function faulty(pi: ExtensionAPI): void {
+  const tool = (name: string, execute: () => Promise<string>) =>
+    pi.registerTool({
+      name,
+      label: name,
+      description: name,
+      parameters: Type.Object({}),
+      execute: async () => ({ content: [{ type: "text", text: await execute() }], details: {} }),
+    });
+  tool("crash", async () => readField());
+  tool("hang", () => new Promise(() => {}));
+  const command = (name: string, handler: Parameters<ExtensionAPI["registerCommand"]>[1]["handler"]) =>
+    pi.registerCommand(name, { handler });
+  command("throw", async () => void readField());
+  command("exit", async (code) => process.exit(Number(code)));
+  command("signal", async (signal) => void process.kill(process.pid, signal));
+  command("ask", async (_, { ui }) => {
+    console.log("a line of the log");
+    ui.notify("the kiln is cold", "warning");
+    await ui.confirm("Light the kiln?", "It takes an hour.");
+  });
+  command("save", async (settings) => writeFileSync(`${getAgentDir()}/settings.json`, settings));
+  command("spoil", async () => appendFileSync(`${getAgentDir()}/settings.json`, "}"));
+  command("throw-later", async () => void pi.on("session_shutdown", () => void readField()));
+  command("fail-later", async () => void pi.on("session_shutdown", () => process.exit(4)));
+}
