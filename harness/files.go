@@ -81,18 +81,11 @@ func (w *World) AddExtension(path string) error {
 	if err != nil {
 		return err
 	}
-	name := filepath.Base(path)
-	// Given a folder with prompts or skills and no manifest, Pi would load those and pass over its index.
-	if indexes, _ := fs.Glob(os.DirFS(path), "index.[jt]s"); len(indexes) > 0 {
-		if _, err := os.Stat(filepath.Join(path, "package.json")); err != nil {
-			path, name = filepath.Join(path, indexes[0]), name+filepath.Ext(indexes[0])
-		}
-	}
 	// Pi finds only these kinds by itself, and the user's real agent folder is never written.
 	if kind := filepath.Ext(path); w.config.UserConfig || (kind != ".ts" && kind != ".js") {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.extensions = append(w.extensions, path)
+		w.extensions = append(w.extensions, withIndex(path)...)
 		return nil
 	}
 	dir := filepath.Join(w.AgentDir(), "extensions")
@@ -101,11 +94,24 @@ func (w *World) AddExtension(path string) error {
 	}
 	// It is loaded from where it is, for the sake of its imports. Through a link, a write would reach it.
 	quoted, _ := json.Marshal(path) // A string always encodes.
-	for ; ; name = "_" + name {
+	for name := filepath.Base(path); ; name = "_" + name {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
 			return os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, "export { default } from %s;\n", quoted), 0o644)
 		}
 	}
+}
+
+// withIndex also names the index of a folder with prompts, skills or themes and no manifest. Pi would load only those.
+func withIndex(path string) []string {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(path, name))
+		return err == nil
+	}
+	indexes := slices.DeleteFunc([]string{"index.ts", "index.js"}, func(name string) bool { return !has(name) })
+	if len(indexes) == 0 || has("package.json") || !slices.ContainsFunc([]string{"prompts", "skills", "themes"}, has) {
+		return []string{path}
+	}
+	return []string{path, filepath.Join(path, indexes[0])}
 }
 
 // StoreSession copies a session file into SessionDir as a session of this project, and returns
