@@ -55,6 +55,21 @@ Feature: Authored text
       | a long cell | 2 |
       """
 
+  Scenario: An escaped bar stays inside its table cell
+    Given the model replies:
+      """
+      | type | n |
+      |---|---|
+      | yes \| no | 2 |
+      """
+    When I run ":Pi ask Show me"
+    Then the screen shows:
+      """
+      │ type     │ n │
+      ├──────────┼───┤
+      │ yes | no │ 2 │
+      """
+
   Scenario: Code is highlighted in its own language, and is not read as Markdown
     Given the model replies:
       """

@@ -87,6 +87,12 @@ Feature: Diffs
       | :tabclose | :tabclose<CR> |
       | :close    | <C-w>c        |
 
+  Scenario: A file with CRLF line ends is compared whole
+    When I run ":call writefile(map(readfile('values.lua'), {_, line -> line .. nr2char(13)}), 'values.lua')"
+    And I run ":Pi diff"
+    Then the cursor is on a line with "new 20"
+    And the Lua expression "vim.deep_equal(vim.fn.getline(1, '$'), vim.fn.readfile('values.lua'))" is true
+
   Scenario: When the file has moved on, the two sides are still the edit's
     Given a file "values.lua" containing:
       """

@@ -57,6 +57,14 @@ Feature: Shell output
       | model | seq -f row%g. 3000 | :Pi                         |
       | user  | true               | :Pi bash seq -f row%g. 3000 |
 
+  Scenario: A draft that starts with a Markdown image is a message, not a command
+    Given the model replies "A chart."
+    When I run ":Pi"
+    And I type "![chart](chart.svg) is what?"
+    And I press "<C-s>"
+    Then the screen shows "A chart."
+    And the model was sent "![chart](chart.svg) is what?"
+
   Scenario: A command during a run is refused, and kept
     Given the model holds its next reply
     And the model replies "All done."

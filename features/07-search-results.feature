@@ -103,4 +103,5 @@ Feature: Search results
       | --no-builtin-tools  | {}                          |
       | --exclude-tools gr* | {}                          |
       |                     | {"defaultTools": ["read"]}  |
+      |                     | {"defaultTools": []}        |
       |                     | {"defaultTools": ["-grep"]} |

@@ -41,6 +41,10 @@ Feature: The right docs
       """
       {"tag": "<C-w>v"}
       """
+    And the model also calls "nvim_help" with:
+      """
+      {"tag": "<C-o>"}
+      """
     And the model replies "Read."
     When I run ":set runtimepath+=~/kiln packpath+=~/site"
     And I run ":Pi help How?"
@@ -51,6 +55,7 @@ Feature: The right docs
     And the tool "nvim_help" returned "The weft runs across."
     And the tool "nvim_help" returned ":[range]Pi help {question}"
     And the tool "nvim_help" returned "*:vsplit*"
+    And the tool "nvim_help" returned "Older cursor position in jump list"
     And request 2 does not match "Glazes are|\*'wrap'\*"
     And every request begins with the one before
     And the Lua expression "vim.fn.winnr('$') == 3 and #vim.api.nvim_list_bufs() == 3" is true

@@ -39,6 +39,11 @@ Feature: Resume
     Then the transcript contains "Plums too."
     And every request begins with the one before
 
+  Scenario: /resume with an id goes to that session, with no picker
+    When I run ":Pi /resume harbour"
+    Then the screen shows "Fair winds."
+    And the model was called 0 times
+
   Scenario Outline: A session named by <what>
     When I run ":execute 'Pi resume' <name>"
     Then the screen shows "Fair winds."

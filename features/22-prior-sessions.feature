@@ -31,6 +31,11 @@ Feature: Prior sessions
     And I choose "Harbour hours" in the picker
     Then the screen shows "Fair winds."
     And Pi has 1 running process
+    When I run ":Pi name Tide tables"
+    And the screen shows "idle · Tide tables"
+    And I run ":Pi prior"
+    Then the picker offers "Tide tables · just now"
+    And I cancel the picker
 
   Scenario Outline: A session that Pi stored <where>
     Given Pi has the settings:

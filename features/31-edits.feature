@@ -98,6 +98,18 @@ Feature: Edits
     When I run ":cfirst"
     Then the cursor is on a line with "added"
 
+  Scenario: The trail leads to the line that took a deleted one's place
+    Given the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "three\n", "newText": ""}]}
+      """
+    And the model replies "Edited."
+    When I run ":Pi ask Edit"
+    And Pi is idle
+    And I run ":Pi trail"
+    And I run ":cfirst"
+    Then the cursor is on a line with "four"
+
   Scenario: Files are loaded unseen, save hooks run, and the model is told what they did
     Given the model calls "edit" with:
       """
@@ -176,6 +188,7 @@ Feature: Edits
     Examples:
       | keys   | line     | reason                                    |
       | ccmine | mine     | The user has unsaved changes in this file |
+      | A two  | two two  | The user has unsaved changes in this file |
       | A mine | two mine | was changed by the user at line 2         |
 
   Scenario: An edit changes only what was asked, whatever the file's form

@@ -39,6 +39,19 @@ Feature: Ghost edits
     And the buffer "a.txt" contains "second 🚀 line"
     And the Lua expression "#vim.iter(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })):filter(function(mark) return mark[4].virt_lines or mark[4].hl_group end):totable() == 0" is true
 
+  Scenario: Text that is indented with tabs keeps its indent
+    Given the model holds its next reply after "inner"
+    And the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "three", "newText": "outer\n\tinner line"}]}
+      """
+    And the model replies "Edited."
+    When I run ":setlocal tabstop=4"
+    And I run ":Pi ask Edit"
+    Then "    inner" is highlighted as "PiviGhost"
+    When the model is released
+    Then the screen shows "Edited."
+
   Scenario: It goes when the call fails
     Given the model holds its next reply after "coming"
     And the model calls "edit" with:

@@ -65,6 +65,26 @@ Feature: Follow
     And the screen shows "second of b"
     And the Lua expression "vim.deep_equal(mine(), before) and #vim.api.nvim_list_wins() == 4" is true
 
+  Scenario: The window stays put while the user is in it
+    Given the model calls "read" with:
+      """
+      {"path": "a.txt", "offset": 3}
+      """
+    And the model holds its next reply
+    And the model calls "read" with:
+      """
+      {"path": "b.txt"}
+      """
+    And the model replies "Done."
+    When I run ":Pi ask Go"
+    And the screen shows "plums"
+    And I run ":call win_gotoid(bufwinid('a.txt'))"
+    And the cursor is on a line with "plums"
+    And the model is released
+    Then the screen shows "Done."
+    And Pi is idle
+    And the cursor is on a line with "plums"
+
   Scenario: A missing file does not become an empty buffer
     Given the model calls "read" with:
       """

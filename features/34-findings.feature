@@ -51,7 +51,8 @@ Feature: Findings
   Scenario: Diagnostics replace Pi's earlier ones, and no others
     Given the model calls "nvim_findings" with:
       """
-      {"destination": "diagnostics", "findings": [{"path": "a.txt", "line": 1, "message": "Outdated"}]}
+      {"destination": "diagnostics", "findings": [{"path": "a.txt", "line": 1, "message": "Outdated"},
+        {"path": "my project/(auth)/[slug].ts", "line": 2, "message": "Mended since"}]}
       """
     And the model calls "nvim_findings" with:
       """

@@ -114,6 +114,20 @@ Feature: A draft is never lost
     Then the prompt is ""
     And the Lua expression "#shelved('unsent') == 1" is true
 
+  Scenario: A stored session's draft that is typed over in a new one can be recalled
+    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    When I run ":Pi resume orchard"
+    And I run ":Pi"
+    And I type "about apples"
+    And the editor is restarted
+    And I run ":Pi"
+    Then the prompt is "about apples"
+    When I press "<Esc>ccabout boats"
+    Then the prompt is "about boats"
+    And Pi is idle
+    When I press "<Up>"
+    Then the prompt is "about apples"
+
   Scenario: The history outlasts a kill, and so does a draft that it had set aside
     Given the model replies "One."
     And the model replies "Two."

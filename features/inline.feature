@@ -65,6 +65,13 @@ Feature: Inline edits
       | A block to the line ends | 3G9\|<C-v>j$   | es\ntro         | ```\nA\nB\n```                   | one uno/two dós/three trA/four cuaB     |
       | A line that is deleted   | V              | one uno         | ```\n```                         | two dós/three tres/four cuatro          |
 
+  Scenario: The model sees the rest of a line that is selected in part
+    Given the model replies "```\nO\n```"
+    When I press "jwvl"
+    And I run ":Pi edit Change"
+    Then the model was sent "What is before it:\n```\none uno\ntwo \n```"
+    And the model was sent "What is after it:\n```\ns\nthree tres\nfour cuatro\n```"
+
   Scenario: The operator takes a motion or a selection, and . repeats it
     Given the model replies "```\n1\n```"
     And the model replies "```\n2\n```"

@@ -414,6 +414,28 @@ Feature: The user's language servers
     And request 3 matches "No new errors."
     And request 4 matches "22 new errors after this change:(\n.*rotten.*){20}\n\[and 2 more\]"
 
+  Scenario: An old error is not new because the line that its message names has moved
+    Given the model calls "edit" with:
+      """
+      {"path": "fruit.txt", "edits": [{"oldText": "apples", "newText": "apples\nfigs"}]}
+      """
+    And the model replies "Done."
+    When I run ":edit fruit.txt"
+    And I run Lua:
+      """
+      local stand_in = require("stand_in")
+      stand_in.start("puller", { diagnosticProvider = {} }, {
+        ["textDocument/diagnostic"] = function(params)
+          local items = stand_in.rot(params.textDocument.uri)
+          local line = items[1].range.start.line + 1
+          items[1].message = ("Rotten since line %d, see fruit.txt:%d"):format(line, line)
+          return { kind = "full", items = items }
+        end,
+      })
+      """
+    And I run ":Pi ask Go"
+    Then the tool "edit" returned "No new errors."
+
   Scenario: An error in another open file counts, and one that comes late for the older text does not
     Given the model calls "edit" with:
       """

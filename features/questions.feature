@@ -162,6 +162,17 @@ Feature: A question never takes a key that was meant for something else
         | yes    | 1        |
         | no     | 0        |
 
+    Scenario: What the user's policy says of its decision is shown
+      Given a file "../agent/extensions/policy.ts" containing:
+        """
+        export default (pi) => pi.on("project_trust", (_, { ui }) => {
+          ui.notify("These are known waters");
+          return { trusted: "yes" };
+        });
+        """
+      When I run ":Pi"
+      Then the screen shows "These are known waters"
+
     Scenario: The user's policy can ask in its own words
       Given a file "../agent/extensions/policy.ts" containing:
         """

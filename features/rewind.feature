@@ -541,6 +541,30 @@ Feature: Changes and rewind
       Then the screen shows "Undid the rewind"
       And the Lua expression "vim.fn.readblob('n.txt') == '\239\187\191a\13\10b\13\10'" is true
 
+    Scenario: Two edits far apart in one file show with a gap between them, and count as one file
+      Given the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "one", "newText": "ONE"}]}
+        """
+      And the model calls "edit" with:
+        """
+        {"path": "a.txt", "edits": [{"oldText": "nine", "newText": "NINE"}]}
+        """
+      And the model replies "Shouted."
+      When I run ":call writefile(['seven', 'eight', 'nine'], 'a.txt', 'a')"
+      And I run ":Pi ask Shout"
+      And Pi is idle
+      And I run ":Pi changes"
+      Then the screen shows:
+        """
+         4 four
+        ⋯
+         6 six
+        """
+      When I press "q"
+      And I run ":Pi tree"
+      Then the screen shows "● Shout  ◀ here  ✎ 1 file  → Shouted."
+
     Scenario: Typing between two edits is neither shown as Pi's nor rewound
       Given the model calls "edit" with:
         """
