@@ -83,6 +83,7 @@ Feature: Collapsed tool calls
     And "✗" is highlighted as "PiviFailed"
     And "●" is highlighted as "PiviRunning"
     And the Lua expression "vim.uv.fs_stat('gate') ~= nil" is true
+    And the tool "read" failed with "ENOENT"
     When I run ":call writefile(['through'], 'gate', 'S')"
     Then the screen shows "✓ bash mkfifo gate; cat gate · 1 line"
     And Pi is idle

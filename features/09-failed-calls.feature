@@ -27,6 +27,7 @@ Feature: Failed calls
       That failed.
       """
     And "exited with code 3" is highlighted as "PiviFailed"
+    And the tool "bash" failed with "exited with code 3"
     And the screen does not show "the second part is broken"
     When I run ":Pi detail"
     Then the screen shows "command: sh check.sh"
@@ -52,6 +53,8 @@ Feature: Failed calls
       That failed.
       """
     And the screen does not show "path: missing"
+    And the tool "read" failed with "path: missing"
+    And the tool "no_such_tool" failed with "not found"
     When I go to the transcript
     And I go to the line with "Validation failed"
     And I press "K"

@@ -81,5 +81,6 @@ Feature: The right docs
     And the model replies "Read."
     When I run ":Pi ask How?"
     Then request 2 matches "No help tag is named nvim_buf_set_lnies\. Near matches:\n(.*\n){0,2}nvim_buf_set_lines\(\)"
-    And the tool "nvim_help" returned "No help tag is named %["
-    And the tool "nvim_help" returned "Give a help tag"
+    And the tool "nvim_help" failed with "No help tag is named nvim_buf_set_lnies"
+    And the tool "nvim_help" failed with "No help tag is named %["
+    And the tool "nvim_help" failed with "Give a help tag"

@@ -14,12 +14,15 @@ Feature: Resume
       assert(vim.uv.fs_utime(store .. "/harbour.jsonl", 1000, 1000))
       """
 
-  Scenario: This folder's latest session goes on, though another folder has a later one
+  Scenario Outline: This folder's latest session goes on, though <where> has a later one
     Given I run Lua:
       """
       local header = { type = "session", version = 3, id = "elsewhere", cwd = vim.env.HOME }
-      vim.fn.writefile({ vim.json.encode(header) }, store .. "/elsewhere.jsonl")
-      assert(vim.uv.fs_utime(store .. "/elsewhere.jsonl", os.time() + 60, os.time() + 60))
+      local theirs = <theirs>
+      vim.env.PI_CODING_AGENT_SESSION_DIR = theirs == store and store or nil
+      vim.fn.mkdir(theirs, "p")
+      vim.fn.writefile({ vim.json.encode(header) }, theirs .. "/elsewhere.jsonl")
+      assert(vim.uv.fs_utime(theirs .. "/elsewhere.jsonl", os.time() + 60, os.time() + 60))
       """
     And the model replies "Pears come later."
     And the model replies "Plums too."
@@ -39,6 +42,11 @@ Feature: Resume
     And I run ":Pi ask And plums?"
     Then the transcript contains "Plums too."
     And every request begins with the one before
+
+    Examples:
+      | where                             | theirs                  |
+      | another project                   | store .. "/../--home--" |
+      | a project that shares its storage | store                   |
 
   Scenario: /resume with an id goes to that session, with no picker
     When I run ":Pi /resume harbour"

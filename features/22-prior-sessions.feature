@@ -18,6 +18,8 @@ Feature: Prior sessions
       end
       vim.fn.writefile({ "{ no session" }, store .. "/bad.jsonl")
       vim.fn.writefile({}, store .. "/empty.jsonl")
+      -- A folder that is named holds the sessions of every project.
+      vim.env.PI_CODING_AGENT_SESSION_DIR = store
       local header = { type = "session", version = 3, id = "elsewhere", cwd = vim.env.HOME }
       vim.fn.writefile({ vim.json.encode(header) }, store .. "/elsewhere.jsonl")
       """

@@ -45,7 +45,9 @@ Feature: Editor tools
     And I press "Go<C-s>"
     Then the tool "nvim_lua" returned "{ \"a.txt\", 42 }"
     And the tool "nvim_lua" returned "printed\t1\nreturned"
-    And the tool "nvim_lua" returned "code: missing"
+    And the tool "nvim_lua" failed with "code: missing"
+    And the tool "nvim_lua" failed with "it broke"
+    And the tool "nvim_lua" failed with "unexpected symbol"
     And the screen shows "✗ nvim_lua error('it broke') · it broke"
     And the screen shows "✗ nvim_lua if then · code:1: unexpected symbol"
     And the Lua expression "vim.g.touched == 'yes' and vim.bo.filetype == 'pivi-prompt'" is true
@@ -126,4 +128,5 @@ Feature: Editor tools
     And the model is released
     Then the screen shows "Done."
     And the screen shows "✗ nvim_lua while true do end"
+    And the tool "nvim_lua" failed with "ran past its deadline"
     And the Lua expression "vim.g.ran == nil" is true

@@ -161,7 +161,7 @@ Feature: Edits
     And I press "Gomine<Esc>"
     And I run ":Pi ask Write"
     And the model is holding
-    Then the tool "write" returned "a.txt has unsaved changes that you have not read"
+    Then the tool "write" failed with "a.txt has unsaved changes that you have not read"
     And the buffer "a.txt" contains "six\nmine"
     And the file "a.txt" contains "one"
     When the model is released
@@ -182,7 +182,7 @@ Feature: Edits
     And the model is holding
     And I press "2G<keys><Esc>"
     And the model is released
-    Then the tool "edit" returned "<reason>"
+    Then the tool "edit" failed with "<reason>"
     And the buffer "a.txt" contains "one\n<line>\nthree"
     And the file "a.txt" contains "one\ntwo\nthree"
 
@@ -225,7 +225,7 @@ Feature: Edits
     And the Lua expression "io.open('bom.txt'):read('*a') == '\\239\\187\\1912\\n'" is true
     And the Lua expression "vim.fn.getfperm('a.txt') == 'rwxr-x--x' and vim.fn.getftype('link.txt') == 'link'" is true
     And the file "a.txt" contains "one\n2\nthree"
-    And the tool "edit" returned "latin.txt is encoded in latin1, which lacks some of the new characters"
+    And the tool "edit" failed with "latin.txt is encoded in latin1, which lacks some of the new characters"
 
   Scenario: What cannot be edited safely is refused, and nothing is asked
     Given a file "locked.txt" containing:
@@ -269,10 +269,11 @@ Feature: Edits
     Then the screen shows "None worked."
     And the screen shows "a.txt changed on disk; your unsaved text is kept"
     And the tool "edit" failed with "data.bin is a binary file. Nothing was changed."
-    And the tool "write" returned "huge.txt is larger than 16 MB"
+    And the tool "write" failed with "huge.txt is larger than 16 MB"
     And the tool "edit" failed with "absent.txt does not exist"
-    And the tool "edit" returned "locked.txt is read-only"
+    And the tool "edit" failed with "locked.txt is read-only"
     And the tool "edit" failed with "a.txt has changed on disk while the user has unsaved changes"
+    And the tool "write" failed with "a.txt/below.txt"
     And the screen shows "✗ write a.txt/below.txt"
     And the buffer "a.txt" contains "two\nthree\nfour\nfive\nsix\nmine"
     And the file "a.txt" contains "two\nthree\nfour\nfive\nsix\ntheirs"
@@ -289,7 +290,7 @@ Feature: Edits
     And I run ":autocmd BufWritePre * throw 'not today'"
     And I press "Gomine<Esc>"
     And I run ":Pi ask Edit"
-    Then the tool "edit" returned "not today"
+    Then the tool "edit" failed with "not today"
     And the Lua expression "vim.bo.modified and vim.fn.join(vim.fn.getline(1, '$')) == 'one two three four five six mine'" is true
     And the file "a.txt" contains "one\ntwo"
     When I press "u"

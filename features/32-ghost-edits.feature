@@ -64,6 +64,7 @@ Feature: Ghost edits
     And the screen shows "  coming"
     And the model is released
     Then the screen shows "It failed."
+    And the tool "edit" failed with "Could not find edits[1]"
     And the screen does not show "coming"
     And the Lua expression "vim.b.changedtick == vim.g.tick" is true
 

@@ -109,6 +109,8 @@ Feature: Follow
     And the model is holding
     And Pi is settled
     Then the Lua expression "vim.fn.bufexists('later.txt') == 0" is true
+    And the tool "read" failed with "ENOENT"
+    And the tool "edit" failed with "later.txt does not exist"
     When the model is released
     Then the tool "read" returned "here now"
     And the Lua expression "vim.fn.bufwinid('later.txt') ~= -1" is true

@@ -71,7 +71,7 @@ Feature: Findings
     When I run ":Pi ask Review"
     Then the screen shows "Done."
     And the tool "nvim_findings" failed with "absent.txt, in finding 1, does not exist"
-    And the tool "nvim_findings" returned "Validation failed"
+    And the tool "nvim_findings" failed with "Validation failed"
     And the Lua expression "vim.fn.sort(vim.tbl_map(function(d) return d.lnum .. d.message .. d.severity end, vim.diagnostic.get()))" equals:
       """
       { "0theirs1", "1Not ripe3" }

@@ -140,7 +140,7 @@ Feature: The user's language servers
     And I run ":Pi ask Go"
     And the screen shows "function cart.wrong(prices)"
     And I press "gx"
-    Then the tool "nvim_rename" returned "No other file was changed."
+    Then the tool "nvim_rename" failed with "No other file was changed."
     And the screen shows "function cart.amount(prices)"
     When I press "ga"
     And the screen shows "▸ 1/2"
@@ -214,7 +214,7 @@ Feature: The user's language servers
     And I run ":edit my*/*.lua"
     And I run ":execute 'autocmd BufWritePost cart.lua call appendbufline(' .. bufnr() .. ', 0, "-- mine")'"
     And I run ":Pi ask Go"
-    Then the tool "nvim_rename" returned "Not renamed in my shop/[till].lua: The user changed it meanwhile.\nNo other file was changed."
+    Then the tool "nvim_rename" failed with "Not renamed in my shop/[till].lua: The user changed it meanwhile.\nNo other file was changed."
     And the file "cart.lua" contains "function cart.total(prices)"
     And the buffer "my shop/[till].lua" contains "-- mine\nlocal cart"
     And the file "my shop/[till].lua" contains "cart.total({})"
@@ -258,15 +258,15 @@ Feature: The user's language servers
       """
     And the model replies "Done."
     When I run ":Pi ask Go"
-    Then the tool "nvim_definition" returned "total is not on line 8 of cart.lua. The nearest is on line 6: function cart.total(prices)"
-    And the tool "nvim_definition" returned "pric is not on line 1000000 of cart.lua. It is nowhere in that file."
-    And the tool "nvim_definition" returned "sum is on line 9 of cart.lua only 2 times."
+    Then the tool "nvim_definition" failed with "total is not on line 8 of cart.lua. The nearest is on line 6: function cart.total(prices)"
+    And the tool "nvim_definition" failed with "pric is not on line 1000000 of cart.lua. It is nowhere in that file."
+    And the tool "nvim_definition" failed with "sum is on line 9 of cart.lua only 2 times."
     And the tool "nvim_definition" returned "of another kind\"\n[This is about the first of 2 on that line. Give `occurrence` for another.]"
     And the tool "nvim_definition" returned "No definition found."
     And the tool "nvim_hover" failed with "absent.lua does not exist."
-    And the tool "nvim_symbols" returned "Give a path, a query or both."
+    And the tool "nvim_symbols" failed with "Give a path, a query or both."
     And the tool "nvim_rename" failed with "total is on that line 2 times. Say which with `occurrence`.\nNothing was changed."
-    And the tool "nvim_rename" returned "lua_ls found nothing to rename there."
+    And the tool "nvim_rename" failed with "lua_ls found nothing to rename there."
 
   Scenario: An edit and a write are told of their new errors, and not of old ones that moved
     Given a file "old.lua" containing:
@@ -377,7 +377,8 @@ Feature: The user's language servers
       """
     And the model replies "Done."
     When I run ":Pi ask Go"
-    Then the tool "nvim_symbols" returned "No language server is running in the user's editor."
+    Then the tool "nvim_symbols" failed with "No language server is running in the user's editor."
+    And the tool "nvim_definition" failed with "No language server is running for fruit.txt"
     And the screen shows "✗ nvim_definition apples in fruit.txt:1 · No language server is running for fruit.txt"
     And the tool "nvim_rename" failed with "No language server is running for fruit.txt in the user's editor. Use grep, read and edit instead.\nNothing was changed."
     And the screen shows "Done."
@@ -570,11 +571,11 @@ Feature: The user's language servers
       })
       """
     And I run ":Pi ask Go"
-    Then the tool "nvim_definition" failed with "fruit.txt:1:8: é🚀 apples\n[wordy refused: No index]"
+    Then the tool "nvim_definition" returned "fruit.txt:1:8: é🚀 apples\n[wordy refused: No index]"
     And the screen shows "apples in fruit.txt:1 · fruit.txt:1"
     And the tool "nvim_references" returned "fruit.txt:300:1: \n[and 700 more]"
     And the tool "nvim_hover" returned "é\n[The rest is cut.]"
-    And the tool "nvim_symbols" returned "and wordy) does not offer a file's symbols."
+    And the tool "nvim_symbols" failed with "and wordy) does not offer a file's symbols."
 
   Scenario: Two calls at once on a file that is not open both wait for its server
     Given the model calls "nvim_symbols" with:
@@ -633,7 +634,7 @@ Feature: The user's language servers
     When I run ":Pi ask Again"
     And the Lua expression "vim.list_contains(require('stand_in').asked, 'textDocument/definition')" is true
     And I run ":lua require('stand_in').servers.mute.exit()"
-    Then the tool "nvim_definition" returned "mute stopped before it answered."
+    Then the tool "nvim_definition" failed with "mute stopped before it answered."
 
   Scenario: A server that never answers fails the call at its deadline
     Given the model calls "nvim_hover" with:
@@ -658,7 +659,7 @@ Feature: The user's language servers
     And I run ":edit fruit.txt"
     And I run ":lua require('stand_in').start('mute', { diagnosticProvider = vim.empty_dict() }, {})"
     And I run ":Pi ask Go"
-    Then the tool "edit" failed with "No word on new errors: mute did not answer within 0.3 s."
+    Then the tool "edit" returned "No word on new errors: mute did not answer within 0.3 s."
     And the file "fruit.txt" contains "dates"
 
   Scenario: A server that dies over an edit is not taken to have found nothing

@@ -109,6 +109,7 @@ Feature: Review
       Given the model replies "Understood."
       When I run "<command>"
       Then the screen shows "Rejected by the user."
+      And the tool "edit" failed with "Rejected by the user."
       And the Lua expression "disk() == 'one two three four five six'" is true
 
       Examples:
@@ -156,6 +157,7 @@ Feature: Review
       Then the screen shows "1/3 your version"
       When I run ":close"
       Then the screen shows "Rejected by the user."
+      And the tool "edit" failed with "Rejected by the user."
       And the Lua expression "disk() == 'one two three four five six'" is true
 
     Scenario: The user's version does not replace a line that changed on disk unseen
@@ -175,6 +177,7 @@ Feature: Review
       Then the screen shows "1/3 ! changed meanwhile"
       When I press "gX"
       Then the screen shows "Understood."
+      And the tool "edit" failed with "Rejected by the user."
       And the Lua expression "disk() == 'from a shell two three four five six'" is true
 
     Scenario: Switching review off decides nothing
@@ -192,6 +195,7 @@ Feature: Review
       When I press "gX"
       Then the screen shows "▸ 1/1"
       And the screen shows "Understood."
+      And the tool "edit" failed with "Rejected by the user."
       When I press "ga"
       Then the Lua expression "lines() == 'one two three four five SIX' and disk() ~= lines()" is true
 
@@ -388,6 +392,7 @@ Feature: Review
       When I run ":Pi start second"
       And I run ":Pi ask Loop"
       Then the screen shows "That ran into the deadline."
+      And the tool "nvim_lua" failed with "ran past its deadline"
       When I run ":Pi review"
       And I press "ga"
       Then the tool "edit" returned "accepted all of it"
@@ -418,6 +423,7 @@ Feature: Review
       Then the Lua expression "not vim.b.pivi_status[1].line:find('1 more') and #vim.api.nvim_list_wins() == 4" is true
       When I press "Q"
       Then the screen shows "Understood."
+      And the tool "write" failed with "Rejected by the user."
       And the file "new/b.txt" is:
         """
         alpha
@@ -464,6 +470,7 @@ Feature: Review
         """
       When I press "gX"
       Then the screen shows "Understood."
+      And the tool "write" failed with "Rejected by the user."
 
     Scenario: A key brings a hunk into view before it decides on it
       Given the model calls "edit" with:
@@ -479,6 +486,7 @@ Feature: Review
       And the screen shows "press the key again to decide"
       When I press "gx"
       Then the screen shows "Rejected by the user."
+      And the tool "edit" failed with "Rejected by the user."
 
     Scenario: A file keeps its line ends and its missing last newline
       Given the model calls "edit" with:
@@ -536,9 +544,9 @@ Feature: Review
       And I run ":Pi ask Run"
       And I answer the dialog "<question>" with "Refuse, and say why"
       And I answer the dialog "Tell Pi why" with "not now"
-      Then the tool "<tool>" returned "Nothing was run. The user says: not now"
+      Then the tool "<tool>" failed with "Nothing was run. The user says: not now"
       When I cancel the picker
-      Then the tool "<tool>" returned "Not run: the question was cancelled."
+      Then the tool "<tool>" failed with "Not run: the question was cancelled."
       And the file "ran" does not exist
       When the model is released
       And I choose "Run it" in the picker

@@ -62,6 +62,7 @@ Feature: A rewind that is cut off
     Scenario Outline: After <what>, the same rewind brings the conversation to the files
       When I run ":call appendbufline('a.txt', '$', <typed>)"
       And <ending>
+      And <ended>
       And the editor is restarted
       And I run ":Pi resume"
       And I run ":Pi rewind"
@@ -73,10 +74,10 @@ Feature: A rewind that is cut off
       And the Lua expression "vim.deep_equal(vim.fn.readfile('a.txt'), { 'one' })" is true
 
       Examples:
-        | what                      | typed        | ending               |
-        | Neovim was killed         | ['unwanted'] | the editor is killed |
-        | a quit that discards text | ['unwanted'] | I run ":qall!"       |
-        | a quit with an error      | []           | I run ":cquit"       |
+        | what                      | typed        | ending               | ended                        |
+        | Neovim was killed         | ['unwanted'] | the editor is killed | Pi ends                      |
+        | a quit that discards text | ['unwanted'] | I run ":qall!"       | the editor exits with code 0 |
+        | a quit with an error      | []           | I run ":cquit"       | the editor exits with code 1 |
 
   Rule: After Pi has moved
 
@@ -87,6 +88,7 @@ Feature: A rewind that is cut off
       And I run ":Pi rewind"
       And I choose "Shout" in the picker
       Then the editor reports the error "Pi ended"
+      And Pi ends
       And the transcript contains "Rewound the conversation and 1 file"
       And the file "a.txt" contains "one"
       And the prompt is "Shout"

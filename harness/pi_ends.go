@@ -110,6 +110,9 @@ func (w *World) wentWrong(end piEnd) bool {
 	w.lives.mu.Unlock()
 	requests := slices.DeleteFunc(w.script.Requests(), func(request Request) bool { return request.Pid != end.pid })
 	switch {
+	case slices.ContainsFunc(w.witness.sightings("unheard"), func(s sighting) bool { return s.Pid == end.pid }):
+		// Pi dies of a write to a reader that has gone, if that comes before it sees its input end.
+		return false
 	case end.code == 0:
 		return end.pi != nil && !asked
 	case slices.Contains(stopCodes, end.code):

@@ -14,11 +14,11 @@ import (
 )
 
 // witnessFile is in the root. Each Pi appends its own lines: node/witness.ts says what they hold.
-const witnessFile = "witness.jsonl"
+const witnessFile = "witness.log"
 
 // sighting is a line of witnessFile.
 type sighting struct {
-	// Kind is "session", "call", "result", "error", "stack" or "exit".
+	// Kind is "session", "call", "result", "error", "stack", "unheard" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64

@@ -163,7 +163,7 @@ Feature: An editor that is busy
     And the model is holding
     And I press "<before>"
     And the model is released
-    Then the tool "edit" returned "It may be waiting for the user"
+    Then the tool "edit" failed with "It may be waiting for the user"
     When I press "<after>"
     Then the screen shows "Done."
     And the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), ',') == '<text>'" is true

@@ -186,7 +186,7 @@ Feature: A file has the bytes that the model asked for
       vim.cmd("autocmd BufWritePre a.txt call system('echo > begun; cat over')")
       """
     And I run ":Pi ask Go"
-    Then the tool "outwait" failed with "The editor did not answer within 2 s"
+    Then the tool "outwait" returned "The editor did not answer within 2 s"
     And the tool "edit" returned "Successfully replaced"
     And the Lua expression "holds('a.txt', 'one two\n')" is true
 
@@ -203,7 +203,7 @@ Feature: A file has the bytes that the model asked for
     And I run ":lua limit_files_to(4000)"
     And I run ":autocmd BufWritePre *.txt if getline(1) == 'grow' | call append(1, repeat('x', 5000)) | endif"
     And I run ":Pi ask Go"
-    Then the tool "write" returned "could not be saved"
+    Then the tool "write" failed with "could not be saved"
     And the tool "write" failed with "Nothing was changed"
     And the Lua expression "holds('a.txt', 'one\n') and #vim.fn.readdir('.') == 1" is true
     And the Lua expression "vim.fn.getbufline('a.txt', 1, '$')[1] == 'one' and not vim.fn.execute('ls +'):find('%S')" is true

@@ -25,7 +25,16 @@ Feature: When Pi cannot start
       | No Node               | PATH=/nowhere exec /usr/bin/env node                       | command = ['sh', 'pi.sh'] | Pi cannot find Node. Put Node 22.19 or newer |
       | An old Node           | printf 'SyntaxError\\n\\nNode.js v18.20.4\\n' >&2; exit 1  | command = ['sh', 'pi.sh'] | Node 18.20 is too old for Pi                 |
       | A bad option          |                                                            | arguments = '--verbose'   | vim.g.pivi_arguments must be a list          |
-      | A flag that Pi lacks  |                                                            | arguments = ['-zz']       | Unknown option: -zz                          |
+
+  Scenario: A flag that Pi lacks
+    When I run ":let g:pivi_arguments = ['-zz']"
+    And I run ":Pi ask my words"
+    Then the editor reports the error "Unknown option: -zz"
+    And Pi exits with code 1
+    And the prompt is "my words"
+    When I run ":checkhealth pivi"
+    Then the buffer "health://" contains "Unknown option: -zz"
+    And Pi exits with code 1
 
   Scenario: A Node so old that its crash does not name its version
     Given a file "bin/node" containing:

@@ -112,7 +112,7 @@ Feature: Edits in hard cases
     And I press "3GA mine<Esc>"
     And the model is released
     Then Pi is idle
-    And the tool "edit" returned "was changed by the user at line 4"
+    And the tool "edit" failed with "was changed by the user at line 4"
     And the Lua expression "io.open('a.txt'):read('*a') == '0\\n1\\ntwo\\nthree mine\\nfour\\n'" is true
 
   Scenario: Text that an autosave has stored meanwhile is not overwritten unseen
@@ -130,7 +130,7 @@ Feature: Edits in hard cases
     And the file "a.txt" contains "mine"
     And the model is released
     Then Pi is idle
-    And the tool "write" returned "was changed by the user at line 2"
+    And the tool "write" failed with "was changed by the user at line 2"
     And the file "a.txt" contains "two mine"
 
   Scenario: The shell's change is not taken for the user's
@@ -170,7 +170,7 @@ Feature: Edits in hard cases
     And I press "Gomine<Esc>"
     And I run ":Pi ask Go"
     Then Pi is idle
-    And the tool "write" returned "that you have not read"
+    And the tool "write" failed with "that you have not read"
     And the buffer "a.txt" contains "four\nmine"
 
   Scenario: A Visual selection keeps to its text
@@ -365,7 +365,7 @@ Feature: Edits in hard cases
     And I press "2GA mine<Esc>"
     And I run ":write"
     And the model is released
-    Then the tool "write" returned "was changed by the user at line 2"
+    Then the tool "write" failed with "was changed by the user at line 2"
     And the file "a.txt" contains "two mine"
 
   Scenario: Under virtualedit, an inline edit replaces all of a block that reaches past its last line's end

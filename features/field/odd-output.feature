@@ -115,3 +115,8 @@ Feature: Odd output
     Then the screen shows "end"
     When I press "G"
     Then "bold" is highlighted as "PiviStrong"
+    And the tool "bash" failed with "exited with code 1"
+    And the tool "read" failed with "odd.lua is a binary file"
+    And the tool "read" failed with "null bytes"
+    And the tool "write" failed with "b.py would become a binary file"
+    And the tool "grep" failed with "null bytes"

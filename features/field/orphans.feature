@@ -26,19 +26,21 @@ Feature: Orphans
     When I run ":Pi bash sleep 600 & echo yes > started; wait"
     And the file "started" contains "yes"
     And <end>
-    Then Pi has 0 running processes
+    Then <ended>
+    And Pi has 0 running processes
 
     Examples:
-      | end                  |
-      | I run ":cquit"       |
-      | the editor is killed |
+      | end                  | ended                        |
+      | I run ":cquit"       | the editor exits with code 1 |
+      | the editor is killed | Pi ends                      |
 
   Scenario: An extension that holds up the shutdown does not keep Pi alive
     Given Pi has the extension "../fixtures/never-ends.ts"
     When I run ":Pi"
     And Pi is idle
     And the editor is killed
-    Then Pi has 0 running processes
+    Then Pi exits with code 1
+    And Pi has 0 running processes
 
   Scenario: A daemon that a finished command left outlives a killed Pi
     Given the model calls "bash" with:
@@ -56,6 +58,7 @@ Feature: Orphans
   Scenario: A command that kills Pi with its first word ends too
     When I run ":Pi bash kill -s KILL $PPID; sleep 600"
     Then the editor reports the error "Pi ended (signal 9)"
+    And Pi ends
 
   Scenario: Being watched changes nothing that a command can see
     When I run ":Pi bash echo flags $- and $(jobs | wc -l) jobs; wait; { true >&3; } 2>/dev/null || echo $((1+2)) is closed"

@@ -62,7 +62,7 @@ Feature: grep sees what read sees
     And the screen shows "grep pples in src *.md · 1 match in 1 file"
     And the tool "grep" returned "fresh Apples (1)\n\n[1 matches limit reached"
     And the screen shows "it's.txt · 1 match in 1 file"
-    And the tool "grep" returned "unclosed group"
+    And the tool "grep" failed with "unclosed group"
     And the model was not sent "stale apples"
     And the file "src/[a] it's.txt" contains "stale pears"
     And the Lua expression "vim.fn.glob(vim.uv.os_tmpdir() .. '/pivi-grep-*') == ''" is true

@@ -22,7 +22,7 @@ Feature: A command that waits for a person ends
     When I run ":<setting>"
     And I run ":Pi ask Go"
     Then the screen shows "Done."
-    And the model was sent "it has no terminal and nobody can type"
+    And the tool "bash" failed with "it has no terminal and nobody can type"
 
     Examples:
       | case                 | setting                                             | command                  |

@@ -43,7 +43,7 @@ Feature: A write removes no text that the model has not seen
     And I run "<change>"
     And the file "a.txt" contains "mine"
     And the model is released
-    Then the tool "write" returned "that you have not read. Read all of it first"
+    Then the tool "write" failed with "that you have not read. Read all of it first"
     And the model is holding
     And the file "a.txt" contains "two\nmine"
     When the model is released
@@ -71,7 +71,7 @@ Feature: A write removes no text that the model has not seen
     And the editor is restarted
     And I run ":Pi resume"
     And I run ":Pi ask Write"
-    Then the tool "write" returned "a.txt has changes that you have not read"
+    Then the tool "write" failed with "a.txt has changes that you have not read"
     And the file "a.txt" contains "1\ntwo\nmine"
 
   Scenario: A changed file must be read to its end, which may take several calls
@@ -101,7 +101,7 @@ Feature: A write removes no text that the model has not seen
       """
     And the model replies "Done."
     When I run ":Pi ask Go"
-    Then the tool "write" returned "a.txt has changes that you have not read"
+    Then the tool "write" failed with "a.txt has changes that you have not read"
     And the file "a.txt" contains "informed"
 
   Scenario: A file that the model knows only from the shell is safe from it once the user has saved it
@@ -123,7 +123,7 @@ Feature: A write removes no text that the model has not seen
     And Pi is idle
     And I run ":edit b.txt | call append('$', 'mine') | write"
     And I run ":Pi ask Write"
-    Then the tool "write" returned "b.txt has saved changes that you have not read"
+    Then the tool "write" failed with "b.txt has saved changes that you have not read"
     And the file "b.txt" contains "one\nmine"
 
   Scenario Outline: A change is protected after <sight> too
@@ -149,7 +149,7 @@ Feature: A write removes no text that the model has not seen
       """
     And the model replies "Done."
     When I run ":Pi ask <prompt>"
-    Then the tool "write" returned "<file> has changes that you have not read"
+    Then the tool "write" failed with "<file> has changes that you have not read"
     And the file "<file>" contains "more"
 
     Examples:
@@ -170,7 +170,7 @@ Feature: A write removes no text that the model has not seen
     And Pi is idle
     And I run ":Pi new"
     And I run ":Pi ask Write"
-    Then the tool "write" returned "b.txt has unsaved changes that you have not read"
+    Then the tool "write" failed with "b.txt has unsaved changes that you have not read"
     And the buffer "b.txt" contains "mine"
 
   Scenario: In a buffer of 2 MB, a line that the user has changed meanwhile is not overwritten
@@ -185,4 +185,4 @@ Feature: A write removes no text that the model has not seen
     And the model is holding
     And I press "2GA mine<Esc>"
     And the model is released
-    Then the tool "edit" returned "was changed by the user at line 2"
+    Then the tool "edit" failed with "was changed by the user at line 2"

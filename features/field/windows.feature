@@ -31,7 +31,7 @@ Feature: The workspace in an editor that is in use
     When I run ":edit a.txt"
     And I run ":Pi ask Go"
     Then Pi is idle
-    And the tool "nvim_lua" returned "reason = 7"
+    And the tool "nvim_lua" failed with "reason = 7"
     And the tool "nvim_lua" returned "moved"
     When I run ":Pi"
     Then the screen shows "Done."
@@ -110,6 +110,6 @@ Feature: The workspace in an editor that is in use
     And I press "ix"
     And the model is released
     Then Pi is idle
-    And the tool "nvim_open" returned "no room"
+    And the tool "nvim_open" failed with "no room"
     When I run ":Pi follow"
     Then the screen shows "no room"

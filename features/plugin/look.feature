@@ -74,6 +74,7 @@ Feature: The look
     And I press "<C-s>"
     Then the screen shows "two apples │"
     And Pi is idle
+    And the tool "bash" failed with "no tests here"
     And the screen matches the snapshot "folded-<columns>"
     When I go to the transcript
     And I press "<C-w>_zRgg"

@@ -30,7 +30,7 @@ Feature: Typing survives rare orders of events
     And I run ":<command>"
     And the model is released
     Then Pi is idle
-    And request 2 matches "was changed by the user at line 2"
+    And the tool "write" failed with "was changed by the user at line 2"
     And the file "a.txt" contains "one\nboth"
 
     Examples:
@@ -57,5 +57,5 @@ Feature: Typing survives rare orders of events
     And the model is holding
     And I run ":write"
     And the model is released
-    Then the tool "write" returned "changes that you have not read"
+    Then the tool "write" failed with "changes that you have not read"
     And the file "a.txt" contains "one\nmine"

@@ -32,7 +32,7 @@ Feature: pi-trial's repair, in Neovim
     Then the screen shows "✗ bash node total.test.mjs"
     And the screen shows "✓ edit total.mjs · +1 -1"
     And the screen shows "✓ bash node total.test.mjs"
-    And the tool "bash" returned "FAIL a zero quantity: expected 0, got 250\n3 passed, 3 failed"
+    And the tool "bash" failed with "FAIL a zero quantity: expected 0, got 250\n3 passed, 3 failed"
     And the buffer "total.mjs" contains "sum += item.price * item.quantity;"
     When I run ":Pi ask Retest and explain the zero quantity."
     Then the screen shows "A price times 0 is 0."

@@ -29,6 +29,6 @@ if (args && !process.env.PIVI_E2E_SHIMMED) {
   // witness.ts tells of the exit too, but Pi can end before it loads an extension.
   process.on("exit", (code) => {
     const entry = { kind: "exit", pid: process.pid, at: Date.now(), code };
-    appendFileSync(join(dirname(__dirname), "witness.jsonl"), `${JSON.stringify(entry)}\n`);
+    appendFileSync(join(dirname(__dirname), "witness.log"), `${JSON.stringify(entry)}\n`);
   });
 }

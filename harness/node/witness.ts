@@ -1,8 +1,9 @@
 // Writes down what happens inside a Pi of any mode, for the guards and for a failure's clues. witness.go reads it.
+import { errorMonitor } from "node:events";
 import { appendFileSync } from "node:fs";
 import { type ExtensionAPI, ExtensionRunner, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
 
-const LOG = `${process.env.PIVI_E2E_SANDBOX}/witness.jsonl`;
+const LOG = `${process.env.PIVI_E2E_SANDBOX}/witness.log`;
 const WATCHING = Symbol.for("pivi-e2e.witness");
 
 function note(kind: string, fields: object): void {
@@ -62,6 +63,7 @@ export default function (pi: ExtensionAPI): void {
     // A compiled Pi does not run preload.cjs.
     delete process.env.PIVI_E2E_SHIMMED;
     process.on("exit", (code) => note("exit", { code }));
+    process.stdout.on(errorMonitor, () => note("unheard", {}));
     watchErrors();
     // Until a session starts, Pi may be waiting to be told.
     note("session", { untrusted: hasTrustRequiringProjectResources(process.cwd()) });
