@@ -106,6 +106,7 @@ Feature: Help cannot change anything
     And request 1 offers exactly the tools "find ls nvim_buffers nvim_diagnostics nvim_help"
     And the tool "read" failed with "The help agent is read-only."
     And the tool "grep" failed with "The help agent is read-only."
+    And the tool "bash" failed with "not found"
     And the tool "meddle" failed with "not found"
     And the tool "mcp__kiln__fire" failed with "not found"
     And the file "meddled.txt" does not exist

@@ -189,6 +189,9 @@ func (c *Child) fromPi(line []byte, caller *os.File) error {
 	}
 	c.note(line, false)
 	_, err := caller.Write(line)
+	if err != nil {
+		c.Stop() // A caller that no longer reads has no use for its Pi.
+	}
 	return err
 }
 

@@ -59,6 +59,20 @@ Feature: An end that no step expects
       | pi:kill(15)   |
       | pi:kill(9)    |
 
+  Scenario: A plugin stops reading before it ends the input
+    When I run Lua:
+      """
+      input, output = vim.uv.new_pipe(), vim.uv.new_pipe()
+      vim.uv.spawn("pi", { args = { "--mode", "rpc" }, stdio = { input, output } }, function() end)
+      """
+    And Pi is idle
+    And I run ":lua output:close(); input:write(vim.json.encode({ type = 'get_state' }) .. '\n')"
+    Then Pi has 0 running processes
+
+  Scenario: Nobody reads what a Pi prints
+    Given the model replies "Unread."
+    When I run ":call system('pi -p Go | true')"
+
   Scenario: A Pi in print mode cannot start
     Fails: exited with code 1
     When I run ":lua vim.system({ 'pi', '-p', '--session', 'nowhere', 'Go' })"
