@@ -39,8 +39,9 @@ func expect(t *testing.T, w *worldtest.World, want ...string) {
 func TestEachInjectionFiresItsGuardAlone(t *testing.T) {
 	t.Parallel()
 	evidence := map[string]string{
-		"settings": "it was absent", "leak": "sleep 600", "cleanup": "was killed",
-		"picker": "vim.ui.select", "handler": "threw on purpose", "script": "never used",
+		"settings": `"injected": true`, "leak": "sleep 600", "cleanup": "was killed", "exit": "exit code 3",
+		"picker": "vim.ui.select", "handler": "threw on purpose", "tool": "injected not found",
+		"prompt": "A message of many lines.", "script": "never used",
 	}
 	for _, kind := range guards.Kinds() {
 		t.Run(kind, func(t *testing.T) {
@@ -49,6 +50,9 @@ func TestEachInjectionFiresItsGuardAlone(t *testing.T) {
 			guard, err := guards.Find(kind)
 			w.Must(err)
 			w.Must(guard.Inject(t.Context(), w.World))
+			if evidence[kind] == "" {
+				t.Error("the table has no evidence for this guard")
+			}
 			expect(t, w, kind+": "+evidence[kind])
 		})
 	}
@@ -206,7 +210,7 @@ func TestAnEditorThatDiedCannotBeVouchedFor(t *testing.T) {
 	if crashed.Nvim().Lua(t.Context(), `vim.uv.kill(vim.uv.os_getpid(), 9)`, nil) == nil {
 		t.Error("a dead editor answered")
 	}
-	expect(t, crashed, "picker: cannot tell", "handler: cannot tell")
+	expect(t, crashed, "exit: signal: killed", "picker: cannot tell", "handler: cannot tell")
 
 	killed := worldtest.New(t, harness.Config{})
 	killed.Must(killed.Nvim().Kill(t.Context()))

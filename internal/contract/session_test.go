@@ -166,8 +166,9 @@ func TestTheSessionFolderIsTheFlagThenTheVariableThenTheSettingThenTheProjects(t
 	inProject := func(name string) string { return filepath.Join(p.Project(), name) }
 	p.must(os.WriteFile(p.settingsFile(), []byte(`{"sessionDir": "~/global"}`), 0o600))
 	p.write(".pi/settings.json", `{"sessionDir": "local"}`)
+	p.Setenv("PI_CODING_AGENT_SESSION_DIR", inProject("variable"))
 	equal(t, "with the flag", folder("--session-dir", inProject("flag")), inProject("flag"))
-	equal(t, "with the variable", folder(), p.SessionDir())
+	equal(t, "with the variable", folder(), inProject("variable"))
 	p.Setenv("PI_CODING_AGENT_SESSION_DIR", "")
 	equal(t, "with the project's setting", strings.TrimPrefix(folder(), p.Project()+"/"), "local")
 	p.must(os.RemoveAll(inProject(".pi")))
