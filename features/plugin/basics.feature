@@ -85,6 +85,19 @@ Feature: The first things that a user does
       | :Pi stop now | :Pi stop takes no argument |
       | :%Pi stop    | :Pi stop takes no range    |
 
+  Scenario Outline: A message <that> takes no key, and is whole in the history
+    When I run ":<commands>"
+    Then the editor reports the error "no subcommand"
+    And the screen shows "<shown>"
+    And the Lua expression "vim.fn.execute('messages'):find(<whole>, 1, true) ~= nil" is true
+    And the Lua expression "vim.o.more and vim.o.messagesopt:find('hit-enter', 1, true) ~= nil" is true
+
+    Examples:
+      | that                     | commands                           | shown                | whole              |
+      | wider than the screen    | execute 'Pi' repeat('x', 90)       | x… :messages         | ('x'):rep(90)      |
+      | higher than the screen   | execute 'Pi' repeat('x', 9000)     | x… :messages         | ('x'):rep(9000)    |
+      | that follows another one | execute 'Pi one' \| execute 'Pi b' | no subcommand b      | 'no subcommand one' |
+
   Scenario: A -- among the user's arguments does not swallow pivi's own
     Given the model replies "Hello to you."
     When I run ":let g:pivi_arguments = ['--thinking', 'low', '--', 'words']"

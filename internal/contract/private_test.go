@@ -1,10 +1,13 @@
 package contract
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"pivi/harness"
 )
 
 // companion/trust.ts relies on this.
@@ -32,4 +35,18 @@ func TestGrepStartsRipgrepInTheSearchedFolderWithThePatternAndTheFolderLast(t *t
 	p := own(t).start(fixture("spawns.ts")...)
 	p.prompt("/spawns", "steer")
 	p.nth(1, "extension_ui_request").has(t, "message", "-- word . in "+p.Project())
+}
+
+// harness/node/witness.ts relies on this.
+func TestHandlersCommandsAndToolsAllGoThroughTheExportedExtensionRunner(t *testing.T) {
+	t.Parallel()
+	p := newPi(t).start(fixture("throws.ts")...)
+	p.run("Go", calls("break", "{}"), says("Done."))
+	p.prompt("/break", "steer")
+	remains := p.Close(t.Context(), harness.Ending{Failed: true})
+	p.reaping.Wait()
+	found := fmt.Sprint(remains.Faults, remains.Tools)
+	for _, where := range []string{"handler", "command", "tool"} {
+		equal(t, "the "+where+"'s stack is in "+found, strings.Contains(found, where+" broke\n    at breakDown ("), true)
+	}
 }

@@ -31,8 +31,10 @@ func (s Settings) Get(name string) any {
 	}
 	for key, value := range s {
 		inner, _ := value.(map[string]any)
-		if rest, below := strings.CutPrefix(name, key+"."); below && Settings(inner).Get(rest) != nil {
-			return Settings(inner).Get(rest)
+		if rest, below := strings.CutPrefix(name, key+"."); below {
+			if found := Settings(inner).Get(rest); found != nil {
+				return found
+			}
 		}
 	}
 	return nil
