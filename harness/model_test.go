@@ -135,6 +135,7 @@ func TestRequestsAreRecorded(t *testing.T) {
 	w.Model().Think("let me look")
 	w.Reply(harness.Reply{Calls: []harness.Call{{Tool: "read", Arguments: `{"path": "a.txt"}`}}})
 	w.Must(w.Model().AlsoCall(harness.Call{Tool: "read", Arguments: `{"path": "missing"}`}))
+	w.ExcuseFailure("read", "ENOENT")
 	w.Reply(harness.Reply{Text: "done", WhenSent: "first"})
 	w.Turn("the first")
 	w.Turn("the second")
@@ -212,6 +213,7 @@ func TestAPiThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{Extensions: []string{testdata("absent.ts")}})
 	fails(t, w.Prompt(t.Context(), "go"), "absent.ts")
+	w.Must(w.ExpectPiEnd(t.Context(), "with code 1", func(code int) bool { return code == 1 }))
 }
 
 func TestDialogsAndErrorsWithNoEditor(t *testing.T) {

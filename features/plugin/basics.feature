@@ -87,16 +87,16 @@ Feature: The first things that a user does
 
   Scenario Outline: A message <that> takes no key, and is whole in the history
     When I run ":<commands>"
-    Then the editor reports the error "no subcommand"
+    Then the editor reports the error "no stored session has the id"
     And the screen shows "<shown>"
     And the Lua expression "vim.fn.execute('messages'):find(<whole>, 1, true) ~= nil" is true
     And the Lua expression "vim.o.more and vim.o.messagesopt:find('hit-enter', 1, true) ~= nil" is true
 
     Examples:
-      | that                     | commands                           | shown                | whole              |
-      | wider than the screen    | execute 'Pi' repeat('x', 90)       | x… :messages         | ('x'):rep(90)      |
-      | higher than the screen   | execute 'Pi' repeat('x', 9000)     | x… :messages         | ('x'):rep(9000)    |
-      | that follows another one | execute 'Pi one' \| execute 'Pi b' | no subcommand b      | 'no subcommand one' |
+      | that                   | commands                                           | shown        | whole           |
+      | wider than the screen  | execute 'Pi resume' repeat('x', 90)                | x… :messages | ('x'):rep(90)   |
+      | higher than the screen | execute 'Pi resume' repeat('x', 9000)              | x… :messages | ('x'):rep(9000) |
+      | that follows another   | execute 'Pi resume one' \| execute 'Pi resume two' | the id two   | 'the id one'    |
 
   Scenario: A -- among the user's arguments does not swallow pivi's own
     Given the model replies "Hello to you."

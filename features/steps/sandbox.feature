@@ -16,6 +16,12 @@ Feature: The sandbox is laid out as a user's machine is
       | ../agent    |
       | .pi         |
 
+  Scenario: An extension in CommonJS is loaded as the user's own
+    Given Pi has the extension "fixtures/common.js"
+    And the model replies "Hello."
+    When Pi is prompted with "Hi"
+    Then the model was sent "Hi, from CommonJS"
+
   Scenario: A project that is not trusted gives Pi nothing
     Given a file ".pi/APPEND_SYSTEM.md" containing:
       """

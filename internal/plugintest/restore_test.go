@@ -46,6 +46,8 @@ func (u talker) abortAfter(text string, reply harness.Reply) {
 var talkerTurns = map[string]func(u talker, words string){
 	"thinking": func(u talker, words string) { u.ask(harness.Reply{Thinking: words + "\nmore", Text: words}) },
 	"parallel and failed calls": func(u talker, words string) {
+		u.ExcuseFailure("bash", "exited with code 2")
+		u.ExcuseFailure("absent", "not found")
 		u.ask(harness.Reply{Text: words, Calls: []harness.Call{
 			{Tool: "bash", Arguments: `{"command": "seq 3; exit 2"}`},
 			{Tool: "read", Arguments: `{"path": "a.lua"}`},

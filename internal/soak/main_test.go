@@ -28,6 +28,10 @@ func guardedWorld(t *testing.T) *worldtest.World {
 		t.Fatal(err)
 	}
 	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: time.Minute})
+	w.ForbidPrompts()
+	// The walk knows which changes may be refused.
+	w.ExcuseFailure("edit", "Nothing was changed.")
+	w.ExcuseFailure("write", "Nothing was changed.")
 	t.Cleanup(func() {
 		for _, violation := range guards.Check(w.End()) {
 			t.Errorf("the %s guard: %s", violation.Guard, violation.Detail)

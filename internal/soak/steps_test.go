@@ -221,6 +221,7 @@ func (w *walk) kill() {
 		return nil
 	})
 	w.Must(w.ExpectError(w.t.Context(), "Pi ended (signal 9)"))
+	w.Must(w.ExpectPiEnd(w.t.Context(), "by its kill", func(code int) bool { return code < 0 }))
 }
 
 func (w *walk) closeWindow() {
