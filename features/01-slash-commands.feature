@@ -92,7 +92,7 @@ Feature: Slash commands
     And I press "/model<C-s>"
     Then the picker offers "scripted/two"
     When I cancel the picker
-    And I run ":Pi /name Harbour"
+    And I run ":Pi /Name Harbour"
     Then the screen shows "Harbour"
     And the Lua expression "require('pivi').descriptor().name == 'Harbour'" is true
     When I press "i/login<C-s>"

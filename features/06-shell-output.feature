@@ -25,6 +25,7 @@ Feature: Shell output
     When I run ":Pi bash mkfifo gate; echo $$ > pid; seq 701 703; cat gate"
     Then the screen shows "cat gate · running"
     And the screen shows "│ 703"
+    And the Lua expression "require('pivi').status().running" is true
     When I run ":Pi abort-bash"
     Then the screen shows "cat gate · aborted"
     And the screen shows "│ 703"
@@ -59,6 +60,27 @@ Feature: Shell output
       | whose | model's command    | then                        |
       | model | seq -f row%g. 3000 | :Pi                         |
       | user  | true               | :Pi bash seq -f row%g. 3000 |
+
+  Scenario: The model sees the output of a command with one mark, and not of one with two
+    Given the model replies "Seen."
+    When I run ":Pi"
+    And I press "!printf 'told%s' fruit<C-s>"
+    And Pi is idle
+    And I press "!!printf 'kept%s' fruit<C-s>"
+    And the screen shows "keptfruit"
+    And Pi is idle
+    And I press "Well?<C-s>"
+    Then the model was sent "toldfruit"
+    And the model was not sent "keptfruit"
+
+  Scenario: A buffer follows what the user's command does to its file
+    Given a file "a.txt" containing:
+      """
+      apples
+      """
+    When I run ":edit a.txt"
+    And I run ":Pi bash echo pears >> a.txt"
+    Then the buffer "a.txt" contains "apples\npears"
 
   Scenario: A draft that starts with a Markdown image is a message, not a command
     Given the model replies "A chart."

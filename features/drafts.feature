@@ -161,6 +161,20 @@ Feature: A draft is never lost
     And I press "<Up>"
     Then the prompt is "First and more"
 
+  Scenario: So is one that was left for another, which was sent
+    Given the model replies "One."
+    And the model replies "Two."
+    And the model replies "Three."
+    When I run ":Pi ask First"
+    And Pi is idle
+    And I run ":Pi ask Second"
+    And Pi is idle
+    And I run ":Pi"
+    And I press "<Up><End> and more<Up><C-s>"
+    And the screen shows "Three."
+    And I press "<Up><Up>"
+    Then the prompt is "Second and more"
+
   Scenario: The instruction of an inline edit that had no answer yet is in the next prompt
     Given the model holds its next reply
     And the model replies "Too late."

@@ -16,9 +16,9 @@ type Clue struct {
 	Lines []string
 }
 
-// Clues says what is still running or open, and what has gone wrong or been said so far. It asks nothing of the
-// editor or of Pi, which may hang. Call it before the take-down.
-func (w *World) Clues() []Clue {
+// clues says what is still running or open, and what has been said so far. It asks nothing of the editor or of Pi,
+// which may hang.
+func (w *World) clues() []Clue {
 	clues := []Clue{
 		{"Still running", w.stillRunning()},
 		{"Still open", w.stillOpen()},

@@ -9,13 +9,14 @@ import (
 	"strings"
 )
 
-// quitKeys end in a command that quits.
-var quitKeys = regexp.MustCompile(
-	`(^|<Esc>)Z[ZQ]$|(:|\||<Cmd>) *(conf\w* +)?(w?q(a(ll?)?)?|quit(a(ll?)?)?|x(a(ll?)?|it)?|exit)!? *((?i)<CR>|<Enter>)?$`)
+// quitKeys end in a command that quits, with any modifiers and a file.
+var quitKeys = regexp.MustCompile(`(Z[ZQ]|(?i:<C-w>(q|<C-q>)))$|` +
+	`(:|\||<Cmd>) *([a-z]+!? +)*(w?q(a(ll?)?)?|qu(it?)?|quita(ll?)?|x(a(ll?)?|it?)?|exit?)!?( [^|]*)?(?i:<CR>|<Enter>)?$`)
 
 // noteKeys remembers whether the scenario itself has told the editor to quit.
 func (e *Editor) noteKeys(keys string) {
-	e.toldToQuit = quitKeys.MatchString(keys) || (e.toldToQuit && answersPrompt(keys))
+	// A single key may answer "Save changes?".
+	e.toldToQuit = quitKeys.MatchString(keys) || (e.toldToQuit && (answersPrompt(keys) || len(keys) == 1))
 }
 
 // Ended reports whether Neovim has quit or died.

@@ -69,7 +69,7 @@ func (w *World) isExpected(text string) bool {
 func (w *World) extensionFault(thrown sighting) Fault {
 	return Fault{
 		Source: fmt.Sprintf("Pi reported an error of the extension %s in %s", thrown.Name, thrown.Event),
-		Text:   thrown.Text + w.witness.stackOf(thrown), At: thrown.time(),
+		Text:   thrown.Text + w.witness.causeOf(thrown).frames(), At: thrown.time(),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pivi/harness"
+	"pivi/internal/worldtest"
 )
 
 func TestIdleSeesAPiThatWasJustStarted(t *testing.T) {
@@ -211,9 +212,10 @@ func TestNoiseReachesThePluginAndStopsNoWait(t *testing.T) {
 
 func TestAPiThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
-	w := cleanWorld(t, harness.Config{Extensions: []string{testdata("absent.ts")}})
-	fails(t, w.Prompt(t.Context(), "go"), "absent.ts")
-	w.Must(w.ExpectPiEnd(t.Context(), "with code 1", func(code int) bool { return code == 1 }))
+	w := worldtest.New(t, harness.Config{Extensions: []string{testdata("absent.ts")}})
+	w.Must(w.Prompt(t.Context(), "go"))
+	fails(t, w.Prompt(t.Context(), "go on"), "absent.ts")
+	contains(t, fmt.Sprint(w.End().Exits), "exited with code 1", "absent.ts")
 }
 
 func TestDialogsAndErrorsWithNoEditor(t *testing.T) {

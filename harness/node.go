@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -21,13 +22,15 @@ const shimmedVariable = "PIVI_E2E_SHIMMED"
 // installExtensions returns the paths of those that every Pi loads first.
 func installExtensions(cache string) ([]string, error) {
 	path, err := model.Install(cache)
-	paths, errs := []string{path}, []error{err}
-	for _, name := range []string{"witness.ts", "fence.ts"} {
-		source, _ := nodeFiles.ReadFile("node/" + name) // It is embedded.
-		path, err := toolchain.Store(cache, "harness", name, source)
-		paths, errs = append(paths, path), append(errs, err)
+	if err != nil {
+		return nil, err
 	}
-	return paths, errors.Join(errs...)
+	sources := map[string][]byte{}
+	for _, name := range []string{"witness.ts", "runner.ts", "fence.ts"} {
+		sources[name], _ = nodeFiles.ReadFile("node/" + name) // It is embedded.
+	}
+	dir, err := toolchain.StoreAll(cache, "harness", sources)
+	return []string{path, filepath.Join(dir, "witness.ts")}, err
 }
 
 // preloadOption needs no quotes, since a root's path is plain.

@@ -12,6 +12,7 @@ import (
 
 	"pivi/internal/model"
 	"pivi/internal/pirpc"
+	"pivi/internal/procs"
 	"pivi/internal/shim"
 )
 
@@ -86,9 +87,11 @@ type directPi struct {
 }
 
 // Prompt sends text to a Pi that runs with no editor, and starts that Pi if need be. It returns
-// once Pi has taken the prompt or has opened a dialog for it. During a run the text is a steer.
+// once Pi has taken the prompt, has opened a dialog for it, or has ended over it, which the exit guard judges.
+// During a run the text is a steer.
 func (w *World) Prompt(ctx context.Context, text string) error {
-	if w.direct == nil {
+	first := w.direct == nil
+	if first {
 		w.acting()
 		if err := w.startDirect(); err != nil {
 			return err
@@ -97,6 +100,9 @@ func (w *World) Prompt(ctx context.Context, text string) error {
 	// Each prompt is a turn of its own, unless the one before is paused.
 	if err := w.Wait(ctx, func(ctx context.Context) error { return w.rest(ctx, paused) }); err != nil {
 		return err
+	}
+	if !first && !procs.Alive(w.direct.pid) {
+		return fmt.Errorf("%w\n%s", pirpc.ErrClosed, w.direct.child(w).Stderr())
 	}
 	w.acting()
 	callCtx, cancel := context.WithCancel(ctx)
@@ -121,8 +127,12 @@ func (w *World) Prompt(ctx context.Context, text string) error {
 		return nil
 	})
 	if errors.Is(refusal, pirpc.ErrClosed) {
-		_ = w.Wait(ctx, func(ctx context.Context) error { return w.rest(ctx, paused) })
-		return fmt.Errorf("%w\n%s", refusal, w.direct.child(w).Stderr())
+		return w.Wait(ctx, func(context.Context) error {
+			if !isClosed(w.direct.done) {
+				return refusal
+			}
+			return nil
+		})
 	}
 	return errors.Join(err, refusal)
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,6 +73,8 @@ type piEnd struct {
 	at    time.Time
 	fault bool
 	pi    *Pi
+	// lastWords are the error that it died of, or else the end of its stderr.
+	lastWords string
 }
 
 func (e piEnd) String() string {
@@ -91,12 +94,13 @@ func (w *World) piEnds() (ends []piEnd) {
 		}
 		end := piEnd{life: each, code: -1, pi: w.rpcPi(each.pid)}
 		if end.pi != nil {
-			end.at = end.pi.LastHeard()
+			end.at, end.lastWords = end.pi.LastHeard(), end.pi.EndOfStderr()
 		}
-		for _, exit := range w.witness.sightings("exit") {
-			if exit.Pid == each.pid {
-				end.code, end.at = exit.Code, exit.time()
-			}
+		for _, exit := range w.witness.of(each.pid, "exit") {
+			end.code, end.at, end.lastWords = exit.Code, exit.time(), cmp.Or(end.lastWords, exit.Text)
+		}
+		for _, crash := range w.witness.of(each.pid, "crash") {
+			end.lastWords = crash.Text
 		}
 		end.fault = w.wentWrong(end)
 		ends = append(ends, end)
@@ -110,7 +114,7 @@ func (w *World) wentWrong(end piEnd) bool {
 	w.lives.mu.Unlock()
 	requests := slices.DeleteFunc(w.script.Requests(), func(request Request) bool { return request.Pid != end.pid })
 	switch {
-	case slices.ContainsFunc(w.witness.sightings("unheard"), func(s sighting) bool { return s.Pid == end.pid }):
+	case len(w.witness.of(end.pid, "unheard")) > 0:
 		// Pi dies of a write to a reader that has gone, if that comes before it sees its input end.
 		return false
 	case end.code == 0:
@@ -130,14 +134,9 @@ func (w *World) wentWrong(end piEnd) bool {
 
 func (w *World) piFaults() (faults []Fault) {
 	for _, end := range w.piEnds() {
-		if !end.fault || end.expected {
-			continue
+		if end.fault && !end.expected {
+			faults = append(faults, Fault{Source: "a Pi ended", Text: strings.TrimSpace(end.String() + "\n" + end.lastWords), At: end.at})
 		}
-		text := end.String()
-		if end.pi != nil {
-			text = strings.TrimSpace(text + "\n" + end.pi.EndOfStderr())
-		}
-		faults = append(faults, Fault{Source: "a Pi ended", Text: text, At: end.at})
 	}
 	return faults
 }

@@ -58,7 +58,8 @@ func (e *Editor) keyAtPrompt([]any) {
 func (e *Editor) escape(ctx context.Context) {
 	for {
 		now, err := e.mode(ctx)
-		if err != nil || !now.Blocking {
+		// Since Neovim 0.12 a question does not count as blocking.
+		if err != nil || (!now.Blocking && now.Mode != confirmMode) {
 			return
 		}
 		if now.isPrompt() {

@@ -31,6 +31,8 @@ type Remains struct {
 	Settings []SettingsFile
 	// Cleanup lists what had to be forced, or could not be removed.
 	Cleanup []string
+	// Clues are from just before the take-down.
+	Clues []Clue
 }
 
 // Ending says how a scenario ended.
@@ -52,7 +54,8 @@ func (w *World) Close(ctx context.Context, ending Ending) *Remains {
 	// The scenario's last screen is the one to report, not what the take-down does to it.
 	w.screenFrozen.Store(true)
 	w.script.Freeze()
-	remains.Requests, remains.Unused, remains.Tools = w.script.Requests(), w.script.Unused(), w.toolFaults()
+	remains.Requests, remains.Unused, remains.Clues = w.script.Requests(), w.script.Unused(), w.clues()
+	results := len(w.ToolResults())
 
 	talking := w.editor != nil && w.editor.prepareToLeave(ctx)
 	w.ending, remains.Prompts = time.Now(), w.ForbiddenPrompts()
@@ -67,7 +70,7 @@ func (w *World) Close(ctx context.Context, ending Ending) *Remains {
 	remains.Leaks = w.endLeaks(ctx)
 	w.disconnect()
 	w.witness.close()
-	remains.Exits = append(remains.Exits, w.piFaults()...)
+	remains.Tools, remains.Exits = w.toolFaults(results), append(remains.Exits, w.piFaults()...)
 	w.collectFaults(remains)
 	remains.Settings = w.settingsAtTheEnd()
 	if ending.BeforeRemove != nil {

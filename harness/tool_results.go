@@ -27,15 +27,26 @@ func (w *World) ExcuseFailure(tool, text string) {
 	w.expectedFailures = append(w.expectedFailures, ToolResult{Tool: tool, Text: text})
 }
 
-// toolFaults leaves out a call that an abort cut short, and one whose failure is its calling tool's to handle.
-func (w *World) toolFaults() (faults []Fault) {
-	for _, result := range w.witness.sightings("result") {
-		expected := slices.ContainsFunc(w.expectedFailures, func(excuse ToolResult) bool {
-			return excuse.Tool == result.Name && strings.Contains(result.Text, excuse.Text)
-		})
-		if result.Failed && !result.Aborted && !result.Nested && !expected {
+// fenceMark starts a refusal of node/fence.ts, which must not pass for one of the user's extension.
+const fenceMark = "pivi-e2e:"
+
+func (w *World) isExcused(result sighting) bool {
+	return slices.ContainsFunc(w.expectedFailures, func(excuse ToolResult) bool {
+		return excuse.Tool == result.Name && strings.Contains(result.Text, excuse.Text) &&
+			(!strings.HasPrefix(result.Text, fenceMark) || strings.HasPrefix(excuse.Text, fenceMark))
+	})
+}
+
+// toolFaults takes how many results there were before the take-down. A call that it or an abort cut short
+// may fail, and so may one whose calling tool gets the error, but not by a mistake in its code.
+func (w *World) toolFaults(timely int) (faults []Fault) {
+	for i, result := range w.witness.sightings("result") {
+		if !result.Failed || w.isExcused(result) {
+			continue
+		}
+		if cause := w.witness.causeOf(result); cause.Mistake || (i < timely && !result.Aborted && !result.Nested) {
 			faults = append(faults, Fault{
-				Source: fmt.Sprintf("the tool %q failed", result.Name), Text: result.Text + w.witness.stackOf(result), At: result.time(),
+				Source: fmt.Sprintf("the tool %q failed", result.Name), Text: result.Text + cause.frames(), At: result.time(),
 			})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,15 +17,17 @@ import (
 // witnessFile is in the root. Each Pi appends its own lines: node/witness.ts says what they hold.
 const witnessFile = "witness.log"
 
+var ownFrame = regexp.MustCompile(`/harness/\w+/runner\.ts:`)
+
 // sighting is a line of witnessFile.
 type sighting struct {
-	// Kind is "session", "call", "result", "error", "stack", "unheard" or "exit".
+	// Kind is "session", "call", "result", "error", "stack", "unheard", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64
 	ID, Name, Event, Text, Stack string
 
-	Untrusted, Failed, Aborted, Nested bool
+	Untrusted, Failed, Aborted, Nested, Mistake bool
 }
 
 // time is the end of the millisecond, so that it never comes before what caused it.
@@ -71,19 +74,28 @@ func (w *witness) close() {
 	w.file = nil
 }
 
-// stackOf returns the frames of the newest error with this message that a Pi threw by then, on lines of their own.
-func (w *witness) stackOf(failure sighting) string {
-	for _, thrown := range slices.Backward(w.sightings("stack")) {
-		if thrown.Pid != failure.Pid || thrown.At > failure.At || !strings.Contains(failure.Text, thrown.Text) {
-			continue
+// of returns the sightings of a kind in one Pi.
+func (w *witness) of(pid int, kind string) []sighting {
+	return slices.DeleteFunc(w.sightings(kind), func(s sighting) bool { return s.Pid != pid })
+}
+
+// causeOf returns the newest error with this message that its Pi threw by then, or none.
+func (w *witness) causeOf(failure sighting) sighting {
+	for _, thrown := range slices.Backward(w.of(failure.Pid, "stack")) {
+		if thrown.At <= failure.At && strings.Contains(failure.Text, thrown.Text) {
+			return thrown
 		}
-		var frames strings.Builder
-		for line := range strings.SplitSeq(thrown.Stack, "\n") {
-			if strings.HasPrefix(line, "    at ") && !strings.Contains(line, "/witness.ts:") {
-				frames.WriteString("\n" + line)
-			}
-		}
-		return frames.String()
 	}
-	return ""
+	return sighting{}
+}
+
+// frames puts each on a line of its own, and leaves out the harness's.
+func (s sighting) frames() string {
+	var frames strings.Builder
+	for line := range strings.SplitSeq(s.Stack, "\n") {
+		if strings.HasPrefix(line, "    at ") && !ownFrame.MatchString(line) {
+			frames.WriteString("\n" + line)
+		}
+	}
+	return frames.String()
 }

@@ -51,15 +51,14 @@ func (s Scenario) failure() string {
 	if s.Evidence.Step != "" {
 		text += indent("  ", s.Evidence.StepLocation+": "+s.Evidence.Step)
 	}
-	return text + indent("    ", s.Error) + s.clues() + quoted("Screen", s.Evidence.Screen) +
-		quoted("End of Pi's stderr", s.Evidence.PiStderr) + s.advice()
+	return text + indent("    ", s.Error) + quoted("Screen", s.Evidence.Screen) + s.clues() + s.advice()
 }
 
 func (s Scenario) clues() (text string) {
 	for _, clue := range s.Evidence.Clues {
 		text += quoted(oneLine(clue.Label), clue.Text)
 	}
-	return text
+	return text + quoted("End of Pi's stderr", s.Evidence.PiStderr)
 }
 
 // cause is the first line of a failure, for a run whose end is far off.

@@ -24,7 +24,7 @@ func init() {
 		},
 		{
 			`the screen does not show {words}`, `the screen does not show "Error"`,
-			"The text is in no row, nor wrapped over several.",
+			"The text is in no row, nor wrapped over several in a window or in a float that has a border.",
 			func(s *Scenario, text string) error {
 				frames, err := s.world.SettledScreens(s.ctx)
 				for _, frame := range frames {

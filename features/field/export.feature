@@ -25,3 +25,10 @@ Feature: An export has the format of its name
     When I run ":execute 'Pi export' $PIVI_E2E_SESSIONS .. '/orchard.jsonl'"
     Then the editor reports the error "is a stored session"
     And the file "data.jsonl" contains "mine"
+
+  Scenario: Nor a stored session that is not open
+    Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
+    When I run ":Pi resume orchard"
+    And I run ":execute 'Pi export' $PIVI_E2E_SESSIONS .. '/harbour.jsonl'"
+    Then the editor reports the error "is a stored session"
+    And the stored session "fixtures/sessions/harbour.jsonl" is unchanged

@@ -38,14 +38,21 @@ function M.watch(probe)
   failures_probe = probe
   local group = vim.api.nvim_create_augroup("e2e_harness.farewell", {})
   vim.api.nvim_create_autocmd("ExitPre", { group = group, callback = errors.reopen })
-  -- Once in case another hook ends the editor, and once more after all others.
+  -- Before each round of hooks, in case one ends the editor, and once more after all of them.
   vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.send })
   vim.api.nvim_create_autocmd("VimLeavePre", {
     group = group,
     callback = function()
+      M.send()
+      errors.reopen()
       vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.send })
     end,
   })
+  local exit = os.exit
+  rawset(os, "exit", function(...)
+    pcall(M.send) -- It cannot in a fast callback.
+    exit(...)
+  end)
 end
 
 return M

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 
 // Linux gives up on a chain of links at this length.
 const MAX_LINKS = 40;
@@ -22,12 +22,10 @@ function absolute(written: string, cwd: string): string {
   return path.startsWith("file://") ? fileURLToPath(path) : resolve(cwd, path);
 }
 
-export default function (pi: ExtensionAPI): void {
-  const root = `${process.env.PIVI_E2E_SANDBOX}/`;
-  pi.on("tool_call", ({ toolName, input }, { cwd }) => {
-    const { path } = input as { path?: unknown };
-    if ((toolName !== "write" && toolName !== "edit") || typeof path !== "string") return undefined;
-    const place = landing(absolute(path, cwd));
-    return place.startsWith(root) ? undefined : { block: true, reason: `pivi-e2e: ${place} is outside the sandbox` };
-  });
+export function fence({ toolName, input }: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
+  const { path } = input as { path?: unknown };
+  if ((toolName !== "write" && toolName !== "edit") || typeof path !== "string") return undefined;
+  const place = landing(absolute(path, cwd));
+  const inside = place.startsWith(`${process.env.PIVI_E2E_SANDBOX}/`);
+  return inside ? undefined : { block: true, reason: `pivi-e2e: ${place} is outside the sandbox` };
 }

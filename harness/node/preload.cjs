@@ -5,6 +5,7 @@ const { dirname, join } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 
 const ENTRY = /^(.*?)\/dist\/(?:bundle\/)?(cli|rpc-entry)\.js$/;
+const STDERR_KEPT = 2000;
 
 /** @returns {string[] | undefined} The arguments of this process as `pi` takes them, if it is a Pi. */
 function piArguments() {
@@ -26,9 +27,17 @@ if (args && !process.env.PIVI_E2E_SHIMMED) {
   delete process.env.PIVI_E2E_SHIMMED;
   // That command loads this file even into a child that is given an environment of its own.
   process.execPath = process.argv[0] = join(__dirname, "node");
+  // Only in RPC mode does the harness see Pi's stderr pass.
+  let text = "";
+  process.stderr.write = new Proxy(process.stderr.write, {
+    apply(write, stream, chunkAndRest) {
+      text = `${text}${chunkAndRest[0]}`.slice(-STDERR_KEPT);
+      return Reflect.apply(write, stream, chunkAndRest);
+    },
+  });
   // witness.ts tells of the exit too, but Pi can end before it loads an extension.
   process.on("exit", (code) => {
-    const entry = { kind: "exit", pid: process.pid, at: Date.now(), code };
+    const entry = { kind: "exit", pid: process.pid, at: Date.now(), code, text };
     appendFileSync(join(dirname(__dirname), "witness.log"), `${JSON.stringify(entry)}\n`);
   });
 }

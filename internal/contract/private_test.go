@@ -37,16 +37,17 @@ func TestGrepStartsRipgrepInTheSearchedFolderWithThePatternAndTheFolderLast(t *t
 	p.nth(1, "extension_ui_request").has(t, "message", "-- word . in "+p.Project())
 }
 
-// harness/node/witness.ts relies on this.
+// harness/node/runner.ts relies on this.
 func TestHandlersCommandsAndToolsAllGoThroughTheExportedExtensionRunner(t *testing.T) {
 	t.Parallel()
 	p := newPi(t).start(fixture("throws.ts")...)
-	p.run("Go", calls("break", "{}"), says("Done."))
+	p.run("Go", calls("break", "{}"), calls("read", `{"path": "a"}`), calls("write", `{"path": "/dev/null", "content": ""}`), says("Done."))
 	p.prompt("/break", "steer")
 	remains := p.Close(t.Context(), harness.Ending{Failed: true})
 	p.reaping.Wait()
 	found := fmt.Sprint(remains.Faults, remains.Tools)
-	for _, where := range []string{"handler", "command", "tool"} {
+	equal(t, "the write was fenced in "+found, strings.Contains(found, "/dev/null is outside the sandbox"), true)
+	for _, where := range []string{"handler", "command", "tool", "gate"} {
 		equal(t, "the "+where+"'s stack is in "+found, strings.Contains(found, where+" broke\n    at breakDown ("), true)
 	}
 }

@@ -37,7 +37,7 @@ type Scenario struct {
 	Tags  []string
 	Goals []int
 	Steps []Step
-	// Unfilled are the words in angle brackets that one step alone has, and its examples have no column for.
+	// Unfilled are the words in angle brackets that no other step gives, and its examples have no column for.
 	Unfilled []string
 
 	// lines are those that choose it in PATH:LINE.

@@ -11,7 +11,9 @@ import (
 // Gherkin leaves a <name> that no column fills as it is, and so a check would look for the wrong text.
 
 var (
-	placeholder = regexp.MustCompile(`< ?\pL[\pL\pN _-]{0,60}>`)
+	placeholder = regexp.MustCompile(`< ?\pL[\pL\pN ._-]{0,60}>`)
+	// saysNot is a step with that word outside its quotes.
+	saysNot = regexp.MustCompile(`^([^"]|"[^"]*")*\bnot\b`)
 	// keyName is Neovim's notation, which has the same brackets.
 	keyName = regexp.MustCompile(`(?i)^<([CMASDT]-.+|F\d+|k?(Enter|Home|End|Page(Up|Down)|Up|Down|Left|Right|Del|Insert)|` +
 		`CR|NL|LF|Nul|Nop|Return|Esc|Tab|BS|Space|lt|Bar|Bslash|Cmd|Plug|SID|SNR|Ignore|(Local)?Leader|Help|Undo|` +
@@ -29,7 +31,7 @@ func textOf(step *messages.Step) string {
 }
 
 // placeholders refuses those that are plainly meant for a column. It notes the rest for each row,
-// but for any that two steps have: one of those gives the text that the other looks for.
+// but for any that one step may give and another look for.
 func (o *outline) placeholders(scenario *messages.Scenario, background []*messages.Step) {
 	if len(scenario.Examples) == 0 {
 		if slices.Contains(o.dialect.ScenarioOutlineKeywords(), scenario.Keyword) {
@@ -57,6 +59,7 @@ func (o *outline) placeholders(scenario *messages.Scenario, background []*messag
 		for _, each := range found {
 			isColumn := slices.Contains(columns, each.name)
 			near := slices.IndexFunc(everyColumn, func(column string) bool { return resembles(each.name, column) })
+			given := len(each.steps) > 1 && slices.ContainsFunc(each.steps, func(at int) bool { return !saysNot.MatchString(steps[at].Text) })
 			switch first := steps[each.steps[0]].Location; {
 			case isColumn && each.steps[0] < len(background):
 				o.problem(first, "%s is not filled in a background; move the step into the outline", each.name)
@@ -64,7 +67,7 @@ func (o *outline) placeholders(scenario *messages.Scenario, background []*messag
 			case near >= 0 || (unused && !tagName.MatchString(each.name)):
 				o.problem(first, "%s is no column of the examples on line %d, which has %s; if you mean that very text, put it in a column",
 					each.name, examples.Location.Line, strings.Join(columns, ", "))
-			case len(each.steps) == 1 && !tagName.MatchString(each.name):
+			case !given && !tagName.MatchString(each.name):
 				unfilled = append(unfilled, each.name)
 			}
 		}

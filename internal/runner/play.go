@@ -137,7 +137,6 @@ func (p *play) end(ctx context.Context, err error) {
 		}
 	}
 	p.recorder.stepsOver(p.world)
-	found := p.world.Clues()
 	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
 	for _, violation := range guards.Check(remains) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{
@@ -149,7 +148,7 @@ func (p *play) end(ctx context.Context, err error) {
 		err = p.checkUserCommands()
 	}
 	if err != nil || len(p.outcome.violations) > 0 {
-		result.Evidence.Clues = clues(found)
+		result.Evidence.Clues, result.Evidence.PiStderr = clues(remains.Clues), endOfStderr(p.world.Pis())
 	}
 	if err == nil {
 		result.Status = report.Pass
@@ -159,7 +158,7 @@ func (p *play) end(ctx context.Context, err error) {
 		err = errors.New("interrupted")
 	}
 	_ = p.fail(withBrokenExtension(err, p.world.Pis()))
-	result.Evidence.Screen, result.Evidence.PiStderr = p.world.Screen().Text(), endOfStderr(p.world.Pis())
+	result.Evidence.Screen = p.world.Screen().Text()
 }
 
 var loadFailure = regexp.MustCompile(`Failed to load extension "[^\n]*`)

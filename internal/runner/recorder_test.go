@@ -79,6 +79,16 @@ func TestTraceHasEachStepsScreen(t *testing.T) {
 	}
 }
 
+func TestTraceHasEachDismissedPromptWithItsScreen(t *testing.T) {
+	recorded := traceOf(t, `
+		When I run ":echo 'one' | echo 'two' .. 'fold'"
+		And I run ":echo 'one' | echo 'three' .. 'fold'"`)
+	prompts := slices.DeleteFunc(recorded.Events, func(event trace.Entry) bool { return event.Summary != "dismissed a hit-enter prompt" })
+	if len(prompts) != 2 || !strings.Contains(prompts[0].Parts[0].Text, "twofold") || !strings.Contains(prompts[1].Parts[0].Text, "threefold") {
+		t.Errorf("prompts: %v", prompts)
+	}
+}
+
 func TestTraceJoinsPisDeltasAndBlamesTheTakeDownForAViolation(t *testing.T) {
 	answer := strings.Repeat(`a word, _delta, `, 40) + "end"
 	recorded := traceOf(t, `

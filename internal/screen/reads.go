@@ -6,11 +6,14 @@ import (
 	"strings"
 )
 
-// windowEdge stands between windows side by side, and at the sides of a floating window's border.
-const windowEdge = "│"
+// windowEdges stand between windows side by side, and at the sides of a floating window's border.
+var windowEdges = []string{"│", "┃", "║"}
 
 // softBreak stands for the end of a row that runs on into the next. No cell holds it.
 const softBreak = "\x00"
+
+// markedBreak allows for the signs of a 'showbreak'.
+const markedBreak = softBreak + `[^\pL\pN\x00]{0,4}`
 
 // Reads reports whether a reader would find text in one row, or wrapped over several rows of one window.
 func (f Frame) Reads(text string) bool {
@@ -20,12 +23,12 @@ func (f Frame) Reads(text string) bool {
 	var pattern []string
 	for _, letter := range strings.TrimSpace(text) {
 		if letter == ' ' {
-			pattern = append(pattern, "[ "+softBreak+"]")
+			pattern = append(pattern, "(?: |"+markedBreak+")")
 		} else {
 			pattern = append(pattern, regexp.QuoteMeta(string(letter)))
 		}
 	}
-	wrapped := regexp.MustCompile(strings.Join(pattern, softBreak+"?"))
+	wrapped := regexp.MustCompile(strings.Join(pattern, "(?:"+markedBreak+")?"))
 	for _, passage := range f.passages() {
 		for _, found := range wrapped.FindAllString(passage, -1) {
 			if strings.Contains(found, softBreak) {
@@ -47,7 +50,7 @@ func (f Frame) passages() (passages []string) {
 		here := map[[2]int]strip{}
 		for start := 0; start < len(row); {
 			end := start
-			for end < len(row) && row[end].Text != windowEdge {
+			for end < len(row) && !slices.Contains(windowEdges, row[end].Text) {
 				end++
 			}
 			span, cells := [2]int{start, end}, row[start:end]

@@ -30,6 +30,8 @@ func TestReads(t *testing.T) {
 		{"cut in a word", "failure", []string{"a great fai", "lure"}, true},
 		{"broken at a space", "great failure", []string{"a great", "failure"}, true},
 		{"in the right window", "failure", []string{"one  │a fai", "two  │lure"}, true},
+		{"in a double border", "failure", []string{"~ ║a fai║", "~ ║lure ║"}, true},
+		{"after a sign for the break", "failure", []string{"a great fai", "↪ lure"}, true},
 		{"across two windows", "failure", []string{"one  │a fai", "lure │two"}, false},
 		{"on two short lines", "no end", []string{"no", "end"}, false},
 		{"past an empty row", "failure", []string{"a great fai", "", "lure"}, false},

@@ -7,6 +7,7 @@ function breakDown(where: string): never {
 
 export default function (pi: ExtensionAPI): void {
   pi.on("agent_end", () => breakDown("handler"));
+  pi.on("tool_call", ({ toolName }) => (toolName === "read" ? breakDown("gate") : undefined));
   pi.registerCommand("break", { handler: async () => breakDown("command") });
   pi.registerTool({
     name: "break",

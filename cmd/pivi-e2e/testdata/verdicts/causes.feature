@@ -12,6 +12,16 @@ Feature: A failure names its cause
     When Pi is prompted with "Go"
     Then the tool "hang" returned "fine"
 
+  Scenario: A tool hangs after the last step
+    Fails: script guard
+    Fails: Still running: the tool "hang"
+    Given the model calls "hang" with:
+      """
+      {}
+      """
+    And the model replies "Never."
+    When Pi is prompted with "Go"
+
   Scenario: A dialog is unanswered
     Fails: Still open: the confirm dialog "Light the kiln?\nIt takes an hour."
     Fails: Notices: warning: the kiln is cold
@@ -22,7 +32,19 @@ Feature: A failure names its cause
   Scenario: A command throws
     Fails: at readField
     Fails: faulty.ts:
-    When Pi is prompted with "/throw"
+    Fails: no kiln was named
+    Lacks: runner.ts
+    When Pi is prompted with "/log-and-throw"
+
+  Scenario: A gate throws
+    Fails: at readField
+    Given the model calls "hang" with:
+      """
+      {}
+      """
+    And the model replies "Done."
+    When Pi is prompted with "/broken-gate"
+    And Pi is prompted with "Go"
 
   Scenario: The project is not trusted
     Fails: Trust: The project is not trusted

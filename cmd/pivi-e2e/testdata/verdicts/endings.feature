@@ -30,8 +30,49 @@ Feature: An end that no step expects
     When I run ":command Close quitall"
     And I run ":Close"
 
-  Scenario: The scenario quits the editor
-    When I run ":wqa"
+  Scenario Outline: The scenario quits the editor with <keys>
+    When I run ":edit a.txt"
+    And I press "<keys>"
+
+    Examples:
+      | keys               |
+      | :wqa<CR>           |
+      | :silent wqall<CR>  |
+      | :wq b.txt<CR>      |
+      | <C-w>q             |
+      | ddZZ               |
+
+  Scenario: The scenario quits the editor, and answers its question
+    When I press "ix<Esc>:confirm qall<CR>"
+    And I press "n"
+
+  Scenario Outline: A step expects the exit of <command>
+    When I run ":<command>"
+    Then the editor exits with code 5
+
+    Examples:
+      | command                                       |
+      | execute 'autocmd VimLeavePre * cquit 5' \| qa |
+      | lua os.exit(5)                                |
+
+  Scenario: A step expects the exit that a prompt causes
+    When Pi is prompted with "/exit 3"
+    Then Pi exits with code 3
+
+  Scenario: No step does
+    Fails: exit guard, step 2: a Pi ended: pid
+    When Pi is prompted with "/exit 3"
+
+  Scenario: A Pi that has ended takes no prompt
+    Fails: the connection to Pi has ended
+    When Pi is prompted with "/exit 3"
+    Then Pi exits with code 3
+    When Pi is prompted with "Hello?"
+
+  Scenario: A rejection that nobody handles ends Pi
+    Fails: exited with code 1
+    Fails: at readField (
+    When Pi is prompted with "/reject"
 
   Scenario Outline: The editor's Pi ends by <prompt>
     Fails: exit guard, step 4: a Pi ended: pid
@@ -75,6 +116,7 @@ Feature: An end that no step expects
 
   Scenario: A Pi in print mode cannot start
     Fails: exited with code 1
+    Fails: No session found
     When I run ":lua vim.system({ 'pi', '-p', '--session', 'nowhere', 'Go' })"
 
   Scenario: An extension throws as Pi ends

@@ -19,7 +19,23 @@ export default function faulty(pi: ExtensionAPI): void {
   tool("hang", () => new Promise(() => {}));
   const command = (name: string, handler: Parameters<ExtensionAPI["registerCommand"]>[1]["handler"]) =>
     pi.registerCommand(name, { handler });
-  command("throw", async () => void readField());
+  pi.registerTool({
+    name: "give_up",
+    label: "give_up",
+    description: "Aborts the run, and then throws.",
+    parameters: Type.Object({ clumsily: Type.Boolean() }),
+    async execute(_, { clumsily }, _signal, _update, ctx) {
+      ctx.abort();
+      throw new Error(clumsily ? readField() : "cancelled");
+    },
+  });
+  command("gate", async () => void pi.on("tool_call", () => ({ block: true, reason: "outside the project" })));
+  command("broken-gate", async () => void pi.on("tool_call", () => void readField()));
+  command("reject", async () => void Promise.resolve().then(() => readField()));
+  command("log-and-throw", async () => {
+    console.error("no kiln was named");
+    readField();
+  });
   command("exit", async (code) => process.exit(Number(code)));
   command("signal", async (signal) => void process.kill(process.pid, signal));
   command("ask", async (_, { ui }) => {

@@ -12,6 +12,12 @@ Feature: Hit-enter prompts
       | the harness dismisses |      |
       | a key answers         | <CR> |
 
+  Scenario: A question of Neovim's is left open
+    Fails: the editor waited for a key
+    Fails: Really?
+    Given the editor must not ask to press ENTER
+    When I run ":call confirm('Really?', '&Yes')"
+
   Scenario: An error leads to the step that caused it
     Fails: handler guard, step 2: Neovim showed an error
     When I run ":enew"

@@ -58,3 +58,40 @@ Feature: A failed tool
     And the model replies "Done."
     When Pi is prompted with "Go"
     Then the model was not sent "key=\"s3\""
+
+  Scenario: A call that an abort cuts short may fail
+    Given the model calls "give_up" with:
+      """
+      {"clumsily": false}
+      """
+    When Pi is prompted with "Go"
+    Then Pi is idle
+
+  Scenario: But not by a mistake in its code
+    Fails: the tool "give_up" failed: Cannot read properties
+    Given the model calls "give_up" with:
+      """
+      {"clumsily": true}
+      """
+    When Pi is prompted with "Go"
+    Then Pi is idle
+
+  Scenario: An extension's gate is asked before the sandbox's
+    Given the model calls "write" with:
+      """
+      {"path": "/dev/null", "content": ""}
+      """
+    And the model replies "Done."
+    When Pi is prompted with "/gate"
+    And Pi is prompted with "Go"
+    Then the tool "write" failed with "outside the project"
+
+  Scenario: The sandbox's refusal does not pass for a gate's
+    Fails: tool guard, step 4: the tool "write" failed: pivi-e2e:
+    Given the model calls "write" with:
+      """
+      {"path": "/dev/null", "content": ""}
+      """
+    And the model replies "Done."
+    When Pi is prompted with "Go"
+    Then the tool "write" failed with "outside"
