@@ -140,7 +140,7 @@ func (c *fixtureCopy) homeOf(target string) (string, error) {
 		return "", err
 	case target == os.DevNull:
 		return target, nil
-	case within(target, c.sandbox.root) || !(info.IsDir() || info.Mode().IsRegular()):
+	case within(target, c.sandbox.root) || (!info.IsDir() && !info.Mode().IsRegular()):
 		return "", fmt.Errorf("%s cannot be copied into the sandbox: remove the link", target)
 	}
 	return home, c.bring(target, home)

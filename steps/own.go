@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,7 +123,7 @@ func (b *Phrasebook) add(step *ownStep) error {
 		return errors.New("a pattern is a step's words, without a keyword such as Given")
 	}
 	for _, argument := range strayArgument.FindAllString(pattern, -1) {
-		if !strings.Contains("{string} {code} {int}", argument) {
+		if !slices.Contains([]string{"{string}", "{code}", "{int}"}, argument) {
 			return fmt.Errorf("%s is not an argument; write {string}, {code} or {int}, with no quotes around it", argument)
 		}
 	}

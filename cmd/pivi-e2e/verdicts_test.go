@@ -40,16 +40,17 @@ func wishes(t *testing.T, location string) (has, lacks []string) {
 
 // account is all that the result holds against a scenario.
 func account(result report.Result, scenario report.Scenario) string {
-	text := scenario.Error + scenario.Evidence.PiStderr
+	var text strings.Builder
+	text.WriteString(scenario.Error + scenario.Evidence.PiStderr)
 	for _, clue := range scenario.Evidence.Clues {
-		text += fmt.Sprintf("\n%s: %s", clue.Label, clue.Text)
+		fmt.Fprintf(&text, "\n%s: %s", clue.Label, clue.Text)
 	}
 	for _, violation := range result.Violations {
 		if violation.Location == scenario.Location {
-			text += fmt.Sprintf("\n%s guard, step %d: %s", violation.Guard, violation.Step, violation.Detail)
+			fmt.Fprintf(&text, "\n%s guard, step %d: %s", violation.Guard, violation.Step, violation.Detail)
 		}
 	}
-	return text
+	return text.String()
 }
 
 func TestEachScenarioGetsItsVerdict(t *testing.T) {

@@ -44,7 +44,8 @@ end
 local function show_without_prompt(message, level)
   if vim.o.cmdheight == 0 then
     -- There is no line to leave it in.
-    return vim.notify(message, level)
+    vim.notify(message, level)
+    return
   end
   local reading, more, pausing = scrolled(), vim.o.more, vim.o.messagesopt
   set_quietly(false, "wait:0," .. pausing:match("history:%d+"))
