@@ -154,8 +154,15 @@ func (w *walk) agentChange(hold bool) {
 	reply := editCall(file, anchor, oneOf(w, anchor+" "+word, word+"\n"+anchor))
 	if w.random.IntN(3) == 0 {
 		// A model that has the file as it is on disk now, and writes all of it.
-		reply = call("write", object{"path": file, "content": w.now.disk[file] + word + "\n"})
-		w.coming.due = w.coming.due && !w.now.Buffers[file].Unsaved
+		content := w.now.disk[file] + word + "\n"
+		if file == "crlf.txt" {
+			content = strings.ReplaceAll(content, "\n", "\r\n")
+		}
+		reply = call("write", object{"path": file, "content": content})
+		// Only a write over what the model has read is due.
+		if w.coming.due = w.coming.due && !w.now.Buffers[file].Unsaved; w.coming.due {
+			w.Reply(call("read", object{"path": file}))
+		}
 	}
 	if hold {
 		w.Model().Hold(word)
