@@ -32,6 +32,7 @@ Feature: When Pi cannot start
     Then the editor reports the error "Unknown option: -zz"
     And Pi exits with code 1
     And the prompt is "my words"
+    And Pi has 0 running processes
     When I run ":checkhealth pivi"
     Then the buffer "health://" contains "Unknown option: -zz"
     And Pi exits with code 1

@@ -23,6 +23,7 @@ Feature: A command that waits for a person ends
     And I run ":Pi ask Go"
     Then the screen shows "Done."
     And the tool "bash" failed with "it has no terminal and nobody can type"
+    And the model was sent "it has no terminal and nobody can type"
 
     Examples:
       | case                 | setting                                             | command                  |

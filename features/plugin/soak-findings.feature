@@ -31,6 +31,7 @@ Feature: Typing survives rare orders of events
     And the model is released
     Then Pi is idle
     And the tool "write" failed with "was changed by the user at line 2"
+    And request 2 matches "was changed by the user at line 2"
     And the file "a.txt" contains "one\nboth"
 
     Examples:
