@@ -84,12 +84,13 @@ func (e piEnd) String() string {
 	return fmt.Sprintf("pid %d exited with code %d", e.pid, e.code)
 }
 
+// piEnds returns those that no step has expected yet.
 func (w *World) piEnds() (ends []piEnd) {
 	w.lives.mu.Lock()
 	all := slices.Clone(w.lives.all)
 	w.lives.mu.Unlock()
 	for _, each := range all {
-		if procs.Alive(each.pid) {
+		if each.expected || procs.Alive(each.pid) {
 			continue
 		}
 		end := piEnd{life: each, code: -1, pi: w.rpcPi(each.pid)}
@@ -134,7 +135,7 @@ func (w *World) wentWrong(end piEnd) bool {
 
 func (w *World) piFaults() (faults []Fault) {
 	for _, end := range w.piEnds() {
-		if end.fault && !end.expected {
+		if end.fault {
 			faults = append(faults, Fault{Source: "a Pi ended", Text: strings.TrimSpace(end.String() + "\n" + end.lastWords), At: end.at})
 		}
 	}
@@ -145,11 +146,11 @@ func (w *World) piFaults() (faults []Fault) {
 // -1 for one that was killed. That end is then no fault.
 func (w *World) ExpectPiEnd(ctx context.Context, how string, fits func(code int) bool) error {
 	return w.Wait(ctx, func(ctx context.Context) error {
-		ends := slices.DeleteFunc(w.piEnds(), func(end piEnd) bool { return end.expected })
+		ends := w.piEnds()
 		at := slices.IndexFunc(ends, func(end piEnd) bool { return end.fault && fits(end.code) })
 		// An earlier, orderly end must not stand in for one that is about to come.
-		if orderly := slices.IndexFunc(ends, func(end piEnd) bool { return fits(end.code) }); at < 0 && orderly >= 0 &&
-			w.rest(ctx, paused) == nil && len(ends) == len(slices.DeleteFunc(w.piEnds(), func(end piEnd) bool { return end.expected })) {
+		orderly := slices.IndexFunc(ends, func(end piEnd) bool { return fits(end.code) })
+		if at < 0 && orderly >= 0 && w.rest(ctx, paused) == nil && len(ends) == len(w.piEnds()) {
 			at = orderly
 		}
 		if at < 0 {

@@ -27,11 +27,9 @@ func (w *World) Screen() screen.Frame {
 
 // RecentScreens returns the screen of each hit-enter prompt that was dismissed since keys were
 // last sent, and then the screen of now. A text that is shown is in one of them.
-func (w *World) RecentScreens() []screen.Frame { return w.screensSince(w.lastInput) }
-
-func (w *World) screensSince(event int) []screen.Frame {
+func (w *World) RecentScreens() []screen.Frame {
 	var frames []screen.Frame
-	for _, event := range w.Timeline()[event:] {
+	for _, event := range w.Timeline()[w.lastInput:] {
 		if event.Kind == DismissedPrompt {
 			frames = append(frames, event.Screen)
 		}

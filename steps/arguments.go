@@ -39,8 +39,10 @@ var negation = regexp.MustCompile(`\b(not|no|never|nothing)\b`)
 // unfilled are the words in angle brackets that the scenario's examples have no column for.
 func (p *phrase) refuse(texts, unfilled []string) error {
 	for i, text := range texts {
-		if refusal := refusals[p.kinds[i]]; refusal != nil && refusal(text) != nil {
-			return fmt.Errorf("%w: %w", ErrToothless, refusal(text))
+		if refusal := refusals[p.kinds[i]]; refusal != nil {
+			if err := refusal(text); err != nil {
+				return fmt.Errorf("%w: %w", ErrToothless, err)
+			}
 		}
 		for _, name := range unfilled {
 			if strings.Contains(text, name) && negation.MatchString(p.Pattern) {

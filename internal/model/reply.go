@@ -59,9 +59,8 @@ type Message struct {
 	Plain string `json:"plain"`
 	// Digest stands for all of the content, an image's bytes too.
 	Digest string `json:"digest"`
-	// Tool, CallID and IsError belong to a tool result.
+	// Tool and IsError belong to a tool result.
 	Tool    string `json:"tool"`
-	CallID  string `json:"callId"`
 	IsError bool   `json:"isError"`
 }
 

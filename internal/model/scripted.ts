@@ -127,11 +127,7 @@ function describe(model: string, messages: Message[], upcoming: Upcoming, option
         text: textOf(message),
         plain: hasCalls(message) ? textOf(message, plainly) : undefined,
         digest: digest(message.content),
-        ...(message.role === "toolResult" && {
-          tool: message.toolName,
-          callId: message.toolCallId,
-          isError: message.isError,
-        }),
+        ...(message.role === "toolResult" && { tool: message.toolName, isError: message.isError }),
       })),
   };
 }

@@ -25,9 +25,7 @@ type Record struct {
 	Success bool            `json:"success"`
 	Data    json.RawMessage `json:"data"`
 	// Of a response or an extension_error.
-	Error         string `json:"error"`
-	ExtensionPath string `json:"extensionPath"`
-	Event         string `json:"event"`
+	Error string `json:"error"`
 
 	// Of a tool's start and end.
 	ToolCallID string `json:"toolCallId"`
