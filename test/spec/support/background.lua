@@ -1,0 +1,32 @@
+-- For tests of work that runs later: a log of what happened, in order, and ways to wait for it.
+local scheduler = require("pivi.scheduler")
+local spec = require("support.spec")
+
+local M = {}
+
+local log = {}
+
+function M.note(word)
+  table.insert(log, tostring(word))
+end
+
+function M.wait_until_idle()
+  spec.wait_until(function()
+    return not scheduler.busy()
+  end, "the end of pivi's work")
+end
+
+function M.wait_for_notes(count)
+  spec.wait_until(function()
+    return #log >= count
+  end, ("note %d"):format(count))
+end
+
+---Checks the log once it is long enough and no work is left.
+function M.expect_notes(expected)
+  M.wait_for_notes(#expected)
+  M.wait_until_idle()
+  spec.equal(log, expected)
+end
+
+return M

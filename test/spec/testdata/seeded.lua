@@ -1,0 +1,10 @@
+local random = require("support.random")
+local spec = require("support.spec")
+
+spec.it("fails with its first input", function()
+  spec.for_all(function()
+    return random.integer(1, 1e9)
+  end, function(number)
+    spec.equal(number, 0)
+  end)
+end)
