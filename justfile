@@ -20,15 +20,15 @@ drive *ARGS:
 
 # Test what the code assumes of Pi, against the real one; PIVI_E2E_PI names another Pi
 test-contract *ARGS:
-    @go test -count=1 ./internal/contract "$@"
+    @go test -count=1 ./test/contract "$@"
 
 # Measure speed and memory, each beside its baseline; ARGS choose subjects
 bench *ARGS:
-    @go run ./internal/bench "$@"
+    @go run ./tools/bench "$@"
 
 # Run all linters and type checkers, or those named; --format rewrites files instead
 lint *ARGS:
-    @go run ./internal/lint "$@"
+    @go run ./tools/lint "$@"
 
 # Watch pivi fix a bug in a real Neovim, with a scripted model and no API key
 demo *ARGS:

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import * as agent from "@earendil-works/pi-coding-agent";
 
-// internal/contract checks these lists against the companion's source.
+// test/contract checks these lists against the companion's source.
 const EXPORTS = [
   "createEditToolDefinition",
   "createFindToolDefinition",

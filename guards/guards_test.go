@@ -15,8 +15,8 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
-	"pivi/internal/procs"
-	"pivi/internal/worldtest"
+	"pivi/internal/proc/procs"
+	"pivi/test/worldtest"
 )
 
 // expect ends the world, and wants exactly these violations, each given as "guard: part of detail".

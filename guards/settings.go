@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"pivi/harness"
-	pisettings "pivi/internal/settings"
+	pisettings "pivi/internal/pi/settings"
 )
 
 // firstStart is the setting that Pi's terminal writes by itself, when it starts for the first time.

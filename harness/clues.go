@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"pivi/internal/pirpc"
+	"pivi/internal/pi/pirpc"
 )
 
 // Clue is one kind of thing that may have made a scenario fail.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"pivi/harness"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 func waitForText(t *testing.T, w *worldtest.World, text string) {

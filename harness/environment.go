@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 )
 
 const agentDirVariable = "PI_CODING_AGENT_DIR"

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pivi/internal/terminal"
+	"pivi/internal/term/terminal"
 )
 
 var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>")

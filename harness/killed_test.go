@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"pivi/harness"
-	"pivi/internal/procs"
-	"pivi/internal/worldtest"
+	"pivi/internal/proc/procs"
+	"pivi/test/worldtest"
 )
 
 const victimVariable = "HARNESS_TEST_VICTIM"

@@ -10,7 +10,7 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 )
 
 type (

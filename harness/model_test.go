@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pivi/harness"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 func TestIdleSeesAPiThatWasJustStarted(t *testing.T) {

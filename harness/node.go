@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
 )
 

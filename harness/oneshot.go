@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"pivi/internal/model"
-	"pivi/internal/procs"
+	"pivi/internal/pi/model"
+	"pivi/internal/proc/procs"
 )
 
 // isOneShot reports whether these arguments make Pi answer one prompt and exit.

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/internal/model"
-	"pivi/internal/pirpc"
-	"pivi/internal/procs"
-	"pivi/internal/shim"
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/pirpc"
+	"pivi/internal/pi/shim"
+	"pivi/internal/proc/procs"
 )
 
 type (

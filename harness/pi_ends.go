@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 )
 
 // stopCodes are Pi's exit codes after SIGHUP, SIGINT and SIGTERM.

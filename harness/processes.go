@@ -1,6 +1,6 @@
 package harness
 
-import "pivi/internal/procs"
+import "pivi/internal/proc/procs"
 
 // Process is a live process: its Pid, Parent and Command.
 type Process = procs.Process

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 	"pivi/internal/toolchain"
 )
 

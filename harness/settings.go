@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"pivi/internal/settings"
+	"pivi/internal/pi/settings"
 )
 
 // FileState is a file at one moment. Equal states compare equal.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"pivi/internal/screen"
-	"pivi/internal/shim"
+	"pivi/internal/pi/shim"
+	"pivi/internal/term/screen"
 )
 
 // calm is how much may be left open in a world that is at rest.

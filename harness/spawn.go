@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"pivi/internal/keeper"
+	"pivi/internal/proc/keeper"
 )
 
 // program is a child of the keeper, with this side of its standard input and output.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 )
 
 // launchPatience bounds the wait for a command line that names pi and never runs it.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"net"
 
-	"pivi/internal/keeper"
-	"pivi/internal/terminal"
+	"pivi/internal/proc/keeper"
+	"pivi/internal/term/terminal"
 )
 
 func (w *World) editorSocket() string { return w.sandbox.path("nvim.sock") }

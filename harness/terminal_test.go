@@ -6,7 +6,7 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 func TestATerminalsScreenKeepsUpWithItsKeys(t *testing.T) {

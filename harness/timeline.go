@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 // Event is a moment of a scenario. The model's requests and Pi's records carry their own times.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 )
 
 // ToolResult is how a call of a tool ended, in a Pi of any mode.

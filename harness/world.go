@@ -15,11 +15,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pivi/internal/keeper"
-	"pivi/internal/model"
-	"pivi/internal/screen"
-	"pivi/internal/shim"
-	"pivi/internal/terminal"
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/shim"
+	"pivi/internal/proc/keeper"
+	"pivi/internal/term/screen"
+	"pivi/internal/term/terminal"
 	"pivi/internal/toolchain"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pivi/internal/artifact"
+	"pivi/internal/files/artifact"
 )
 
 const metadataFormat = 1

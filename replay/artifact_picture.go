@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 	"pivi/replay"
 )
 

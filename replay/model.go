@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/internal/pirpc"
-	"pivi/internal/replayenv"
-	"pivi/internal/tether"
+	"pivi/internal/pi/pirpc"
+	"pivi/internal/pi/replayenv"
+	"pivi/internal/proc/tether"
 )
 
 var barePi = []string{"-p", "--mode", "json", "--no-session", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files"}

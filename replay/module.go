@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"pivi/internal/bounded"
-	"pivi/internal/replayenv"
-	"pivi/internal/tether"
+	"pivi/internal/files/bounded"
+	"pivi/internal/pi/replayenv"
+	"pivi/internal/proc/tether"
 	"pivi/internal/toolchain"
 )
 

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"pivi/harness"
-	"pivi/internal/procs"
-	"pivi/internal/replayenv"
-	"pivi/internal/worldtest"
+	"pivi/internal/pi/replayenv"
+	"pivi/internal/proc/procs"
 	"pivi/replay"
+	"pivi/test/worldtest"
 )
 
 // stage is a sandbox whose project has no node_modules. No process may be left in it.

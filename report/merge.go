@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pivi/internal/bounded"
+	"pivi/internal/files/bounded"
 )
 
 // docs/e2e.md states both.

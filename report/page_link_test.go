@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 func scenarioAt(location, name, step string) Scenario {

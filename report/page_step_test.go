@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 	"pivi/internal/trace"
 )
 

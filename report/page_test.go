@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
-	"pivi/internal/browsertest"
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 	"pivi/internal/trace"
+	"pivi/test/browsertest"
 )
 
 // traceSaying has the text wherever a trace can hold one.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 func TestStatusesComeFromTheRun(t *testing.T) {

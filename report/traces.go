@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"pivi/internal/bounded"
+	"pivi/internal/files/bounded"
 	"pivi/internal/trace"
 )
 

@@ -1,6 +1,6 @@
 package steps
 
-import "pivi/internal/model"
+import "pivi/internal/pi/model"
 
 func init() {
 	register([]definition{

@@ -3,7 +3,7 @@ package steps
 import (
 	"encoding/json"
 
-	"pivi/internal/settings"
+	"pivi/internal/pi/settings"
 )
 
 func init() {

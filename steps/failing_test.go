@@ -10,7 +10,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 // stage is a state of the world, and the steps that must fail in it. What follows a line feed is a step's doc string.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"pivi/harness"
-	"pivi/internal/bounded"
+	"pivi/internal/files/bounded"
 )
 
 const maxOwnFileMiB = 4

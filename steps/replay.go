@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"pivi/internal/actionfile"
-	"pivi/internal/replayenv"
+	"pivi/internal/pi/replayenv"
 	"pivi/replay"
+	"pivi/replay/actionfile"
 )
 
 func init() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pivi/harness"
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 func init() {

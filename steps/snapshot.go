@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"pivi/harness"
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/internal/sessionfile"
+	"pivi/internal/pi/sessionfile"
 )
 
 func init() {

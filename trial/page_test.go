@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
-	"pivi/internal/browsertest"
+	"pivi/test/browsertest"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
 )

@@ -12,8 +12,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"pivi/internal/browsertest"
 	"pivi/report"
+	"pivi/test/browsertest"
 )
 
 // An undefined step fails before any editor starts, which keeps these runs short.

@@ -17,7 +17,7 @@ import (
 
 	"pivi"
 	"pivi/harness"
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"pivi/harness"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 // open starts the demo's editor with the harness as its UI.

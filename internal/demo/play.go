@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 )
 
 const (

@@ -18,9 +18,9 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 	"pivi/internal/toolchain"
-	"pivi/internal/worldtest"
+	"pivi/test/worldtest"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"pivi/internal/tagexpr"
+	"pivi/internal/feature/tagexpr"
 )
 
 // Choose keeps the scenarios that match the tag expression and, if goals are given, belong to one of them.

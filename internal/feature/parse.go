@@ -13,7 +13,7 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
-	"pivi/internal/bounded"
+	"pivi/internal/files/bounded"
 )
 
 // File is a parsed feature file. Source has no byte-order mark and no CR, and its doc strings are indented with spaces.

@@ -15,8 +15,8 @@ import (
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
-	"pivi/internal/luatest"
 	"pivi/internal/nvimrpc"
+	"pivi/test/luatest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pivi/internal/artifact"
+	"pivi/internal/files/artifact"
 	"pivi/internal/journal"
 	"pivi/replay"
 )

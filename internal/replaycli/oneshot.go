@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pivi/internal/actionfile"
 	"pivi/replay"
+	"pivi/replay/actionfile"
 )
 
 // oneShot holds the flags of a call with no subcommand.

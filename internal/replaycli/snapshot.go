@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pivi/internal/procs"
+	"pivi/internal/proc/procs"
 	"pivi/replay"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pivi/harness"
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/trace"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
-	"pivi/internal/screen"
+	"pivi/internal/term/screen"
 	"pivi/internal/trace"
 	"pivi/report"
 )

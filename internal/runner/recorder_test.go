@@ -18,10 +18,10 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/trace"
-	"pivi/internal/worldtest"
 	"pivi/report"
+	"pivi/test/worldtest"
 )
 
 // traceOf plays one scenario against the real Neovim and Pi.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"pivi/internal/luatest"
+	"pivi/test/luatest"
 )
 
 // programs is the folder of pivi-e2e and pi-tui-replay.

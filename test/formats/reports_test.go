@@ -15,7 +15,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"pivi/internal/browsertest"
+	"pivi/test/browsertest"
 )
 
 // Today's rerun commands end in a folder for their reports.

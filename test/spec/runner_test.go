@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pivi/internal/luatest"
+	"pivi/test/luatest"
 )
 
 func TestAFailureSaysWhereAndWhy(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pivi/internal/luatest"
+	"pivi/test/luatest"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
 )

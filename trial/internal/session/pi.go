@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"pivi/internal/model"
-	"pivi/internal/pirpc"
-	"pivi/internal/tether"
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/pirpc"
+	"pivi/internal/proc/tether"
 	"pivi/trial/internal/task"
 )
 

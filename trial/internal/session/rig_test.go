@@ -15,7 +15,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
 	"pivi/trial/internal/task"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
 )

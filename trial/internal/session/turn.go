@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"pivi/internal/pirpc"
+	"pivi/internal/pi/pirpc"
 	"pivi/trial/internal/task"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 )
 
 const (

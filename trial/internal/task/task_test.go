@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"pivi/internal/model"
+	"pivi/internal/pi/model"
 )
 
 // The tests that shorten a limit rely on this one for its real value.

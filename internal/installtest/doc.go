@@ -1,2 +1,0 @@
-// Package installtest checks that the plugin works as a user installs it.
-package installtest

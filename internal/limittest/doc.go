@@ -1,2 +1,0 @@
-// Package limittest shows, under a memory cap, that input past each stated limit is refused with a clear message.
-package limittest

@@ -1,0 +1,209 @@
+// Package keeper runs a scenario's programs under a process of their own.
+//
+// The keeper is this same binary, started again. It adopts every orphan below it, so ancestry
+// names whatever a scenario left behind, and it ends them all when its owner goes away.
+package keeper
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"pivi/internal/proc/fdpass"
+	"pivi/internal/proc/procs"
+)
+
+// Spec says what to start. With no Argv it asks for a census.
+type Spec struct {
+	Argv []string
+	Env  []string
+	Dir  string
+	// Terminal makes the child's standard input, a pseudo-terminal, its controlling terminal.
+	Terminal bool
+}
+
+// report is the answer to a Spec or, with Ended set, news of a process that was reaped.
+type report struct {
+	Pid    int
+	Error  string
+	Ended  bool
+	Status syscall.WaitStatus
+	// Census marks the answer to a Spec with no Argv.
+	Census, Occupied bool
+}
+
+// Process is a child of the keeper.
+type Process struct {
+	Pid    int
+	handle *os.Process
+	done   chan struct{}
+	status syscall.WaitStatus
+	ended  time.Time
+}
+
+// Done is closed once the process has ended, or the keeper has.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Status says how the process ended. It is valid after Done.
+func (p *Process) Status() string {
+	if p.status.Signaled() {
+		return "signal: " + p.status.Signal().String()
+	}
+	return fmt.Sprintf("exit code %d", p.status.ExitStatus())
+}
+
+// ExitCode is -1 for a process that a signal ended. It is valid after Done.
+func (p *Process) ExitCode() int { return p.status.ExitStatus() }
+
+// EndedAt is valid after Done.
+func (p *Process) EndedAt() time.Time { return p.ended }
+
+// Kill sends SIGKILL.
+func (p *Process) Kill() { _ = p.handle.Kill() }
+
+type started struct {
+	process  *Process
+	err      error
+	occupied bool
+}
+
+// Keeper is the owner's handle on a keeper process.
+type Keeper struct {
+	command *exec.Cmd
+	conn    *net.UnixConn
+	mark    string
+	spawn   sync.Mutex
+	started chan started
+}
+
+// Start starts a keeper. mark is the NAME=value entry that its programs carry in their
+// environment. reaped is called whenever one of its children or adopted orphans has ended.
+func Start(mark string, reaped func()) (*Keeper, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirs.Close() }()
+	conn, err := unixConn(ours)
+	if err != nil {
+		return nil, err
+	}
+	command := &exec.Cmd{
+		Path:       self,
+		Args:       []string{self, role, mark},
+		Env:        []string{},
+		Dir:        "/",
+		ExtraFiles: []*os.File{theirs},
+		// A session of its own keeps a terminal's Ctrl-C away from the scenario.
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	if err := command.Start(); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	k := &Keeper{command: command, conn: conn, mark: mark, started: make(chan started, 1)}
+	go k.listen(reaped)
+	return k, nil
+}
+
+// Spawn starts a program with these files as its standard streams. They stay open on this side.
+func (k *Keeper) Spawn(spec Spec, stdin, stdout, stderr *os.File) (*Process, error) {
+	k.spawn.Lock()
+	defer k.spawn.Unlock()
+	if err := fdpass.Send(k.conn, spec, stdin, stdout, stderr); err != nil {
+		return nil, fmt.Errorf("start %s: %w", spec.Argv[0], err)
+	}
+	answer, ok := <-k.started
+	if !ok {
+		return nil, fmt.Errorf("start %s: the scenario's keeper process has ended", spec.Argv[0])
+	}
+	return answer.process, answer.err
+}
+
+// Family is everything that was started under the keeper.
+func (k *Keeper) Family() procs.Family {
+	return procs.Family{Ancestor: k.command.Process.Pid, Mark: k.mark}
+}
+
+// Close ends the keeper and all that is still under it. An error means that the keeper had not
+// stayed at its post, so a process may have got away.
+func (k *Keeper) Close() error {
+	_ = k.conn.CloseWrite()
+	err := k.command.Wait()
+	_ = k.conn.Close()
+	for range k.started {
+		continue // The channel closes when the listener has returned.
+	}
+	if err != nil {
+		return fmt.Errorf("the scenario's keeper process failed: %w", err)
+	}
+	return nil
+}
+
+func (k *Keeper) listen(reaped func()) {
+	running := map[int]*Process{}
+	defer func() {
+		for _, process := range running {
+			close(process.done)
+		}
+		close(k.started)
+	}()
+	for {
+		var news report
+		if _, err := fdpass.Receive(k.conn, &news); err != nil {
+			return
+		}
+		switch {
+		case news.Ended:
+			if process := running[news.Pid]; process != nil {
+				delete(running, news.Pid)
+				process.status, process.ended = news.Status, time.Now()
+				close(process.done)
+			}
+			reaped()
+		case news.Census:
+			k.started <- started{occupied: news.Occupied}
+		case news.Error != "":
+			k.started <- started{err: errors.New(news.Error)}
+		default:
+			handle, _ := os.FindProcess(news.Pid) // It cannot fail on Unix.
+			running[news.Pid] = &Process{Pid: news.Pid, handle: handle, done: make(chan struct{})}
+			k.started <- started{process: running[news.Pid]}
+		}
+	}
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	// The lock keeps another goroutine's fork from inheriting the pair.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	return os.NewFile(uintptr(fds[0]), "keeper"), os.NewFile(uintptr(fds[1]), "owner"), nil
+}
+
+// unixConn turns the file into a connection, and closes the file.
+func unixConn(file *os.File) (*net.UnixConn, error) {
+	defer func() { _ = file.Close() }()
+	conn, err := net.FileConn(file)
+	if err != nil {
+		return nil, err
+	}
+	unix, ok := conn.(*net.UnixConn)
+	if !ok {
+		return nil, errors.Join(errors.New("not a Unix socket"), conn.Close())
+	}
+	return unix, nil
+}

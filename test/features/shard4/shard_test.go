@@ -1,0 +1,9 @@
+package shard4
+
+import (
+	"testing"
+
+	"pivi/test/features"
+)
+
+func TestFeatures(t *testing.T) { features.RunShard(t) }

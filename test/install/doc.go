@@ -1,0 +1,2 @@
+// Package install checks that the plugin works as a user installs it.
+package install

@@ -1,0 +1,144 @@
+package soak
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pivi/harness"
+	"pivi/internal/pi/model"
+	"pivi/test/worldtest"
+)
+
+// A longer run is cut into worlds, so that the guards judge often and a failure is quick to repeat.
+const stepsPerWorld = 100
+
+// anchor is in each file once, and is what the agent's edits look for.
+const anchor = "anchor"
+
+var files = []string{"a.txt", "b.txt", "crlf.txt"}
+
+// walk is a user who takes random steps, and the model of what that user must still have.
+// Each piece of text is a word of its own, such as typed12x, so it can be found anywhere.
+type walk struct {
+	*worldtest.World
+	t      *testing.T
+	random *rand.Rand
+	log    []string
+	words  int
+	// now is the state after the last step.
+	now state
+	// typed maps each word that the user typed, and did not undo, to its file or to the prompt.
+	typed map[string]string
+	// conflicts are the files that the shell changed under unsaved text, until buffer and file agree again.
+	conflicts map[string]bool
+	// coming is the agent's change that is under way.
+	coming *change
+	// reviewing is true while review is switched on.
+	reviewing bool
+	// asked maps the word of a prompt to the change that the agent made for it, unless undo has brought that back.
+	asked map[string]change
+	// moved are the agent's words that a move in the tree has brought back, several at a time.
+	moved map[string]bool
+}
+
+func TestRandomStepsLoseNothing(t *testing.T) {
+	for done := 0; done < *stepsFlag; done += stepsPerWorld {
+		seed := *seedFlag + uint64(done/stepsPerWorld)
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			takeSteps(t, seed, min(stepsPerWorld, *stepsFlag-done))
+		})
+	}
+}
+
+func takeSteps(t *testing.T, seed uint64, count int) {
+	w := &walk{t: t, random: rand.New(rand.NewPCG(seed, 0)), typed: map[string]string{}, conflicts: map[string]bool{}}
+	w.asked, w.moved = map[string]change{}, map[string]bool{}
+	// Registered first, so that it runs after the guards.
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("repeat with -soak.seed %d -soak.steps %d; the steps were:\n%s", seed, len(w.log), strings.Join(w.log, "\n"))
+		}
+	})
+	w.World = guardedWorld(t)
+	model.Improvise(w.Model(), func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
+	for _, file := range files {
+		content := "first\n" + anchor + "\nlast\n"
+		if file == "crlf.txt" {
+			content = strings.ReplaceAll(content, "\n", "\r\n")
+		}
+		w.Must(w.WriteFile(file, []byte(content)))
+	}
+	// Wide enough for the whole of each error message.
+	w.Must(w.Resize(t.Context(), 140, 40))
+	w.rest()
+	taken := map[string]int{}
+	for number := range count {
+		next := w.choose()
+		taken[next.name]++
+		w.log = append(w.log, fmt.Sprintf("%3d. %s:", number+1, next.name))
+		next.take(w)
+		w.rest()
+		w.check()
+	}
+	t.Logf("%d steps: %v", count, taken)
+}
+
+func (w *walk) choose() step {
+	var choices []step
+	for _, candidate := range allSteps {
+		weight := candidate.idle
+		if w.busy() {
+			weight = candidate.busy
+		}
+		choices = append(choices, slices.Repeat([]step{candidate}, weight)...)
+	}
+	return oneOf(w, choices...)
+}
+
+func oneOf[T any](w *walk, choices ...T) T { return choices[w.random.IntN(len(choices))] }
+
+// sessionPi is the newest Pi that is not an inline edit's, or nil.
+func (w *walk) sessionPi() *harness.Pi {
+	for _, pi := range slices.Backward(w.Pis()) {
+		if !slices.Contains(pi.Args, "--no-session") {
+			return pi
+		}
+	}
+	return nil
+}
+
+// busy tells whether the session's run waits for a held reply or for a review.
+func (w *walk) busy() bool {
+	streams, _ := w.Model().Streams()
+	pi := w.sessionPi()
+	return w.now.Awaited || pi != nil && slices.ContainsFunc(streams, func(stream model.Stream) bool { return stream.Pid == pi.Pid })
+}
+
+func (w *walk) word(author string) string {
+	w.words++
+	return fmt.Sprintf("%s%dx", author, w.words)
+}
+
+// typedWord returns a new word, which must from now on be kept.
+func (w *walk) typedWord(place string) string {
+	word := w.word("typed")
+	w.typed[word] = place
+	return word
+}
+
+func (w *walk) note(detail string) { w.log[len(w.log)-1] += " " + detail }
+
+func (w *walk) press(keys string) {
+	w.note(keys)
+	w.Must(w.Nvim().Press(w.t.Context(), keys))
+}
+
+func (w *walk) run(command string) {
+	w.note("[:" + command + "]")
+	w.Must(w.Nvim().Run(w.t.Context(), command))
+}

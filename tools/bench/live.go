@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/pirpc"
+)
+
+const lastWords = "Here it ends."
+
+// markdown returns an answer of about that many bytes.
+func markdown(size int) string {
+	part := "## A heading\n" + strings.ReplaceAll(remark, `\n`, "\n")
+	return strings.Repeat(part, size/len(part)) + lastWords
+}
+
+// asked has an editor show the replies, the last of which ends in lastWords.
+func (r *rig) asked(e *editor, taken figures, prefix string, replies ...model.Reply) {
+	r.reply(replies...)
+	before, cpu := e.megabytes(), e.cpu()
+	e.startTimer()
+	e.run("Pi ask Go", lastWords)("shown")
+	taken[prefix+"stall"] = e.stall()
+	taken[prefix+"memory"], taken[prefix+"cpu"] = e.megabytes()-before, e.cpu()-cpu
+}
+
+func stream(r *rig, t *table) {
+	answer := model.Reply{Text: markdown(200_000)}
+	m := t.medians(func(taken figures) {
+		r.reply(answer)
+		pi := r.barePi(nil)
+		taken["S"] = pi.answer()
+		pi.stop()
+		e := r.editor()
+		r.asked(e, taken, "", answer)
+		e.quit()
+		// The timer's thousand wake-ups a second slow Pi on a small machine, so the time is taken without it.
+		e = r.editor()
+		r.reply(answer)
+		taken["shown"] = e.run("Pi ask Go", lastWords)("shown")
+		e.quit()
+	})
+	t.row("A 200 KB Markdown answer in 12-character deltas: all is shown, against S", "ms", m["shown"], m["S"], 1.1)
+	t.row("The same: longest stall", "ms", m["stall"], m["S"], 0.04)
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func read(r *rig, t *table) {
+	line := strings.Repeat("a line of text, ", 3) + "\n"
+	check(os.WriteFile(r.path("project", "big.txt"), []byte(strings.Repeat(line, 100_000/len(line))), 0o600))
+	replies := slices.Repeat([]model.Reply{{Calls: []model.Call{{Tool: "read", Arguments: `{"path":"big.txt"}`}}}}, 7)
+	replies = append(replies, model.Reply{Text: lastWords})
+	m := t.medians(func(taken figures) {
+		var begun time.Time
+		var calls []float64
+		r.reply(replies...)
+		pi := r.barePi(func(record pirpc.Record) {
+			switch record.Type {
+			case "tool_execution_start":
+				begun = time.Now()
+			case "tool_execution_end":
+				calls = append(calls, ms(time.Since(begun)))
+			}
+		})
+		pi.answer()
+		pi.stop()
+		taken["own"] = median(calls)
+		e := r.editor()
+		e.lua(nil, `vim.cmd.edit("big.txt") vim.fn.setline(1, "unsaved") require('probe').time_calls()`)
+		r.asked(e, figures{}, "", replies...)
+		e.lua(&calls, "return require('probe').calls")
+		taken["bridge"] = median(calls)
+		e.quit()
+	})
+	t.row("A read of a 100 KB buffer through the bridge, against Pi's own read", "ms", m["bridge"], m["own"], 2)
+}
+
+func start(r *rig, t *table) {
+	e := r.editor()
+	files := e.number(`return #vim.tbl_filter(function(script) return script.name:find("pivi%.lua$") end, vim.fn.getscriptinfo())`)
+	modules := e.number(`return #vim.tbl_filter(function(name) return name:find("^pivi") end, vim.tbl_keys(package.loaded))`)
+	e.quit()
+	t.row(fmt.Sprintf("Neovim's start with pivi unused: %.0f file sourced, %.0f modules loaded", files, modules),
+		"in all", files+modules, 1, 1)
+}
