@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"pivi/internal/replaycli"
+	"pivi/cmd/pi-tui-replay/internal/cli"
 )
 
 func main() {
-	os.Exit(replaycli.Main(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

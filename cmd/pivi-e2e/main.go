@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"pivi/internal/e2ecli"
+	"pivi/cmd/pivi-e2e/internal/cli"
 )
 
 func main() {
-	os.Exit(e2ecli.Main(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -7,12 +7,13 @@ package features
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
-	"pivi/internal/e2ecli"
 	"pivi/test/luatest"
+	"pivi/test/program"
 )
 
 // RunShard runs the calling folder's share. The folders set the number of shards, so no scenario is left out.
@@ -29,8 +30,11 @@ func RunShard(t *testing.T) {
 	}
 	index := slices.Index(tests, filepath.Join("..", filepath.Base(here), "shard_test.go"))
 	shard := fmt.Sprintf("%d/%d", index+1, len(tests))
-	t.Chdir("../../..")
-	if code := e2ecli.Main([]string{"--shard", shard, "--out", t.TempDir()}, t.Output(), t.Output()); code != 0 {
-		t.Errorf("pivi-e2e --shard %s exited with %d", shard, code)
+	run := exec.CommandContext(t.Context(), program.Build(t, "pivi-e2e"), "--shard", shard, "--out", t.TempDir())
+	run.Dir = "../../.."
+	run.Stdout = t.Output()
+	run.Stderr = run.Stdout
+	if err := run.Run(); err != nil {
+		t.Errorf("pivi-e2e --shard %s: %v", shard, err)
 	}
 }

@@ -11,19 +11,15 @@ import (
 	"testing"
 
 	"pivi/test/luatest"
+	"pivi/test/program"
 )
 
-// program is a real binary, built without the race detector.
-type program string
+// binary is a real program, built without the race detector.
+type binary string
 
-func build(t *testing.T, name string) program {
+func build(t *testing.T, name string) binary {
 	t.Helper()
-	luatest.DependOn(t, "cmd", "internal", "replay", "report", "steps")
-	path := filepath.Join(t.TempDir(), name)
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-race=false", "-o", path, "pivi/cmd/"+name).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return program(path)
+	return binary(program.Build(t, name, "-race=false"))
 }
 
 // addressCap is for RLIMIT_AS, since Linux lets a Go heap outgrow RLIMIT_DATA inside the addresses that it has reserved.
@@ -34,7 +30,7 @@ const addressCap = 2000 * mebibyte
 const nodeCap = 2 * memoryCap
 
 // run runs the program under the cap, with folder as its working folder and its HOME.
-func (p program) run(t *testing.T, folder string, args ...string) (output string, code int) {
+func (p binary) run(t *testing.T, folder string, args ...string) (output string, code int) {
 	t.Helper()
 	tools := luatest.Tools(t)
 	limits := fmt.Sprintf("ulimit -d %d && ulimit -v %d", memoryCap/1024, addressCap/1024)
@@ -65,7 +61,7 @@ type (
 	}
 )
 
-func (p program) refuses(t *testing.T, wantCode int, refusals map[string]refusal) {
+func (p binary) refuses(t *testing.T, wantCode int, refusals map[string]refusal) {
 	t.Helper()
 	for name, refusal := range refusals {
 		t.Run(name, func(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"pivi/internal/journal"
 	"pivi/replay"
 )
 
@@ -22,7 +21,7 @@ export default (host) => new Editor({ ...host, terminal: { rows: 35 } }, { borde
 func (r *rig) replayed(environment []string, arguments ...string) (string, float64) {
 	cmd := r.command(append([]string{r.path("pi-tui-replay")}, arguments...)...)
 	cmd.Env = slices.Concat(cmd.Env, []string{
-		"PIVI_E2E_CACHE=" + r.tools.Cache, "PIVI_E2E_PI=" + os.Getenv("PIVI_E2E_PI"), journal.FolderVariable + "=" + r.path("journals"),
+		"PIVI_E2E_CACHE=" + r.tools.Cache, "PIVI_E2E_PI=" + os.Getenv("PIVI_E2E_PI"), "PI_TUI_REPLAY_STATE_DIR=" + r.path("journals"),
 	}, environment)
 	begun := time.Now()
 	output, err := cmd.CombinedOutput()
@@ -35,13 +34,15 @@ func (r *rig) replayed(environment []string, arguments ...string) (string, float
 // keyAfter times a key on a journal that it first fills with that many.
 func (r *rig) keyAfter(recorded int) float64 {
 	path := must(filepath.Glob(r.path("journals", "*.json")))[0]
-	var state journal.State
+	var state map[string]any
 	check(json.Unmarshal(must(os.ReadFile(path)), &state))
 	keys := strings.Fields("a p p l e s space left right backspace space")
-	state.Revision, state.Actions = recorded, nil
+	var actions []replay.Action
 	for i := range recorded {
-		state.Actions = append(state.Actions, replay.Action{Type: "key", Key: keys[i%len(keys)]})
+		actions = append(actions, replay.Action{Type: "key", Key: keys[i%len(keys)]})
 	}
+	state["revision"] = recorded
+	state["actions"] = actions
 	check(os.WriteFile(path, must(json.Marshal(state)), 0o600))
 	output, took := r.replayed(nil, "key", "x")
 	if !strings.Contains(output, fmt.Sprintf("frame %d:", recorded+1)) {

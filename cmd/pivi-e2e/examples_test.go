@@ -1,4 +1,4 @@
-package examples
+package main
 
 import (
 	"os"
@@ -7,16 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"pivi/internal/e2ecli"
 )
-
-// TestMain puts the real command on PATH.
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"pivi-e2e": func() { os.Exit(e2ecli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
-}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -37,7 +28,7 @@ func quoted(t *testing.T, page, pattern string, count int) [][]string {
 	return matches
 }
 
-func run(t *testing.T, dir string, wantCode int, arguments ...string) string {
+func runIn(t *testing.T, dir string, wantCode int, arguments ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "pivi-e2e", arguments...)
 	command.Dir = dir
@@ -48,30 +39,32 @@ func run(t *testing.T, dir string, wantCode int, arguments ...string) string {
 	return string(output)
 }
 
-// TestExamples runs the README's commands.
+// TestExamples runs the commands in examples/README.md.
 func TestExamples(t *testing.T) {
-	for _, example := range quoted(t, "README.md", "(?ms)^## (\\S+):.*?^```sh\npivi-e2e (.*?)$", 2) {
+	const examples = "../../examples"
+	for _, example := range quoted(t, filepath.Join(examples, "README.md"), "(?ms)^## (\\S+):.*?^```sh\npivi-e2e (.*?)$", 2) {
 		t.Run(example[1], func(t *testing.T) {
+			dir := filepath.Join(examples, example[1])
 			// Go caches a test's result by the files that the test itself looked at.
-			must(t, os.CopyFS(t.TempDir(), os.DirFS(example[1])))
-			run(t, example[1], 0, append(strings.Fields(example[2]), "--out", t.TempDir(), "--timeout", "30s")...)
+			must(t, os.CopyFS(t.TempDir(), os.DirFS(dir)))
+			runIn(t, dir, 0, append(strings.Fields(example[2]), "--out", t.TempDir(), "--timeout", "30s")...)
 		})
 	}
 }
 
 // TestFirstTestPage follows the page, with the page's own files.
 func TestFirstTestPage(t *testing.T) {
-	const page = "../docs/first-test.md"
+	const page = "../../docs/first-test.md"
 	dir := t.TempDir()
 	files := quoted(t, page, "(?s)Save this as `(\\S+)`:\n\n```\\w+\n(.*?)```", 2)
 	save := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
 
 	save(files[0][1], files[0][2])
-	run(t, dir, 0, "init")
-	run(t, dir, 0, "--timeout", "30s")
+	runIn(t, dir, 0, "init")
+	runIn(t, dir, 0, "--timeout", "30s")
 
 	save(files[1][1], files[1][2])
-	output := run(t, dir, 1, "features/count.feature")
+	output := runIn(t, dir, 1, "features/count.feature")
 	for line := range strings.Lines(quoted(t, page, "(?s)```text\n(.*?)```", 1)[0][1]) {
 		if !strings.Contains(output, strings.TrimSpace(line)) {
 			t.Errorf("the page shows %q, but the output is:\n%s", line, output)
@@ -80,5 +73,5 @@ func TestFirstTestPage(t *testing.T) {
 
 	mend := quoted(t, page, "replace `(.+?)` with `(.+?)`", 1)[0]
 	save(files[0][1], strings.Replace(files[0][2], mend[1], mend[2], 1))
-	run(t, dir, 0, "--timeout", "30s", "features/count.feature")
+	runIn(t, dir, 0, "--timeout", "30s", "features/count.feature")
 }

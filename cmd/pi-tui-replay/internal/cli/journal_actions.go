@@ -1,4 +1,4 @@
-package replaycli
+package cli
 
 import (
 	"encoding/json"

@@ -1,5 +1,5 @@
-// Package e2ecli is the command line of pivi-e2e.
-package e2ecli
+// Package cli is the command line of pivi-e2e.
+package cli
 
 import (
 	"context"

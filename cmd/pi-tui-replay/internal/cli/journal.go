@@ -1,4 +1,4 @@
-package replaycli
+package cli
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/cmd/pi-tui-replay/internal/journal"
 	"pivi/internal/files/artifact"
-	"pivi/internal/journal"
 	"pivi/replay"
 )
 

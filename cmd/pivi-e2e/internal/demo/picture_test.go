@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-const picture = "../../docs/pivi.svg"
+const picture = "../../../../docs/pivi.svg"
 
 var updatePicture = flag.Bool("update-picture", false, "draw the README's picture anew")
 
@@ -31,6 +31,6 @@ func TestPicture(t *testing.T) {
 	stored, err := os.ReadFile(picture)
 	w.Must(err)
 	if notWording.ReplaceAllString(string(stored), "") != notWording.ReplaceAllString(drawn, "") {
-		t.Errorf("the README's picture is out of date; run `go test ./internal/demo -run Picture -update-picture`. The screen is:\n%s", w.Screen().Text())
+		t.Errorf("the README's picture is out of date; run `go test ./cmd/pivi-e2e/internal/demo -run Picture -update-picture`. The screen is:\n%s", w.Screen().Text())
 	}
 }

@@ -1,4 +1,4 @@
-package replaycli_test
+package cli_test
 
 import (
 	"context"
@@ -11,9 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"pivi/internal/journal"
+	"pivi/cmd/pi-tui-replay/internal/journal"
 	"pivi/internal/toolchain"
 	"pivi/replay"
+	"pivi/test/program"
 )
 
 // journalPatience is far below the waits that a reset must cut short.
@@ -27,10 +28,7 @@ type journalShell struct {
 }
 
 func TestJournalCommands(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "pi-tui-replay")
-	if output, err := exec.Command("go", "build", "-o", binary, "pivi/cmd/pi-tui-replay").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := program.Build(t, "pi-tui-replay", "-race=false")
 	tools, err := toolchain.ResolvePi(t.Context(), toolchain.Options{})
 	if err != nil {
 		t.Fatal(err)

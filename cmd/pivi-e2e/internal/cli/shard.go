@@ -1,12 +1,12 @@
-package e2ecli
+package cli
 
 import (
 	"fmt"
 	"regexp"
 	"strconv"
 
+	"pivi/cmd/pivi-e2e/internal/runner"
 	"pivi/internal/feature"
-	"pivi/internal/runner"
 	"pivi/report"
 )
 

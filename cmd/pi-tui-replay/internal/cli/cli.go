@@ -1,5 +1,5 @@
-// Package replaycli is the command line of pi-tui-replay.
-package replaycli
+// Package cli is the command line of pi-tui-replay.
+package cli
 
 import (
 	"context"

@@ -1,9 +1,9 @@
-package e2ecli
+package cli
 
 import (
 	"github.com/spf13/cobra"
 
-	"pivi/internal/demo"
+	"pivi/cmd/pivi-e2e/internal/demo"
 	"pivi/internal/toolchain"
 )
 

@@ -1,4 +1,4 @@
-package replaycli_test
+package cli_test
 
 import (
 	"fmt"

@@ -16,7 +16,7 @@ import (
 )
 
 // These tests put one command inside another's replay, which fixes the order of a race. The tests of
-// internal/replaycli race real processes.
+// cmd/pi-tui-replay/internal/cli race real processes.
 
 func newJournal(t *testing.T) Journal {
 	return Journal{Path: filepath.Join(t.TempDir(), "journal.json"), Defaults: Settings{Columns: 5, Rows: 5, Root: "/outputs"}}

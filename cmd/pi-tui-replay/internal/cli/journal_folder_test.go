@@ -1,11 +1,11 @@
-package replaycli_test
+package cli_test
 
 import (
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"pivi/internal/journal"
+	"pivi/cmd/pi-tui-replay/internal/journal"
 )
 
 func (s journalShell) stateIn(dir string) journalShell {

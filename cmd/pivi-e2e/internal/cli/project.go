@@ -1,4 +1,4 @@
-package e2ecli
+package cli
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package e2ecli
+package cli
 
 import (
 	"errors"
@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/cmd/pivi-e2e/internal/runner"
 	"pivi/guards"
 	"pivi/harness"
-	"pivi/internal/runner"
 	"pivi/steps"
 )
 

@@ -1,4 +1,4 @@
-package e2ecli
+package cli
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/cmd/pivi-e2e/internal/runner"
 	"pivi/harness"
 	"pivi/internal/feature"
-	"pivi/internal/runner"
 	"pivi/internal/toolchain"
 	"pivi/report"
 )
