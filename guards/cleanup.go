@@ -11,7 +11,7 @@ type cleanup struct{}
 
 func (cleanup) Kind() string { return "cleanup" }
 
-func (cleanup) Check(remains *harness.Remains) []Violation { return ofDetails("", remains.Cleanup) }
+func (cleanup) Check(findings *harness.Findings) []Violation { return ofDetails("", findings.Cleanup) }
 
 func (cleanup) Inject(ctx context.Context, world *harness.World) error {
 	return cause(ctx, world, "cleanup")

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // exit finds an editor or a Pi that ended when no step expected it to, or that ended badly.
@@ -11,10 +12,10 @@ type exit struct{}
 
 func (exit) Kind() string { return "exit" }
 
-func (exit) Check(remains *harness.Remains) []Violation { return ofFaults(remains.Exits) }
+func (exit) Check(findings *harness.Findings) []Violation { return ofFaults(findings.Exits) }
 
 func (exit) Inject(ctx context.Context, world *harness.World) error {
-	editor, err := world.Editor(ctx)
+	editor, err := neovim.In(world).Editor(ctx)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pivi/harness"
+	"pivi/harness/fault"
 )
 
 // Guard watches for one kind of fault.
@@ -15,7 +16,7 @@ type Guard interface {
 	// Kind is the guard's name.
 	Kind() string
 	// Check need not fill in a violation's Guard.
-	Check(remains *harness.Remains) []Violation
+	Check(findings *harness.Findings) []Violation
 	// Inject causes one real fault of this kind, and tells no guard of it.
 	Inject(ctx context.Context, world *harness.World) error
 }
@@ -35,9 +36,9 @@ func ofDetails(prefix string, details []string) (found []Violation) {
 	return found
 }
 
-func ofFaults(faults []harness.Fault) (found []Violation) {
-	for _, fault := range faults {
-		found = append(found, Violation{Detail: fault.String(), At: fault.At})
+func ofFaults(faults []fault.Fault) (found []Violation) {
+	for _, each := range faults {
+		found = append(found, Violation{Detail: each.String(), At: each.At})
 	}
 	return found
 }
@@ -64,10 +65,10 @@ func Find(kind string) (Guard, error) {
 }
 
 // Check asks every guard about what World.Close found.
-func Check(remains *harness.Remains) []Violation {
+func Check(findings *harness.Findings) []Violation {
 	var violations []Violation
 	for _, guard := range all {
-		for _, violation := range guard.Check(remains) {
+		for _, violation := range guard.Check(findings) {
 			violation.Guard = guard.Kind()
 			violations = append(violations, violation)
 		}

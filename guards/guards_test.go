@@ -31,7 +31,7 @@ func expect(t *testing.T, w *worldtest.World, want ...string) {
 			t.Errorf("violation %d is %q, want %q", i, violation, want[i])
 		}
 	}
-	if _, err := os.Stat(w.Root()); !errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(w.Sandbox().Root()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("the sandbox is still there: %v", err)
 	}
 }
@@ -90,7 +90,7 @@ func TestADaemonThatKeepsForkingIsCaughtAndEnded(t *testing.T) {
 	}
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})
-	w.Must(w.WriteFile("hop.sh", []byte("/bin/sh hop.sh &\n")))
+	w.Must(w.Sandbox().WriteFile("hop.sh", []byte("/bin/sh hop.sh &\n")))
 	// Each generation inherits the pipe's writing end, so the pipe ends with the last of them.
 	path := filepath.Join(t.TempDir(), "pipe")
 	w.Must(syscall.Mkfifo(path, 0o600))
@@ -127,7 +127,7 @@ func TestAnErrorIsNotExcusedByALongerOne(t *testing.T) {
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})
 	w.Must(w.Nvim().Run(t.Context(), `echoerr "first oops"`))
-	w.Must(w.ExpectError(t.Context(), "first"))
+	w.Must(w.Errors().Expect(t.Context(), "first"))
 	w.Must(w.Nvim().Run(t.Context(), `echoerr "oops"`))
 	expect(t, w, "handler: error: oops")
 }
@@ -167,7 +167,7 @@ func TestEveryShownErrorCountsUnlessExpected(t *testing.T) {
 				w.Must(w.Settle(t.Context()))
 				switch ending {
 				case "expected":
-					w.Must(w.ExpectError(t.Context(), "oops"))
+					w.Must(w.Errors().Expect(t.Context(), "oops"))
 					expect(t, w)
 					return
 				case "quit":
@@ -199,7 +199,7 @@ func TestThePluginsOwnFailures(t *testing.T) {
 func TestAnExtensionError(t *testing.T) {
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})
-	w.Must(w.AddExtension("../harness/testdata/probe.ts"))
+	w.Must(w.Pis().Extensions.Add("../harness/testdata/probe.ts"))
 	w.Turn("/throw")
 	expect(t, w, "handler: the command broke")
 }
@@ -220,7 +220,7 @@ func TestAnEditorThatDiedCannotBeVouchedFor(t *testing.T) {
 func TestAnAnswerThatMetNoPicker(t *testing.T) {
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})
-	w.Must(w.Choose(t.Context(), "pear"))
+	w.Must(w.Pickers().Choose(t.Context(), "pear"))
 	expect(t, w, `picker: the choice of "pear"`)
 }
 
@@ -231,7 +231,7 @@ func TestTheUsersOwnSettingsAreWatchedAndNotRepaired(t *testing.T) {
 	path := filepath.Join(dir, "settings.json")
 
 	w := worldtest.New(t, harness.Config{})
-	w.Must(w.SetSettings(`{"theme": "dark"}`))
+	w.Must(w.Sandbox().Settings.Set(`{"theme": "dark"}`))
 	w.Must(os.WriteFile(path, nil, 0o600))
 	expect(t, w, "settings: "+path+" changed")
 	w.Must(os.Remove(path))

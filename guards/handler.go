@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // handler finds errors that no step expected.
@@ -11,16 +12,16 @@ type handler struct{}
 
 func (handler) Kind() string { return "handler" }
 
-func (handler) Check(remains *harness.Remains) []Violation { return ofFaults(remains.Faults) }
+func (handler) Check(findings *harness.Findings) []Violation { return ofFaults(findings.Errors) }
 
 // Inject breaks one of the plugin's own handlers if its hook can, and else a scheduled callback.
 func (handler) Inject(ctx context.Context, world *harness.World) error {
-	editor, err := world.Editor(ctx)
+	editor, err := neovim.In(world).Editor(ctx)
 	if err != nil {
 		return err
 	}
 	var broken any
-	if err := editor.Lua(ctx, world.Hooks().BreakHandler, &broken); err != nil || broken == true {
+	if err := editor.Lua(ctx, world.Config().Hooks.BreakHandler, &broken); err != nil || broken == true {
 		return err
 	}
 	return cause(ctx, world, "handler")

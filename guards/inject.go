@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 //go:embed faults.lua
@@ -12,7 +13,7 @@ var faults string
 
 // cause runs one of the faults of faults.lua in the editor.
 func cause(ctx context.Context, world *harness.World, fault string) error {
-	editor, err := world.Editor(ctx)
+	editor, err := neovim.In(world).Editor(ctx)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ type leak struct{}
 
 func (leak) Kind() string { return "leak" }
 
-func (leak) Check(remains *harness.Remains) []Violation {
-	return ofDetails("a process outlived the scenario: ", remains.Leaks)
+func (leak) Check(findings *harness.Findings) []Violation {
+	return ofDetails("a process outlived the scenario: ", findings.Leaks)
 }
 
 func (leak) Inject(ctx context.Context, world *harness.World) error { return cause(ctx, world, "leak") }

@@ -11,7 +11,7 @@ type picker struct{}
 
 func (picker) Kind() string { return "picker" }
 
-func (picker) Check(remains *harness.Remains) []Violation { return ofDetails("", remains.Pickers) }
+func (picker) Check(findings *harness.Findings) []Violation { return ofDetails("", findings.Pickers) }
 
 func (picker) Inject(ctx context.Context, world *harness.World) error {
 	return cause(ctx, world, "picker")

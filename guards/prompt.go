@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // prompt finds the hit-enter prompts of a scenario that forbids them.
@@ -11,13 +12,13 @@ type prompt struct{}
 
 func (prompt) Kind() string { return "prompt" }
 
-func (prompt) Check(remains *harness.Remains) []Violation { return ofFaults(remains.Prompts) }
+func (prompt) Check(findings *harness.Findings) []Violation { return ofFaults(findings.Prompts) }
 
 func (prompt) Inject(ctx context.Context, world *harness.World) error {
-	editor, err := world.Editor(ctx)
+	editor, err := neovim.In(world).Editor(ctx)
 	if err != nil {
 		return err
 	}
-	world.ForbidPrompts()
+	neovim.In(world).Prompts.Forbid()
 	return editor.Run(ctx, `echo repeat("A message of many lines.\n", &cmdheight + 1)`)
 }

@@ -13,14 +13,14 @@ type script struct{}
 
 func (script) Kind() string { return "script" }
 
-func (script) Check(remains *harness.Remains) (found []Violation) {
-	for i, request := range remains.Requests {
+func (script) Check(findings *harness.Findings) (found []Violation) {
+	for i, request := range findings.Requests {
 		if request.Reply == nil {
 			found = append(found, Violation{At: request.At, Detail: fmt.Sprintf(
 				"the model was called with no reply scripted: request %d, whose newest user message is %.200q", i+1, request.Prompt)})
 		}
 	}
-	return append(found, ofDetails("scripted but never used: ", remains.Unused)...)
+	return append(found, ofDetails("scripted but never used: ", findings.Unused)...)
 }
 
 func (script) Inject(_ context.Context, world *harness.World) error {

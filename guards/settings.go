@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/harness/sandbox"
 	pisettings "pivi/internal/pi/settings"
 )
 
@@ -23,8 +24,8 @@ type settings struct{}
 
 func (settings) Kind() string { return "settings" }
 
-func (settings) Check(remains *harness.Remains) (found []Violation) {
-	for _, file := range remains.Settings {
+func (settings) Check(findings *harness.Findings) (found []Violation) {
+	for _, file := range findings.Settings {
 		if cause := cmp.Or(file.Before.Unreadable, file.After.Unreadable); cause != "" {
 			found = append(found, Violation{Detail: "cannot tell whether the settings changed: " + cause})
 		} else if change := unexpectedChange(file); change != "" {
@@ -34,7 +35,7 @@ func (settings) Check(remains *harness.Remains) (found []Violation) {
 	return found
 }
 
-func unexpectedChange(file harness.SettingsFile) string {
+func unexpectedChange(file sandbox.SettingsFile) string {
 	if file.Before == file.After {
 		return ""
 	}
@@ -64,7 +65,7 @@ func unexpectedChange(file harness.SettingsFile) string {
 }
 
 // isExpected reports whether a step has seen the setting, or one that holds it, take the value that it ends with.
-func isExpected(file harness.SettingsFile, after pisettings.Settings, name string) bool {
+func isExpected(file sandbox.SettingsFile, after pisettings.Settings, name string) bool {
 	for expected, value := range file.Expected {
 		if strings.HasPrefix(name+".", expected+".") && reflect.DeepEqual(after.Get(expected), value) {
 			return true
@@ -74,7 +75,7 @@ func isExpected(file harness.SettingsFile, after pisettings.Settings, name strin
 }
 
 // describe leaves the content out: reports get shared, and the user's settings are private.
-func describe(state harness.FileState) string {
+func describe(state sandbox.FileState) string {
 	if !state.Exists {
 		return "absent"
 	}
@@ -83,7 +84,7 @@ func describe(state harness.FileState) string {
 
 // Inject touches only the sandbox's file, and leaves it valid.
 func (settings) Inject(_ context.Context, world *harness.World) error {
-	path := filepath.Join(world.AgentDir(), "settings.json")
+	path := filepath.Join(world.Sandbox().AgentDir(), "settings.json")
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err

@@ -10,13 +10,14 @@ import (
 	"testing"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 	"pivi/test/worldtest"
 )
 
 func waitForText(t *testing.T, w *worldtest.World, text string) {
 	t.Helper()
 	w.Must(w.Wait(t.Context(), func(context.Context) error {
-		for _, frame := range w.RecentScreens() {
+		for _, frame := range w.Timeline().RecentScreens() {
 			if strings.Contains(frame.Text(), text) {
 				return nil
 			}
@@ -54,9 +55,8 @@ func TestAHitEnterPromptIsSeenAndWedgesNothing(t *testing.T) {
 	waitForText(t, w, "last words")
 	w.Must(e.Run(t.Context(), `echo "a\nb\nlast words"`))
 	contains(t, w.Screen().Text(), "last words")
-	frames, err := w.SettledScreens(t.Context())
-	w.Must(err)
-	contains(t, frames[0].Text(), "last words")
+	w.Must(w.Settle(t.Context()))
+	contains(t, w.Timeline().RecentScreens()[0].Text(), "last words")
 
 	w.Eval(prompt, 100)
 	w.Must(e.Press(t.Context(), "ityped<Esc>"))
@@ -113,31 +113,31 @@ func TestPickersTakeAnswersBeforeAndAfter(t *testing.T) {
 		w.Must(w.Settle(t.Context()))
 		equal[any](t, w.Eval("return vim.g.picked"), want)
 	}
-	w.Must(w.Choose(t.Context(), "item 2"))
+	w.Must(w.Pickers().Choose(t.Context(), "item 2"))
 	w.Eval(pick)
 	picked("{ 2, 2 }")
 
 	w.Eval(pick)
-	picker, err := w.Picker(t.Context())
+	picker, err := w.Pickers().Await(t.Context())
 	w.Must(err)
 	equal(t, picker, harness.Picker{Title: "Number", Items: []string{"item 1", "item 2", "item 22"}})
 	waitForText(t, w, "3: item 22")
-	w.Must(w.Answer(t.Context(), "Number", "22"))
+	w.Must(w.Pickers().Answer(t.Context(), "Number", "22"))
 	picked("{ 22, 3 }")
 	equal(t, w.Eval("return #vim.api.nvim_list_wins()"), any(int64(1)))
 
 	w.Eval(pick)
-	w.Must(w.Cancel(t.Context()))
+	w.Must(w.Pickers().Cancel(t.Context()))
 	picked("{}")
 
 	w.Eval(`vim.ui.input({ prompt = "Name: " }, function(text) vim.g.picked = text end)`)
-	w.Must(w.Answer(t.Context(), "Name", "Ada"))
+	w.Must(w.Pickers().Answer(t.Context(), "Name", "Ada"))
 	picked("Ada")
 
 	w.Eval(pick)
-	fails(t, w.Choose(t.Context(), "item"), "more than one item", "item 22")
+	fails(t, w.Pickers().Choose(t.Context(), "item"), "more than one item", "item 22")
 	w.Eval(pick)
-	fails(t, w.Choose(t.Context(), "kiwi"), "no item")
+	fails(t, w.Pickers().Choose(t.Context(), "kiwi"), "no item")
 }
 
 func TestAnInitFilesPickerStaysInCharge(t *testing.T) {
@@ -147,7 +147,7 @@ func TestAnInitFilesPickerStaysInCharge(t *testing.T) {
 	w := cleanWorld(t, harness.Config{Init: init})
 	w.Eval(pick)
 	equal(t, w.Eval("return vim.g.picked"), "{ 1, 1 }")
-	w.Must(w.Choose(t.Context(), "22"))
+	w.Must(w.Pickers().Choose(t.Context(), "22"))
 	w.Eval(pick)
 	w.Must(w.Settle(t.Context()))
 	equal(t, w.Eval("return vim.g.picked"), "{ 22, 3 }")
@@ -157,12 +157,12 @@ func TestTheSandboxIsClosed(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "not for the sandbox")
 	w := cleanWorld(t, harness.Config{})
 	equal(t, w.Eval("return vim.env.OPENAI_API_KEY"), nil)
-	contains(t, fmt.Sprint(w.Eval("return vim.uv.os_homedir()")), w.Root())
-	fails(t, w.WriteFile("../../escape", nil), "outside the sandbox")
-	equal(t, filepath.Base(w.Mask(w.Root())), "pivi-e2e-XXXXXXXX")
+	contains(t, fmt.Sprint(w.Eval("return vim.uv.os_homedir()")), w.Sandbox().Root())
+	fails(t, w.Sandbox().WriteFile("../../escape", nil), "outside the sandbox")
+	equal(t, filepath.Base(w.Sandbox().Mask(w.Sandbox().Root())), "pivi-e2e-XXXXXXXX")
 	kept := t.TempDir()
-	w.Must(w.WriteFile("a/b.txt", nil))
-	w.Must(w.CopyTo(kept))
+	w.Must(w.Sandbox().WriteFile("a/b.txt", nil))
+	w.Must(w.Sandbox().CopyTo(kept))
 	_, err := os.Stat(filepath.Join(kept, "project", "a", "b.txt"))
 	w.Must(err)
 }
@@ -172,15 +172,15 @@ func TestARestartLetsAnEditorThatIsAlreadyLeavingFinish(t *testing.T) {
 	w := cleanWorld(t, harness.Config{})
 	// The hook serves requests from before the restart begins until long after.
 	w.Eval(`
-		local farewell, asked = require("e2e_harness.farewell"), false
-		local prepare = farewell.prepare
-		function farewell.prepare() asked = true prepare() end
+		local findings, asked = require("e2e_harness.findings"), false
+		local prepare = findings.prepare
+		function findings.prepare() asked = true prepare() end
 		vim.api.nvim_create_autocmd("VimLeavePre", { callback = function()
 			vim.wait(60000, function() return asked end)
 			for _ = 1, 500 do pcall(vim.rpcrequest, 1, "refused") end
 			vim.fn.writefile({ "finished" }, "hook.txt")
 		end })`)
 	w.Must(w.Nvim().Run(t.Context(), "qall"))
-	w.Must(w.RestartEditor(t.Context()))
+	w.Must(neovim.In(w.World).Restart(t.Context()))
 	equal(t, w.Eval(`return vim.fn.readfile("hook.txt")[1]`), "finished")
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"pivi/harness"
+	"pivi/harness/sandbox"
 	"pivi/internal/proc/procs"
 	"pivi/test/worldtest"
 )
@@ -23,9 +24,9 @@ func runVictim(t *testing.T) {
 	w.Model().Hold("")
 	w.Reply(harness.Reply{Text: "never"})
 	w.Must(w.Nvim().Run(t.Context(), "Ask go"))
-	w.Must(w.WaitHeld(t.Context()))
+	w.Must(w.Model().WaitHeld(t.Context()))
 	daemon := w.Eval(`return vim.fn.jobpid(vim.fn.jobstart({ "env", "-i", "sleep", "600" }, { detach = true }))`)
-	fmt.Println(w.Root(), w.Nvim().Pid(), w.Pis()[0].Pid, daemon)
+	fmt.Println(w.Sandbox().Root(), w.Nvim().Pid(), w.Pis().All()[0].Pid, daemon)
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
@@ -61,7 +62,7 @@ func TestAKilledRunLeavesNoProcessAndIsSweptLater(t *testing.T) {
 		}
 		return nil
 	}))
-	live.Must(harness.Sweep(t.Context(), worldtest.Tools(t)))
+	live.Must(sandbox.Sweep(t.Context(), worldtest.Tools(t)))
 	// Another package's sweep may have claimed the root first, and be removing it.
 	live.Must(live.Wait(t.Context(), func(context.Context) error {
 		if _, err := os.Stat(root); !errors.Is(err, os.ErrNotExist) {
@@ -69,5 +70,5 @@ func TestAKilledRunLeavesNoProcessAndIsSweptLater(t *testing.T) {
 		}
 		return nil
 	}))
-	equal(t, live.Eval(`return vim.fn.isdirectory(...)`, live.Project()), any(int64(1)))
+	equal(t, live.Eval(`return vim.fn.isdirectory(...)`, live.Sandbox().Project()), any(int64(1)))
 }

@@ -22,7 +22,7 @@ func TestIdleSeesAPiThatWasJustStarted(t *testing.T) {
 		w.Must(w.Idle(t.Context()))
 		equal[any](t, w.Eval("return client.text"), want.String())
 	}
-	equal[any](t, w.Eval("return client.pi.pid"), int64(w.Pis()[0].Pid))
+	equal[any](t, w.Eval("return client.pi.pid"), int64(w.Pis().All()[0].Pid))
 	equal(t, w.Eval("return client.responses.get_state"), nil)
 }
 
@@ -60,11 +60,11 @@ func TestHolds(t *testing.T) {
 		w.Must(w.Settle(t.Context()))
 		contains(t, w.Screen().Text(), c.held)
 		equal[any](t, w.Eval("return client.text"), c.held)
-		w.Must(w.Release(t.Context()))
+		w.Must(w.Model().Release(t.Context()))
 		w.Must(w.Idle(t.Context()))
 		equal[any](t, w.Eval("return client.text"), c.whole)
 	}
-	written, err := w.ReadFile("a.txt")
+	written, err := w.Sandbox().ReadFile("a.txt")
 	w.Must(err)
 	equal(t, string(written), "say \"one\"\nand two")
 }
@@ -76,7 +76,7 @@ func TestAnAbortEndsAHoldAndKeepsOnlyWhatWasLetThrough(t *testing.T) {
 		w.Reply(harness.Reply{Text: "the first half and the second"})
 		w.Model().Hold(after)
 		w.Must(w.Nvim().Run(t.Context(), "Ask go"))
-		w.Must(w.WaitHeld(t.Context()))
+		w.Must(w.Model().WaitHeld(t.Context()))
 		w.Eval(`client.send({ type = "abort" })`)
 		w.Must(w.Idle(t.Context()))
 		equal(t, w.Eval("return client.message.stopReason"), "aborted")
@@ -90,7 +90,7 @@ func TestAHeldReplyIsNotIdleAndDoesNotStopTheTakeDown(t *testing.T) {
 	w.Model().Hold("")
 	w.Reply(harness.Reply{Text: "never"})
 	w.Must(w.Prompt(t.Context(), "go"))
-	w.Must(w.WaitHeld(t.Context()))
+	w.Must(w.Model().WaitHeld(t.Context()))
 	fails(t, w.Idle(shortly(t)), "the model is holding a reply")
 }
 
@@ -101,11 +101,11 @@ func TestIdleAfterPiLeavesAHeldRun(t *testing.T) {
 		w.Model().Hold("some")
 		w.Reply(harness.Reply{Text: "some more"})
 		w.Must(w.Nvim().Run(t.Context(), "Ask go"))
-		w.Must(w.WaitHeld(t.Context()))
+		w.Must(w.Model().WaitHeld(t.Context()))
 		w.Eval(leave)
 		w.Must(w.Idle(t.Context()))
 	}
-	equal(t, w.Pis()[0].Alive(), false)
+	equal(t, w.Pis().All()[0].Alive(), false)
 }
 
 // shortly is for waits that must not succeed.
@@ -121,7 +121,7 @@ func TestDeltasAreTwelveUnits(t *testing.T) {
 	w.Reply(harness.Reply{Text: "ship " + strings.Repeat("🚀", 4)})
 	w.Turn("go")
 	var lines strings.Builder
-	for _, record := range w.Pis()[0].Records() {
+	for _, record := range w.Pis().All()[0].Records() {
 		lines.Write(record.Line)
 	}
 	contains(t, lines.String(), `"delta":"ship 🚀🚀🚀\ud83d"`, `"delta":"\ude80"`)
@@ -130,13 +130,13 @@ func TestDeltasAreTwelveUnits(t *testing.T) {
 func TestRequestsAreRecorded(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{})
-	w.Must(w.AddExtension(testdata("probe.ts")))
-	w.Must(w.WriteFile("a.txt", []byte("alpha")))
+	w.Must(w.Pis().Extensions.Add(testdata("probe.ts")))
+	w.Must(w.Sandbox().WriteFile("a.txt", []byte("alpha")))
 	w.Reply(harness.Reply{Failure: "no luck", WhenSent: "second"})
 	w.Model().Think("let me look")
 	w.Reply(harness.Reply{Calls: []harness.Call{{Tool: "read", Arguments: `{"path": "a.txt"}`}}})
 	w.Must(w.Model().AlsoCall(harness.Call{Tool: "read", Arguments: `{"path": "missing"}`}))
-	w.ExcuseFailure("read", "ENOENT")
+	w.Pis().Calls.AllowFailure("read", "ENOENT")
 	w.Reply(harness.Reply{Text: "done", WhenSent: "first"})
 	w.Turn("the first")
 	w.Turn("the second")
@@ -146,17 +146,17 @@ func TestRequestsAreRecorded(t *testing.T) {
 	equal(t, requests[1].Prompt, "the first\na note")
 	equal(t, requests[2].Reply.Failure, "no luck")
 	contains(t, strings.Join(requests[0].Tools, " "), "read", "bash")
-	contains(t, requests[1].Text(), w.Project(), "let me look")
+	contains(t, requests[1].Text(), w.Sandbox().Project(), "let me look")
 	results := requests[1].Messages[2:4]
 	equal(t, []any{results[0].Tool, results[0].Text, results[0].IsError, results[1].IsError}, []any{"read", "alpha", false, true})
-	equal(t, len(w.SessionFiles()), 1)
-	equal(t, w.HasEditor(), false)
+	equal(t, len(w.Pis().SessionFiles()), 1)
+	equal(t, len(w.Screen().Rows), 0)
 }
 
 func TestNoOtherProviderAnswers(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{Extensions: []string{testdata("rival.ts")}})
-	w.Must(w.SetSettings(`{"defaultProvider": "rival", "defaultModel": "big", "enabledModels": ["rival/big"]}`))
+	w.Must(w.Sandbox().Settings.Set(`{"defaultProvider": "rival", "defaultModel": "big", "enabledModels": ["rival/big"]}`))
 	w.Eval(`client.start({ "--provider", "rival", "--model", "big", "--models", "rival/*" }, { clear_env = true })
 		client.send({ type = "set_model", provider = "rival", modelId = "big" })
 		client.send({ type = "get_available_models" })`)
@@ -169,7 +169,7 @@ func TestNoOtherProviderAnswers(t *testing.T) {
 	equal(t, w.Model().Requests()[1].Prompt, "direct: error")
 	equal(t, w.Eval("return client.responses.set_model.success"), false)
 	equal(t, w.Eval("return #client.responses.get_available_models.data.models"), any(int64(2)))
-	equal(t, len(w.SessionFiles()), 1)
+	equal(t, len(w.Pis().SessionFiles()), 1)
 }
 
 func TestAChosenModelIsHonouredAndSurvivesAResume(t *testing.T) {
@@ -181,7 +181,7 @@ func TestAChosenModelIsHonouredAndSurvivesAResume(t *testing.T) {
 	first.Must(first.Idle(t.Context()))
 
 	second := cleanWorld(t, harness.Config{})
-	_, err := second.StoreSession(first.SessionFiles()[0])
+	_, err := second.Pis().StoreSession(first.Pis().SessionFiles()[0])
 	second.Must(err)
 	second.Reply(harness.Reply{Text: "again"})
 	second.Eval(`client.start({ "--continue" })`)
@@ -199,7 +199,7 @@ func TestOtherModesPassThroughTheShim(t *testing.T) {
 	const run = `return vim.system({ "pi", ... }):wait().stdout`
 	contains(t, fmt.Sprint(w.Eval(run, "list")), "No packages")
 	contains(t, fmt.Sprint(w.Eval(run, "-p", "go")), "printed")
-	equal(t, len(w.Pis()), 0)
+	equal(t, len(w.Pis().All()), 0)
 }
 
 func TestNoiseReachesThePluginAndStopsNoWait(t *testing.T) {
@@ -222,14 +222,14 @@ func TestDialogsAndErrorsWithNoEditor(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{Extensions: []string{testdata("probe.ts")}})
 	w.Reply(harness.Reply{Text: "noted", WhenSent: "pear,true Ada"})
-	w.Must(w.Answer(t.Context(), "Sure?", "yes"))
+	w.Must(w.Pickers().Answer(t.Context(), "Sure?", "yes"))
 	w.Must(w.Prompt(t.Context(), "/quiz"))
 	w.Must(w.Settle(t.Context()))
 	fails(t, w.Idle(shortly(t)), "Fruit")
-	w.Must(w.Choose(t.Context(), "pear"))
-	w.Must(w.Answer(t.Context(), "Name", "Ada"))
+	w.Must(w.Pickers().Choose(t.Context(), "pear"))
+	w.Must(w.Pickers().Answer(t.Context(), "Name", "Ada"))
 	w.Must(w.Idle(t.Context()))
 	equal(t, len(w.Model().Requests()), 1)
 	w.Turn("/throw")
-	w.Must(w.ExpectError(t.Context(), "the command broke"))
+	w.Must(w.Errors().Expect(t.Context(), "the command broke"))
 }

@@ -1,190 +1,90 @@
-// Package harness gives a scenario a world of its own: a sandbox, a real Neovim, the real Pi and
-// a scripted model. It knows nothing of Gherkin, or of the plugin under test.
+// Package harness gives a scenario a world of its own: a sandbox, the real Pi with a scripted model, and
+// the targets that the scenario drives. It knows nothing of Gherkin, or of the plugin under test.
 //
 // One goroutine drives a World. Any number of worlds can live side by side.
 package harness
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"net"
-	"os"
-	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
 
+	"pivi/harness/piwatch"
+	"pivi/harness/sandbox"
+	"pivi/harness/wait"
 	"pivi/internal/pi/model"
-	"pivi/internal/pi/shim"
-	"pivi/internal/proc/keeper"
-	"pivi/internal/term/screen"
-	"pivi/internal/term/terminal"
-	"pivi/internal/toolchain"
 )
 
-// DefaultTimeout is each wait's deadline unless Config says otherwise.
-const DefaultTimeout = 10 * time.Second
-
-// Config says what is under test. Paths are absolute.
-type Config struct {
-	Tools toolchain.Tools
-	// Plugins go on Neovim's runtime path.
-	Plugins []string
-	// Init is Neovim's init file, or empty for none.
-	Init string
-	// Extensions are loaded by every Pi.
-	Extensions []string
-	// LanguageServer is lua-language-server, for AddLanguageServer. It may be empty.
-	LanguageServer string
-	// UserConfig gives Pi the user's real home and agent folder.
-	UserConfig bool
-	// Terminal runs the editor behind Neovim's own terminal UI, in a pseudo-terminal. Keys are then
-	// raw bytes, and the screen has text and a cursor but no highlights.
-	Terminal bool
-	// Timeout is the deadline of each wait and each call of the editor.
-	Timeout time.Duration
-	Hooks   Hooks
-}
-
-// Hooks teach the harness about one plugin. Each is a Lua chunk that runs in the editor whether
-// or not that plugin is loaded, and may be empty.
-type Hooks struct {
-	// Busy returns true while the plugin has work queued.
-	Busy string
-	// Failures returns a list of strings, one for each handler of the plugin that threw.
-	Failures string
-	// BreakHandler makes one of the plugin's own handlers throw, and returns true if it could.
-	BreakHandler string
-}
-
-// World is everything that one scenario touches.
+// World holds the parts of one scenario. Its own work is what spans them: waiting, and the take-down.
 type World struct {
-	config  Config
-	sandbox *sandbox
-	keeper  *keeper.Keeper
-	script  *model.Script
-	// ownExtensions are the harness's.
-	ownExtensions []string
-	witness       witness
-	lives         lives
-	self          string
-	changes       signal
-	listeners     []net.Listener
-	pipes         []*os.File
-	serving       sync.WaitGroup
-	settings      []SettingsFile
-	size          [2]int
-	grid          screen.Grid
-	terminal      atomic.Pointer[terminal.Terminal]
-	screenFrozen  atomic.Bool
-	editor        *Editor
-	pickers       pickers
-	launchers     launchers
-	// lastInput is the length of the timeline when keys were last sent.
-	lastInput int
-	// actions are the times at which the scenario set something off, and ending is when its take-down began.
-	actions []time.Time
-	ending  time.Time
-	// What steps have asked for, and is therefore no fault.
-	expectedErrors, expectedPrompts []string
-	expectedFailures                []ToolResult
-	promptsForbidden                bool
+	config   Config
+	changes  wait.Signal
+	sandbox  *sandbox.Sandbox
+	model    *Model
+	pis      *piwatch.Watcher
+	pickers  *Pickers
+	errors   *Errors
+	timeline *Timeline
 
-	mu         sync.Mutex
-	env        map[string]string
-	extensions []string
-	pis        []*shim.Child
-	oneShots   []int
-	direct     *directPi
-	timeline   []Event
+	mu      sync.Mutex
+	targets []Target
 }
 
-// New builds a world. Neovim and Pi start when they are first needed. The caller must Close it.
-func New(config Config) (*World, error) {
+// New builds a world, in which nothing runs yet. The caller must Close it.
+func New(config Config) (w *World, err error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	box, err := newSandbox()
+	w = &World{config: config}
+	w.timeline = &Timeline{screen: w.Screen}
+	w.pickers = &Pickers{waiter: w, changes: &w.changes, timeline: w.timeline}
+	w.sandbox, err = sandbox.New(sandbox.Config{
+		Tools: config.Tools, LanguageServer: config.LanguageServer, UserConfig: config.UserConfig,
+	}, &w.changes)
 	if err != nil {
-		return nil, fmt.Errorf("create the sandbox: %w", err)
+		return nil, err
 	}
-	w := &World{config: config, sandbox: box, size: [2]int{80, 24}}
-	w.launchers.until, w.lives.watched = map[int]time.Time{}, map[int]bool{}
-	w.script = model.NewScript(w.changes.fire)
-	if err := w.build(); err != nil {
-		w.stopServing()
-		return nil, errors.Join(fmt.Errorf("set up the sandbox: %w", err), box.remove())
+	if err := w.installPi(); err != nil {
+		w.sandbox.Programs.EndAll(context.Background())
+		return nil, errors.Join(fmt.Errorf("set up the sandbox: %w", err), w.sandbox.Remove())
 	}
+	w.errors = &Errors{waiter: w, pis: w.pis}
 	return w, nil
 }
 
-func (w *World) build() (err error) {
-	if w.self, err = realPath(os.Executable()); err != nil {
+func (w *World) installPi() (err error) {
+	w.model = &Model{Script: model.NewScript(w.changes.Fire), waiter: w, timeline: w.timeline}
+	if err := w.model.serveIn(w.sandbox); err != nil {
 		return err
 	}
-	if w.ownExtensions, err = installExtensions(w.config.Tools.Cache); err != nil {
-		return err
-	}
-	if err := w.sandbox.furnish(w.config.Tools); err != nil {
-		return err
-	}
-	if w.witness.file, err = os.Create(w.sandbox.path(witnessFile)); err != nil {
-		return err
-	}
-	w.env = w.environment()
-	w.watchSettings()
-	shims, err := shim.Install(w.sandbox.path("bin"))
-	if err != nil {
-		return err
-	}
-	w.serve(shims, w.acceptShim)
-	requests, err := net.Listen("unix", w.env[model.SocketVariable])
-	if err != nil {
-		return err
-	}
-	w.serve(requests, w.script.Serve)
-	w.keeper, err = keeper.Start(mark(w.Root()), w.changes.fire)
+	w.pis, err = piwatch.New(piwatch.Config{
+		Tools: w.config.Tools, Extensions: w.config.Extensions, UserConfig: w.config.UserConfig,
+		Sandbox: w.sandbox, Script: w.model.Script, Waiter: w, Changes: &w.changes,
+		Note: func(text string) { w.timeline.Note("pi", text) }, Acting: w.timeline.MarkAction,
+	})
 	return err
 }
 
-func (w *World) serve(listener net.Listener, handle func(net.Conn)) {
-	w.listeners = append(w.listeners, listener)
-	w.serving.Go(func() {
-		var conns []net.Conn
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				break
-			}
-			conns = append(conns, conn)
-			w.serving.Go(func() { handle(conn) })
-		}
-		for _, conn := range conns {
-			_ = conn.Close()
-		}
-	})
-}
+// Config returns what the world was built with.
+func (w *World) Config() Config { return w.config }
 
-func (w *World) stopServing() {
-	for _, listener := range w.listeners {
-		_ = listener.Close()
-	}
-	w.serving.Wait()
-}
+// Changes wakes every wait when it is fired.
+func (w *World) Changes() *wait.Signal { return &w.changes }
 
-// Root is the sandbox's folder. Its length is the same in every run.
-func (w *World) Root() string { return w.sandbox.root }
+// Sandbox has the files, the environment and the processes.
+func (w *World) Sandbox() *sandbox.Sandbox { return w.sandbox }
 
-// Project is the folder in which Neovim and Pi start.
-func (w *World) Project() string { return w.sandbox.path("project") }
+// Model is the script that every Pi plays.
+func (w *World) Model() *Model { return w.model }
 
-// AgentDir is Pi's default folder, in the sandbox's home.
-func (w *World) AgentDir() string { return w.sandbox.path(agentDir) }
+// Pis knows every Pi, whoever started it.
+func (w *World) Pis() *piwatch.Watcher { return w.pis }
 
-// SessionDir is the folder in which Pi stores the project's sessions by default. Pi makes it.
-func (w *World) SessionDir() string {
-	name := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(w.Project(), "/"))
-	return w.sandbox.path(agentDir, "sessions", "--"+name+"--")
-}
+// Pickers has the open pickers and dialogs of every target.
+func (w *World) Pickers() *Pickers { return w.pickers }
 
-// Hooks returns the hooks that the world was built with.
-func (w *World) Hooks() Hooks { return w.config.Hooks }
+// Errors has the errors that targets showed and extensions threw.
+func (w *World) Errors() *Errors { return w.errors }
+
+// Timeline has what happened when.
+func (w *World) Timeline() *Timeline { return w.timeline }

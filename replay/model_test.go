@@ -12,7 +12,7 @@ import (
 
 func TestAModelActionAsksABarePi(t *testing.T) {
 	s := newStage(t)
-	s.Must(s.WriteFile("AGENTS.md", []byte("Always mention quinces.")))
+	s.Must(s.Sandbox().WriteFile("AGENTS.md", []byte("Always mention quinces.")))
 	s.Reply(harness.Reply{Thinking: "Hm.", Text: "A **pear**."}, harness.Reply{Text: "A 柿."})
 	got := mustRun(s.ctx, t, s.sample("markdown.ts"), replay.Options{}, []replay.Action{
 		{Type: "model", Prompt: "--help\n@AGENTS.md"},
@@ -28,7 +28,7 @@ func TestAModelActionAsksABarePi(t *testing.T) {
 		asked = append(asked, []any{request.Prompt, request.Thinking, len(request.Tools), strings.Contains(request.Text(), "quinces")})
 	}
 	wantSame(t, asked, [][]any{{"--help\n@AGENTS.md", "low", 0, false}, {"Another", "high", 0, false}})
-	wantSame(t, len(s.SessionFiles()), 0)
+	wantSame(t, len(s.Pis().SessionFiles()), 0)
 }
 
 func TestAModelThatFails(t *testing.T) {
@@ -49,7 +49,7 @@ func TestCancellingEndsPiAndNode(t *testing.T) {
 		_, err := replay.Run(ctx, factory, replay.Options{}, []replay.Action{{Type: "model", Prompt: "Hi"}})
 		ended <- err
 	}()
-	s.Must(s.WaitHeld(t.Context()))
+	s.Must(s.Model().WaitHeld(t.Context()))
 	cancel()
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

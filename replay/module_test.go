@@ -28,24 +28,24 @@ func newStage(t *testing.T, env ...string) stage {
 	w := worldtest.New(t, harness.Config{})
 	t.Cleanup(func() {
 		w.Must(w.Wait(context.Background(), func(context.Context) error {
-			left, err := procs.Family{Mark: "PIVI_E2E_SANDBOX=" + w.Root()}.List()
+			left, err := procs.Family{Mark: "PIVI_E2E_SANDBOX=" + w.Sandbox().Root()}.List()
 			if len(left) > 0 {
 				return errors.New("a process is left: " + left[0].String())
 			}
 			return err
 		}))
 	})
-	return stage{w, replayenv.With(t.Context(), replayenv.Place{Tools: w.Tools(), Env: append(w.Environ(), env...), Dir: w.Project()})}
+	return stage{w, replayenv.With(t.Context(), replayenv.Place{Tools: w.Pis().Tools(), Env: append(w.Sandbox().Environ(), env...), Dir: w.Sandbox().Project()})}
 }
 
 func (s stage) module(source string) replay.Factory {
-	s.Must(s.WriteFile("my module.ts", []byte(source)))
-	return replay.Module(filepath.Join(s.Project(), "my module.ts"))
+	s.Must(s.Sandbox().WriteFile("my module.ts", []byte(source)))
+	return replay.Module(filepath.Join(s.Sandbox().Project(), "my module.ts"))
 }
 
 func (s stage) sample(name string) replay.Factory {
-	s.Must(s.CopyProject("../fixtures/components"))
-	return replay.Module(filepath.Join(s.Project(), name))
+	s.Must(s.Sandbox().CopyProject("../fixtures/components"))
+	return replay.Module(filepath.Join(s.Sandbox().Project(), name))
 }
 
 func TestPisOwnComponents(t *testing.T) {

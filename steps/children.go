@@ -3,10 +3,7 @@ package steps
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
-
-	"pivi/harness"
 )
 
 func init() {
@@ -15,40 +12,36 @@ func init() {
 			`Pi has {int} running process(es)`, `Pi has 2 running processes`,
 			"Exactly that many Pis in RPC mode are alive once nothing is in flight.",
 			func(s *Scenario, count int) error {
-				return s.expectPis("running", count, func() int { return len(s.running()) })
+				return s.expectPis("running", count, func() int { return len(s.world.Pis().Running()) })
 			},
 		},
 		{
 			`Pi was started {int} time(s)`, `Pi was started 1 time`,
 			"Exactly that many Pis in RPC mode have been started once nothing is in flight.",
 			func(s *Scenario, count int) error {
-				return s.expectPis("started", count, func() int { return len(s.world.Pis()) })
+				return s.expectPis("started", count, func() int { return len(s.world.Pis().All()) })
 			},
 		},
 		{
 			`Pi is killed`, `Pi is killed`,
 			"Sends SIGKILL to the newest Pi that is alive.",
-			func(s *Scenario) error { return s.world.KillPi() },
+			func(s *Scenario) error { return s.world.Pis().KillNewest() },
 		},
 		{
 			`Pi ends`, `Pi ends`,
 			"One more Pi has exited or died. The exit guard then lets that end pass.",
 			func(s *Scenario) error {
-				return s.world.ExpectPiEnd(s.ctx, "in any way", func(int) bool { return true })
+				return s.world.Pis().Ends.Expect(s.ctx, "in any way", func(int) bool { return true })
 			},
 		},
 		{
 			`Pi exits with code {int}`, `Pi exits with code 1`,
 			"The same, for a Pi that has exited with this code.",
 			func(s *Scenario, wanted int) error {
-				return s.world.ExpectPiEnd(s.ctx, fmt.Sprintf("with code %d", wanted), func(code int) bool { return code == wanted })
+				return s.world.Pis().Ends.Expect(s.ctx, fmt.Sprintf("with code %d", wanted), func(code int) bool { return code == wanted })
 			},
 		},
 	})
-}
-
-func (s *Scenario) running() []*harness.Pi {
-	return slices.DeleteFunc(s.world.Pis(), func(pi *harness.Pi) bool { return !pi.Alive() })
 }
 
 // expectPis waits for the count, and then sees that it holds at rest.

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"context"
 	"encoding/json"
 
 	"pivi/internal/pi/settings"
@@ -15,7 +16,7 @@ func init() {
 				if _, err := settings.Parse(content + "\n"); err != nil {
 					return err
 				}
-				return s.world.SetSettings(content + "\n")
+				return s.world.Sandbox().Settings.Set(content + "\n")
 			},
 		},
 		{
@@ -27,23 +28,27 @@ func init() {
 				if json.Unmarshal([]byte(text), &value) == nil && value != nil {
 					values = []any{value, text}
 				}
-				return s.world.ExpectSetting(s.ctx, name, values...)
+				return s.expectSetting(name, values...)
 			},
 		},
 		{
 			`Pi's setting {words} is removed`, `Pi's setting "theme" is removed`,
 			"That global setting was there, and goes. The settings guard then lets that pass.",
-			func(s *Scenario, name string) error { return s.world.ExpectSetting(s.ctx, name, nil) },
+			func(s *Scenario, name string) error { return s.expectSetting(name, nil) },
 		},
 		{
 			`the project is trusted`, `the project is trusted`,
 			"Stores that decision as Pi's /trust does, so that Pi loads the project's .pi folder. It comes before Pi starts.",
-			func(s *Scenario) error { return s.world.SetTrust(true) },
+			func(s *Scenario) error { return s.world.Pis().SetTrust(true) },
 		},
 		{
 			`the project is not trusted`, `the project is not trusted`,
 			"Stores the opposite decision, so that nothing asks.",
-			func(s *Scenario) error { return s.world.SetTrust(false) },
+			func(s *Scenario) error { return s.world.Pis().SetTrust(false) },
 		},
 	})
+}
+
+func (s *Scenario) expectSetting(name string, values ...any) error {
+	return s.eventually(func(context.Context) error { return s.world.Sandbox().Settings.ExpectChange(name, values...) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 func init() {
@@ -30,7 +31,7 @@ func init() {
 
 func goToLine(s *Scenario, text string) error {
 	var index int
-	err := s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+	err := s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
 		var lines []string
 		if err := editor.Lua(ctx, "return vim.api.nvim_buf_get_lines(0, 0, -1, true)", &lines); err != nil {
 			return err
@@ -43,5 +44,5 @@ func goToLine(s *Scenario, text string) error {
 	if err != nil {
 		return err
 	}
-	return input((*harness.Editor).Press)(s, fmt.Sprintf("%dG", index+1))
+	return s.editor.Send(s.ctx, harness.Keys(fmt.Sprintf("%dG", index+1)))
 }

@@ -5,10 +5,10 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
+	"pivi/harness/rpcmode"
 )
 
 //go:embed lua/buffer_text.lua
@@ -19,32 +19,34 @@ func init() {
 		{
 			`the editor is {int} column(s) by {int} row(s)`, `the editor is 80 columns by 24 rows`,
 			"Sets the editor's size.",
-			func(s *Scenario, columns, rows int) error { return s.world.Resize(s.ctx, columns, rows) },
+			func(s *Scenario, columns, rows int) error {
+				return s.display.Send(s.ctx, harness.Size{Columns: columns, Rows: rows})
+			},
 		},
 		{
 			`I run {code}`, `I run ":edit a.txt"`,
 			"Enters an Ex command as input, from any mode. In Visual mode it gets the selection's range.",
-			input((*harness.Editor).Run),
+			func(s *Scenario, command string) error { return s.editor.Send(s.ctx, harness.Command(command)) },
 		},
 		{
 			`I press {string}`, `I press "<C-w>j"`,
 			"Sends keys in Neovim's notation.",
-			input(press),
+			func(s *Scenario, keys string) error { return s.display.Send(s.ctx, harness.Keys(keys)) },
 		},
 		{
 			`I type {string}`, `I type "a < b"`,
 			"Sends text letter for letter.",
-			input((*harness.Editor).Type),
+			func(s *Scenario, text string) error { return s.display.Send(s.ctx, harness.Text(text)) },
 		},
 		{
 			`I paste:`, `I paste:`,
 			"Pastes the text at the cursor. In a @drive scenario that is a bracketed paste.",
-			input((*harness.Editor).Paste),
+			func(s *Scenario, text string) error { return s.display.Send(s.ctx, harness.Paste(text)) },
 		},
 		{
 			`the editor reports the error {words}`, `the editor reports the error "E492"`,
 			"Neovim has shown an error with the text. The handler guard then lets that error pass.",
-			func(s *Scenario, text string) error { return s.world.ExpectError(s.ctx, text) },
+			reportsError,
 		},
 		{
 			`the buffer {string} contains {sought}`, `the buffer "a.txt" contains "apples"`,
@@ -54,34 +56,21 @@ func init() {
 	})
 }
 
-func input(send func(*harness.Editor, context.Context, string) error) func(*Scenario, string) error {
-	return func(s *Scenario, text string) error {
-		if err := s.world.CatchUp(s.ctx); err != nil {
+// reportsError starts no editor in a scenario that prompts Pi itself, since an extension's error counts there.
+func reportsError(s *Scenario, text string) error {
+	if !rpcmode.In(s.world).Started() {
+		if _, err := s.editor.Editor(s.ctx); err != nil {
 			return err
 		}
-		return s.withEditor(func(editor *harness.Editor) error { return send(editor, s.ctx, text) })
 	}
-}
-
-var leaderKey = regexp.MustCompile(`(?i)<(local)?leader>`)
-
-// press spells out the leader keys, which Neovim knows in a mapping but not as input.
-func press(editor *harness.Editor, ctx context.Context, keys string) error { //nolint:revive // The shape of Editor's methods.
-	for _, name := range leaderKey.FindAllString(keys, -1) {
-		var spelled string
-		if err := editor.Lua(ctx, "return vim.fn.keytrans(vim.keycode(...))", &spelled, name); err != nil {
-			return err
-		}
-		keys = strings.Replace(keys, name, spelled, 1)
-	}
-	return editor.Press(ctx, keys)
+	return s.world.Errors().Expect(s.ctx, text)
 }
 
 // inEditor starts the editor if need be, and waits until check passes.
-func (s *Scenario) inEditor(check func(context.Context, *harness.Editor) error) error {
-	return s.withEditor(func(editor *harness.Editor) error {
+func (s *Scenario) inEditor(check func(context.Context, *neovim.Editor) error) error {
+	return s.withEditor(func(editor *neovim.Editor) error {
 		return s.eventually(func(ctx context.Context) error {
-			if err := editor.Running(); err != nil {
+			if err := s.editor.Ready(ctx); err != nil {
 				return err
 			}
 			return check(ctx, editor)
@@ -90,8 +79,8 @@ func (s *Scenario) inEditor(check func(context.Context, *harness.Editor) error) 
 }
 
 func bufferContains(s *Scenario, name, text string) error {
-	path, _ := s.world.Path(name) // A buffer's name need not be a path in the sandbox.
-	return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+	path, _ := s.world.Sandbox().Path(name) // A buffer's name need not be a path in the sandbox.
+	return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
 		var found struct {
 			Text  *string  `msgpack:"text"`
 			Names []string `msgpack:"names"`

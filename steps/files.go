@@ -18,13 +18,13 @@ func init() {
 				if text != "" {
 					text += "\n"
 				}
-				return s.world.WriteFile(path, []byte(text))
+				return s.world.Sandbox().WriteFile(path, []byte(text))
 			},
 		},
 		{
 			`the project is a copy of {string}`, `the project is a copy of "fixtures/shop"`,
 			"Copies a folder's content into the project.",
-			func(s *Scenario, folder string) error { return s.withFixture(folder, s.world.CopyProject) },
+			func(s *Scenario, folder string) error { return s.withFixture(folder, s.world.Sandbox().CopyProject) },
 		},
 		{
 			`the file {sought} contains {sought}`, `the file "a.txt" contains "apples"`,
@@ -61,7 +61,7 @@ func init() {
 }
 
 func (s *Scenario) expectFile(name string, check func(subject, content string) error) error {
-	path, err := s.world.Path(name)
+	path, err := s.world.Sandbox().Path(name)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (s *Scenario) expectFile(name string, check func(subject, content string) e
 }
 
 func fileIsAbsent(s *Scenario, name string) error {
-	path, err := s.world.Path(name)
+	path, err := s.world.Sandbox().Path(name)
 	if err != nil {
 		return err
 	}

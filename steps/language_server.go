@@ -9,7 +9,7 @@ func init() {
 		{
 			languageServerPattern, languageServerPattern,
 			"Puts the real server on the sandbox's PATH. If yours is missing or too old, it comes from conda-forge, once.",
-			func(s *Scenario) error { return s.world.AddLanguageServer() },
+			func(s *Scenario) error { return s.world.Sandbox().AddLanguageServer() },
 		},
 	})
 }

@@ -7,7 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"pivi/harness"
+	"pivi/harness/neovim"
+	"pivi/harness/wait"
 )
 
 //go:embed lua/evaluate.lua
@@ -19,7 +20,7 @@ func init() {
 			`I run Lua:`, `I run Lua:`,
 			"Runs a chunk in the editor. An error fails the step.",
 			func(s *Scenario, chunk string) error {
-				return s.withEditor(func(editor *harness.Editor) error { return editor.Perform(s.ctx, chunk) })
+				return s.withEditor(func(editor *neovim.Editor) error { return editor.Perform(s.ctx, chunk) })
 			},
 		},
 		{
@@ -60,13 +61,13 @@ type luaValue struct {
 
 // expectValue waits through an expression that throws, since what it reads may be on its way.
 func (s *Scenario) expectValue(expression string, check func(luaValue) error) error {
-	return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+	return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
 		var value luaValue
 		if err := editor.Lua(ctx, evaluateLua, &value, expression); err != nil {
 			return err
 		}
 		if value.SyntaxError != "" {
-			return harness.Final(errors.New("this is not a Lua expression: " + value.SyntaxError))
+			return wait.Final(errors.New("this is not a Lua expression: " + value.SyntaxError))
 		}
 		return check(value)
 	})

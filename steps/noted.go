@@ -22,8 +22,8 @@ func init() {
 			func(s *Scenario) error {
 				return s.atRest(func() error {
 					digest, err := s.sessionDigest()
-					s.world.Note(notedInput, s.sentToPi())
-					s.world.Note(notedSessions, digest)
+					s.world.Timeline().Note(notedInput, s.sentToPi())
+					s.world.Timeline().Note(notedSessions, digest)
 					return err
 				})
 			},
@@ -54,7 +54,7 @@ func init() {
 // sentToPi lists the type of each record that went to a Pi.
 func (s *Scenario) sentToPi() string {
 	var types []string
-	for _, pi := range s.world.Pis() {
+	for _, pi := range s.world.Pis().All() {
 		for _, record := range pi.Records() {
 			if record.ToPi {
 				types = append(types, record.Type)
@@ -70,7 +70,7 @@ func (s *Scenario) sessionDigest() (string, error) {
 }
 
 func (s *Scenario) expectAsNoted(kind, subject, seen string) error {
-	for _, event := range slices.Backward(s.world.Timeline()) {
+	for _, event := range slices.Backward(s.world.Timeline().Events()) {
 		if event.Kind == kind {
 			return expectEqual(subject, seen, event.Text)
 		}

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"pivi/harness"
+	"pivi/harness/neovim"
 	"pivi/internal/files/bounded"
 )
 
@@ -138,18 +138,18 @@ func (b *Phrasebook) add(step *ownStep) error {
 
 // call runs the step's function in the editor: an action once, a check until it passes.
 func (o *ownStep) call(s *Scenario, arguments []any) error {
-	ready := func(ctx context.Context, editor *harness.Editor) error {
+	ready := func(ctx context.Context, editor *neovim.Editor) error {
 		return editor.Lua(ctx, ownCallLua, nil, ownLua, o.file.path, o.file.source, o.index, arguments)
 	}
 	if o.Kind == "check" {
-		return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+		return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
 			if err := ready(ctx, editor); err != nil {
 				return err
 			}
 			return withoutTraceback(editor.Lua(ctx, callReadied, nil))
 		})
 	}
-	return s.withEditor(func(editor *harness.Editor) error {
+	return s.withEditor(func(editor *neovim.Editor) error {
 		if err := ready(s.ctx, editor); err != nil {
 			return err
 		}
@@ -159,9 +159,9 @@ func (o *ownStep) call(s *Scenario, arguments []any) error {
 
 // withoutTraceback leaves the user's own file, line and message. The traceback is the harness's.
 func withoutTraceback(err error) error {
-	if raised, ok := errors.AsType[*harness.LuaError](err); ok {
+	if raised, ok := errors.AsType[*neovim.LuaError](err); ok {
 		message, _, _ := strings.Cut(raised.Message, "\nstack traceback:")
-		return &harness.LuaError{Message: strings.TrimPrefix(message, "Lua: ")}
+		return &neovim.LuaError{Message: strings.TrimPrefix(message, "Lua: ")}
 	}
 	return err
 }

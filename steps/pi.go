@@ -1,16 +1,18 @@
 package steps
 
+import "pivi/harness"
+
 func init() {
 	register([]definition{
 		{
 			`Pi has the extension {string}`, `Pi has the extension "fixtures/ask.ts"`,
 			"Every Pi that starts from now on loads the extension.",
-			func(s *Scenario, file string) error { return s.withFixture(file, s.world.AddExtension) },
+			func(s *Scenario, file string) error { return s.withFixture(file, s.world.Pis().Extensions.Add) },
 		},
 		{
 			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,
 			"Sends a prompt to a Pi that runs with no editor, and starts that Pi if need be.",
-			func(s *Scenario, text string) error { return s.world.Prompt(s.ctx, text) },
+			func(s *Scenario, text string) error { return s.prompted.Send(s.ctx, harness.Prompt(text)) },
 		},
 		{
 			`Pi is idle`, `Pi is idle`,

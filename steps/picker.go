@@ -10,23 +10,23 @@ func init() {
 		{
 			`I choose {string} in the picker`, `I choose "two" in the picker`,
 			"Picks the item of vim.ui.select that is, or else holds, the text.",
-			func(s *Scenario, item string) error { return s.world.Choose(s.ctx, item) },
+			func(s *Scenario, item string) error { return s.world.Pickers().Choose(s.ctx, item) },
 		},
 		{
 			`I cancel the picker`, `I cancel the picker`,
 			"Closes a picker or dialog with no answer.",
-			func(s *Scenario) error { return s.world.Cancel(s.ctx) },
+			func(s *Scenario) error { return s.world.Pickers().Cancel(s.ctx) },
 		},
 		{
 			`I answer the dialog {string} with {string}`, `I answer the dialog "Name" with "Kestrel"`,
 			"Answers the dialog whose title holds the first text. If it has items, the answer picks one.",
-			func(s *Scenario, title, text string) error { return s.world.Answer(s.ctx, title, text) },
+			func(s *Scenario, title, text string) error { return s.world.Pickers().Answer(s.ctx, title, text) },
 		},
 		{
 			`the picker offers {sought}`, `the picker offers "two"`,
 			"An item of the open picker holds the text.",
 			func(s *Scenario, text string) error {
-				picker, err := s.world.Picker(s.ctx)
+				picker, err := s.world.Pickers().Await(s.ctx)
 				if err != nil {
 					return err
 				}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
+	"pivi/harness/wait"
 )
 
 //go:embed lua/pivi_part.lua
@@ -43,7 +45,7 @@ func init() {
 				return s.atRest(func() error {
 					return transcript.with(s, func(_ int, seen string) error {
 						if err := expectLacks(transcript.name, seen, text); err != nil {
-							return harness.Final(err)
+							return wait.Final(err)
 						}
 						return nil
 					})
@@ -65,7 +67,7 @@ func init() {
 
 // with waits until the part is on screen and use passes.
 func (p part) with(s *Scenario, use func(window int, text string) error) error {
-	return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
+	return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
 		var found struct {
 			Window int    `msgpack:"window"`
 			Text   string `msgpack:"text"`
@@ -91,5 +93,5 @@ func (p part) enter(s *Scenario) error {
 	if err := p.with(s, func(window int, _ string) error { number = window; return nil }); err != nil {
 		return err
 	}
-	return input((*harness.Editor).Press)(s, fmt.Sprintf(`<C-\><C-n>%d<C-w>w`, number))
+	return s.editor.Send(s.ctx, harness.Keys(fmt.Sprintf(`<C-\><C-n>%d<C-w>w`, number)))
 }

@@ -41,13 +41,13 @@ func replayModule(s *Scenario, module, list string) error {
 	if err != nil {
 		return fmt.Errorf("the doc string: %w", err)
 	}
-	ctx := replayenv.With(s.ctx, replayenv.Place{Tools: s.world.Tools(), Env: s.world.Environ(), Dir: s.world.Project()})
+	ctx := replayenv.With(s.ctx, replayenv.Place{Tools: s.world.Pis().Tools(), Env: s.world.Sandbox().Environ(), Dir: s.world.Sandbox().Project()})
 	run := func(path string) error {
 		recording, err := replay.Run(ctx, replay.Module(path), replay.Options{}, actions)
 		s.frames = recording.Frames
 		return err
 	}
-	if path, err := s.world.Path(module); err == nil {
+	if path, err := s.world.Sandbox().Path(module); err == nil {
 		if _, err := os.Stat(path); err == nil {
 			return run(path)
 		}

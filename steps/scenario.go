@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
+	"pivi/harness/rpcmode"
 	"pivi/replay"
 )
 
@@ -24,6 +27,9 @@ type Scenario struct {
 	ctx     context.Context
 	world   *harness.World
 	options Options
+	editor  *neovim.Target
+	// display is the target that gets keys and shows the screen, and prompted the one that gets prompts.
+	display, prompted harness.Target
 	// wait is the world's Wait, except in the tests of steps that fail.
 	wait func(context.Context, func(context.Context) error) error
 	// frames are those of the latest replay.
@@ -32,7 +38,8 @@ type Scenario struct {
 
 // NewScenario returns the state for steps that act on world until ctx ends.
 func NewScenario(ctx context.Context, world *harness.World, options Options) *Scenario {
-	return &Scenario{ctx: ctx, world: world, options: options, wait: world.Wait}
+	editor := neovim.In(world)
+	return &Scenario{ctx: ctx, world: world, options: options, editor: editor, display: editor, prompted: rpcmode.In(world), wait: world.Wait}
 }
 
 // eventually waits until check passes.
@@ -46,9 +53,33 @@ func (s *Scenario) atRest(check func() error) error {
 	return check()
 }
 
+// onScreen starts the display's program if need be, and waits until check passes while that still runs.
+func (s *Scenario) onScreen(check func() error) error {
+	if err := s.display.Ready(s.ctx); err != nil {
+		return err
+	}
+	return s.eventually(func(ctx context.Context) error {
+		if err := s.display.Ready(ctx); err != nil {
+			return err
+		}
+		return check()
+	})
+}
+
+// onSettledScreen is onScreen for a check that is made once, when nothing is in flight.
+func (s *Scenario) onSettledScreen(check func() error) error {
+	if err := s.display.Ready(s.ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(s.world.Settle(s.ctx), s.display.Ready(s.ctx)); err != nil {
+		return err
+	}
+	return check()
+}
+
 // withEditor starts the editor if need be, and acts on it.
-func (s *Scenario) withEditor(act func(*harness.Editor) error) error {
-	editor, err := s.world.Editor(s.ctx)
+func (s *Scenario) withEditor(act func(*neovim.Editor) error) error {
+	editor, err := s.editor.Editor(s.ctx)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/harness"
+	"pivi/harness/neovim"
 	"pivi/internal/term/screen"
 )
 
@@ -25,17 +25,7 @@ func init() {
 		{
 			`the screen does not show {words}`, `the screen does not show "Error"`,
 			"The text is in no row, nor wrapped over several in a window or in a float that has a border.",
-			func(s *Scenario, text string) error {
-				frames, err := s.world.SettledScreens(s.ctx)
-				for _, frame := range frames {
-					if row := rowOf(frame, text); err == nil && row >= 0 {
-						return mismatch("the screen not to show "+show(text), fmt.Sprintf("row %d is %s", row+1, show(frame.Lines()[row])))
-					} else if err == nil && frame.Reads(text) {
-						return mismatch("the screen not to show "+show(text), "it is wrapped over several rows")
-					}
-				}
-				return err
-			},
+			screenLacks,
 		},
 		{
 			`{sought} is highlighted as {words}`, `"failed" is highlighted as "ErrorMsg"`,
@@ -46,9 +36,22 @@ func init() {
 }
 
 func screenShows(s *Scenario, text string) error {
-	return s.inEditor(func(context.Context, *harness.Editor) error {
-		if !slices.ContainsFunc(s.world.RecentScreens(), func(frame screen.Frame) bool { return rowOf(frame, text) >= 0 }) {
+	return s.onScreen(func() error {
+		if !slices.ContainsFunc(s.world.Timeline().RecentScreens(), func(frame screen.Frame) bool { return rowOf(frame, text) >= 0 }) {
 			return mismatch("the screen to show "+show(text), "the screen below")
+		}
+		return nil
+	})
+}
+
+func screenLacks(s *Scenario, text string) error {
+	return s.onSettledScreen(func() error {
+		for _, frame := range s.world.Timeline().RecentScreens() {
+			if row := rowOf(frame, text); row >= 0 {
+				return mismatch("the screen not to show "+show(text), fmt.Sprintf("row %d is %s", row+1, show(frame.Lines()[row])))
+			} else if frame.Reads(text) {
+				return mismatch("the screen not to show "+show(text), "it is wrapped over several rows")
+			}
 		}
 		return nil
 	})
@@ -103,8 +106,8 @@ func cellsOfPrefix(cells []screen.Cell, text string) int {
 
 func highlightedAs(s *Scenario, text, group string) error {
 	expected := fmt.Sprintf("%q to be highlighted as %s", text, group)
-	return s.inEditor(func(ctx context.Context, editor *harness.Editor) error {
-		found := places(s.world.Screen(), text)
+	return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
+		found := places(s.editor.Screen(), text)
 		if len(found) == 0 {
 			return mismatch(expected, "that text is not on the screen")
 		}

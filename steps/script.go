@@ -58,12 +58,12 @@ func init() {
 		{
 			`the model is holding`, `the model is holding`,
 			"Waits until a hold is reached.",
-			func(s *Scenario) error { return s.world.WaitHeld(s.ctx) },
+			func(s *Scenario) error { return s.world.Model().WaitHeld(s.ctx) },
 		},
 		{
 			`the model is released`, `the model is released`,
 			"Waits until a hold is reached, then lets that reply go on.",
-			func(s *Scenario) error { return s.world.Release(s.ctx) },
+			func(s *Scenario) error { return s.world.Model().Release(s.ctx) },
 		},
 	})
 }

@@ -15,7 +15,7 @@ func init() {
 			"Copies a session file to where Pi keeps this project's sessions. Only its header's cwd changes.",
 			func(s *Scenario, file string) error {
 				return s.withFixture(file, func(path string) error {
-					_, err := s.world.StoreSession(path)
+					_, err := s.world.Pis().StoreSession(path)
 					return err
 				})
 			},
@@ -52,7 +52,7 @@ func init() {
 // sessions returns the text of all session files, and the values of their JSON strings, one to a line.
 func (s *Scenario) sessions() (written, decoded string, err error) {
 	var files, values strings.Builder
-	for _, path := range s.world.SessionFiles() {
+	for _, path := range s.world.Pis().SessionFiles() {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return "", "", err

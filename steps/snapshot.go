@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/harness"
+	"pivi/harness/sandbox"
 	"pivi/internal/term/screen"
 )
 
@@ -33,21 +32,14 @@ func matchesSnapshot(s *Scenario, name string) error {
 		return fmt.Errorf("the snapshot name %q leads out of the snapshots folder; use a plain name", name)
 	}
 	path := filepath.Join(s.options.FeatureDir, "snapshots", name+".snap")
-	editor, err := s.world.Editor(s.ctx)
-	if err != nil {
-		return err
-	}
 	if s.options.UpdateSnapshots {
-		return s.atRest(func() error {
-			if err := editor.Running(); err != nil {
-				return err
-			}
+		return s.onSettledScreen(func() error {
 			return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(s.snapshot()), 0o644))
 		})
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return s.atRest(func() error { return fmt.Errorf("the snapshot %s does not exist; %s", path, updateAdvice) })
+		return s.onSettledScreen(func() error { return fmt.Errorf("the snapshot %s does not exist; %s", path, updateAdvice) })
 	} else if err != nil {
 		return err
 	}
@@ -55,7 +47,7 @@ func matchesSnapshot(s *Scenario, name string) error {
 	if !strings.HasPrefix(stored, snapshotHeader+"\n") {
 		return fmt.Errorf("%s does not start with %q; %s", path, snapshotHeader, updateAdvice)
 	}
-	return s.inEditor(func(context.Context, *harness.Editor) error {
+	return s.onScreen(func() error {
 		if seen := strings.TrimSpace(s.snapshot()); seen != stored {
 			return fmt.Errorf("the screen is not that of %s; %s\n%s", path, updateAdvice, firstDifference(stored, seen))
 		}
@@ -64,10 +56,10 @@ func matchesSnapshot(s *Scenario, name string) error {
 }
 
 func (s *Scenario) snapshot() string {
-	frame := s.world.Screen()
+	frame := s.display.Screen()
 	columns, rows := frame.Size()
 	var text, highlights strings.Builder
-	for i, row := range masked(frame, s.world) {
+	for i, row := range masked(frame, s.world.Sandbox()) {
 		fmt.Fprintf(&text, "%3d |%s\n", i+1, strings.TrimRight(cellText(row), " "))
 		for _, run := range runsOf(row) {
 			if len(run.groups) > 0 {
@@ -79,9 +71,9 @@ func (s *Scenario) snapshot() string {
 }
 
 // masked hides the sandbox's path. Where that wraps or is cut short, it hides the random part.
-func masked(frame screen.Frame, world *harness.World) [][]screen.Cell {
-	text := world.Mask(cellText(slices.Concat(frame.Rows...)))
-	root := world.Mask(world.Root())
+func masked(frame screen.Frame, box *sandbox.Sandbox) [][]screen.Cell {
+	text := box.Mask(cellText(slices.Concat(frame.Rows...)))
+	root := box.Mask(box.Root())
 	rows := make([][]screen.Cell, len(frame.Rows))
 	for i, original := range frame.Rows {
 		row := slices.Clone(original)

@@ -29,7 +29,7 @@ func init() {
 			"Exactly that many of the Pis in RPC mode had the argument, once nothing is in flight.",
 			func(s *Scenario, argument string, count int) error {
 				return s.expectPis("with the argument "+argument, count, func() (seen int) {
-					for _, pi := range s.world.Pis() {
+					for _, pi := range s.world.Pis().All() {
 						if slices.Contains(pi.Args, argument) {
 							seen++
 						}
@@ -42,7 +42,7 @@ func init() {
 			`the picker offers exactly:`, `the picker offers exactly:`,
 			"The open picker's items are these lines, in this order.",
 			func(s *Scenario, items string) error {
-				picker, err := s.world.Picker(s.ctx)
+				picker, err := s.world.Pickers().Await(s.ctx)
 				if err != nil {
 					return err
 				}
@@ -54,7 +54,7 @@ func init() {
 
 func storeGrownSession(s *Scenario, file string, count int) error {
 	return s.withFixture(file, func(path string) error {
-		stored, err := s.world.StoreSession(path)
+		stored, err := s.world.Pis().StoreSession(path)
 		if err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func sessionIsUnchanged(s *Scenario, file string) error {
 	return s.withFixture(file, func(path string) error {
 		return s.atRest(func() error {
 			var bodies [2]string
-			for index, each := range []string{filepath.Join(s.world.SessionDir(), filepath.Base(path)), path} {
+			for index, each := range []string{filepath.Join(s.world.Sandbox().SessionDir(), filepath.Base(path)), path} {
 				content, err := os.ReadFile(each)
 				if err != nil {
 					return err

@@ -173,8 +173,8 @@ var modelStory = []stage{{
 		`Pi has 0 running processes`:                              "expected 0 Pis running\nseen: 1",
 		`Pi was started 0 times`:                                  "expected 0 Pis started\nseen: 1",
 		`Pi was given the argument "--mode" 0 times`:              "seen: 1",
-		`Pi's setting "editor" changes to "nvim"`:                 inVain,
-		`Pi's setting "theme" is removed`:                         inVain,
+		`Pi's setting "editor" changes to "nvim"`:                 "expected the setting",
+		`Pi's setting "theme" is removed`:                         "expected the setting",
 		`the project is trusted`:                                  "before Pi starts",
 	},
 	near: map[string]string{
@@ -207,9 +207,9 @@ var modelStory = []stage{{
 		`Pi has 2 running processes`:                                "expected 2 Pis running\nseen: 1",
 		`Pi was started 2 times`:                                    "expected 2 Pis started\nseen: 1",
 		`Pi was given the argument "--mod" 1 time`:                  "seen: 0",
-		`Pi's setting "theme" changes to "dark"`:                    inVain,
-		`Pi's setting "retry.enabled" changes to "false"`:           inVain,
-		`Pi's setting "quietstartup" is removed`:                    inVain,
+		`Pi's setting "theme" changes to "dark"`:                    "expected the setting",
+		`Pi's setting "retry.enabled" changes to "false"`:           "expected the setting",
+		`Pi's setting "quietstartup" is removed`:                    "expected the setting",
 	},
 }, {
 	given: []string{`Pi's setting "retry.enabled" changes to "true"`, `Pi's setting "quietStartup" is removed`},

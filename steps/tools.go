@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pivi/harness"
+	"pivi/harness/piwatch"
 )
 
 func init() {
@@ -15,7 +15,7 @@ func init() {
 			`the tool {sought} returned {sought}`, `the tool "read" returned "apples"`,
 			"A result of that tool is no error, and holds the text.",
 			func(s *Scenario, tool, text string) error {
-				return s.expectResult(tool, "to return a result that contains "+show(text), func(result harness.ToolResult) bool {
+				return s.expectResult(tool, "to return a result that contains "+show(text), func(result piwatch.ToolResult) bool {
 					return !result.Failed && strings.Contains(result.Text, text)
 				})
 			},
@@ -24,7 +24,7 @@ func init() {
 			`the tool {sought} returned exactly:`, `the tool "read" returned exactly:`,
 			"A result of that tool is no error, and is the text, with or without one final newline.",
 			func(s *Scenario, tool, text string) error {
-				return s.expectResult(tool, "to return exactly "+show(text), func(result harness.ToolResult) bool {
+				return s.expectResult(tool, "to return exactly "+show(text), func(result piwatch.ToolResult) bool {
 					return !result.Failed && (result.Text == text || result.Text == text+"\n")
 				})
 			},
@@ -33,11 +33,11 @@ func init() {
 			`the tool {sought} failed with {words}`, `the tool "read" failed with "ENOENT"`,
 			"A result of that tool is an error, and holds the text. The tool guard then lets such failures pass.",
 			func(s *Scenario, tool, text string) error {
-				err := s.expectResult(tool, "to fail with "+show(text), func(result harness.ToolResult) bool {
+				err := s.expectResult(tool, "to fail with "+show(text), func(result piwatch.ToolResult) bool {
 					return result.Failed && strings.Contains(result.Text, text)
 				})
 				if err == nil {
-					s.world.ExcuseFailure(tool, text)
+					s.world.Pis().Calls.AllowFailure(tool, text)
 				}
 				return err
 			},
@@ -45,10 +45,10 @@ func init() {
 	})
 }
 
-func (s *Scenario) expectResult(tool, expected string, fits func(harness.ToolResult) bool) error {
+func (s *Scenario) expectResult(tool, expected string, fits func(piwatch.ToolResult) bool) error {
 	return s.eventually(func(context.Context) error {
 		var seen, others []string
-		for _, result := range s.world.ToolResults() {
+		for _, result := range s.world.Pis().Calls.Results() {
 			switch {
 			case result.Tool != tool:
 				others = append(others, result.Tool)

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 
 // environment has a HOME of its own, the tools that are already there, and a Pi with the scripted model.
 func environment(w *worldtest.World) []string {
-	return append(w.Environ(), "PIVI_E2E_CACHE="+w.Tools().Cache, "PIVI_E2E_PI="+w.Tools().Pi[0], "GORACE=atexit_sleep_ms=0")
+	return append(w.Sandbox().Environ(), "PIVI_E2E_CACHE="+w.Pis().Tools().Cache, "PIVI_E2E_PI="+w.Pis().Tools().Pi[0], "GORACE=atexit_sleep_ms=0")
 }
 
 func TestCommandLine(t *testing.T) {
@@ -63,7 +63,7 @@ func TestCommandLine(t *testing.T) {
 func TestNoSignalLeavesABusyModuleRunning(t *testing.T) {
 	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
 		w := worldtest.New(t, harness.Config{})
-		w.Must(w.WriteFile("busy.ts", []byte(`import { spawn } from "node:child_process";
+		w.Must(w.Sandbox().WriteFile("busy.ts", []byte(`import { spawn } from "node:child_process";
 			import { openSync, writeSync } from "node:fs";
 			const fifo = openSync("fifo", "w");
 			spawn("tail", ["-f", "/dev/null"], { stdio: ["ignore", "ignore", fifo] });
@@ -85,7 +85,7 @@ func TestASignalEndsAllThatACommandStarted(t *testing.T) {
 // wantAllGone signals pi-tui-replay once "busy" is written to a FIFO, whose end shows that all its writers are gone.
 func wantAllGone(t *testing.T, w *worldtest.World, signal syscall.Signal, want int, arguments ...string) {
 	t.Helper()
-	path := filepath.Join(w.Project(), "fifo")
+	path := filepath.Join(w.Sandbox().Project(), "fifo")
 	w.Must(syscall.Mkfifo(path, 0o600))
 	fifo, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	w.Must(err)
@@ -97,7 +97,7 @@ func wantAllGone(t *testing.T, w *worldtest.World, signal syscall.Signal, want i
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "pi-tui-replay", arguments...)
-	cmd.Dir, cmd.Env = w.Project(), append(environment(w), "PIVI_E2E_PI=")
+	cmd.Dir, cmd.Env = w.Sandbox().Project(), append(environment(w), "PIVI_E2E_PI=")
 	w.Must(cmd.Start())
 	line, err := bufio.NewReader(fifo).ReadString('\n')
 	w.Must(errors.Join(err, early.Close(), cmd.Process.Signal(signal)))

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pivi/internal/files/paths"
 )
 
 // projectFolder is the name of the folder that holds all of a project's features.
@@ -134,7 +136,7 @@ func (l *loader) read(root string) ([]*File, error) {
 }
 
 func (l *loader) parseOnce(path string) (*File, error) {
-	identity, err := realPath(path)
+	identity, err := paths.Real(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,21 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pivi/internal/files/paths"
 )
 
 func isFeatureFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".feature") }
 
-func realPath(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
-}
-
 // featuresIn lists the feature files under a folder, in order of name. It follows links, to each folder once.
 func featuresIn(folder string, visited map[string]bool) (files []string, err error) {
-	identity, err := realPath(folder)
+	identity, err := paths.Real(folder)
 	if err != nil || visited[identity] {
 		return nil, err
 	}

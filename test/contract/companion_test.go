@@ -15,14 +15,14 @@ func fixture(name string) []string {
 // takeOver starts a Pi in which an extension registers read at that moment.
 func (p *pi) takeOver(moment string) *pi {
 	p.t.Helper()
-	p.Setenv("TAKE_OVER", moment)
+	p.Sandbox().Setenv("TAKE_OVER", moment)
 	return p.start(fixture("takeover.ts")...)
 }
 
 func withUsersRead(t *testing.T) *pi {
 	t.Helper()
 	p := own(t)
-	p.must(p.AddExample("tool-override"))
+	p.must(p.Pis().Extensions.AddExample("tool-override"))
 	return p
 }
 
@@ -52,14 +52,14 @@ func TestPisEditDamagesLatin1(t *testing.T) {
 	p := shared(t)
 	p.write("latin.txt", "caf\xe9\ntwo\n")
 	p.use("edit", `{"path": "latin.txt", "edits": [{"oldText": "two", "newText": "2"}]}`)
-	equal(t, "the file", p.read(filepath.Join(p.Project(), "latin.txt")), "caf\uFFFD\n2\n")
+	equal(t, "the file", p.read(filepath.Join(p.Sandbox().Project(), "latin.txt")), "caf\uFFFD\n2\n")
 }
 
 func TestPisEditKeepsMixedLineEnds(t *testing.T) {
 	p := shared(t)
 	p.write("mixed.txt", "a\r\nb\nc\r\n")
 	p.use("edit", `{"path": "mixed.txt", "edits": [{"oldText": "c", "newText": "C"}]}`)
-	equal(t, "the file", p.read(filepath.Join(p.Project(), "mixed.txt")), "a\r\nb\nC\r\n")
+	equal(t, "the file", p.read(filepath.Join(p.Sandbox().Project(), "mixed.txt")), "a\r\nb\nC\r\n")
 }
 
 func TestNoMCPIsAFlag(t *testing.T) {
@@ -70,7 +70,7 @@ func TestProjectTrustIsUpToAnExtensionThatCannotUseDialogs(t *testing.T) {
 	p := own(t)
 	p.write(".pi/prompts/tides.md", "List the tides.")
 	loads := func(result string) bool {
-		p.Setenv("TRUST", result)
+		p.Sandbox().Setenv("TRUST", result)
 		defer p.start(fixture("trust.ts")...).stop()
 		return strings.Contains(column(p.call("get_commands", nil).at("commands").list(), "name"), "tides")
 	}
@@ -78,7 +78,7 @@ func TestProjectTrustIsUpToAnExtensionThatCannotUseDialogs(t *testing.T) {
 	equal(t, "yes", loads(`{"trusted": "yes"}`), true)
 	equal(t, "yes, remembered", loads(`{"trusted": "yes", "remember": true}`), true)
 	equal(t, "undecided, with a saved answer", loads(`{"trusted": "undecided"}`), true)
-	equal(t, "what the handler saw", p.read(filepath.Join(p.Project(), "trust.log")),
+	equal(t, "what the handler saw", p.read(filepath.Join(p.Sandbox().Project(), "trust.log")),
 		strings.Repeat("saved null, dialog false\n", 3)+"saved true, dialog false\n")
 	equal(t, "dialogs", len(p.seen("extension_ui_request")), 0)
 }

@@ -91,7 +91,7 @@ func (p *pi) must(err error) {
 	}
 }
 
-func (p *pi) settingsFile() string { return filepath.Join(p.AgentDir(), "settings.json") }
+func (p *pi) settingsFile() string { return filepath.Join(p.Sandbox().AgentDir(), "settings.json") }
 
 func (p *pi) read(path string) string {
 	p.t.Helper()
@@ -105,7 +105,7 @@ func (p *pi) start(args ...string) *pi {
 	// A Pi that runs out of memory must leave no core file.
 	shell := []string{"-c", `ulimit -c 0; exec pi --mode rpc "$@"`, "sh"}
 	command := exec.CommandContext(context.Background(), "/bin/sh", append(shell, args...)...)
-	command.Dir, command.Env = p.Project(), p.Environ()
+	command.Dir, command.Env = p.Sandbox().Project(), p.Sandbox().Environ()
 	stdin, err := command.StdinPipe()
 	p.must(err)
 	stdout, err := command.StdoutPipe()
@@ -220,7 +220,7 @@ func (p *pi) hold(after string, replies ...harness.Reply) {
 	p.Model().Hold(after)
 	p.script(replies...)
 	equal(p.t, "the disposition", p.prompt("Begin", "steer"), "started")
-	p.must(p.WaitHeld(p.t.Context()))
+	p.must(p.Model().WaitHeld(p.t.Context()))
 }
 
 func (p *pi) entries() []value { return p.call("get_entries", nil).at("entries").list() }
@@ -240,7 +240,7 @@ func (p *pi) lastRequest() harness.Request {
 }
 
 func (p *pi) stderr() string {
-	pis := p.Pis()
+	pis := p.Pis().All()
 	return pis[len(pis)-1].Stderr()
 }
 

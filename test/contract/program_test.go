@@ -91,7 +91,7 @@ func TestNoCommandThatThePluginSendsWritesTheSettings(t *testing.T) {
 	p.nth(1, "thinking_level_changed").has(t, "level", "high")
 	p.call("set_session_name", fields{"name": "Kestrel"})
 	p.call("bash", fields{"command": "true"})
-	page := filepath.Join(p.Project(), "page.html")
+	page := filepath.Join(p.Sandbox().Project(), "page.html")
 	p.call("export_html", fields{"outputPath": page}).has(t, "path", page)
 	for _, command := range []string{"clear_queue", "abort", "abort_bash", "new_session"} {
 		p.call(command, nil)
@@ -113,7 +113,7 @@ func TestTheCommandsForModesWriteTheSettings(t *testing.T) {
 
 func TestOnlyTheScriptedModelIsOnOfferEvenWithAKey(t *testing.T) {
 	p := own(t)
-	p.Setenv("ANTHROPIC_API_KEY", "not-a-key")
+	p.Sandbox().Setenv("ANTHROPIC_API_KEY", "not-a-key")
 	p.start()
 	equal(t, "the providers", column(p.call("get_available_models", nil).at("models").list(), "provider"), "scripted scripted")
 }

@@ -11,7 +11,7 @@ import (
 
 func (p *pi) output() []byte {
 	var all []byte
-	for _, record := range p.Pis()[len(p.Pis())-1].Records() {
+	for _, record := range p.Pis().All()[len(p.Pis().All())-1].Records() {
 		if !record.ToPi {
 			all = append(all, record.Line...)
 		}
@@ -94,7 +94,7 @@ func TestASteerIsQueuedAheadOfAFollowUp(t *testing.T) {
 	equal(t, "the disposition", p.prompt("Later", "followUp"), "queued")
 	equal(t, "the disposition", p.prompt("Now", "steer"), "queued")
 	p.nth(2, "queue_update").has(t, "steering", `\["Now"\]`, "followUp", `\["Later"\]`)
-	p.must(p.Release(t.Context()))
+	p.must(p.Model().Release(t.Context()))
 	p.nth(1, "agent_settled")
 	equal(t, "the messages", p.said(), "Begin Now Later")
 	p.nth(4, "queue_update").has(t, "steering", `\[\]`, "followUp", `\[\]`)
@@ -234,6 +234,6 @@ func TestAPromptDuringCompactionIsRefused(t *testing.T) {
 	if _, err := p.try("prompt", fields{"message": "Meanwhile", "streamingBehavior": "steer"}); err == nil {
 		t.Error("the prompt was acknowledged")
 	}
-	p.Model().Release()
+	p.Model().ReleaseOldest()
 	p.nth(1, "response").has(t, "command", "compact", "success", "true")
 }

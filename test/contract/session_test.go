@@ -14,9 +14,9 @@ import (
 
 // store writes a session file of a format, and returns its path.
 func (p *pi) store(format int, lines ...string) string {
-	header := fmt.Sprintf(`{"type":"session","version":%d,"id":"stored","timestamp":"2026-01-01T00:00:00Z","cwd":%q}`, format, p.Project())
+	header := fmt.Sprintf(`{"type":"session","version":%d,"id":"stored","timestamp":"2026-01-01T00:00:00Z","cwd":%q}`, format, p.Sandbox().Project())
 	p.write("stored.jsonl", header+"\n"+strings.Join(lines, "\n")+"\n")
-	return filepath.Join(p.Project(), "stored.jsonl")
+	return filepath.Join(p.Sandbox().Project(), "stored.jsonl")
 }
 
 func (p *pi) open(path string) { p.call("switch_session", fields{"sessionPath": path}) }
@@ -37,7 +37,7 @@ func TestASessionFileIsAHeaderAndAChainOfEntries(t *testing.T) {
 	p.run("Hi", reply, says("Done"))
 	state := p.call("get_state", nil)
 	lines := strings.Split(strings.TrimSuffix(p.read(state.at("sessionFile").String()), "\n"), "\n")
-	decode([]byte(lines[0])).has(t, "type", "session", "version", "3", "id", state.at("sessionId").String(), "cwd", p.Project())
+	decode([]byte(lines[0])).has(t, "type", "session", "version", "3", "id", state.at("sessionId").String(), "cwd", p.Sandbox().Project())
 	parent := "null"
 	for _, line := range lines[1:] {
 		decode([]byte(line)).has(t, "parentId", parent, "timestamp", `\d{4}-.*Z`)
@@ -136,7 +136,7 @@ func TestOldFormatsAreRewrittenInPlace(t *testing.T) {
 
 func TestACycleRunsPiOutOfMemory(t *testing.T) {
 	p := own(t)
-	p.Setenv("NODE_OPTIONS", "--max-old-space-size=64")
+	p.Sandbox().Setenv("NODE_OPTIONS", "--max-old-space-size=64")
 	p.start().call("get_state", nil) // The heap is enough for a sound session.
 	p.stop()
 	p.start("--session", p.store(3, message("a", "b", "A"), message("b", "a", "B")))
@@ -163,16 +163,16 @@ func TestTheSessionFolderIsTheFlagThenTheVariableThenTheSettingThenTheProjects(t
 		defer p.stop()
 		return filepath.Dir(p.start(args...).sessionFile())
 	}
-	inProject := func(name string) string { return filepath.Join(p.Project(), name) }
+	inProject := func(name string) string { return filepath.Join(p.Sandbox().Project(), name) }
 	p.must(os.WriteFile(p.settingsFile(), []byte(`{"sessionDir": "~/global"}`), 0o600))
 	p.write(".pi/settings.json", `{"sessionDir": "local"}`)
-	p.Setenv("PI_CODING_AGENT_SESSION_DIR", inProject("variable"))
+	p.Sandbox().Setenv("PI_CODING_AGENT_SESSION_DIR", inProject("variable"))
 	equal(t, "with the flag", folder("--session-dir", inProject("flag")), inProject("flag"))
 	equal(t, "with the variable", folder(), inProject("variable"))
-	p.Setenv("PI_CODING_AGENT_SESSION_DIR", "")
-	equal(t, "with the project's setting", strings.TrimPrefix(folder(), p.Project()+"/"), "local")
+	p.Sandbox().Setenv("PI_CODING_AGENT_SESSION_DIR", "")
+	equal(t, "with the project's setting", strings.TrimPrefix(folder(), p.Sandbox().Project()+"/"), "local")
 	p.must(os.RemoveAll(inProject(".pi")))
-	equal(t, "with the global setting", folder(), filepath.Join(p.Root(), "home", "global"))
-	dashed := "--" + strings.ReplaceAll(p.Project()[1:], "/", "-") + "--"
+	equal(t, "with the global setting", folder(), filepath.Join(p.Sandbox().Root(), "home", "global"))
+	dashed := "--" + strings.ReplaceAll(p.Sandbox().Project()[1:], "/", "-") + "--"
 	equal(t, "with none, in another agent folder", folder("--agent-dir", inProject("agent")), inProject("agent/sessions/"+dashed))
 }

@@ -18,7 +18,7 @@ func (p *pi) use(tool, arguments string) value {
 
 func (p *pi) write(name, content string) {
 	p.t.Helper()
-	p.must(p.WriteFile(name, []byte(content)))
+	p.must(p.Sandbox().WriteFile(name, []byte(content)))
 }
 
 const resultText = "content.0.text"
@@ -103,13 +103,13 @@ func TestReadShowsItsAccessCheckTheFileThatItWouldFind(t *testing.T) {
 		p.write(name, name)
 	}
 	p.write("~/home.txt", "at home")
-	url := "file://" + p.Project() + "/a%20b.txt"
+	url := "file://" + p.Sandbox().Project() + "/a%20b.txt"
 	for _, path := range []string{"@types/g.ts", "it's.txt", "caf\u00e9.txt", "a\u00a0b.txt", "1 PM.txt", "~/home.txt", url} {
 		arguments := `{"path": "` + path + `"}`
 		place := p.use("locate", arguments).at(resultText).String()
 		equal(t, "the text of "+path, p.read(place), p.use("read", arguments).at(resultText).String())
 	}
-	p.use("locate", `{"path": "new's.txt"}`).has(t, resultText, p.Project()+"/new's.txt")
+	p.use("locate", `{"path": "new's.txt"}`).has(t, resultText, p.Sandbox().Project()+"/new's.txt")
 }
 
 func TestReadNamesAnImage(t *testing.T) {
@@ -149,5 +149,5 @@ func TestGrepPrintsPathsFromTheFolderSearched(t *testing.T) {
 // This is why the harness finds a scenario's processes by their environment, and not by their group.
 func TestBashRunsInAProcessGroupOfItsOwnWithPisEnvironment(t *testing.T) {
 	p := shared(t)
-	p.use("bash", `{"command": "kill -0 -- -$$ && echo $PIVI_E2E_SANDBOX"}`).has(t, resultText, p.Root()+"\n")
+	p.use("bash", `{"command": "kill -0 -- -$$ && echo $PIVI_E2E_SANDBOX"}`).has(t, resultText, p.Sandbox().Root()+"\n")
 }

@@ -12,7 +12,7 @@ import (
 func TestPromptFlagsKeepTheUsersPromptFilesOut(t *testing.T) {
 	p := own(t)
 	for _, name := range []string{"SYSTEM.md", "APPEND_SYSTEM.md", "AGENTS.md"} {
-		p.must(os.WriteFile(filepath.Join(p.AgentDir(), name), []byte("From a file"), 0o600))
+		p.must(os.WriteFile(filepath.Join(p.Sandbox().AgentDir(), name), []byte("From a file"), 0o600))
 	}
 	p.start("--no-context-files", "--system-prompt", "From the flag", "--append-system-prompt", "").run("Hi", says("Hello."))
 	if system := p.lastRequest().System; !strings.Contains(system, "From the flag") || strings.Contains(system, "From a file") {
@@ -22,7 +22,7 @@ func TestPromptFlagsKeepTheUsersPromptFilesOut(t *testing.T) {
 
 func TestSequentialCallsEachFollowTheirOwnStartEventAndUnknownToolsHaveOneToo(t *testing.T) {
 	p := own(t)
-	extension := filepath.Join(p.Project(), "count.ts")
+	extension := filepath.Join(p.Sandbox().Project(), "count.ts")
 	p.must(os.WriteFile(extension, []byte(`export default (pi) => {
 		let starts = 0;
 		pi.on("tool_execution_start", () => void starts++);

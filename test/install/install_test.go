@@ -43,15 +43,15 @@ func snapshot(t *testing.T) string {
 func bareWorld(t *testing.T) *worldtest.World {
 	t.Helper()
 	w := worldtest.New(t, harness.Config{Hooks: steps.Hooks()})
-	bin := filepath.Join(w.Root(), "bin")
+	bin := filepath.Join(w.Sandbox().Root(), "bin")
 	git, err := exec.LookPath("git")
 	w.Must(err)
 	// git's own scripts need sed and the like, so git alone keeps the full PATH.
-	w.Setenv("REAL_GIT", git)
-	w.Setenv("REAL_PATH", os.Getenv("PATH"))
+	w.Sandbox().Setenv("REAL_GIT", git)
+	w.Sandbox().Setenv("REAL_PATH", os.Getenv("PATH"))
 	w.Must(os.WriteFile(filepath.Join(bin, "git"), []byte("#!/bin/sh\nPATH=$REAL_PATH exec \"$REAL_GIT\" \"$@\"\n"), 0o700))
 	w.Must(os.Remove(filepath.Join(bin, "rg")))
-	w.Setenv("PATH", bin)
+	w.Sandbox().Setenv("PATH", bin)
 	return w
 }
 
@@ -72,7 +72,7 @@ func TestThePluginWorksFromAFreshClone(t *testing.T) {
 	holds(`vim.fn.exists(":Pi") + vim.fn.executable("rg") + vim.fn.executable("sh") == 0`)
 	w.Eval(`vim.pack.add({ (...) }, { confirm = false })`, snapshot(t))
 
-	w.Must(w.WriteFile("a.txt", []byte("one\n")))
+	w.Must(w.Sandbox().WriteFile("a.txt", []byte("one\n")))
 	edit := harness.Call{Tool: "edit", Arguments: `{"path": "a.txt", "edits": [{"oldText": "unsaved", "newText": "two"}]}`}
 	w.Reply(harness.Reply{Calls: []harness.Call{edit}}, harness.Reply{Text: "Changed."})
 	w.Must(w.Nvim().Run(ctx, ":edit a.txt"))

@@ -46,8 +46,8 @@ func (u talker) abortAfter(text string, reply harness.Reply) {
 var talkerTurns = map[string]func(u talker, words string){
 	"thinking": func(u talker, words string) { u.ask(harness.Reply{Thinking: words + "\nmore", Text: words}) },
 	"parallel and failed calls": func(u talker, words string) {
-		u.ExcuseFailure("bash", "exited with code 2")
-		u.ExcuseFailure("absent", "not found")
+		u.Pis().Calls.AllowFailure("bash", "exited with code 2")
+		u.Pis().Calls.AllowFailure("absent", "not found")
 		u.ask(harness.Reply{Text: words, Calls: []harness.Call{
 			{Tool: "bash", Arguments: `{"command": "seq 3; exit 2"}`},
 			{Tool: "read", Arguments: `{"path": "a.lua"}`},
@@ -100,9 +100,9 @@ func TestAConversationLooksTheSameLiveAndRestored(t *testing.T) {
 			u := talker{worldtest.New(t, harness.Config{
 				Plugins: []string{repositoryFolder}, Extensions: runEventsExtension(), Hooks: steps.Hooks(),
 			}), t}
-			u.Must(u.SetSettings(`{"compaction": {"keepRecentTokens": 1}, "retry": {"baseDelayMs": 1}}`))
-			u.Must(u.WriteFile("a.lua", []byte("return 1\n")))
-			u.Must(u.WriteFile("b.lua", []byte("return 1\n")))
+			u.Must(u.Sandbox().Settings.Set(`{"compaction": {"keepRecentTokens": 1}, "retry": {"baseDelayMs": 1}}`))
+			u.Must(u.Sandbox().WriteFile("a.lua", []byte("return 1\n")))
+			u.Must(u.Sandbox().WriteFile("b.lua", []byte("return 1\n")))
 			u.Must(u.Resize(t.Context(), 100, 400))
 			for i, name := range order.Example(seed) {
 				t.Log(name)
@@ -116,8 +116,8 @@ func TestAConversationLooksTheSameLiveAndRestored(t *testing.T) {
 			}
 			u.enter("Pi stop")
 			u.enter("Pi resume")
-			if diff := cmp.Diff(live, u.look()); diff != "" || len(u.Pis()) != 2 {
-				t.Errorf("with %d Pis (-live +restored):\n%s", len(u.Pis()), diff)
+			if diff := cmp.Diff(live, u.look()); diff != "" || len(u.Pis().All()) != 2 {
+				t.Errorf("with %d Pis (-live +restored):\n%s", len(u.Pis().All()), diff)
 			}
 			if violations := guards.Check(u.End()); len(violations) > 0 {
 				t.Errorf("violations: %q", violations)

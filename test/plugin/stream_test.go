@@ -42,7 +42,7 @@ func TestAnyCuttingOfPisOutputGivesTheSameTranscript(t *testing.T) {
 	w.Reply(harness.Reply{Thinking: "Hm", Calls: []harness.Call{{Tool: "write", Arguments: string(arguments)}}}, harness.Reply{Text: odd})
 	w.Turn("Begin")
 	var output strings.Builder
-	for _, record := range w.Pis()[0].Records() {
+	for _, record := range w.Pis().All()[0].Records() {
 		if !record.ToPi {
 			output.WriteString(strings.TrimSuffix(string(record.Line), "\n") + "\n")
 		}

@@ -62,7 +62,7 @@ func call(tool, arguments string) harness.Reply {
 }
 
 func harbour(r recorder) {
-	r.Must(r.WriteFile("tides.lua", []byte("local opens = 6\nlocal closes = 18\nreturn { opens = opens, closes = closes }\n")))
+	r.Must(r.Sandbox().WriteFile("tides.lua", []byte("local opens = 6\nlocal closes = 18\nreturn { opens = opens, closes = closes }\n")))
 	look := call("read", `{"path": "tides.lua"}`)
 	look.Thinking = "The hours must be in the tide table."
 	r.send("prompt", pirpc.Fields{"message": "When does the harbour open?"},
@@ -79,7 +79,7 @@ func harbour(r recorder) {
 }
 
 func orchard(r recorder) {
-	r.Must(r.WriteFile("apples.txt", []byte("Discovery: August\nWinston: December\n")))
+	r.Must(r.Sandbox().WriteFile("apples.txt", []byte("Discovery: August\nWinston: December\n")))
 	r.send("prompt", pirpc.Fields{"message": "Which apple ripens first?"},
 		call("read", `{"path": "apples.txt"}`), harness.Reply{Text: "Discovery ripens first."})
 	r.send("prompt", pirpc.Fields{"message": "And which one last?"}, harness.Reply{Text: "Winston ripens last."})
@@ -94,10 +94,10 @@ var (
 func record(t *testing.T, name string, play func(recorder)) string {
 	t.Helper()
 	world := worldtest.New(t, harness.Config{})
-	world.Must(world.SetSettings(`{"compaction": {"keepRecentTokens": 12}}`))
-	pi := exec.CommandContext(t.Context(), filepath.Join(world.Root(), "bin", "pi"),
+	world.Must(world.Sandbox().Settings.Set(`{"compaction": {"keepRecentTokens": 12}}`))
+	pi := exec.CommandContext(t.Context(), filepath.Join(world.Sandbox().Root(), "bin", "pi"),
 		"--mode", "rpc", "--session-id", name+"-session", "--system-prompt", "Answer briefly.")
-	pi.Dir, pi.Env = world.Project(), world.Environ()
+	pi.Dir, pi.Env = world.Sandbox().Project(), world.Sandbox().Environ()
 	stdout, err := pi.StdoutPipe()
 	world.Must(err)
 	stdin, err := pi.StdinPipe()
@@ -108,9 +108,9 @@ func record(t *testing.T, name string, play func(recorder)) string {
 	world.Must(client.Close())
 	<-client.Done()
 	world.Must(pi.Wait())
-	content, err := os.ReadFile(world.SessionFiles()[0])
+	content, err := os.ReadFile(world.Pis().SessionFiles()[0])
 	world.Must(err)
-	pairs := []string{world.Project(), "/projects/" + name}
+	pairs := []string{world.Sandbox().Project(), "/projects/" + name}
 	for index, found := range entryID.FindAllStringSubmatch(string(content), -1) {
 		pairs = append(pairs, `"`+found[1]+`"`, fmt.Sprintf(`"e%07d"`, index+1))
 	}

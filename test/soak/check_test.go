@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pivi/harness/wait"
 )
 
 //go:embed testdata/look.lua
@@ -52,7 +54,7 @@ func (w *walk) until(condition func() error) {
 			return err
 		}
 		for _, file := range files {
-			content, err := w.ReadFile(file)
+			content, err := w.Sandbox().ReadFile(file)
 			if err != nil {
 				return err
 			}
@@ -71,7 +73,7 @@ func (w *walk) rest() {
 		return scriptUsed(w.World)
 	}
 	for range 2 {
-		w.Must(w.WaitPaused(w.t.Context()))
+		w.Must(w.WaitForRest(w.t.Context(), wait.Paused))
 		w.until(calm)
 	}
 	if !w.now.Awaited {
@@ -110,7 +112,7 @@ func (w *walk) checkTyped() {
 
 func (w *walk) stored() string {
 	var all strings.Builder
-	for _, path := range w.SessionFiles() {
+	for _, path := range w.Pis().SessionFiles() {
 		content, err := os.ReadFile(path)
 		w.Must(err)
 		all.Write(content)
@@ -138,7 +140,7 @@ func (w *walk) checkFiles() {
 			w.Must(fmt.Errorf("%s has nothing unsaved, but its buffer is %q and its file %q", file, w.text(file), w.now.disk[file]))
 		}
 	}
-	content, err := w.ReadFile("crlf.txt")
+	content, err := w.Sandbox().ReadFile("crlf.txt")
 	w.Must(err)
 	if strings.Count(string(content), "\n") != strings.Count(string(content), "\r\n") {
 		w.Must(fmt.Errorf("crlf.txt has lost line ends: %q", content))

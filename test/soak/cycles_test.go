@@ -22,7 +22,7 @@ var slack = map[string]int{"bytes of Lua memory": 16 << 10}
 
 func TestCyclesLeaveNothingBehind(t *testing.T) {
 	w := guardedWorld(t)
-	w.Must(w.WriteFile("a.txt", []byte("turn 0\n")))
+	w.Must(w.Sandbox().WriteFile("a.txt", []byte("turn 0\n")))
 	w.Eval("_G.count = assert(loadstring(...))()", countLua)
 	for turn := range warmUpCycles {
 		cycle(t, w, turn)
@@ -49,12 +49,12 @@ func cycle(t *testing.T, w *worldtest.World, turn int) {
 	w.Must(w.Nvim().Run(ctx, "Pi ask Take a turn"))
 	w.Must(w.Wait(ctx, func(context.Context) error { return scriptUsed(w) }))
 	w.Must(w.Idle(ctx))
-	if content, err := w.ReadFile("a.txt"); string(content) != next+"\n" {
+	if content, err := w.Sandbox().ReadFile("a.txt"); string(content) != next+"\n" {
 		t.Fatalf("a.txt holds %q (%v), not %q", content, err, next)
 	}
 	w.Must(w.Nvim().Run(ctx, "Pi stop"))
 	w.Must(w.Wait(ctx, func(context.Context) error {
-		if pi := w.Pis()[turn]; !pi.Gone() {
+		if pi := w.Pis().All()[turn]; !pi.Gone() {
 			return fmt.Errorf("the stopped Pi %d is still there", pi.Pid)
 		}
 		return nil
@@ -80,7 +80,7 @@ func count(t *testing.T, w *worldtest.World) (counts map[string]int) {
 	}))
 	w.Must(w.Settle(t.Context()))
 	w.Must(w.Nvim().Lua(t.Context(), "return count()", &counts))
-	processes, err := w.Processes()
+	processes, err := w.Sandbox().Programs.List()
 	w.Must(err)
 	counts["processes"] = len(processes)
 	return counts

@@ -9,6 +9,7 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
+	"pivi/harness/neovim"
 	"pivi/steps"
 	"pivi/test/worldtest"
 )
@@ -28,10 +29,10 @@ func guardedWorld(t *testing.T) *worldtest.World {
 		t.Fatal(err)
 	}
 	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: time.Minute})
-	w.ForbidPrompts()
+	neovim.In(w.World).Prompts.Forbid()
 	// The walk knows which changes may be refused.
-	w.ExcuseFailure("edit", "Nothing was changed.")
-	w.ExcuseFailure("write", "Nothing was changed.")
+	w.Pis().Calls.AllowFailure("edit", "Nothing was changed.")
+	w.Pis().Calls.AllowFailure("write", "Nothing was changed.")
 	t.Cleanup(func() {
 		for _, violation := range guards.Check(w.End()) {
 			t.Errorf("the %s guard: %s", violation.Guard, violation.Detail)

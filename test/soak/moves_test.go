@@ -30,7 +30,7 @@ func (w *walk) move() {
 	w.press(fmt.Sprint(linesAboveTurns+at+1, "G", key))
 	arrived := w.checkMove(before, moves, key == "r" || key == "R")
 	if !arrived {
-		w.Must(w.ExpectError(w.t.Context(), "nothing was rewound"))
+		w.Must(w.Errors().Expect(w.t.Context(), "nothing was rewound"))
 	}
 	if !arrived || key != "r" {
 		return
@@ -54,7 +54,7 @@ func (w *walk) undoRewind() {
 	before, moves := w.texts(), w.storedMoves()
 	w.run("Pi rewind undo")
 	if !w.checkMove(before, moves, true) && strings.Contains(w.now.Buffers[transcript].Text, "nothing was rewound") {
-		w.Must(w.ExpectError(w.t.Context(), "nothing was rewound"))
+		w.Must(w.Errors().Expect(w.t.Context(), "nothing was rewound"))
 	}
 }
 

@@ -23,7 +23,7 @@ func (w *walk) releaseOrDecide() {
 		w.press(oneOf(w, "ga", "ga", "gA", "gx", "gX"))
 	} else if len(streams) > 0 {
 		w.note("release")
-		w.Must(w.Release(w.t.Context()))
+		w.Must(w.Model().Release(w.t.Context()))
 	}
 }
 

@@ -227,8 +227,8 @@ func (w *walk) kill() {
 		}
 		return nil
 	})
-	w.Must(w.ExpectError(w.t.Context(), "Pi ended (signal 9)"))
-	w.Must(w.ExpectPiEnd(w.t.Context(), "by its kill", func(code int) bool { return code < 0 }))
+	w.Must(w.Errors().Expect(w.t.Context(), "Pi ended (signal 9)"))
+	w.Must(w.Pis().Ends.Expect(w.t.Context(), "by its kill", func(code int) bool { return code < 0 }))
 }
 
 func (w *walk) closeWindow() {

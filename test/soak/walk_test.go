@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pivi/harness"
+	"pivi/harness/piwatch"
 	"pivi/internal/pi/model"
 	"pivi/test/worldtest"
 )
@@ -65,13 +66,13 @@ func takeSteps(t *testing.T, seed uint64, count int) {
 		}
 	})
 	w.World = guardedWorld(t)
-	model.Improvise(w.Model(), func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
+	w.Model().Improvise(func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
 	for _, file := range files {
 		content := "first\n" + anchor + "\nlast\n"
 		if file == "crlf.txt" {
 			content = strings.ReplaceAll(content, "\n", "\r\n")
 		}
-		w.Must(w.WriteFile(file, []byte(content)))
+		w.Must(w.Sandbox().WriteFile(file, []byte(content)))
 	}
 	// Wide enough for the whole of each error message.
 	w.Must(w.Resize(t.Context(), 140, 40))
@@ -103,8 +104,8 @@ func (w *walk) choose() step {
 func oneOf[T any](w *walk, choices ...T) T { return choices[w.random.IntN(len(choices))] }
 
 // sessionPi is the newest Pi that is not an inline edit's, or nil.
-func (w *walk) sessionPi() *harness.Pi {
-	for _, pi := range slices.Backward(w.Pis()) {
+func (w *walk) sessionPi() *piwatch.Pi {
+	for _, pi := range slices.Backward(w.Pis().All()) {
 		if !slices.Contains(pi.Args, "--no-session") {
 			return pi
 		}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
+	"pivi/harness/rpcmode"
 	"pivi/internal/toolchain"
 )
 
@@ -28,8 +30,8 @@ func Tools(t testing.TB) toolchain.Tools {
 // World is a world whose helpers fail the test on any error.
 type World struct {
 	*harness.World
-	t       testing.TB
-	remains *harness.Remains
+	t        testing.TB
+	findings *harness.Findings
 }
 
 // New builds a world, and takes it down when the test ends if the test has not.
@@ -52,11 +54,11 @@ func New(t testing.TB, config harness.Config) *World {
 }
 
 // End takes the world down, once.
-func (w *World) End() *harness.Remains {
-	if w.remains == nil {
-		w.remains = w.Close(context.Background(), harness.Ending{Failed: w.t.Failed()})
+func (w *World) End() *harness.Findings {
+	if w.findings == nil {
+		w.findings = w.Close(context.Background(), harness.Ending{Failed: w.t.Failed()})
 	}
-	return w.remains
+	return w.findings
 }
 
 // Must fails the test if err is not nil.
@@ -65,16 +67,16 @@ func (w *World) Must(err error) {
 	if err == nil {
 		return
 	}
-	for _, pi := range w.Pis() {
+	for _, pi := range w.Pis().All() {
 		w.t.Log(pi.Stderr())
 	}
 	w.t.Fatalf("%v\n%s", err, w.Screen().Text())
 }
 
 // Nvim returns the editor.
-func (w *World) Nvim() *harness.Editor {
+func (w *World) Nvim() *neovim.Editor {
 	w.t.Helper()
-	editor, err := w.Editor(w.t.Context())
+	editor, err := neovim.In(w.World).Editor(w.t.Context())
 	w.Must(err)
 	return editor
 }
@@ -94,7 +96,17 @@ func (w *World) Reply(replies ...harness.Reply) {
 	}
 }
 
-// Turn prompts the editor-less Pi and waits until it is idle.
+// Resize sets the editor's size.
+func (w *World) Resize(ctx context.Context, columns, rows int) error {
+	return neovim.In(w.World).Send(ctx, harness.Size{Columns: columns, Rows: rows})
+}
+
+// Prompt sends text to the Pi that has no editor.
+func (w *World) Prompt(ctx context.Context, text string) error {
+	return rpcmode.In(w.World).Send(ctx, harness.Prompt(text))
+}
+
+// Turn prompts the Pi that has no editor, and waits until it is idle.
 func (w *World) Turn(prompt string) {
 	w.t.Helper()
 	w.Must(w.Prompt(w.t.Context(), prompt))

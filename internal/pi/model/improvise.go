@@ -7,7 +7,7 @@ import "time"
 type Improviser func(Request) (reply Reply, pace time.Duration)
 
 // Improvise hands the requests that no scripted reply answers to an improviser.
-func Improvise(s *Script, improviser Improviser) {
+func (s *Script) Improvise(improviser Improviser) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.improviser = improviser

@@ -94,8 +94,8 @@ func (s *Script) HoldAhead() bool {
 	return len(s.holds) > 0 || slices.ContainsFunc(s.queue, func(reply *scripted) bool { return reply.hold != nil })
 }
 
-// Release lets the oldest held reply go on, and reports whether there was one.
-func (s *Script) Release() bool {
+// ReleaseOldest lets the oldest held reply go on, and reports whether there was one.
+func (s *Script) ReleaseOldest() bool {
 	s.mu.Lock()
 	at := slices.IndexFunc(s.streams, func(open *stream) bool { return open.Held })
 	if at >= 0 {

@@ -135,7 +135,7 @@ func (p *pi) serve(socket string, improviser model.Improviser) error {
 	}
 	p.open = append(p.open, listener)
 	script := model.NewScript(func() {})
-	model.Improvise(script, improviser)
+	script.Improvise(improviser)
 	go func() {
 		for {
 			conn, err := listener.Accept()

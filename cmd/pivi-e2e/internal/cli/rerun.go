@@ -10,24 +10,16 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/internal/proc/shell"
 	"pivi/report"
 )
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellQuote(word string) string {
-	if shellSafe.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 // program is how the user starts this program. A binary that `go run` built has no lasting path.
 func program() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/pivi-e2e"
 	}
-	return shellQuote(os.Args[0])
+	return shell.Quote(os.Args[0])
 }
 
 // rerun is the command that runs one scenario again, with the flags that shape its world.
@@ -36,7 +28,7 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				words = append(words, "--"+flag, shellQuote(value))
+				words = append(words, "--"+flag, shell.Quote(value))
 			}
 		}
 	}
@@ -58,7 +50,7 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	if strings.HasPrefix(location, "-") {
 		location = "./" + location
 	}
-	return strings.Join(append(words, shellQuote(location)), " ")
+	return strings.Join(append(words, shell.Quote(location)), " ")
 }
 
 var (
@@ -88,14 +80,14 @@ func (f *runFlags) selection(paths []string) string {
 	var words []string
 	if !slices.ContainsFunc(paths, func(path string) bool { return sameFolder(path, "features") }) {
 		for _, path := range paths {
-			words = append(words, shellQuote(path))
+			words = append(words, shell.Quote(path))
 		}
 	}
 	for _, goal := range f.goals {
 		words = append(words, "--goal", strconv.Itoa(goal))
 	}
 	if f.tags != "" {
-		words = append(words, "--tags", shellQuote(f.tags))
+		words = append(words, "--tags", shell.Quote(f.tags))
 	}
 	if f.lastFailed {
 		words = append(words, "--last-failed")

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pivi/cmd/pivi-e2e/internal/runner"
-	"pivi/harness"
+	"pivi/harness/sandbox"
 	"pivi/internal/feature"
 	"pivi/internal/toolchain"
 	"pivi/report"
@@ -91,7 +91,7 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	if plan.World.Tools, err = tools(); err != nil {
 		return err
 	}
-	if err := harness.Sweep(ctx, plan.World.Tools); err != nil {
+	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
 		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
 	if err := plan.LearnUserCommands(ctx, stdout); err != nil {

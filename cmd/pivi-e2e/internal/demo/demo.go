@@ -17,6 +17,7 @@ import (
 
 	"pivi"
 	"pivi/harness"
+	"pivi/harness/sandbox"
 	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
 )
@@ -46,13 +47,13 @@ func Run(ctx context.Context, options toolchain.Options, pace time.Duration) err
 	if err != nil {
 		return err
 	}
-	_ = harness.Sweep(ctx, tools) // What an earlier run left is no obstacle to this one.
+	_ = sandbox.Sweep(ctx, tools) // What an earlier run left is no obstacle to this one.
 	world, err := harness.New(harness.Config{Tools: tools})
 	if err != nil {
 		return err
 	}
 	if err = stage(world, pace); err == nil {
-		err = edit(ctx, world, tools.Nvim)
+		err = edit(ctx, world.Sandbox(), tools.Nvim)
 	}
 	// Nothing in flight is worth waiting for once the editor has gone.
 	if left := world.Close(ctx, harness.Ending{Failed: true}).Cleanup; len(left) > 0 {
@@ -63,7 +64,7 @@ func Run(ctx context.Context, options toolchain.Options, pace time.Duration) err
 
 // stage puts the project, the plugin and its config into a world, and gives the model its part.
 func stage(world *harness.World, pace time.Duration) error {
-	model.Improvise(world.Model(), func(request model.Request) (model.Reply, time.Duration) {
+	world.Model().Improvise(func(request model.Request) (model.Reply, time.Duration) {
 		reply := play(request)
 		if len(reply.Calls) > 0 && reply.Calls[0].Tool == "edit" {
 			return reply, pace * 3 / 2 // The ghost text is the thing to see.
@@ -71,26 +72,27 @@ func stage(world *harness.World, pace time.Duration) error {
 		return reply, pace
 	})
 	project, _ := fs.Sub(sample, "project") // The name is well formed.
-	plugin, err := world.Path("~/.local/share/nvim/site/pack/demo/start/pivi")
+	plugin, err := world.Sandbox().Path("~/.local/share/nvim/site/pack/demo/start/pivi")
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		os.CopyFS(world.Project(), project),
+		os.CopyFS(world.Sandbox().Project(), project),
 		os.CopyFS(plugin, pivi.Plugin),
-		world.WriteFile("~/.config/nvim/init.lua", initLua),
+		world.Sandbox().WriteFile("~/.config/nvim/init.lua", initLua),
 	)
 }
 
 // edit runs Neovim in this process's group, so that resizes, Ctrl-Z and a hang-up reach it from the terminal itself.
-func edit(ctx context.Context, world *harness.World, nvim string) error {
+func edit(ctx context.Context, box *sandbox.Sandbox, nvim string) error {
 	for _, name := range terminalVariables {
 		if value := os.Getenv(name); value != "" {
-			world.Setenv(name, value)
+			box.Setenv(name, value)
 		}
 	}
 	editor := exec.CommandContext(ctx, nvim)
-	editor.Dir, editor.Env = world.Project(), world.Environ()
+	editor.Dir = box.Project()
+	editor.Env = box.Environ()
 	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
 	// SIGTERM lets it put the terminal back as it was.
 	editor.Cancel = func() error { return editor.Process.Signal(syscall.SIGTERM) }

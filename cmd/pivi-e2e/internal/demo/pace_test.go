@@ -46,11 +46,11 @@ func TestTypingOverTheBugGetsAnAnswer(t *testing.T) {
 	w := open(t, 160, 45, 0)
 	w.Model().Hold("counts once")
 	w.Must(w.Nvim().Press(t.Context(), "<CR>"))
-	w.Must(w.WaitHeld(t.Context()))
+	w.Must(w.Model().WaitHeld(t.Context()))
 	w.Must(w.Nvim().Press(t.Context(), "<C-w>t5Gccsum++;<Esc>"))
-	w.Must(w.Release(t.Context()))
+	w.Must(w.Model().Release(t.Context()))
 	shows(w, "The edit was refused")
-	if faults := w.End().Faults; len(faults) > 0 {
+	if faults := w.End().Errors; len(faults) > 0 {
 		t.Error(faults)
 	}
 }

@@ -20,7 +20,7 @@ func TestPicture(t *testing.T) {
 	w.Eval("vim.o.showtabline = 0; vim.o.cmdheight = 0; vim.cmd.resize(3)")
 	w.Model().Hold("sum += item.price * quantity;")
 	w.Must(w.Nvim().Press(t.Context(), "<CR>"))
-	w.Must(w.WaitHeld(t.Context()))
+	w.Must(w.Model().WaitHeld(t.Context()))
 	for _, text := range []string{"✗ bash node --test", "● edit cart.js", "item.price * quantity;", "% context"} {
 		shows(w, text)
 	}

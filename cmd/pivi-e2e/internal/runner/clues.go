@@ -3,7 +3,7 @@ package runner
 import (
 	"strings"
 
-	"pivi/harness"
+	"pivi/harness/fault"
 	"pivi/internal/trace"
 	"pivi/report"
 )
@@ -11,7 +11,7 @@ import (
 const maxClueLines = 12
 
 // clues keeps both ends of a long list, and of a long line.
-func clues(found []harness.Clue) (shown []report.Clue) {
+func clues(found []fault.Clue) (shown []report.Clue) {
 	for _, clue := range found {
 		lines := trace.Ends(clue.Lines, maxClueLines, func(line string) string { return trace.Clip(line, maxText) },
 			func(_, note string) string { return note })

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pivi/harness"
+	"pivi/harness/piwatch"
 	"pivi/internal/pi/model"
 	"pivi/internal/trace"
 )
@@ -80,15 +81,15 @@ func replyParts(reply *model.Reply) []trace.Part {
 // burst is one record of a Pi, or its deltas in a row.
 type burst struct {
 	pid     int
-	records []harness.Record
+	records []piwatch.Record
 }
 
 // isDelta spares parsing each of a long answer's records. Inside a JSON string the quotes would be escaped.
-func isDelta(record harness.Record) bool {
+func isDelta(record piwatch.Record) bool {
 	return record.Type == "message_update" && bytes.Contains(record.Line, []byte(`_delta","`))
 }
 
-func burstsOf(pid int, records []harness.Record) (bursts []burst) {
+func burstsOf(pid int, records []piwatch.Record) (bursts []burst) {
 	for len(records) > 0 {
 		n := 1
 		for isDelta(records[0]) && n < len(records) && isDelta(records[n]) {
@@ -99,7 +100,7 @@ func burstsOf(pid int, records []harness.Record) (bursts []burst) {
 	return bursts
 }
 
-func (r *recorder) records(pis []*harness.Pi) []trace.Entry {
+func (r *recorder) records(pis []*piwatch.Pi) []trace.Entry {
 	var bursts []burst
 	for _, pi := range pis {
 		bursts = append(bursts, burstsOf(pi.Pid, pi.Records())...)
@@ -128,7 +129,7 @@ func (r *recorder) burstEntry(b burst) trace.Entry {
 	}
 }
 
-func joinDeltas(records []harness.Record) (kind, text string) {
+func joinDeltas(records []piwatch.Record) (kind, text string) {
 	var joined strings.Builder
 	for i, record := range records {
 		if joined.Len() > maxText {
@@ -148,7 +149,7 @@ func (r *recorder) events(events []harness.Event) []trace.Entry {
 	return trace.Ends(events, maxEvents, func(event harness.Event) trace.Entry {
 		entry := trace.Entry{At: r.since(event.At), Title: event.Kind, Summary: summary(event.Text), Parts: []trace.Part{part("event", event.Text)}}
 		// A hit-enter prompt is gone by the end of its step, so no other screen has its message.
-		if event.Kind == harness.DismissedPrompt || event.Kind == harness.AnsweredPrompt {
+		if event.IsPrompt() {
 			entry.Parts = []trace.Part{part("screen", event.Screen.Text())}
 		}
 		return entry
@@ -157,9 +158,9 @@ func (r *recorder) events(events []harness.Event) []trace.Entry {
 	})
 }
 
-func stderrOf(pis []*harness.Pi) []trace.Part {
-	pis = slices.DeleteFunc(pis, func(pi *harness.Pi) bool { return pi.Stderr() == "" })
-	return trace.Ends(pis, maxStderrs, func(pi *harness.Pi) trace.Part {
+func stderrOf(pis []*piwatch.Pi) []trace.Part {
+	pis = slices.DeleteFunc(pis, func(pi *piwatch.Pi) bool { return pi.Stderr() == "" })
+	return trace.Ends(pis, maxStderrs, func(pi *piwatch.Pi) trace.Part {
 		return trace.Part{Label: fmt.Sprintf("Pi %d", pi.Pid), Text: trace.Clip(pi.Stderr(), maxLongText)}
-	}, func(_ *harness.Pi, note string) trace.Part { return part("Pis", note) })
+	}, func(_ *piwatch.Pi, note string) trace.Part { return part("Pis", note) })
 }

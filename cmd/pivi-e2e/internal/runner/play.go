@@ -14,6 +14,7 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
+	"pivi/harness/piwatch"
 	"pivi/internal/feature"
 	"pivi/internal/trace"
 	"pivi/report"
@@ -137,18 +138,18 @@ func (p *play) end(ctx context.Context, err error) {
 		}
 	}
 	p.recorder.stepsOver(p.world)
-	remains := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
-	for _, violation := range guards.Check(remains) {
+	findings := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
+	for _, violation := range guards.Check(findings) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{
 			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round,
-			Step: p.recorder.stepAt(p.world.Cause(violation.At)),
+			Step: p.recorder.stepAt(p.world.Timeline().ActionBefore(violation.At)),
 		})
 	}
 	if err == nil && p.World.UserConfig {
 		err = p.checkUserCommands()
 	}
 	if err != nil || len(p.outcome.violations) > 0 {
-		result.Evidence.Clues, result.Evidence.PiStderr = clues(remains.Clues), endOfStderr(p.world.Pis())
+		result.Evidence.Clues, result.Evidence.PiStderr = clues(findings.Clues), endOfStderr(p.world.Pis().All())
 	}
 	if err == nil {
 		result.Status = report.Pass
@@ -157,14 +158,14 @@ func (p *play) end(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	_ = p.fail(withBrokenExtension(err, p.world.Pis()))
+	_ = p.fail(withBrokenExtension(err, p.world.Pis().All()))
 	result.Evidence.Screen = p.world.Screen().Text()
 }
 
 var loadFailure = regexp.MustCompile(`Failed to load extension "[^\n]*`)
 
 // withBrokenExtension names the likely cause of a failure, which a step that watches the editor cannot see.
-func withBrokenExtension(err error, pis []*harness.Pi) error {
+func withBrokenExtension(err error, pis []*piwatch.Pi) error {
 	for _, pi := range pis {
 		if cause := loadFailure.FindString(pi.Stderr()); cause != "" && !strings.Contains(err.Error(), cause) {
 			err = fmt.Errorf("%w\nPi did not start: %s", err, cause)
@@ -173,7 +174,7 @@ func withBrokenExtension(err error, pis []*harness.Pi) error {
 	return err
 }
 
-func endOfStderr(pis []*harness.Pi) string {
+func endOfStderr(pis []*piwatch.Pi) string {
 	var all strings.Builder
 	for _, pi := range pis {
 		all.WriteString(pi.EndOfStderr())

@@ -9,6 +9,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
+	"pivi/internal/proc/procs"
 	"pivi/internal/term/screen"
 	"pivi/internal/trace"
 	"pivi/report"
@@ -22,7 +23,7 @@ type recorder struct {
 	// passed has a moment for each step that passed; over is the moment that the steps ended, however they did.
 	passed    []moment
 	over      moment
-	processes []harness.Process
+	processes []procs.Process
 }
 
 type moment struct {
@@ -41,7 +42,7 @@ func (r *recorder) stepPassed(world *harness.World) { r.passed = append(r.passed
 // stepsOver must come before the take-down, which ends the processes.
 func (r *recorder) stepsOver(world *harness.World) {
 	r.over = now(world)
-	r.processes, _ = world.Processes() // The leak guard reports a list that cannot be had.
+	r.processes, _ = world.Sandbox().Programs.List() // The leak guard reports a list that cannot be had.
 }
 
 // stepAt returns the step, from 1, that was under way at a moment, or 0 if none was.
@@ -102,8 +103,8 @@ func (r *recorder) finish(world *harness.World, ended *outcome) *trace.Trace {
 		guards = report.Fail
 	}
 	add(trace.Step{Text: "Take-down and guards"}, guards, now(world))
-	t.Requests, t.Events = r.requests(world.Model().Requests()), r.events(world.Timeline())
-	t.Records, t.Stderr = r.records(world.Pis()), stderrOf(world.Pis())
+	t.Requests, t.Events = r.requests(world.Model().Requests()), r.events(world.Timeline().Events())
+	t.Records, t.Stderr = r.records(world.Pis().All()), stderrOf(world.Pis().All())
 	for _, process := range r.processes[:min(len(r.processes), maxProcesses)] {
 		t.Processes = append(t.Processes, trace.Process{Pid: process.Pid, Parent: process.Parent, Command: trace.Clip(process.Command, maxText)})
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pivi/harness"
+	"pivi/harness/piwatch"
 	"pivi/internal/feature"
 	"pivi/internal/pi/model"
 	"pivi/internal/trace"
@@ -112,8 +113,8 @@ func TestEntriesAreBoundedAndKeepBothEnds(t *testing.T) {
 	request := model.Request{System: huge, Prompt: huge, Reply: &model.Reply{Text: huge}, Messages: slices.Repeat([]model.Message{{Text: huge}}, 20000)}
 	request.Messages[19999].Text = "newest"
 	requests := r.requests(slices.Repeat([]model.Request{request}, 1000))
-	delta := harness.Record{Type: "message_update", Line: []byte(`{"assistantMessageEvent":{"type":"text_delta","delta":"0123456789"}}`)}
-	bursts := burstsOf(1, append(slices.Repeat([]harness.Record{delta}, 200000), harness.Record{Type: "message_end", Line: []byte(huge)}))
+	delta := piwatch.Record{Type: "message_update", Line: []byte(`{"assistantMessageEvent":{"type":"text_delta","delta":"0123456789"}}`)}
+	bursts := burstsOf(1, append(slices.Repeat([]piwatch.Record{delta}, 200000), piwatch.Record{Type: "message_end", Line: []byte(huge)}))
 	if len(bursts) != 2 {
 		t.Fatalf("%d bursts", len(bursts))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pivi/guards"
 	"pivi/harness"
+	"pivi/harness/rpcmode"
 	"pivi/internal/feature"
 	"pivi/report"
 	"pivi/steps"
@@ -46,7 +47,7 @@ func (p *Plan) LearnUserCommands(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p.userCommands, err = world.UserCommands(ctx)
+	p.userCommands, err = rpcmode.In(world).UserCommands(ctx)
 	for _, violation := range guards.Check(world.Close(ctx, harness.Ending{Failed: err != nil})) {
 		err = errors.Join(err, fmt.Errorf("the %s guard: %s", violation.Guard, violation.Detail))
 	}
@@ -62,7 +63,7 @@ func say(out io.Writer, format string, args ...any) {
 }
 
 func (p *play) checkUserCommands() error {
-	if missing := p.world.MissingCommands(p.userCommands); len(missing) > 0 {
+	if missing := p.world.Pis().MissingCommands(p.userCommands); len(missing) > 0 {
 		return fmt.Errorf("these commands of yours did not reach get_commands: %s", strings.Join(missing, " "))
 	}
 	return nil

@@ -1,0 +1,71 @@
+package piwatch
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"pivi/harness/fault"
+)
+
+// Unfinished lists the tools that run, the commands that have no answer and the replies that are held.
+func (w *Watcher) Unfinished() (lines []string) {
+	for _, call := range w.Calls.running() {
+		lines = append(lines, fmt.Sprintf("the tool %q, for %v, with %s", call.Name, time.Since(call.time()).Round(time.Second/10), call.Text))
+	}
+	for _, pi := range w.Running() {
+		for _, command := range pi.Unanswered() {
+			lines = append(lines, fmt.Sprintf("the command %s, which Pi has not answered", command.Raw))
+		}
+	}
+	streams, _ := w.config.Script.Streams()
+	for _, stream := range streams {
+		if stream.Held {
+			lines = append(lines, "a reply that the model holds")
+		}
+	}
+	return lines
+}
+
+// Clues has what the Pis have said so far that may explain a failure. A clue may have no lines.
+func (w *Watcher) Clues() []fault.Clue {
+	return []fault.Clue{
+		{Label: "Trust", Lines: w.trustClue()},
+		{Label: "Notices", Lines: w.fromRecords(notice)},
+		{Label: "Pi's output that is no record", Lines: w.fromRecords(strayOutput)},
+	}
+}
+
+func (w *Watcher) trustClue() []string {
+	if !w.untrusted() {
+		return nil
+	}
+	return []string{`The project is not trusted, so Pi has not loaded its .pi or .agents folder. "the project is trusted" changes that.`}
+}
+
+func (w *Watcher) fromRecords(line func(Record) string) (lines []string) {
+	for _, pi := range w.All() {
+		for _, record := range pi.Records() {
+			if text := line(record); !record.ToPi && text != "" {
+				lines = append(lines, text)
+			}
+		}
+	}
+	return lines
+}
+
+func notice(record Record) string {
+	var fields struct{ Method, Message, NotifyType string }
+	if record.Type != "extension_ui_request" || json.Unmarshal(record.Line, &fields) != nil || fields.Method != "notify" {
+		return ""
+	}
+	return strings.TrimPrefix(fields.NotifyType+": "+fields.Message, ": ")
+}
+
+func strayOutput(record Record) string {
+	if record.Type != "" {
+		return ""
+	}
+	return string(record.Line)
+}

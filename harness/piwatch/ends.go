@@ -1,0 +1,185 @@
+package piwatch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"pivi/harness/fault"
+	"pivi/harness/wait"
+	"pivi/internal/pi/model"
+	"pivi/internal/proc/procs"
+)
+
+// stopCodes are Pi's exit codes after SIGHUP, SIGINT and SIGTERM.
+var stopCodes = []int{129, 130, 143}
+
+// Ends knows which Pis were asked to end, and so which ends are faults.
+type Ends struct {
+	log    *monitorLog
+	script *model.Script
+	waiter wait.Waiter
+	find   func(pid int) *Pi
+
+	mu  sync.Mutex
+	all []*process
+	// watched are the processes whose parent reports every signal that it sends them.
+	watched map[int]bool
+}
+
+// process is one Pi, of any mode.
+type process struct {
+	pid int
+	// ancestry is its pid, and those of the processes that led to it.
+	ancestry []int
+	// asked means that something has asked it to end.
+	asked bool
+	// expected means that a step has seen its end.
+	expected bool
+}
+
+func (e *Ends) started(pid int) {
+	pi := &process{pid: pid}
+	for ; pid > 1; pid = procs.Parent(pid) {
+		pi.ancestry = append(pi.ancestry, pid)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.all = append(e.all, pi)
+}
+
+// Watch promises that Signalled will be told of each signal that this process gets from its parent.
+func (e *Ends) Watch(pid int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.watched[pid] = true
+}
+
+// Signalled takes the pid of a process, or of its group, that the editor or a step has sent a signal.
+func (e *Ends) Signalled(pid int) {
+	e.markAsked(func(pi *process) bool { return slices.Contains(pi.ancestry, max(pid, -pid)) })
+}
+
+// AllowRunning counts every Pi that is alive as asked to end. It is for when their owner quits.
+func (e *Ends) AllowRunning() { e.markAsked(func(pi *process) bool { return procs.Alive(pi.pid) }) }
+
+func (e *Ends) markAsked(chosen func(*process) bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, pi := range e.all {
+		pi.asked = pi.asked || chosen(pi)
+	}
+}
+
+// end is how a Pi ended.
+type end struct {
+	*process
+	// code is -1 for a Pi that was killed before it could log one.
+	code    int
+	at      time.Time
+	isFault bool
+	// rpc is nil for a Pi in another mode.
+	rpc *Pi
+	// output is the error that it crashed with, or else the end of its stderr.
+	output string
+}
+
+func (e end) String() string {
+	if e.code < 0 {
+		return fmt.Sprintf("pid %d was killed", e.pid)
+	}
+	return fmt.Sprintf("pid %d exited with code %d", e.pid, e.code)
+}
+
+// unexpected returns the ends that no step has seen yet.
+func (e *Ends) unexpected() (ends []end) {
+	e.mu.Lock()
+	all := slices.Clone(e.all)
+	e.mu.Unlock()
+	for _, pi := range all {
+		if !pi.expected && !procs.Alive(pi.pid) {
+			ends = append(ends, e.endOf(pi))
+		}
+	}
+	return ends
+}
+
+func (e *Ends) endOf(pi *process) end {
+	found := end{process: pi, code: -1, rpc: e.find(pi.pid)}
+	if found.rpc != nil {
+		found.at = found.rpc.LastHeard()
+		found.output = found.rpc.EndOfStderr()
+	}
+	// Both the preload and the monitor log an exit, and only the preload knows the output.
+	for _, exit := range e.log.entries("exit") {
+		if exit.Pid == pi.pid {
+			found.code = exit.Code
+			found.at = exit.time()
+			found.output = cmp.Or(found.output, exit.Text)
+		}
+	}
+	if crash, crashed := e.log.last(pi.pid, "crash"); crashed {
+		found.output = crash.Text
+	}
+	found.isFault = e.isFault(found)
+	return found
+}
+
+func (e *Ends) isFault(end end) bool {
+	e.mu.Lock()
+	asked := end.asked || (end.rpc != nil && end.rpc.WasStopped())
+	watched := e.watched[end.pid]
+	e.mu.Unlock()
+	requests := slices.DeleteFunc(e.script.Requests(), func(request model.Request) bool { return request.Pid != end.pid })
+	_, lostReader := e.log.last(end.pid, "broken pipe")
+	switch {
+	case lostReader:
+		// Pi dies of a write to a reader that has gone, if that comes before it sees its input end.
+		return false
+	case end.code == 0:
+		return end.rpc != nil && !asked
+	case slices.Contains(stopCodes, end.code):
+		return watched && !asked
+	case end.code < 0:
+		// Until Pi is up it has no handler for the SIGTERM of a jobstop(), which cannot be watched.
+		return !asked && (watched || len(requests) > 0 || (end.rpc != nil && end.rpc.HasAnswered()))
+	case end.rpc != nil:
+		return true
+	}
+	// Print mode passes a provider's error on as its exit code, and the script's own guard sees to that.
+	refused := len(requests) > 0 && (requests[len(requests)-1].Reply == nil || requests[len(requests)-1].Reply.Failure != "")
+	return !asked && !refused
+}
+
+// Faults returns the ends that nothing asked for and no step expected.
+func (e *Ends) Faults() (faults []fault.Fault) {
+	for _, end := range e.unexpected() {
+		if end.isFault {
+			faults = append(faults, fault.Fault{Source: "a Pi ended", Text: strings.TrimSpace(end.String() + "\n" + end.output), At: end.at})
+		}
+	}
+	return faults
+}
+
+// Expect waits for the end of a Pi that no step has seen yet, with a code that fits, which is
+// -1 for one that was killed. That end is then no fault.
+func (e *Ends) Expect(ctx context.Context, how string, fits func(code int) bool) error {
+	return e.waiter.Wait(ctx, func(ctx context.Context) error {
+		ends := e.unexpected()
+		at := slices.IndexFunc(ends, func(end end) bool { return end.isFault && fits(end.code) })
+		// An earlier, orderly end must not stand in for one that is about to come.
+		orderly := slices.IndexFunc(ends, func(end end) bool { return fits(end.code) })
+		if at < 0 && orderly >= 0 && e.waiter.AtRest(ctx, wait.Paused) == nil && len(ends) == len(e.unexpected()) {
+			at = orderly
+		}
+		if at < 0 {
+			return fmt.Errorf("expected a Pi to end %s\nseen: the ends %q", how, ends)
+		}
+		ends[at].expected = true
+		return nil
+	})
+}

@@ -1,0 +1,147 @@
+package piwatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"pivi/harness/fault"
+)
+
+// logName is a file in the sandbox's root. Each Pi appends its own lines: node/monitor.ts says what they hold.
+const logName = "monitor.log"
+
+var ownFrame = regexp.MustCompile(`/harness/\w+/runner\.ts:`)
+
+// entry is a line of the log.
+type entry struct {
+	// Kind is "session", "call", "result", "error", "stack", "broken pipe", "crash" or "exit".
+	Kind                         string
+	Pid, Code                    int
+	At                           int64
+	ID, Name, Event, Text, Stack string
+
+	Untrusted, Failed, Aborted, Nested, Mistake bool
+
+	// cause is the "stack" entry of an error or a failed result, if its Pi has logged one.
+	cause *entry
+}
+
+// time is the end of the millisecond, so that it never comes before what caused it.
+func (e entry) time() time.Time { return time.UnixMilli(e.At + 1) }
+
+// frames gives those of the cause, each on a line of its own, without the harness's.
+func (e entry) frames() string {
+	if e.cause == nil {
+		return ""
+	}
+	var frames strings.Builder
+	for line := range strings.SplitSeq(e.cause.Stack, "\n") {
+		if strings.HasPrefix(line, "    at ") && !ownFrame.MatchString(line) {
+			frames.WriteString("\n" + line)
+		}
+	}
+	return frames.String()
+}
+
+// monitorLog reads the log as it grows.
+type monitorLog struct {
+	file      *os.File
+	offset    int64
+	byKind    map[string][]entry
+	stacks    map[int][]*entry // by pid
+	readError error
+}
+
+func newMonitorLog(file *os.File) *monitorLog {
+	return &monitorLog{file: file, byKind: map[string][]entry{}, stacks: map[int][]*entry{}}
+}
+
+// entries returns those of a kind, oldest first. The caller must not change the list.
+func (l *monitorLog) entries(kind string) []entry {
+	l.readNew()
+	return l.byKind[kind]
+}
+
+// last returns the newest entry of a kind from one Pi.
+func (l *monitorLog) last(pid int, kind string) (entry, bool) {
+	for _, each := range slices.Backward(l.entries(kind)) {
+		if each.Pid == pid {
+			return each, true
+		}
+	}
+	return entry{}, false
+}
+
+func (l *monitorLog) readNew() {
+	if l.file == nil {
+		return
+	}
+	added, err := io.ReadAll(io.NewSectionReader(l.file, l.offset, math.MaxInt64-l.offset))
+	whole := added[:bytes.LastIndexByte(added, '\n')+1]
+	l.offset += int64(len(whole))
+	for line := range bytes.Lines(whole) {
+		var next entry
+		if broken := json.Unmarshal(line, &next); broken != nil {
+			err = errors.Join(err, broken)
+			continue
+		}
+		l.add(next)
+	}
+	if err != nil && l.readError == nil {
+		l.readError = fmt.Errorf("what a Pi noted of itself cannot be read: %w", err)
+	}
+}
+
+func (l *monitorLog) add(next entry) {
+	if next.Kind == "stack" {
+		l.stacks[next.Pid] = append(l.stacks[next.Pid], &next)
+		return
+	}
+	if next.Kind == "error" || next.Failed {
+		// A Pi logs a stack before the failure that it leads to.
+		for _, thrown := range slices.Backward(l.stacks[next.Pid]) {
+			if strings.Contains(next.Text, thrown.Text) {
+				next.cause = thrown
+				break
+			}
+		}
+	}
+	l.byKind[next.Kind] = append(l.byKind[next.Kind], next)
+}
+
+// close keeps what has been read.
+func (l *monitorLog) close() {
+	l.readNew()
+	_ = l.file.Close() // It was only read.
+	l.file = nil
+}
+
+// ExtensionError is one that a Pi has reported.
+type ExtensionError struct {
+	// Fault has the message and its stack.
+	Fault   fault.Fault
+	Message string
+	Pid     int
+}
+
+// ExtensionErrors returns those so far, oldest first.
+func (w *Watcher) ExtensionErrors() (found []ExtensionError) {
+	for _, thrown := range w.log.entries("error") {
+		source := fmt.Sprintf("Pi reported an error of the extension %s in %s", thrown.Name, thrown.Event)
+		found = append(found, ExtensionError{
+			Fault:   fault.Fault{Source: source, Text: thrown.Text + thrown.frames(), At: thrown.time()},
+			Message: thrown.Text,
+			Pid:     thrown.Pid,
+		})
+	}
+	return found
+}

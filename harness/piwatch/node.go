@@ -1,0 +1,49 @@
+package piwatch
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"pivi/harness/sandbox"
+	"pivi/internal/pi/model"
+	"pivi/internal/proc/shell"
+	"pivi/internal/toolchain"
+)
+
+//go:embed node
+var nodeFiles embed.FS
+
+// shimmedVariable tells node/preload.cjs that its Pi has come through the sandbox's pi command.
+const shimmedVariable = "PIVI_E2E_SHIMMED"
+
+// installOwnExtensions returns the paths of those that every Pi loads first.
+func installOwnExtensions(cache string) ([]string, error) {
+	path, err := model.Install(cache)
+	if err != nil {
+		return nil, err
+	}
+	sources := map[string][]byte{}
+	for _, name := range []string{"monitor.ts", "runner.ts", "confine.ts"} {
+		sources[name], _ = nodeFiles.ReadFile("node/" + name) // It is embedded.
+	}
+	dir, err := toolchain.StoreAll(cache, "harness", sources)
+	return []string{path, filepath.Join(dir, "monitor.ts")}, err
+}
+
+const preloadName = ".preload.cjs"
+
+// preloadOption needs no quotes, since a root's path is plain.
+func preloadOption(box *sandbox.Sandbox) string { return "--require=" + box.Join("bin", preloadName) }
+
+// installNode makes every Node in the sandbox run the preload, and its node command do so even in an empty environment.
+func installNode(box *sandbox.Sandbox, node string) error {
+	preload, _ := nodeFiles.ReadFile("node/preload.cjs") // It is embedded.
+	box.Setenv("NODE_OPTIONS", preloadOption(box))
+	return errors.Join(
+		os.WriteFile(box.Join("bin", preloadName), preload, 0o600),
+		box.AddCommand("node", fmt.Sprintf(`NODE_OPTIONS=%s" $NODE_OPTIONS" exec %s "$@"`, shell.Quote(preloadOption(box)), shell.Quote(node))),
+	)
+}

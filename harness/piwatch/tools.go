@@ -1,0 +1,82 @@
+package piwatch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pivi/harness/fault"
+	"pivi/internal/proc/procs"
+)
+
+// refusalMark starts a refusal of node/confine.ts, which must not pass for one of the user's extension.
+const refusalMark = "pivi-e2e:"
+
+// ToolCalls are the calls of tools, in Pis of any mode.
+type ToolCalls struct {
+	log      *monitorLog
+	expected []ToolResult
+}
+
+// ToolResult is how a call ended.
+type ToolResult struct {
+	Tool, Text string
+	Failed     bool
+}
+
+// Results returns those so far, oldest first. A stored session's are not among them.
+func (c *ToolCalls) Results() (results []ToolResult) {
+	for _, result := range c.log.entries("result") {
+		results = append(results, ToolResult{Tool: result.Name, Text: result.Text, Failed: result.Failed})
+	}
+	return results
+}
+
+// AllowFailure makes it no fault that the tool fails with a result that holds text.
+func (c *ToolCalls) AllowFailure(tool, text string) {
+	c.expected = append(c.expected, ToolResult{Tool: tool, Text: text})
+}
+
+func (c *ToolCalls) isExpected(result entry) bool {
+	return slices.ContainsFunc(c.expected, func(expected ToolResult) bool {
+		return expected.Tool == result.Name && strings.Contains(result.Text, expected.Text) &&
+			(!strings.HasPrefix(result.Text, refusalMark) || strings.HasPrefix(expected.Text, refusalMark))
+	})
+}
+
+// Faults returns the failures that no step expected. beforeTakeDown is the number of results at that time.
+//
+// A call may fail if the take-down or an abort cut it short, or if another tool made it and gets
+// the error. A mistake in the tool's code is a fault even then.
+func (c *ToolCalls) Faults(beforeTakeDown int) (faults []fault.Fault) {
+	for i, result := range c.log.entries("result") {
+		if !result.Failed || c.isExpected(result) {
+			continue
+		}
+		mistake := result.cause != nil && result.cause.Mistake
+		if mistake || (i < beforeTakeDown && !result.Aborted && !result.Nested) {
+			faults = append(faults, fault.Fault{
+				Source: fmt.Sprintf("the tool %q failed", result.Name), Text: result.Text + result.frames(), At: result.time(),
+			})
+		}
+	}
+	if c.log.readError != nil {
+		faults = append(faults, fault.Fault{Source: fault.CannotTell, Text: c.log.readError.Error()})
+	}
+	return faults
+}
+
+// running returns the calls that have no result, in the Pis that are alive.
+func (c *ToolCalls) running() []entry {
+	type call struct {
+		pid int
+		id  string
+	}
+	ended := map[call]bool{}
+	for _, result := range c.log.entries("result") {
+		ended[call{result.Pid, result.ID}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(c.log.entries("call")), func(e entry) bool {
+		return ended[call{e.Pid, e.ID}] || !procs.Alive(e.Pid)
+	})
+}

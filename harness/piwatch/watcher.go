@@ -1,0 +1,190 @@
+// Package piwatch gives every Pi in a sandbox the scripted model, whoever starts it and in whichever
+// mode, and knows what each is doing and how it ended.
+package piwatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"pivi/harness/sandbox"
+	"pivi/harness/wait"
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/shim"
+	"pivi/internal/toolchain"
+)
+
+// drainTimeout bounds the wait for the last output of Pis that have ended.
+const drainTimeout = 2 * time.Second
+
+type (
+	// Pi is one Pi that was started in RPC mode: its Pid, Args, Records and Stderr.
+	Pi = shim.Child
+	// Record is a line that went to a Pi or came from it.
+	Record = shim.Record
+)
+
+// Config is what a Watcher needs of its world.
+type Config struct {
+	Tools toolchain.Tools
+	// Extensions are loaded by every Pi.
+	Extensions []string
+	// UserConfig means that Pi has the user's real agent folder.
+	UserConfig bool
+	Sandbox    *sandbox.Sandbox
+	Script     *model.Script
+	Waiter     wait.Waiter
+	Changes    *wait.Signal
+	// Note is told of each start, and Acting of each action of the scenario's.
+	Note   func(text string)
+	Acting func()
+}
+
+// Watcher is the sandbox's pi command, and all that has come through it.
+type Watcher struct {
+	Extensions *Extensions
+	Calls      *ToolCalls
+	Ends       *Ends
+
+	config    Config
+	log       *monitorLog
+	launchers *launchers
+
+	mu       sync.Mutex
+	pis      []*Pi
+	oneShots []int
+}
+
+// New puts the pi and node commands on the sandbox's PATH.
+func New(config Config) (w *Watcher, err error) {
+	w = &Watcher{config: config}
+	if w.launchers, err = newLaunchers(); err != nil {
+		return nil, err
+	}
+	if w.Extensions, err = newExtensions(config); err != nil {
+		return nil, err
+	}
+	if err := installNode(config.Sandbox, config.Tools.Node); err != nil {
+		return nil, err
+	}
+	shims, err := shim.Install(config.Sandbox.Join("bin"))
+	if err != nil {
+		return nil, err
+	}
+	config.Sandbox.Programs.Serve(shims, w.acceptShim)
+	file, err := os.Create(config.Sandbox.Join(logName))
+	if err != nil {
+		return nil, err
+	}
+	w.log = newMonitorLog(file)
+	w.Calls = &ToolCalls{log: w.log}
+	w.Ends = &Ends{log: w.log, script: config.Script, waiter: config.Waiter, find: w.Find, watched: map[int]bool{}}
+	return w, nil
+}
+
+// Tools returns the toolchain, with the sandbox's own pi command as its Pi.
+func (w *Watcher) Tools() toolchain.Tools {
+	tools := w.config.Tools
+	tools.Pi = []string{w.config.Sandbox.Join("bin", "pi")}
+	return tools
+}
+
+// All returns every Pi in RPC mode that there has been, oldest first.
+func (w *Watcher) All() []*Pi {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.pis)
+}
+
+// Running returns those of All that are alive.
+func (w *Watcher) Running() []*Pi {
+	return slices.DeleteFunc(w.All(), func(pi *Pi) bool { return !pi.Alive() })
+}
+
+// Find is nil unless the process is a Pi in RPC mode.
+func (w *Watcher) Find(pid int) *Pi {
+	for _, pi := range w.All() {
+		if pi.Pid == pid {
+			return pi
+		}
+	}
+	return nil
+}
+
+// AnyStarted reports whether there has been a Pi in RPC or print mode.
+func (w *Watcher) AnyStarted() bool { return len(w.All())+len(w.oneShotPids()) > 0 }
+
+func (w *Watcher) acceptShim(conn net.Conn) {
+	unix, _ := conn.(*net.UnixConn)
+	err := shim.Accept(unix, w.launch, w.config.Changes.Fire, func(pi *Pi) {
+		w.mu.Lock()
+		w.pis = append(w.pis, pi)
+		w.mu.Unlock()
+		w.config.Note(fmt.Sprintf("pid %d: pi %s", pi.Pid, strings.Join(pi.Args, " ")))
+	})
+	if err != nil {
+		w.config.Note("did not start: " + err.Error())
+	}
+	w.config.Changes.Fire()
+}
+
+func (w *Watcher) launch(call shim.Invocation) shim.Launch {
+	w.launchers.arrived(call.Pid)
+	w.Ends.started(call.Pid)
+	args, rpc := model.Arguments(call.Args, w.Extensions.byFlag())
+	if !rpc && isOneShot(call.Args) {
+		w.mu.Lock()
+		w.oneShots = append(w.oneShots, call.Pid)
+		w.mu.Unlock()
+	}
+	// What the caller left out is filled in: without HOME, Pi would find the user's real one.
+	given := map[string]string{}
+	for _, entry := range call.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		given[name] = value
+	}
+	given[shimmedVariable] = "1"
+	if preload := preloadOption(w.config.Sandbox); !strings.Contains(given["NODE_OPTIONS"], preload) {
+		given["NODE_OPTIONS"] = preload + " " + given["NODE_OPTIONS"]
+	}
+	return shim.Launch{Argv: slices.Concat(w.config.Tools.Pi, args), Env: w.config.Sandbox.EnvironWith(given), Relay: rpc}
+}
+
+// KillNewest sends SIGKILL to the newest of Running, as a step of the scenario.
+func (w *Watcher) KillNewest() error {
+	running := w.Running()
+	if len(running) == 0 {
+		return errors.New("no Pi is running")
+	}
+	newest := running[len(running)-1]
+	w.config.Acting()
+	w.Ends.Signalled(newest.Pid)
+	return newest.Kill()
+}
+
+// Stop asks each Pi in RPC mode to exit, and waits for that until ctx ends.
+func (w *Watcher) Stop(ctx context.Context) {
+	w.Ends.AllowRunning()
+	pis := w.All()
+	for _, pi := range pis {
+		pi.Stop()
+	}
+	w.config.Changes.Until(ctx, func() bool { return !slices.ContainsFunc(pis, (*Pi).Alive) })
+}
+
+// Close reads the last of what the Pis wrote, once every process is gone. All that is known of them stays.
+func (w *Watcher) Close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	defer cancel()
+	w.config.Changes.Until(ctx, func() bool { return !slices.ContainsFunc(w.All(), func(pi *Pi) bool { return !pi.Gone() }) })
+	for _, pi := range w.All() {
+		pi.Close()
+	}
+	w.log.close()
+}
