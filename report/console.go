@@ -84,14 +84,14 @@ func (c *Console) Finished(scenario Scenario, violations []Violation) {
 		if scenario.Status == Fail || len(violations) > 0 {
 			c.failed++
 		}
-		return ProgressLine(c.done, c.total, scenario, violations) + "\n" + scenario.cause()
+		return progressLine(c.done, c.total, scenario, violations) + "\n" + scenario.cause()
 	})
 }
 
 // Print ends a run's output with its failures, violations, matrix and summary. A terminal is also
 // told where to look further into a failure, given the folder of the reports.
 func (c *Console) Print(result *Result, dir string) {
-	text := "\n" + c.paint(result.Terminal())
+	text := "\n" + c.paint(result.terminal())
 	if c.terminal != nil && result.Verdict != Pass {
 		text += "Each scenario's trace is in " + Printable(filepath.Join(dir, pageFile)) + "\n"
 	}

@@ -15,7 +15,7 @@ func (r *Result) matrixRows(escape func(string) string) [][]string {
 	rows := [][]string{matrixHeader}
 	for _, goal := range r.Goals {
 		elapsed := ""
-		if goal.Status != NotRun {
+		if goal.Status != notRun {
 			elapsed = seconds(goal.DurationMS)
 		}
 		rows = append(rows, []string{

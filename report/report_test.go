@@ -18,11 +18,11 @@ func TestStatusesComeFromTheRun(t *testing.T) {
 		goal, verdict Status
 	}{
 		"all passed":     {[]Status{Pass, Pass}, false, Pass, Pass},
-		"one chosen":     {[]Status{Pass}, false, Partial, Pass},
+		"one chosen":     {[]Status{Pass}, false, partial, Pass},
 		"one failed":     {[]Status{Pass, Fail}, false, Fail, Fail},
 		"a violation":    {[]Status{Pass, Pass}, true, Fail, Fail},
-		"one skipped":    {[]Status{Pass, Skipped}, false, Partial, Fail},
-		"nothing at all": {nil, false, NotRun, Fail},
+		"one skipped":    {[]Status{Pass, Skipped}, false, partial, Fail},
+		"nothing at all": {nil, false, notRun, Fail},
 	} {
 		result := Result{Goals: []Goal{{Number: 1, Total: 2}, {Number: 2}}}
 		for i, status := range c.statuses {
@@ -33,7 +33,7 @@ func TestStatusesComeFromTheRun(t *testing.T) {
 		}
 		result.Conclude()
 		got := []Status{result.Goals[0].Status, result.Goals[1].Status, result.Verdict}
-		if diff := cmp.Diff([]Status{c.goal, NotRun, c.verdict}, got); diff != "" {
+		if diff := cmp.Diff([]Status{c.goal, notRun, c.verdict}, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -92,7 +92,7 @@ Goal  Title       Status   Scenarios  Time   Not proved
 1     日本 | <b>  fail     0/1        1.2 s  [x](y)
 2     Later       not run  0/0
 
-`+summary, result.Terminal()); diff != "" {
+`+summary, result.terminal()); diff != "" {
 		t.Error(diff)
 	}
 	if diff := cmp.Diff(`# Coverage matrix
@@ -123,7 +123,7 @@ func TestNoFieldCanSteerATerminal(t *testing.T) {
 		Violations: []Violation{{Guard: x, Scenario: x, Location: x, Detail: x, Round: 1}, {Location: x, Step: 1}},
 	}
 	result.Conclude()
-	text := result.Terminal() + result.Markdown() + ProgressLine(1, 1, result.Scenarios[0], result.Violations)
+	text := result.terminal() + result.Markdown() + progressLine(1, 1, result.Scenarios[0], result.Violations)
 	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) || !strings.Contains(text, `\x1b]0;title\a`) {
 		t.Errorf("got %q", text)
 	}
@@ -145,7 +145,7 @@ func TestTextViewsGiveTheCluesAndAViolationsStep(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, view := range []string{result.Terminal(), html.UnescapeString(string(junit))} {
+		for _, view := range []string{result.terminal(), html.UnescapeString(string(junit))} {
 			for _, want := range []string{clues, "  In step 2, a.feature:3: When two\n    boom\n", "  In step 3\n    bang\n", "(shard 1/2)"} {
 				if strings.Count(view, want) != 1 {
 					t.Errorf("want %q once in:\n%s", want, view)

@@ -21,13 +21,13 @@ const (
 // Status is how a run, a goal or a scenario ended.
 type Status string
 
-// Skipped is for scenarios alone; Partial and NotRun are for goals alone.
+// Skipped is for scenarios alone; partial and notRun are for goals alone.
 const (
 	Pass    Status = "pass"
 	Fail    Status = "fail"
 	Skipped Status = "skipped"
-	Partial Status = "partial"
-	NotRun  Status = "not run"
+	partial Status = "partial"
+	notRun  Status = "not run"
 )
 
 // Result is everything that a run found. Conclude fills in the verdict and the goals' statuses.
@@ -166,9 +166,9 @@ func (g *Goal) conclude(scenarios []Scenario, violated map[string]bool) {
 	case failed:
 		g.Status = Fail
 	case g.Passed == 0:
-		g.Status = NotRun
+		g.Status = notRun
 	case g.Passed < g.Total:
-		g.Status = Partial
+		g.Status = partial
 	default:
 		g.Status = Pass
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// ProgressLine says how a scenario ended, and that it is number done of total.
-func ProgressLine(done, total int, scenario Scenario, violations []Violation) string {
+// progressLine says how a scenario ended, and that it is number done of total.
+func progressLine(done, total int, scenario Scenario, violations []Violation) string {
 	status, note := string(scenario.Status), ""
 	for _, violation := range violations {
 		if guard := " [" + oneLine(violation.Guard) + " guard]"; !strings.Contains(note, guard) {
@@ -21,8 +21,8 @@ func ProgressLine(done, total int, scenario Scenario, violations []Violation) st
 		status, seconds(scenario.DurationMS), scenario.attempt(), oneLine(scenario.Name), note)
 }
 
-// Terminal gives the failures, then the violations, the matrix and a summary line.
-func (r *Result) Terminal() string {
+// terminal gives the failures, then the violations, the matrix and a summary line.
+func (r *Result) terminal() string {
 	var blocks []string
 	scenarios := map[attempt]Scenario{}
 	for _, scenario := range r.Scenarios {

@@ -15,8 +15,8 @@ import (
 	"pivi/replay"
 )
 
-// ErrEnded stops a command whose generation is over.
-var ErrEnded = errors.New("the journal was reset or started anew while this command ran; nothing was recorded or saved")
+// errEnded stops a command whose generation is over.
+var errEnded = errors.New("the journal was reset or started anew while this command ran; nothing was recorded or saved")
 
 var errOutrun = errors.New("another command changed the journal first")
 
@@ -126,7 +126,7 @@ func (j Journal) View(ctx context.Context, run Replay, finish func() error) erro
 			return finish()
 		})
 	}
-	if state.Generation == "" && errors.Is(err, ErrEnded) {
+	if state.Generation == "" && errors.Is(err, errEnded) {
 		return j.View(ctx, run, finish) // No generation ended: the first one began.
 	}
 	return err
@@ -168,7 +168,7 @@ func (j Journal) activated(state State) State {
 func (j Journal) reread(old State) (State, error) {
 	state, err := j.readAfter(old)
 	if err == nil && state.Generation != old.Generation {
-		err = ErrEnded
+		err = errEnded
 	}
 	return state, err
 }

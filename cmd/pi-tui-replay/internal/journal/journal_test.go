@@ -66,7 +66,7 @@ func TestEndedGenerationTakesNothing(t *testing.T) {
 			"view":         func() error { return j.View(ctx, end, func() error { return errors.New("finished") }) },
 		} {
 			must(t, j.Append(ctx, typed("early"), succeed))
-			if err := run(); !errors.Is(err, ErrEnded) {
+			if err := run(); !errors.Is(err, errEnded) {
 				t.Errorf("%s during %s: %v", name, command, err)
 			}
 			if state, err := j.Read(); err != nil || len(state.Actions) > 0 || state.Settings.Module != "" || state.Active != (name == "start") {

@@ -18,8 +18,8 @@ func (j Journal) during(ctx context.Context, state State, work func(context.Cont
 		cancel()
 	}()
 	err := work(ctx)
-	if err != nil && errors.Is(j.lasts(state), ErrEnded) {
-		return ErrEnded
+	if err != nil && errors.Is(j.lasts(state), errEnded) {
+		return errEnded
 	}
 	return err
 }
@@ -38,7 +38,7 @@ func (j Journal) awaitEnd(ctx context.Context, state State) {
 		if os.SameFile(info, seen) && info.ModTime().Equal(seen.ModTime()) && info.Size() == seen.Size() {
 			continue
 		}
-		if errors.Is(j.lasts(state), ErrEnded) {
+		if errors.Is(j.lasts(state), errEnded) {
 			return
 		}
 		seen = info
