@@ -13,7 +13,7 @@ import (
 
 	"pivi/internal/pi/pirpc"
 	"pivi/internal/pi/replayenv"
-	"pivi/internal/proc/tether"
+	"pivi/internal/proc/procgroup"
 )
 
 var barePi = []string{"-p", "--mode", "json", "--no-session", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files"}
@@ -40,14 +40,14 @@ func askPi(ctx context.Context, request ModelRequest) (ModelCall, error) {
 		return ModelCall{}, err
 	}
 	defer records.Close()
-	var printed tether.Tail
+	var printed procgroup.Tail
 	cmd := place.Command(argv)
 	// As an argument, a prompt that starts with - or @ would be a flag or a file.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(request.Prompt), theirRecords, &printed
 
 	ctx, cancel := context.WithTimeoutCause(ctx, modelDeadline, fmt.Errorf("the model did not answer within %v", modelDeadline))
 	defer cancel()
-	pi, err := tether.Start(ctx, cmd)
+	pi, err := procgroup.Start(ctx, cmd)
 	_ = theirRecords.Close()
 	if err != nil {
 		return ModelCall{}, err

@@ -16,7 +16,7 @@ import (
 
 	"pivi/internal/files/bounded"
 	"pivi/internal/pi/replayenv"
-	"pivi/internal/proc/tether"
+	"pivi/internal/proc/procgroup"
 	"pivi/internal/toolchain"
 )
 
@@ -42,10 +42,10 @@ func Module(path string) Factory {
 // nodeComponent is this side of host.mts.
 type nodeComponent struct {
 	host              Host
-	node              *tether.Program
+	node              *procgroup.Program
 	requests, replies *os.File
 	lines             *bufio.Reader
-	printed           tether.Tail
+	printed           procgroup.Tail
 }
 
 func loadModule(ctx context.Context, path string, host Host) (*nodeComponent, error) {
@@ -114,7 +114,7 @@ func (c *nodeComponent) start(ctx context.Context, place replayenv.Place, argv [
 	cmd := place.Command(argv, sameTerminal...)
 	cmd.Stdout, cmd.Stderr = &c.printed, &c.printed
 	cmd.ExtraFiles = []*os.File{theirRequests, theirReplies}
-	if c.node, err = tether.Start(ctx, cmd); err != nil {
+	if c.node, err = procgroup.Start(ctx, cmd); err != nil {
 		return errors.Join(err, requests.Close(), replies.Close())
 	}
 	c.requests, c.replies, c.lines = requests, replies, bufio.NewReaderSize(replies, 64<<10)

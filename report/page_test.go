@@ -144,7 +144,7 @@ func TestPage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { test(pageTest{t, browser}) })
 	}
-	if complaints := browser.Complaints(t); len(complaints) > 0 {
+	if complaints := browser.Errors(t); len(complaints) > 0 {
 		t.Errorf("the console has %q", complaints)
 	}
 }

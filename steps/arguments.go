@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// ErrToothless marks a step whose argument decides its outcome, whatever happens in the scenario.
-var ErrToothless = errors.New("this step could check nothing")
+// ErrVacuous marks a step whose argument decides its outcome, whatever happens in the scenario.
+var ErrVacuous = errors.New("this step could check nothing")
 
 // refusals has the kinds of quoted argument that not every text suits. Each says what is wrong with one.
 var refusals = map[string]func(text string) error{
@@ -41,12 +41,12 @@ func (p *phrase) refuse(texts, unfilled []string) error {
 	for i, text := range texts {
 		if refusal := refusals[p.kinds[i]]; refusal != nil {
 			if err := refusal(text); err != nil {
-				return fmt.Errorf("%w: %w", ErrToothless, err)
+				return fmt.Errorf("%w: %w", ErrVacuous, err)
 			}
 		}
 		for _, name := range unfilled {
 			if strings.Contains(text, name) && negation.MatchString(p.Pattern) {
-				return fmt.Errorf("%w: the examples have no column for %s; if you mean that very text, put it in a column", ErrToothless, name)
+				return fmt.Errorf("%w: the examples have no column for %s; if you mean that very text, put it in a column", ErrVacuous, name)
 			}
 		}
 	}

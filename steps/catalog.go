@@ -33,12 +33,12 @@ var subjects = []struct {
 const piviMark = "pivi: "
 
 // Subjects lists every phrase. Each file of the user's own is a subject, after the built-in ones.
-func (b Phrasebook) Subjects() []Subject {
+func (r Registry) Subjects() []Subject {
 	var list []Subject
 	for _, subject := range subjects {
 		list = append(list, Subject{Title: subject.title})
 	}
-	for _, p := range b.all() {
+	for _, p := range r.all() {
 		title := p.subject()
 		at := slices.IndexFunc(list, func(s Subject) bool { return s.Title == title })
 		if at < 0 {

@@ -31,7 +31,7 @@ func TestStepsPage(t *testing.T) {
 	}
 	example, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "<", `\<`)
 	var out strings.Builder
-	for _, subject := range (Phrasebook{}).Subjects() {
+	for _, subject := range (Registry{}).Subjects() {
 		fmt.Fprintf(&out, "\n### %s\n\n| Step | Meaning |\n| --- | --- |\n", subject.Title)
 		for _, step := range subject.Steps {
 			fmt.Fprintf(&out, "| `%s` | %s |\n", example.Replace(step.Example), prose.Replace(step.Description))
@@ -57,7 +57,7 @@ func TestTheNearestPhraseIsSuggested(t *testing.T) {
 		`I run Lua`:                       `I run Lua:`,
 		`the file "a" should contain "b"`: `the file "a.txt" contains "apples"`,
 	} {
-		if err := (Phrasebook{}).Check(&feature.Scenario{}, feature.Step{Text: text}); err == nil || !strings.Contains(err.Error(), "nearest is: "+want+"\n") {
+		if err := (Registry{}).Check(&feature.Scenario{}, feature.Step{Text: text}); err == nil || !strings.Contains(err.Error(), "nearest is: "+want+"\n") {
 			t.Errorf("%s: %v, want %s", text, err, want)
 		}
 	}

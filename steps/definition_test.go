@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func matching(text string) []*phrase { return Phrasebook{}.matching(text) }
+func matching(text string) []*phrase { return Registry{}.matching(text) }
 
 func TestEachPhraseIsWellFormed(t *testing.T) {
 	for _, p := range phrases {

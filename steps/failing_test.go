@@ -26,7 +26,7 @@ const inVain = "context deadline exceeded"
 // do runs a step as a scenario would.
 func do(s *Scenario, step string) error {
 	text, doc, hasDoc := strings.Cut(step, "\n")
-	if err := (Phrasebook{}).Check(&feature.Scenario{}, feature.Step{Text: text, Doc: doc, HasDoc: hasDoc}); err != nil {
+	if err := (Registry{}).Check(&feature.Scenario{}, feature.Step{Text: text, Doc: doc, HasDoc: hasDoc}); err != nil {
 		return err
 	}
 	p := matching(text)[0]

@@ -15,8 +15,8 @@ func init() {
 }
 
 // NeedsLanguageServer reports whether the step is the one that asks for the server, or a list that leads to it.
-func (b Phrasebook) NeedsLanguageServer(text string) bool {
-	return slices.ContainsFunc(b.matching(text), needsLanguageServer)
+func (r Registry) NeedsLanguageServer(text string) bool {
+	return slices.ContainsFunc(r.matching(text), needsLanguageServer)
 }
 
 func needsLanguageServer(p *phrase) bool {

@@ -50,25 +50,25 @@ type ownStep struct {
 func (o *ownStep) location() string { return fmt.Sprintf("%s:%d", o.file.path, o.Line) }
 
 // Load reads Lua files of the user's own steps. A bare Neovim runs each one, for up to timeout.
-func Load(ctx context.Context, nvim string, timeout time.Duration, paths []string) (book Phrasebook, err error) {
+func Load(ctx context.Context, nvim string, timeout time.Duration, paths []string) (registry Registry, err error) {
 	for _, path := range paths {
 		source, err := bounded.ReadFile(path, maxOwnFileMiB)
 		if err != nil {
-			return book, err
+			return registry, err
 		}
 		file := ownFile{path, strings.TrimPrefix(string(source), "\uFEFF")}
 		defined, err := file.describe(ctx, nvim, timeout)
 		if err != nil {
-			return book, fmt.Errorf("--steps %s: %w", path, err)
+			return registry, fmt.Errorf("--steps %s: %w", path, err)
 		}
 		for i, step := range defined {
 			step.file, step.index = file, i+1
-			if err := book.add(step); err != nil {
-				return book, fmt.Errorf("%s: %w", step.location(), err)
+			if err := registry.add(step); err != nil {
+				return registry, fmt.Errorf("%s: %w", step.location(), err)
 			}
 		}
 	}
-	return book, book.linkLists()
+	return registry, registry.linkLists()
 }
 
 func (f ownFile) describe(ctx context.Context, nvim string, timeout time.Duration) ([]*ownStep, error) {
@@ -115,7 +115,7 @@ var (
 	leadingKeyword = regexp.MustCompile(`^(Given|When|Then|And|But) +`)
 )
 
-func (b *Phrasebook) add(step *ownStep) error {
+func (r *Registry) add(step *ownStep) error {
 	pattern := strings.TrimSpace(step.Pattern)
 	p := compile(definition{Pattern: pattern, Example: samples.Replace(pattern), Description: step.Description})
 	p.own = step
@@ -127,12 +127,12 @@ func (b *Phrasebook) add(step *ownStep) error {
 			return fmt.Errorf("%s is not an argument; write {string}, {code} or {int}, with no quotes around it", argument)
 		}
 	}
-	for _, other := range b.all() {
+	for _, other := range r.all() {
 		if other.expression.MatchString(p.Example) || p.expression.MatchString(other.Example) {
 			return fmt.Errorf("`%s` clashes with %s; reword it", pattern, other.title())
 		}
 	}
-	b.own = append(b.own, p)
+	r.own = append(r.own, p)
 	return nil
 }
 

@@ -29,21 +29,21 @@ func referenceIndex(text string) int {
 }
 
 // linkLists finds the phrase of every listed step, and refuses a list that leads back to itself.
-func (b Phrasebook) linkLists() error {
+func (r Registry) linkLists() error {
 	templates := map[*phrase]*regexp.Regexp{}
-	for _, p := range b.all() {
+	for _, p := range r.all() {
 		templates[p] = regexp.MustCompile(strings.ReplaceAll(p.expression.String(), digits, digits+"|"+reference.String()))
 	}
-	for _, list := range b.own {
+	for _, list := range r.own {
 		for i := range list.own.Steps {
 			step := &list.own.Steps[i]
-			if err := b.link(list, step, templates); err != nil {
+			if err := r.link(list, step, templates); err != nil {
 				return fmt.Errorf("%s: `%s`: %w", list.own.location(), step.Text, err)
 			}
 		}
 	}
 	cleared := map[*phrase]bool{}
-	for _, list := range b.own {
+	for _, list := range r.own {
 		if err := findCycle(list, nil, cleared); err != nil {
 			return err
 		}
@@ -51,10 +51,10 @@ func (b Phrasebook) linkLists() error {
 	return nil
 }
 
-func (b Phrasebook) link(list *phrase, step *listed, templates map[*phrase]*regexp.Regexp) (err error) {
+func (r Registry) link(list *phrase, step *listed, templates map[*phrase]*regexp.Regexp) (err error) {
 	text := leadingKeyword.ReplaceAllString(strings.TrimSpace(step.Text), "")
-	found := slices.DeleteFunc(b.all(), func(p *phrase) bool { return !templates[p].MatchString(text) })
-	if step.phrase, err = b.only(found, text); err != nil {
+	found := slices.DeleteFunc(r.all(), func(p *phrase) bool { return !templates[p].MatchString(text) })
+	if step.phrase, err = r.only(found, text); err != nil {
 		return err
 	}
 	if step.phrase.takesDoc() != (step.Doc != nil) {

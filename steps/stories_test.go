@@ -1,8 +1,8 @@
 package steps
 
 const (
-	toothless = "could check nothing"
-	dead      = "the editor has ended"
+	vacuous = "could check nothing"
+	dead    = "the editor has ended"
 )
 
 var stories = map[string][]stage{
@@ -44,15 +44,15 @@ var editorStory = []stage{{
 	near: map[string]string{
 		`the file "b.txt" contains "apples"`:            "no such file",
 		`the file "a.txt" contains "\\\"ripe"`:          "| apples",
-		`the file "a.txt" contains ""`:                  toothless,
+		`the file "a.txt" contains ""`:                  vacuous,
 		"the file \"a.txt\" is:\napples\npears":         `line 3 differs first: expected the end, seen "plums`,
 		`the file "dangling" does not exist`:            "it exists",
 		`the file "folder" exists`:                      "is a directory",
 		`the buffer "b.txt" contains "apples"`:          `the buffers ["a.txt"]`,
 		`the buffer "a.txt" contains "c:\\\\d"`:         "| apples",
-		`the screen shows " "`:                          toothless,
+		`the screen shows " "`:                          vacuous,
 		"the screen shows:\napples\nplums":              "to show \n  | apples",
-		"the screen shows:\n\n":                         toothless,
+		"the screen shows:\n\n":                         vacuous,
 		`the screen does not show "\"ripe\" c:\\d"`:     "row 3",
 		`"pears" is highlighted as "Search"`:            `"pea" as [Search], "rs" as []`,
 		`"pea" is highlighted as "Nothing"`:             `"pea" as [Search]`,
@@ -65,8 +65,8 @@ var editorStory = []stage{{
 		`I go to the line with "apples\npears"`:         "no line",
 		`the cursor is on a line with "pears"`:          `seen: "apples"`,
 		`the transcript does not contain "figs"`:        "a window that shows the transcript",
-		`the editor reports the error ""`:               toothless,
-		`the editor asks to press ENTER after "\t"`:     toothless,
+		`the editor reports the error ""`:               vacuous,
+		`the editor asks to press ENTER after "\t"`:     vacuous,
 		`the transcript contains "apples"`:              "a window that shows the transcript",
 		`the Lua expression "vim.fn.line('.')" is true`: "seen: 1",
 	},
@@ -179,19 +179,19 @@ var modelStory = []stage{{
 	},
 	near: map[string]string{
 		`the model was sent "key='s3'"`:                             "to contain",
-		`the model was sent ""`:                                     toothless,
+		`the model was sent ""`:                                     vacuous,
 		`the model was not sent "key=\"s3\""`:                       "not to contain",
 		`the model was not sent "c:\\d"`:                            "not to contain",
 		`the model was not sent "Path to the file to read"`:         "not to contain",
 		`the model was called 1 time`:                               "seen: 2",
 		`the model was called 3 times`:                              "seen: 2",
 		`the model was offered the tool "rea"`:                      `"read"`,
-		`the model was not offered the tool ""`:                     toothless,
+		`the model was not offered the tool ""`:                     vacuous,
 		`request 1 offers exactly the tools "read bash edit"`:       `"write"`,
 		`what follows "figs" in request 1 has at most 9 characters`: `to contain "figs"`,
 		`request 0 matches "x"`:                                     "count from 1",
 		`request 1 matches "("`:                                     "missing closing )",
-		`request 1 matches "figs|"`:                                 toothless,
+		`request 1 matches "figs|"`:                                 vacuous,
 		`request 2 does not match "key=.s3. "`:                      `seen: "key=\"s3\" "`,
 		`request 3 does not match "x"`:                              "seen: 2",
 		`the tool "bash" returned "apples"`:                         `it returned "(no output)"`,
@@ -200,7 +200,7 @@ var modelStory = []stage{{
 		"the tool \"read\" returned exactly:\napples":               "| pears",
 		`the tool "read" failed with "apples"`:                      "it returned",
 		`the tool "bash" failed with "ENOENT"`:                      "it returned",
-		`the tool "read" failed with ""`:                            toothless,
+		`the tool "read" failed with ""`:                            vacuous,
 		`the session file contains "Say 'yes'"`:                     "to contain",
 		`the session file does not contain "\"yes"`:                 "not to contain",
 		`the stored session "fixtures/stored.jsonl" is unchanged`:   "differs first",

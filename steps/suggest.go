@@ -12,7 +12,7 @@ const comparedRunes = 200
 var stepArgument = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|“[^”]*”|\B'[^']*'\B|\d+`)
 
 // undefined explains a step that no phrase matches, and offers the nearest one.
-func (b Phrasebook) undefined(text string) error {
+func (r Registry) undefined(text string) error {
 	advice := "`pivi-e2e steps` lists the phrases, and --steps FILE adds your own."
 	if strings.ContainsAny(text, `"'“`) {
 		advice += ` An argument goes between plain double quotes; write one inside it as \".`
@@ -20,7 +20,7 @@ func (b Phrasebook) undefined(text string) error {
 	written := wording(text)
 	var nearest *phrase
 	least := comparedRunes + 1
-	for _, p := range b.all() {
+	for _, p := range r.all() {
 		if distance := editDistance(written, wording(p.Example)); distance < least {
 			nearest, least = p, distance
 		}

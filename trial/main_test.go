@@ -61,7 +61,7 @@ func (p *program) start(arguments ...string) *program {
 	trialtest.Must(p.t, err)
 	p.cmd = exec.CommandContext(p.t.Context(), self, arguments...)
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(syscall.SIGTERM) }
-	p.cmd.WaitDelay = trialtest.Patience
+	p.cmd.WaitDelay = trialtest.WaitLimit
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = p.home, &p.output, &p.output
 	p.cmd.Env = []string{
 		role + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "TMPDIR=" + p.folder.Path, "PI_CODING_AGENT_DIR=agent",
@@ -93,7 +93,7 @@ func (p *program) exits(code int) {
 	p.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(trialtest.Patience):
+	case <-time.After(trialtest.WaitLimit):
 		p.t.Fatalf("pi-trial goes on:\n%s", &p.output)
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != code {

@@ -201,7 +201,7 @@ func TestTheWholeTrialInABrowser(t *testing.T) {
 	p.click("check")
 	p.says("#found", "no later run has passed")
 	p.ctrlCCopies(failure)
-	if complaints := p.Complaints(t); len(complaints) > 0 {
+	if complaints := p.Errors(t); len(complaints) > 0 {
 		t.Errorf("the console has %q", complaints)
 	}
 	p.do(chromedp.Navigate("about:blank"))

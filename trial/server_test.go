@@ -55,7 +55,7 @@ func (c *tab) isClosedWith(want string) {
 		if !strings.Contains(err.Error(), want) {
 			c.t.Errorf("closed with %q, want %q", err, want)
 		}
-	case <-time.After(trialtest.Patience):
+	case <-time.After(trialtest.WaitLimit):
 		c.t.Fatalf("the connection stays open:\n%s", &c.output)
 	}
 }
@@ -113,7 +113,7 @@ func TestTheLimitOnConnections(t *testing.T) {
 		conn, err := net.Dial("tcp", host)
 		trialtest.Must(t, err)
 		defer conn.Close()
-		trialtest.Must(t, conn.SetDeadline(time.Now().Add(trialtest.Patience)))
+		trialtest.Must(t, conn.SetDeadline(time.Now().Add(trialtest.WaitLimit)))
 		conns = append(conns, conn)
 	}
 	for i, want := range map[int]bool{63: true, 64: false} {

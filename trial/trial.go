@@ -123,7 +123,7 @@ func (f *flags) run(ctx context.Context, cmd *cobra.Command) error {
 		return err
 	}
 	return session.Run(ctx, session.Config{
-		Tools: tools, Limits: task.DefaultLimits(), Sample: task.Sample(), Model: task.Improvise,
+		Tools: tools, Limits: task.DefaultLimits(), Sample: task.Sample(), Model: task.Reply,
 		Live: f.live, Choice: f.choice(),
 		In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Marks: os.Getenv(web.PageVariable) != "",
 	})

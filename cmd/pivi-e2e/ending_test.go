@@ -20,7 +20,7 @@ import (
 	"pivi/report"
 )
 
-const patience = time.Minute
+const waitLimit = time.Minute
 
 // trial is a run of the real binary, with a stand-in home and a temporary folder of its own.
 type trial struct {
@@ -167,9 +167,9 @@ func startStuck(t *testing.T) (*trial, *exec.Cmd) {
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: r.tmp + "/ready"})
 	r.must(err)
 	t.Cleanup(func() { _ = listener.Close() })
-	command := r.command("--jobs", "1", "--timeout", patience.String(), "a.feature")
+	command := r.command("--jobs", "1", "--timeout", waitLimit.String(), "a.feature")
 	r.must(command.Start())
-	r.must(listener.SetDeadline(time.Now().Add(patience)))
+	r.must(listener.SetDeadline(time.Now().Add(waitLimit)))
 	conn, err := listener.Accept()
 	r.must(err)
 	r.must(conn.Close())
@@ -198,7 +198,7 @@ func TestSIGKILLLeavesOnlyARootThatTheNextRunSweeps(t *testing.T) {
 	r.must(command.Process.Kill())
 	_ = command.Wait()
 	// Nothing announces the end of a process that is not our child.
-	deadline := time.After(patience)
+	deadline := time.After(waitLimit)
 	for look := time.Tick(20 * time.Millisecond); len(r.alive()) > 0; {
 		select {
 		case <-look:

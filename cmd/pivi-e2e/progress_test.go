@@ -18,7 +18,7 @@ func TestProgressIsLiveOnATerminal(t *testing.T) {
 		// The scenario cannot end until the test has seen it running.
 		r := newTrial(t, "Scenario: waits "+strings.Repeat("長", 20)+"\nThen the Lua expression \"vim.uv.fs_stat('$TMP/seen') ~= nil\" is true\n")
 		r.env = append(r.env, "TERM=xterm", "NO_COLOR="+noColor)
-		command := r.command("--timeout", patience.String(), "a.feature")
+		command := r.command("--timeout", waitLimit.String(), "a.feature")
 		command.Stdout, command.Stderr, command.SysProcAttr = nil, nil, nil
 		terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: columns, Rows: rows})
 		r.must(err)

@@ -10,8 +10,8 @@ import (
 
 	"pivi/harness/fault"
 	"pivi/harness/wait"
-	"pivi/internal/proc/keeper"
 	"pivi/internal/proc/procs"
+	"pivi/internal/proc/supervisor"
 )
 
 const (
@@ -22,27 +22,27 @@ const (
 
 // Programs are a sandbox's processes, and the sockets on which the harness serves them.
 type Programs struct {
-	sandbox   *Sandbox
-	changes   *wait.Signal
-	keeper    *keeper.Keeper
-	listeners []net.Listener
-	serving   sync.WaitGroup
-	releases  []func()
+	sandbox    *Sandbox
+	changes    *wait.Signal
+	supervisor *supervisor.Supervisor
+	listeners  []net.Listener
+	serving    sync.WaitGroup
+	releases   []func()
 }
 
 // Program is a process, with this side of its standard input and output.
 type Program struct {
-	*keeper.Process
+	*supervisor.Process
 	Stdin, Stdout *os.File
 }
 
 func newPrograms(s *Sandbox, changes *wait.Signal) (*Programs, error) {
-	started, err := keeper.Start(mark(s.Root()), changes.Fire)
-	return &Programs{sandbox: s, changes: changes, keeper: started}, err
+	started, err := supervisor.Start(mark(s.Root()), changes.Fire)
+	return &Programs{sandbox: s, changes: changes, supervisor: started}, err
 }
 
-func (p *Programs) spec(argv []string) keeper.Spec {
-	return keeper.Spec{Argv: argv, Env: p.sandbox.Environ(), Dir: p.sandbox.Project()}
+func (p *Programs) spec(argv []string) supervisor.Spec {
+	return supervisor.Spec{Argv: argv, Env: p.sandbox.Environ(), Dir: p.sandbox.Project()}
 }
 
 // Start starts a program in the project. Its standard error goes to the file errorLog.
@@ -66,7 +66,7 @@ func (p *Programs) Start(argv []string, errorLog string) (*Program, error) {
 		_ = stdin.Close()
 		_ = stdout.Close()
 	})
-	process, err := p.keeper.Spawn(p.spec(argv), theirInput, theirOutput, stderr)
+	process, err := p.supervisor.Spawn(p.spec(argv), theirInput, theirOutput, stderr)
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +75,11 @@ func (p *Programs) Start(argv []string, errorLog string) (*Program, error) {
 
 // StartInTerminal starts a program in the project, on a pseudo-terminal's device. closeTerminal is
 // called when the sandbox is removed, also if the program did not start.
-func (p *Programs) StartInTerminal(argv []string, device *os.File, closeTerminal func()) (*keeper.Process, error) {
+func (p *Programs) StartInTerminal(argv []string, device *os.File, closeTerminal func()) (*supervisor.Process, error) {
 	p.releases = append(p.releases, closeTerminal)
 	spec := p.spec(argv)
 	spec.Terminal = true
-	return p.keeper.Spawn(spec, device, device, device)
+	return p.supervisor.Spawn(spec, device, device, device)
 }
 
 // Serve handles each connection on a goroutine of its own, until EndAll closes them and the listener.
@@ -102,7 +102,7 @@ func (p *Programs) Serve(listener net.Listener, handle func(net.Conn)) {
 }
 
 // List gives what has been started and is still running, in order of pid.
-func (p *Programs) List() ([]procs.Process, error) { return p.keeper.Family().List() }
+func (p *Programs) List() ([]procs.Process, error) { return p.supervisor.Family().List() }
 
 // EndAll kills and returns the processes that do not end by themselves, and stops serving.
 func (p *Programs) EndAll(ctx context.Context) (leaks []string) {
@@ -111,9 +111,9 @@ func (p *Programs) EndAll(ctx context.Context) (leaks []string) {
 	if len(leaks) > 0 {
 		bounded, cancel := context.WithTimeout(ctx, killTimeout)
 		defer cancel()
-		killed = p.keeper.Family().Kill(bounded)
+		killed = p.supervisor.Family().Kill(bounded)
 	}
-	if err := errors.Join(killed, p.keeper.Close()); err != nil {
+	if err := errors.Join(killed, p.supervisor.Close()); err != nil {
 		leaks = append(leaks, fault.CannotTell+": "+err.Error())
 	}
 	for _, listener := range p.listeners {
@@ -135,7 +135,7 @@ func (p *Programs) findLeaks(ctx context.Context) (leaks []string) {
 		if err != nil {
 			leaks = append(leaks, fault.CannotTell+": "+err.Error())
 		}
-		if len(leaks) == 0 && p.keeper.Occupied() {
+		if len(leaks) == 0 && p.supervisor.Occupied() {
 			leaks = []string{"one that keeps changing its pid"}
 		}
 		return len(leaks) == 0

@@ -53,7 +53,7 @@ func Load(paths []string) (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		if folder := surroundings(path); folder != "" && !slices.Contains(folders, folder) {
+		if folder := goalsFolder(path); folder != "" && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
 	}
@@ -73,7 +73,7 @@ func Load(paths []string) (*Suite, error) {
 			}
 		}
 	}
-	// A goal's own file lies above the folders whose features borrow its tag.
+	// The file that defines a goal may lie above the folder of a feature that has its tag.
 	slices.SortStableFunc(l.files, func(a, b *File) int { return depth(a.Path) - depth(b.Path) })
 	suite.Goals = goalsOf(l.files)
 	return suite, nil
@@ -151,9 +151,9 @@ func (l *loader) parseOnce(path string) (*File, error) {
 	return result.file, result.err
 }
 
-// surroundings is the folder whose goals make the matrix: the nearest features folder at or above path,
+// goalsFolder is the folder whose goals make the matrix: the nearest features folder at or above path,
 // or else path itself. A lone file has none.
-func surroundings(path string) string {
+func goalsFolder(path string) string {
 	for folder := path; ; folder = filepath.Join(folder, "..") {
 		if isProjectFolder(folder) {
 			return folder

@@ -116,7 +116,7 @@ func columnsOf(examples *messages.Examples) (columns []string) {
 
 var separators = strings.NewReplacer("<", "", ">", "", " ", "", "_", "", "-", "")
 
-// resembles allows for letter case and separators, and in three letters or more for one slip.
+// resembles ignores letter case and separators, and in a name of three letters or more one typo.
 func resembles(name, column string) bool {
 	a, b := []rune(separators.Replace(strings.ToLower(name))), []rune(separators.Replace(strings.ToLower(column)))
 	if min(len(a), len(b)) < 3 {

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Shard deals the scenarios out like cards, by path and line, and returns hand number index of count, from 1.
-// So the hands differ by at most one scenario, and a slow file is spread over all of them.
+// Shard gives the scenarios to count shards in turn, by path and line, and returns shard number index, from 1.
+// So the shards differ by at most one scenario, and a slow file is spread over all of them.
 func Shard(scenarios []*Scenario, index, count int) (hand []*Scenario) {
 	for i, scenario := range byLocation(scenarios) {
 		if i%count == index-1 {

@@ -165,7 +165,7 @@ func (c *Client) writeLoop() {
 		c.mu.Unlock()
 		for _, message := range messages {
 			if _, err := c.writer.Write(message); err != nil {
-				// The read loop ends the connection, once it has handed on Neovim's last words.
+				// The read loop ends the connection, once it has delivered all that Neovim sent.
 				_ = c.writer.Close()
 				return
 			}

@@ -18,7 +18,7 @@ func unmarshal(encoded []byte, result any) error {
 		*target = value
 		return nil
 	}
-	// The second trip lets a handle fill any integer, and makes every integer inside an `any` an int64.
+	// Encoding and decoding it again lets a handle fill any integer, and makes every integer inside an `any` an int64.
 	plain, err := msgpack.Marshal(value)
 	if err != nil {
 		return err

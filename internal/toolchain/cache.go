@@ -144,7 +144,7 @@ func (c *Cache) install(r recipe, link string) (err error) {
 	return os.Rename(pending, link)
 }
 
-// removeAttempts deletes what interrupted or damaged installs left. What resists costs only disk space.
+// removeAttempts deletes what interrupted or damaged installs left. One that cannot be deleted only costs disk space.
 func removeAttempts(link string) {
 	_ = os.RemoveAll(link)
 	entries, _ := os.ReadDir(filepath.Dir(link))

@@ -60,8 +60,8 @@ func find(t testing.TB) string {
 	return ""
 }
 
-// Complaints returns all that has reached the console, such as exceptions and refused loads. Call it once, last.
-func (b *Browser) Complaints(t testing.TB) (complaints []string) {
+// Errors returns all that has reached the console, such as exceptions and refused loads. Call it once, last.
+func (b *Browser) Errors(t testing.TB) (complaints []string) {
 	t.Helper()
 	const last = "the end of the console"
 	Run(t, b, chromedp.Evaluate[bool](`console.log("`+last+`"), true`))

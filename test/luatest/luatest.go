@@ -17,8 +17,8 @@ import (
 	"pivi/internal/toolchain"
 )
 
-// patience bounds each call and the exit, so that a stuck editor fails a test instead of hanging it.
-const patience = 30 * time.Second
+// waitLimit bounds each call and the exit, so that a stuck editor fails a test instead of hanging it.
+const waitLimit = 30 * time.Second
 
 // T is the part of *testing.T that *rapid.T has too.
 type T interface {
@@ -73,7 +73,7 @@ func Start(t testing.TB) *Nvim {
 		t.Fatalf("starting Neovim: %v", err)
 	}
 	t.Cleanup(func() {
-		timer := time.AfterFunc(patience, kill)
+		timer := time.AfterFunc(waitLimit, kill)
 		defer timer.Stop()
 		_ = client.Notify("nvim_command", "qall!") // fails only if the test has quit the editor itself
 		<-client.Done()
@@ -88,7 +88,7 @@ func Start(t testing.TB) *Nvim {
 // An empty Lua table is a list: a Go map needs vim.empty_dict().
 func (n *Nvim) Exec(t T, result any, code string, args ...any) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
 	defer cancel()
 	if err := n.Client.Call(ctx, "nvim_exec_lua", result, code, append([]any{}, args...)); err != nil {
 		t.Fatalf("%v", err)

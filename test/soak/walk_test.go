@@ -66,7 +66,7 @@ func takeSteps(t *testing.T, seed uint64, count int) {
 		}
 	})
 	w.World = guardedWorld(t)
-	w.Model().Improvise(func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
+	w.Model().SetFallback(func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
 	for _, file := range files {
 		content := "first\n" + anchor + "\nlast\n"
 		if file == "crlf.txt" {

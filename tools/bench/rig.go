@@ -15,8 +15,8 @@ import (
 	"pivi/internal/toolchain"
 )
 
-// patience bounds every wait, so that a fault ends the run.
-const patience = 3 * time.Minute
+// waitLimit bounds every wait, so that a fault ends the run.
+const waitLimit = 3 * time.Minute
 
 // rig is a folder with a scripted model. It leaves out the harness, whose relay would be measured too.
 type rig struct {
@@ -76,7 +76,7 @@ func receive[V any](ctx context.Context, from <-chan V, what string) V {
 		return value
 	case <-ctx.Done():
 		panic(failure{ctx.Err()})
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		panic(failure{errors.New("no end to the wait for " + what)})
 	}
 }

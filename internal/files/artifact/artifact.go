@@ -22,7 +22,7 @@ const (
 	maxNumber = 9_999_999
 
 	// The lock is held for a listing and a rename, so only a stopped process keeps it for long.
-	lockPatience     = 30 * time.Second
+	lockTimeout      = 30 * time.Second
 	lockPollInterval = 2 * time.Millisecond
 )
 
@@ -40,7 +40,7 @@ func Stage(root string) (dir string, err error) {
 
 // Publish renames a finished folder to the next replay-NNNN of root, and returns that path.
 func Publish(root, finished string) (dir string, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	// Locking the folder itself leaves no file among the user's.
 	lock := flock.New(root, flock.SetFlag(os.O_RDONLY))

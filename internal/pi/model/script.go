@@ -23,7 +23,7 @@ type Script struct {
 	version  int
 	frozen   bool
 
-	improviser Improviser
+	fallback Fallback
 }
 
 type scripted struct {
@@ -191,10 +191,10 @@ func (s *Script) take(request Request) *scripted {
 	if at >= 0 {
 		reply = s.queue[at]
 		s.queue = slices.Delete(s.queue, at, at+1)
-	} else if s.improviser != nil {
-		reply.Reply, reply.pace = s.improviser(request)
+	} else if s.fallback != nil {
+		reply.Reply, reply.pace = s.fallback(request)
 	}
-	if at >= 0 || s.improviser != nil {
+	if at >= 0 || s.fallback != nil {
 		s.attachHold(reply)
 		request.Reply = &reply.Reply
 	}

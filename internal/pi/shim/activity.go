@@ -160,7 +160,7 @@ func (c *Child) Unanswered() []pirpc.Record {
 // calls if anything happened between them.
 func (c *Child) Busy(rest Rest) (stamp int, err error) {
 	gone := c.Gone()
-	// The streams come first: what they no longer hold is in the records below.
+	// Check the streams before the records: bytes that have left a stream are in the records by then.
 	quiet := c.input.quiet() && c.output.quiet() && c.errors.quiet()
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -109,7 +109,7 @@ func closeAll(files []*os.File) {
 	}
 }
 
-// Taking the role here makes every binary that links this package a shim, test binaries too.
+// Doing this in init lets every binary that links this package act as the shim, test binaries too.
 func init() {
 	if len(os.Args) < 3 || os.Args[1] != role {
 		return

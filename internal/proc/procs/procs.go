@@ -72,7 +72,7 @@ func (f Family) List() ([]Process, error) {
 // Kill ends every member, also those that appear meanwhile, and returns once none is left.
 func (f Family) Kill(ctx context.Context) error {
 	// A handle pins a process, and only one that is still a member after it was
-	// pinned is signalled: a pid that went to a stranger is safe.
+	// pinned is signalled: a pid that another process has reused is safe.
 	pinned := map[int]*os.Process{}
 	defer func() {
 		for _, handle := range pinned {

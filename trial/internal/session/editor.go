@@ -163,7 +163,7 @@ func (e *editor) fromCursor(text string) string {
 
 func (e *editor) keys() <-chan key { return e.pressed }
 
-func (*editor) surplus() bool { return false }
+func (*editor) hasMore() bool { return false }
 
 func (e *editor) close() {
 	signal.Stop(e.resized)

@@ -22,8 +22,8 @@ type input interface {
 	prompt(ctx context.Context, suggestion string) (string, error)
 	// keys yields what is pressed during a turn.
 	keys() <-chan key
-	// surplus reports whether a prompt is waiting.
-	surplus() bool
+	// hasMore reports whether a prompt is waiting.
+	hasMore() bool
 	close()
 }
 
@@ -102,8 +102,8 @@ func (p *pipedLines) prompt(ctx context.Context, _ string) (string, error) {
 	}
 }
 
-// surplus does not wait, so that a pipe which stays open cannot hold up the end.
-func (p *pipedLines) surplus() bool {
+// hasMore does not wait, so that a pipe which stays open cannot hold up the end.
+func (p *pipedLines) hasMore() bool {
 	select {
 	case line := <-p.next:
 		return !errors.Is(line.err, io.EOF)

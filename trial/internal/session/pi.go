@@ -15,7 +15,7 @@ import (
 
 	"pivi/internal/pi/model"
 	"pivi/internal/pi/pirpc"
-	"pivi/internal/proc/tether"
+	"pivi/internal/proc/procgroup"
 	"pivi/trial/internal/task"
 )
 
@@ -35,9 +35,9 @@ var isolation = []string{
 // pi is the trial's Pi, at work in the copy.
 type pi struct {
 	project string
-	program *tether.Program
+	program *procgroup.Program
 	client  *pirpc.Client
-	stderr  tether.Tail
+	stderr  procgroup.Tail
 	events  chan pirpc.Record
 	closing chan struct{}
 	// open is closed after Pi has ended.
@@ -70,7 +70,7 @@ func startPi(config Config, root string) (_ *pi, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.program, err = tether.Start(context.Background(), cmd); err != nil {
+	if p.program, err = procgroup.Start(context.Background(), cmd); err != nil {
 		return nil, fmt.Errorf("cannot start Pi: %w", err)
 	}
 	p.client = pirpc.New(stdout, stdin, func(record pirpc.Record) {
@@ -128,14 +128,14 @@ func userEnvironment() []string {
 	return os.Environ()
 }
 
-func (p *pi) serve(socket string, improviser model.Improviser) error {
+func (p *pi) serve(socket string, fallback model.Fallback) error {
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return fmt.Errorf("no socket for the scripted model; if the path is long, set TMPDIR to a shorter one: %w", err)
 	}
 	p.open = append(p.open, listener)
 	script := model.NewScript(func() {})
-	script.Improvise(improviser)
+	script.SetFallback(fallback)
 	go func() {
 		for {
 			conn, err := listener.Accept()

@@ -60,9 +60,9 @@ func newRig(t *testing.T) *rig {
 	trialtest.Must(t, err)
 	r := &rig{t: t, folder: trialtest.NewFolder(t), ended: make(chan error, 1)}
 	r.Config = Config{Tools: tools, Limits: task.DefaultLimits(), Sample: task.Sample(), Out: &r.output, TempDir: r.folder.Path}
-	r.Limits.TestRun = trialtest.Patience
+	r.Limits.TestRun = trialtest.WaitLimit
 	r.answer(func(request model.Request) model.Reply {
-		reply, _ := task.Improvise(request)
+		reply, _ := task.Reply(request)
 		return reply
 	})
 	return r
@@ -128,7 +128,7 @@ func (r *rig) end() (err error) {
 	r.t.Helper()
 	select {
 	case err = <-r.ended:
-	case <-time.After(trialtest.Patience):
+	case <-time.After(trialtest.WaitLimit):
 		r.t.Fatalf("the trial goes on:\n%s", &r.output)
 	}
 	if left := r.folder.Copies(); len(left) > 0 {

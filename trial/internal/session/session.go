@@ -26,7 +26,7 @@ type Config struct {
 	Limits task.Limits
 	Sample fs.FS
 	// Model answers unless Live is set. Then Choice holds Pi's flags for the model and the thinking level.
-	Model  model.Improviser
+	Model  model.Fallback
 	Live   bool
 	Choice []string
 
@@ -113,7 +113,7 @@ func (s *session) converse(ctx context.Context) error {
 			failure = cmp.Or(failure, fmt.Errorf("turn %d did not finish: %w", number, turn.failure))
 		}
 	}
-	if s.input.surplus() {
+	if s.input.hasMore() {
 		return errors.Join(failure, fmt.Errorf("%w; the rest of the input was not sent", limitReached(fmt.Sprint(task.Prompts, " prompts a trial"))))
 	}
 	return failure

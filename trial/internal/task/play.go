@@ -28,9 +28,9 @@ var (
 	word  = regexp.MustCompile(`[\pL\pN]+`)
 )
 
-// Improvise is the scripted model's part. Each step goes by what the tools returned.
+// Reply is the scripted model's part. Each step goes by what the tools returned.
 // In the usual story, each line fits a row of 40 columns.
-func Improvise(request model.Request) (model.Reply, time.Duration) {
+func Reply(request model.Request) (model.Reply, time.Duration) {
 	var prompts int
 	var results []model.Message
 	for _, message := range request.Messages {

@@ -51,7 +51,7 @@ func TestTheModelGoesByTheResults(t *testing.T) {
 		{FollowUp, []model.Message{user, other, pass}, "not my repair", ""},
 		{"Why?", []model.Message{user, user, right, fail}, "cannot tell why", ""},
 	} {
-		reply, _ := Improvise(model.Request{Prompt: test.prompt, Messages: test.messages})
+		reply, _ := Reply(model.Request{Prompt: test.prompt, Messages: test.messages})
 		var calls []string
 		for _, call := range reply.Calls {
 			calls = append(calls, call.Tool)

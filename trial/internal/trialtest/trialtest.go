@@ -13,8 +13,8 @@ import (
 	"github.com/shirou/gopsutil/v3/process"
 )
 
-// Patience is long, because other packages' tests share the cores.
-const Patience = 2 * time.Minute
+// WaitLimit is long, because other packages' tests share the cores.
+const WaitLimit = 2 * time.Minute
 
 // Must fails the test on an error.
 func Must(t testing.TB, err error) {
@@ -26,7 +26,7 @@ func Must(t testing.TB, err error) {
 
 // Eventually reports whether done came true in time.
 func Eventually(done func() bool) bool {
-	tick, deadline := time.Tick(25*time.Millisecond), time.After(Patience)
+	tick, deadline := time.Tick(25*time.Millisecond), time.After(WaitLimit)
 	for !done() {
 		select {
 		case <-tick:

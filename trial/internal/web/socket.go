@@ -59,7 +59,7 @@ func (s *server) bridge(ctx context.Context, conn *websocket.Conn) {
 	child := exec.CommandContext(ctx, s.child[0], s.child[1:]...)
 	child.Env = append(os.Environ(), PageVariable+"=1")
 	child.Cancel = func() error { return child.Process.Signal(syscall.SIGHUP) }
-	child.WaitDelay = patience
+	child.WaitDelay = waitLimit
 	// Should this process be killed, its end of the terminal closes, which is a hang-up too.
 	terminal, err := pty.StartWithSize(child, &firstSize)
 	if err != nil {
@@ -122,7 +122,7 @@ func relayOutput(conn *websocket.Conn, terminal *os.File, lost func()) {
 		if err != nil {
 			return
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		ctx, cancel := context.WithTimeout(context.Background(), waitLimit)
 		if conn.Write(ctx, websocket.MessageBinary, buffer[:size]) != nil {
 			lost()
 		}

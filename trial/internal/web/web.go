@@ -26,8 +26,8 @@ const (
 	maxTrials      = 4
 	maxConnections = 64
 	maxMessage     = 32 << 10
-	// patience is how long a peer may take to send a request, or to take output.
-	patience = 30 * time.Second
+	// waitLimit is how long a peer may take to send a request, or to take output.
+	waitLimit = 30 * time.Second
 )
 
 // Config says where to serve, and which trial.
@@ -72,7 +72,7 @@ func Run(ctx context.Context, config Config) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	front := &http.Server{
-		Handler: s.routes(), ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: maxMessage,
+		Handler: s.routes(), ReadTimeout: waitLimit, WriteTimeout: waitLimit, MaxHeaderBytes: maxMessage,
 		BaseContext: func(net.Listener) context.Context { return ctx }, ConnState: boundConnections(),
 	}
 	context.AfterFunc(ctx, func() { _ = front.Close() })

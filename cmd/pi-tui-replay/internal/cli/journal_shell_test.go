@@ -17,8 +17,8 @@ import (
 	"pivi/test/program"
 )
 
-// journalPatience is far below the waits that a reset must cut short.
-const journalPatience = 40 * time.Second
+// journalTimeout is far below the waits that a reset must cut short.
+const journalTimeout = 40 * time.Second
 
 // journalShell runs the real pi-tui-replay in a folder and a home of its own.
 type journalShell struct {
@@ -77,7 +77,7 @@ type journalProcess struct {
 }
 
 func (s journalShell) begin(args ...string) *journalProcess {
-	ctx, cancel := context.WithTimeout(s.Context(), journalPatience)
+	ctx, cancel := context.WithTimeout(s.Context(), journalTimeout)
 	s.Cleanup(cancel)
 	p := &journalProcess{shell: s, cmd: exec.CommandContext(ctx, s.binary, args...)}
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = s.dir, s.env, &p.stdout, &p.stderr
@@ -125,7 +125,7 @@ func (s journalShell) held(args ...string) (p *journalProcess, release func()) {
 	gate, err := net.ListenUnix("unix", &net.UnixAddr{Name: filepath.Join(dir, "gate")})
 	s.must(err)
 	s.Cleanup(func() { gate.Close() })
-	s.must(gate.SetDeadline(time.Now().Add(journalPatience)))
+	s.must(gate.SetDeadline(time.Now().Add(journalTimeout)))
 	p = s.with("JOURNAL_GATE=" + gate.Addr().String()).begin(args...)
 	conn, err := gate.Accept()
 	s.must(err)

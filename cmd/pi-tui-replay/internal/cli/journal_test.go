@@ -158,9 +158,9 @@ func journalResetInFlight(s journalShell) {
 }
 
 func journalResetInWait(s journalShell) {
-	long := fmt.Sprint((journalPatience * 3 / 2).Milliseconds())
+	long := fmt.Sprint((journalTimeout * 3 / 2).Milliseconds())
 	first := s.begin("wait", long)
-	for deadline := time.Now().Add(journalPatience); s.status("generation") == "none"; {
+	for deadline := time.Now().Add(journalTimeout); s.status("generation") == "none"; {
 		if time.Now().After(deadline) {
 			s.Fatal("the first change reserved no generation")
 		}

@@ -105,7 +105,7 @@ func (o *oneShot) check(cmd *cobra.Command) error {
 		if !given(flag) {
 			continue
 		}
-		// An action's JSON has the same rule for a size, and tells a zero from none.
+		// The size is checked as a resize action, whose JSON can tell a zero from a missing number.
 		if err := json.Unmarshal(fmt.Appendf(nil, `{"type": "resize", %q: %d}`, flag, size), new(replay.Action)); err != nil {
 			return fmt.Errorf("--%w", err)
 		}

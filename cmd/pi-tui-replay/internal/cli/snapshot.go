@@ -50,7 +50,7 @@ func capture(ctx context.Context, command string) (text string, code int, err er
 	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	shell.Stdin, shell.Stdout, shell.Stderr = os.Stdin, stdout, stderr
 	shell.WaitDelay = time.Second // a background job may hold the output open
-	// A process group would keep the command from the terminal, so a mark tells its processes.
+	// A process group would keep the command from the terminal, so its processes are found by a mark in their environment.
 	family := procs.Family{Mark: "PI_TUI_REPLAY_COMMAND=" + rand.Text()}
 	shell.Env = append(os.Environ(), family.Mark)
 	shell.Cancel = func() error { return askToEnd(shell.Process, family.Mark) }

@@ -24,7 +24,7 @@ const (
 	maxBytes   = 8 << 20
 
 	// The lock is held for a read and a rename, so only a stopped process keeps it for long.
-	lockPatience     = 30 * time.Second
+	lockTimeout      = 30 * time.Second
 	lockPollInterval = 2 * time.Millisecond
 )
 
@@ -117,7 +117,7 @@ func (j Journal) commit(ctx context.Context, next State, allowed func() error) e
 }
 
 func (j Journal) locked(ctx context.Context, work func() error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, errors.New("another command keeps the lock; is one suspended?"))
+	ctx, cancel := context.WithTimeoutCause(ctx, lockTimeout, errors.New("another command keeps the lock; is one suspended?"))
 	defer cancel()
 	lock := flock.New(j.Path + ".lock")
 	if _, err := lock.TryLockContext(ctx, lockPollInterval); err != nil {

@@ -18,7 +18,7 @@ import (
 // errEnded stops a command whose generation is over.
 var errEnded = errors.New("the journal was reset or started anew while this command ran; nothing was recorded or saved")
 
-var errOutrun = errors.New("another command changed the journal first")
+var errLostRace = errors.New("another command changed the journal first")
 
 // Settings are what `start` chooses. Paths are absolute.
 type Settings struct {
@@ -101,11 +101,11 @@ func (j Journal) Append(ctx context.Context, action replay.Action, run Replay) e
 		}
 		err := j.commit(ctx, next, func() (err error) {
 			if current, err = j.reread(base); err == nil && current.Revision != base.Revision {
-				return errOutrun
+				return errLostRace
 			}
 			return err
 		})
-		if !errors.Is(err, errOutrun) {
+		if !errors.Is(err, errLostRace) {
 			return err
 		}
 	}
@@ -147,11 +147,11 @@ func (j Journal) reserve(ctx context.Context) (State, error) {
 	tombstone := State{Generation: rand.Text()}
 	err = j.commit(ctx, tombstone, func() (err error) {
 		if state, err = j.Read(); err == nil && state.Generation != "" {
-			return errOutrun
+			return errLostRace
 		}
 		return err
 	})
-	if errors.Is(err, errOutrun) {
+	if errors.Is(err, errLostRace) {
 		return state, nil
 	}
 	return tombstone, err

@@ -48,7 +48,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 
 	err := root.ExecuteContext(ctx)
 	if err != nil && !errors.Is(err, errFailed) {
-		complain(stderr, err)
+		printError(stderr, err)
 	}
 	switch {
 	case err == nil:
@@ -62,6 +62,6 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	}
 }
 
-func complain(stderr io.Writer, err error) {
+func printError(stderr io.Writer, err error) {
 	_, _ = fmt.Fprintln(stderr, "pivi-e2e:", report.Printable(err.Error()))
 }

@@ -77,7 +77,7 @@ func failedAgain(chosen []*feature.Scenario, failures []report.Scenario, narrowe
 			wanted[scenario] = true
 		}
 		if len(found) == 0 && !narrowed {
-			complain(stderr, fmt.Errorf("--last-failed: %q is no longer at %s", failure.Name, failure.Location))
+			printError(stderr, fmt.Errorf("--last-failed: %q is no longer at %s", failure.Name, failure.Location))
 		}
 	}
 	if len(wanted) == 0 {

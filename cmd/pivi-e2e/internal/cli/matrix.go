@@ -32,7 +32,7 @@ func matrixCommand() *cobra.Command {
 	return command
 }
 
-// merge clears out before it reads the shards, so that a failed merge leaves no older pass there.
+// merge removes the reports in out before it reads the shards, so that a failed merge leaves no older pass there.
 func merge(dirs []string, out string, stdout io.Writer) error {
 	if out != "" {
 		if slices.ContainsFunc(dirs, func(dir string) bool { return sameFolder(dir, out) }) {

@@ -65,14 +65,14 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		return err
 	}
 	tools := f.tools(ctx, stderr)
-	if plan.Phrases, err = f.phrasebook(ctx, tools); err != nil {
+	if plan.Phrases, err = f.loadPhrases(ctx, tools); err != nil {
 		return err
 	}
 	if err := checkPhrases(suite, plan.Phrases); err != nil {
 		return err
 	}
 	for _, warning := range suite.Warnings {
-		complain(stderr, fmt.Errorf("left out of the matrix: %w", warning))
+		printError(stderr, fmt.Errorf("left out of the matrix: %w", warning))
 	}
 	if plan.Scenarios, err = suite.Choose(f.goals, f.tags); err != nil {
 		return err
@@ -92,7 +92,7 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		return err
 	}
 	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
-		complain(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
+		printError(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
 	if err := plan.LearnUserCommands(ctx, stdout); err != nil {
 		return err

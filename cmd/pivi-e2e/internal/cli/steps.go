@@ -27,11 +27,11 @@ func stepsCommand() *cobra.Command {
 			if _, err := existing("--steps", "file", flags.steps...); err != nil {
 				return err
 			}
-			book, err := flags.phrasebook(command.Context(), flags.tools(command.Context(), command.ErrOrStderr()))
+			registry, err := flags.loadPhrases(command.Context(), flags.tools(command.Context(), command.ErrOrStderr()))
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprint(command.OutOrStdout(), report.Printable(listSteps(book)))
+			_, err = fmt.Fprint(command.OutOrStdout(), report.Printable(listSteps(registry)))
 			return err
 		},
 	}
@@ -40,10 +40,10 @@ func stepsCommand() *cobra.Command {
 	return command
 }
 
-func listSteps(book steps.Phrasebook) string {
+func listSteps(registry steps.Registry) string {
 	var out strings.Builder
 	out.WriteString("Any keyword goes with any phrase. A phrase that ends in a colon takes a doc string, between two lines of \"\"\".\n")
-	for _, subject := range book.Subjects() {
+	for _, subject := range registry.Subjects() {
 		out.WriteString("\n" + subject.Title + "\n")
 		for _, step := range subject.Steps {
 			out.WriteString("  " + step.Example + "\n")
@@ -55,14 +55,14 @@ func listSteps(book steps.Phrasebook) string {
 	return out.String()
 }
 
-// phrasebook loads the --steps files. A file that is named twice counts once.
-func (f *runFlags) phrasebook(ctx context.Context, findTools func() (toolchain.Tools, error)) (steps.Phrasebook, error) {
+// loadPhrases loads the --steps files. A file that is named twice counts once.
+func (f *runFlags) loadPhrases(ctx context.Context, findTools func() (toolchain.Tools, error)) (steps.Registry, error) {
 	if len(f.steps) == 0 {
-		return steps.Phrasebook{}, nil
+		return steps.Registry{}, nil
 	}
 	tools, err := findTools()
 	if err != nil {
-		return steps.Phrasebook{}, err
+		return steps.Registry{}, err
 	}
 	var paths []string
 	for _, path := range f.steps {
@@ -74,16 +74,16 @@ func (f *runFlags) phrasebook(ctx context.Context, findTools func() (toolchain.T
 }
 
 // checkPhrases finds the mistakes that depend on which phrases there are, and that stop a run.
-func checkPhrases(suite *feature.Suite, book steps.Phrasebook) error {
+func checkPhrases(suite *feature.Suite, registry steps.Registry) error {
 	var problems []error
 	reported := map[string]bool{}
 	for _, scenario := range suite.Scenarios {
 		for _, step := range scenario.Steps {
-			err, location := book.Check(scenario, step), scenario.File.At(step.Line)
-			if (errors.Is(err, steps.ErrAmbiguous) || errors.Is(err, steps.ErrToothless)) && !reported[location] {
+			err, location := registry.Check(scenario, step), scenario.File.At(step.Line)
+			if (errors.Is(err, steps.ErrAmbiguous) || errors.Is(err, steps.ErrVacuous)) && !reported[location] {
 				problems, reported[location] = append(problems, fmt.Errorf("%s: %w", location, err)), true
 			}
 		}
 	}
-	return errors.Join(append(problems, suite.CheckProse(book.IsPhrase))...)
+	return errors.Join(append(problems, suite.CheckProse(registry.IsPhrase))...)
 }

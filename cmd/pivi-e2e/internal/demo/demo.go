@@ -64,7 +64,7 @@ func Run(ctx context.Context, options toolchain.Options, pace time.Duration) err
 
 // stage puts the project, the plugin and its config into a world, and gives the model its part.
 func stage(world *harness.World, pace time.Duration) error {
-	world.Model().Improvise(func(request model.Request) (model.Reply, time.Duration) {
+	world.Model().SetFallback(func(request model.Request) (model.Reply, time.Duration) {
 		reply := play(request)
 		if len(reply.Calls) > 0 && reply.Calls[0].Tool == "edit" {
 			return reply, pace * 3 / 2 // The ghost text is the thing to see.

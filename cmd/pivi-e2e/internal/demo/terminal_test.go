@@ -24,8 +24,8 @@ import (
 )
 
 const (
-	role     = "unpaced-demo"
-	patience = time.Minute
+	role      = "unpaced-demo"
+	waitLimit = time.Minute
 )
 
 // TestMain lets this binary be the demo, with no pauses.
@@ -130,7 +130,7 @@ func (v *visit) types(keys string) {
 
 func (v *visit) sees(texts ...string) {
 	v.Helper()
-	deadline := time.After(patience)
+	deadline := time.After(waitLimit)
 	for len(texts) > 0 {
 		v.mu.Lock()
 		screen := v.emulator.String()
@@ -164,7 +164,7 @@ func (v *visit) endsCleanly() (err error) {
 	v.Helper()
 	select {
 	case err = <-v.ended:
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		v.Fatal("the demo has not ended")
 	}
 	if alive, left := v.processes(), v.left(); len(alive) > 0 || len(left) > 0 {

@@ -22,7 +22,7 @@ type Plan struct {
 	Scenarios []*feature.Scenario
 	Goals     []feature.Goal
 	World     harness.Config
-	Phrases   steps.Phrasebook
+	Phrases   steps.Registry
 	Jobs      int
 	// Inject, if set, causes its fault in the first scenario.
 	Inject          guards.Guard

@@ -1,8 +1,8 @@
-// Package keeper runs a scenario's programs under a process of their own.
+// Package supervisor runs a scenario's programs under a process of their own.
 //
-// The keeper is this same binary, started again. It adopts every orphan below it, so ancestry
+// The supervisor is this same binary, started again. It adopts every orphan below it, so ancestry
 // names whatever a scenario left behind, and it ends them all when its owner goes away.
-package keeper
+package supervisor
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ import (
 	"pivi/internal/proc/procs"
 )
 
-// Spec says what to start. With no Argv it asks for a census.
+// Spec says what to start. With no Argv it asks whether the supervisor has a child.
 type Spec struct {
 	Argv []string
 	Env  []string
@@ -33,11 +33,11 @@ type report struct {
 	Error  string
 	Ended  bool
 	Status syscall.WaitStatus
-	// Census marks the answer to a Spec with no Argv.
-	Census, Occupied bool
+	// ChildCheck marks the answer to a Spec with no Argv.
+	ChildCheck, Occupied bool
 }
 
-// Process is a child of the keeper.
+// Process is a child of the supervisor.
 type Process struct {
 	Pid    int
 	handle *os.Process
@@ -46,7 +46,7 @@ type Process struct {
 	ended  time.Time
 }
 
-// Done is closed once the process has ended, or the keeper has.
+// Done is closed once the process has ended, or the supervisor has.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Status says how the process ended. It is valid after Done.
@@ -72,8 +72,8 @@ type started struct {
 	occupied bool
 }
 
-// Keeper is the owner's handle on a keeper process.
-type Keeper struct {
+// Supervisor is the owner's handle on a supervisor process.
+type Supervisor struct {
 	command *exec.Cmd
 	conn    *net.UnixConn
 	mark    string
@@ -81,9 +81,9 @@ type Keeper struct {
 	started chan started
 }
 
-// Start starts a keeper. mark is the NAME=value entry that its programs carry in their
+// Start starts a supervisor. mark is the NAME=value entry that its programs carry in their
 // environment. reaped is called whenever one of its children or adopted orphans has ended.
-func Start(mark string, reaped func()) (*Keeper, error) {
+func Start(mark string, reaped func()) (*Supervisor, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -109,56 +109,56 @@ func Start(mark string, reaped func()) (*Keeper, error) {
 	if err := command.Start(); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	k := &Keeper{command: command, conn: conn, mark: mark, started: make(chan started, 1)}
-	go k.listen(reaped)
-	return k, nil
+	s := &Supervisor{command: command, conn: conn, mark: mark, started: make(chan started, 1)}
+	go s.listen(reaped)
+	return s, nil
 }
 
 // Spawn starts a program with these files as its standard streams. They stay open on this side.
-func (k *Keeper) Spawn(spec Spec, stdin, stdout, stderr *os.File) (*Process, error) {
-	k.spawn.Lock()
-	defer k.spawn.Unlock()
-	if err := fdpass.Send(k.conn, spec, stdin, stdout, stderr); err != nil {
+func (s *Supervisor) Spawn(spec Spec, stdin, stdout, stderr *os.File) (*Process, error) {
+	s.spawn.Lock()
+	defer s.spawn.Unlock()
+	if err := fdpass.Send(s.conn, spec, stdin, stdout, stderr); err != nil {
 		return nil, fmt.Errorf("start %s: %w", spec.Argv[0], err)
 	}
-	answer, ok := <-k.started
+	answer, ok := <-s.started
 	if !ok {
-		return nil, fmt.Errorf("start %s: the scenario's keeper process has ended", spec.Argv[0])
+		return nil, fmt.Errorf("start %s: the scenario's supervisor process has ended", spec.Argv[0])
 	}
 	return answer.process, answer.err
 }
 
-// Family is everything that was started under the keeper.
-func (k *Keeper) Family() procs.Family {
-	return procs.Family{Ancestor: k.command.Process.Pid, Mark: k.mark}
+// Family is everything that was started under the supervisor.
+func (s *Supervisor) Family() procs.Family {
+	return procs.Family{Ancestor: s.command.Process.Pid, Mark: s.mark}
 }
 
-// Close ends the keeper and all that is still under it. An error means that the keeper had not
-// stayed at its post, so a process may have got away.
-func (k *Keeper) Close() error {
-	_ = k.conn.CloseWrite()
-	err := k.command.Wait()
-	_ = k.conn.Close()
-	for range k.started {
+// Close ends the supervisor and all that is still under it. An error means that the supervisor had
+// already ended or failed, so a process may still be running.
+func (s *Supervisor) Close() error {
+	_ = s.conn.CloseWrite()
+	err := s.command.Wait()
+	_ = s.conn.Close()
+	for range s.started {
 		continue // The channel closes when the listener has returned.
 	}
 	if err != nil {
-		return fmt.Errorf("the scenario's keeper process failed: %w", err)
+		return fmt.Errorf("the scenario's supervisor process failed: %w", err)
 	}
 	return nil
 }
 
-func (k *Keeper) listen(reaped func()) {
+func (s *Supervisor) listen(reaped func()) {
 	running := map[int]*Process{}
 	defer func() {
 		for _, process := range running {
 			close(process.done)
 		}
-		close(k.started)
+		close(s.started)
 	}()
 	for {
 		var news report
-		if _, err := fdpass.Receive(k.conn, &news); err != nil {
+		if _, err := fdpass.Receive(s.conn, &news); err != nil {
 			return
 		}
 		switch {
@@ -169,14 +169,14 @@ func (k *Keeper) listen(reaped func()) {
 				close(process.done)
 			}
 			reaped()
-		case news.Census:
-			k.started <- started{occupied: news.Occupied}
+		case news.ChildCheck:
+			s.started <- started{occupied: news.Occupied}
 		case news.Error != "":
-			k.started <- started{err: errors.New(news.Error)}
+			s.started <- started{err: errors.New(news.Error)}
 		default:
 			handle, _ := os.FindProcess(news.Pid) // It cannot fail on Unix.
 			running[news.Pid] = &Process{Pid: news.Pid, handle: handle, done: make(chan struct{})}
-			k.started <- started{process: running[news.Pid]}
+			s.started <- started{process: running[news.Pid]}
 		}
 	}
 }
@@ -191,7 +191,7 @@ func socketPair() (ours, theirs *os.File, err error) {
 	}
 	syscall.CloseOnExec(fds[0])
 	syscall.CloseOnExec(fds[1])
-	return os.NewFile(uintptr(fds[0]), "keeper"), os.NewFile(uintptr(fds[1]), "owner"), nil
+	return os.NewFile(uintptr(fds[0]), "supervisor"), os.NewFile(uintptr(fds[1]), "owner"), nil
 }
 
 // unixConn turns the file into a connection, and closes the file.

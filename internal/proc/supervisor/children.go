@@ -1,4 +1,4 @@
-package keeper
+package supervisor
 
 import (
 	"context"
@@ -12,18 +12,18 @@ import (
 )
 
 // A list of processes takes time to read, so it can miss one that keeps forking and exiting.
-// The keeper cannot: the kernel tells it whether it has a child.
+// The supervisor cannot: the kernel tells it whether it has a child.
 
-// Occupied reports whether any process is still under the keeper.
-func (k *Keeper) Occupied() bool {
-	k.spawn.Lock()
-	defer k.spawn.Unlock()
-	// Close reports a keeper that has gone.
-	return fdpass.Send(k.conn, Spec{}) == nil && (<-k.started).occupied
+// Occupied reports whether any process is still under the supervisor.
+func (s *Supervisor) Occupied() bool {
+	s.spawn.Lock()
+	defer s.spawn.Unlock()
+	// Close reports a supervisor that has gone.
+	return fdpass.Send(s.conn, Spec{}) == nil && (<-s.started).occupied
 }
 
-// clearOut ends all that is under the keeper, and returns once it has no child.
-func clearOut(ctx context.Context, conn *net.UnixConn, mark string) error {
+// endAll ends all that is under the supervisor, and returns once it has no child.
+func endAll(ctx context.Context, conn *net.UnixConn, mark string) error {
 	for {
 		killGroups()
 		if err := (procs.Family{Ancestor: os.Getpid(), Mark: mark}).Kill(ctx); err != nil {
@@ -38,8 +38,8 @@ func clearOut(ctx context.Context, conn *net.UnixConn, mark string) error {
 	}
 }
 
-// killGroups ends the process group of each child, which no fork outruns. A child that is not yet
-// reaped keeps its group's number from going to a stranger.
+// killGroups kills the process group of each child, which also catches one that keeps forking.
+// The group's id cannot be reused while that child is not yet reaped.
 func killGroups() {
 	for _, child := range procs.Children(os.Getpid()) {
 		if group, err := syscall.Getpgid(child); err == nil && group > 1 && group != syscall.Getpgrp() {

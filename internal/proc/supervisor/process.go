@@ -1,4 +1,4 @@
-package keeper
+package supervisor
 
 import (
 	"context"
@@ -13,29 +13,29 @@ import (
 )
 
 const (
-	role         = "pivi-e2e-keeper"
+	role         = "pivi-e2e-supervisor"
 	ownerSocket  = 3
 	killDeadline = 10 * time.Second
 )
 
-// Taking the role here makes every binary that links this package a keeper, test binaries too.
+// Doing this in init lets every binary that links this package act as a supervisor, test binaries too.
 func init() {
 	if len(os.Args) != 3 || os.Args[1] != role {
 		return
 	}
-	if err := keep(os.Args[2]); err != nil {
+	if err := supervise(os.Args[2]); err != nil {
 		syscall.Exit(1)
 	}
 	// os.Exit would make a race-detector build linger for a second.
 	syscall.Exit(0)
 }
 
-type order struct {
+type request struct {
 	spec Spec
 	fds  []int
 }
 
-func keep(mark string) error {
+func supervise(mark string) error {
 	if err := adoptOrphans(); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func keep(mark string) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), killDeadline)
 	defer cancel()
-	if err := clearOut(ctx, conn, mark); err != nil {
+	if err := endAll(ctx, conn, mark); err != nil {
 		return err
 	}
 	return served
@@ -61,43 +61,43 @@ func serve(conn *net.UnixConn) error {
 	signal.Notify(ended, syscall.SIGCHLD)
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	orders := make(chan order)
-	go receive(conn, orders)
+	requests := make(chan request)
+	go receive(conn, requests)
 	for {
 		select {
 		case <-ended:
 			reap(conn)
 		case received := <-stop:
 			return fmt.Errorf("stopped by %v", received)
-		case next, ok := <-orders:
+		case next, ok := <-requests:
 			if !ok {
 				return nil
 			}
-			_ = fdpass.Send(conn, obey(conn, next)) // A lost owner closes orders.
+			_ = fdpass.Send(conn, handle(conn, next)) // A lost owner closes requests.
 		}
 	}
 }
 
-func receive(conn *net.UnixConn, orders chan<- order) {
-	defer close(orders)
+func receive(conn *net.UnixConn, requests chan<- request) {
+	defer close(requests)
 	for {
 		var spec Spec
 		fds, err := fdpass.Receive(conn, &spec)
 		if err != nil {
 			return
 		}
-		orders <- order{spec, fds}
+		requests <- request{spec, fds}
 	}
 }
 
-func obey(conn *net.UnixConn, next order) report {
+func handle(conn *net.UnixConn, next request) report {
 	if len(next.spec.Argv) == 0 {
-		return report{Census: true, Occupied: reap(conn)}
+		return report{ChildCheck: true, Occupied: reap(conn)}
 	}
 	return spawn(next)
 }
 
-func spawn(next order) report {
+func spawn(next request) report {
 	defer fdpass.Close(next.fds)
 	files := make([]uintptr, len(next.fds))
 	for i, fd := range next.fds {

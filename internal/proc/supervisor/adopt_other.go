@@ -1,6 +1,6 @@
 //go:build !linux
 
-package keeper
+package supervisor
 
 // Only Linux has subreapers. Elsewhere an orphan is known by its mark alone.
 const adoptsOrphans = false

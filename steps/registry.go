@@ -11,25 +11,25 @@ import (
 	"pivi/internal/feature"
 )
 
-// Phrasebook is the phrases of one run. Its zero value has the built-in ones, and Load adds the user's own.
-type Phrasebook struct{ own []*phrase }
+// Registry is the phrases of one run. Its zero value has the built-in ones, and Load adds the user's own.
+type Registry struct{ own []*phrase }
 
 // ErrAmbiguous marks a step that several phrases match.
 var ErrAmbiguous = errors.New("ambiguous step")
 
-func (b Phrasebook) all() []*phrase { return slices.Concat(phrases, b.own) }
+func (r Registry) all() []*phrase { return slices.Concat(phrases, r.own) }
 
 // matching gives the phrases that fit the text of a feature's step.
-func (b Phrasebook) matching(text string) []*phrase {
-	return slices.DeleteFunc(b.all(), func(p *phrase) bool { return !p.expression.MatchString(text) })
+func (r Registry) matching(text string) []*phrase {
+	return slices.DeleteFunc(r.all(), func(p *phrase) bool { return !p.expression.MatchString(text) })
 }
 
 // IsPhrase reports whether the text is that of a step, without its keyword.
-func (b Phrasebook) IsPhrase(text string) bool { return len(b.matching(text)) > 0 }
+func (r Registry) IsPhrase(text string) bool { return len(r.matching(text)) > 0 }
 
 // Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
-func (b Phrasebook) Check(scenario *feature.Scenario, step feature.Step) error {
-	p, err := b.only(b.matching(step.Text), step.Text)
+func (r Registry) Check(scenario *feature.Scenario, step feature.Step) error {
+	p, err := r.only(r.matching(step.Text), step.Text)
 	switch {
 	case err != nil:
 		return err
@@ -46,10 +46,10 @@ func (b Phrasebook) Check(scenario *feature.Scenario, step feature.Step) error {
 }
 
 // only wants exactly one phrase to have been found for the text.
-func (b Phrasebook) only(found []*phrase, text string) (*phrase, error) {
+func (r Registry) only(found []*phrase, text string) (*phrase, error) {
 	switch len(found) {
 	case 0:
-		return nil, b.undefined(text)
+		return nil, r.undefined(text)
 	case 1:
 		return found[0], nil
 	}
@@ -57,8 +57,8 @@ func (b Phrasebook) only(found []*phrase, text string) (*phrase, error) {
 }
 
 // Bind gives godog every phrase, to run on whichever scenario current returns.
-func (b Phrasebook) Bind(suite *godog.ScenarioContext, current func() *Scenario) {
-	for _, p := range b.all() {
+func (r Registry) Bind(suite *godog.ScenarioContext, current func() *Scenario) {
+	for _, p := range r.all() {
 		suite.Step(p.expression, p.handler(current))
 	}
 }

@@ -1,4 +1,4 @@
-package keeper
+package supervisor
 
 import "golang.org/x/sys/unix"
 

@@ -1,5 +1,5 @@
-// Package tether runs a program in a process group that cannot outlive this process.
-package tether
+// Package procgroup runs a program in a process group that cannot outlive this process.
+package procgroup
 
 import (
 	"context"
