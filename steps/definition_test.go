@@ -1,8 +1,6 @@
 package steps
 
 import (
-	"flag"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -12,14 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/internal/feature"
+	"pivi/test/rapidseed"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func matching(text string) []*phrase { return Registry{}.matching(text) }
 

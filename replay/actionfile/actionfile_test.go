@@ -2,7 +2,6 @@ package actionfile
 
 import (
 	"encoding/json"
-	"flag"
 	"strings"
 	"testing"
 
@@ -10,7 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/replay"
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func TestBadFiles(t *testing.T) {
 	const good = "[{\"type\": \"key\", \"key\": \"up\"},\r\n"
@@ -47,9 +49,6 @@ func TestBadFiles(t *testing.T) {
 }
 
 func TestWhatIsWrittenIsReadAndWhatIsCutIsRefused(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
-	}
 	action := rapid.Custom(func(t *rapid.T) replay.Action {
 		text, number := "x"+rapid.String().Draw(t, "text"), rapid.IntRange(1, 1000).Draw(t, "number")
 		return rapid.SampledFrom([]replay.Action{

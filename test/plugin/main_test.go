@@ -1,14 +1,9 @@
 package plugin
 
 import (
-	"flag"
 	"testing"
+
+	"pivi/test/rapidseed"
 )
 
-// The command line is parsed later, so -rapid.seed still chooses another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }

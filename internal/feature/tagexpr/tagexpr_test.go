@@ -1,21 +1,16 @@
 package tagexpr
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"pivi/test/rapidseed"
+
 	"pgregory.net/rapid"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 var names = []string{"@a", "@b", "@goal-1", "@not", "@x(1)", `@y\z`}
 

@@ -2,8 +2,6 @@ package settings_test
 
 import (
 	"encoding/json"
-	"flag"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -11,14 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/internal/pi/settings"
+	"pivi/test/rapidseed"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func parse(t rapid.TB, content string) settings.Settings {
 	parsed, err := settings.Parse(content)

@@ -1,19 +1,15 @@
 package terminal
 
 import (
-	"flag"
 	"strings"
 	"testing"
+
+	"pivi/test/rapidseed"
 
 	"pgregory.net/rapid"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func TestKeysBecomeTheBytesOfATerminal(t *testing.T) {
 	for keys, want := range map[string]string{

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"io"
 	"io/fs"
 	"os"
@@ -17,6 +16,7 @@ import (
 
 	"pivi/internal/pi/model"
 	"pivi/internal/toolchain"
+	"pivi/test/rapidseed"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
 )
@@ -29,12 +29,7 @@ const (
 	endless = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);\n"
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 var resolve = sync.OnceValues(func() (toolchain.Tools, error) {
 	return toolchain.ResolvePi(context.Background(), toolchain.Options{})
