@@ -227,7 +227,7 @@ Feature: The user's Pi
       """
       export default (pi) => pi.on("session_start", (_, { ui }) => ui.confirm("Ready?", ""));
       """
-    When I run ":lua require('pivi.session.dialogs').START_GRACE_MS = 1"
+    When I run ":lua require('pivi.features.extension_ui.dialogs').START_GRACE_MS = 1"
     And I run ":Pi ask Cast off"
     Then the editor reports the error "an extension's question keeps Pi from starting"
     And the transcript contains "It asks \"Ready?\" in session_start"

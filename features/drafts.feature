@@ -293,7 +293,7 @@ Feature: A draft is never lost
     Given the model replies "Heard you."
     When I run Lua:
       """
-      local shelf, cwd = require("pivi.drafts.shelf"), vim.fn.getcwd()
+      local shelf, cwd = require("pivi.session.draft.store"), vim.fn.getcwd()
       local function store(folder, text, days)
         local path, time = shelf.path("prompt", folder, text), os.time() - days * 24 * 60 * 60
         shelf.write(path, { folder = folder, text = text })

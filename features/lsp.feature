@@ -603,7 +603,7 @@ Feature: The user's language servers
     When I run ":edit fruit.txt"
     And I run ":lua require('stand_in').start('slow', { definitionProvider = true }, { ['textDocument/definition'] = function() end }, true)"
     And I run ":Pi ask Go"
-    And the Lua expression "package.loaded['pivi.lsp.query'] ~= nil" is true
+    And the Lua expression "package.loaded['pivi.features.lsp.query'] ~= nil" is true
     And I run Lua:
       """
       local server = require("stand_in").servers.slow

@@ -267,7 +267,7 @@ Feature: Changes and rewind
       And the transcript does not contain "Split."
 
     Scenario: A rewind that fills the record can be undone
-      When I run ":lua require('pivi.rewind.shelf').MAX_BYTES = vim.fn.getfsize(vim.fn.glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) + 600"
+      When I run ":lua require('pivi.workspace.checkpoints.store').MAX_BYTES = vim.fn.getfsize(vim.fn.glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) + 600"
       And I run ":Pi rewind"
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"
@@ -279,7 +279,7 @@ Feature: Changes and rewind
       And the file "a.txt" contains "one\nTWO\nthree\nfour\n5a\n5b\nsix"
 
     Scenario: A rewind that cannot be recorded promises no undoing
-      When I run ":lua require('pivi.rewind.shelf').append = function() return 'ENOSPC' end"
+      When I run ":lua require('pivi.workspace.checkpoints.store').append = function() return 'ENOSPC' end"
       And I run ":Pi rewind"
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"

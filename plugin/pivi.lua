@@ -1,18 +1,18 @@
 vim.api.nvim_create_user_command("Pi", function(command)
-  require("pivi.commands").run(command)
+  require("pivi.app.commands").run(command)
 end, {
   nargs = "*",
   range = true,
   desc = "Work with the Pi coding agent",
   complete = function(lead, line, position)
-    return require("pivi.commands").complete(lead, line:sub(1, position))
+    return require("pivi.app.commands").complete(lead, line:sub(1, position))
   end,
 })
 
 vim.keymap.set("n", "<Plug>(pivi-edit)", function()
-  return require("pivi.inline.command").operator()
+  return require("pivi.features.inline.command").operator()
 end, { expr = true, desc = "Have Pi rewrite the text of a motion" })
 
 vim.keymap.set("x", "<Plug>(pivi-edit)", function()
-  require("pivi.inline.command").run()
+  require("pivi.features.inline.command").run()
 end, { desc = "Have Pi rewrite the selection" })

@@ -1,7 +1,7 @@
 -- `:checkhealth pivi`
-local assumptions = require("pivi.assumptions")
-local config = require("pivi.config")
-local launch = require("pivi.session.launch")
+local assumptions = require("pivi.pi.assumptions")
+local config = require("pivi.base.config")
+local launch = require("pivi.pi.launch")
 local status = require("pivi.session.status")
 
 local M = {}
@@ -113,7 +113,7 @@ local function check_running_pi()
   end
   local records, answers = {}, {}
   for line in printed:gmatch("[^\n]+") do
-    local record = require("pivi.transport.framing").parse(line)
+    local record = require("pivi.pi.framing").parse(line)
     records[#records + 1] = record
     if record and record.command and record.success then
       answers[record.command] = record.data
@@ -146,7 +146,7 @@ local function check_sessions()
     local log = child and launch.log_tail(child.log) or ""
     health.info(("%s: %s%s"):format(session.label, status.of(session).state, log ~= "" and "\n" .. log or ""))
   end
-  local failures = require("pivi.failures").list()
+  local failures = require("pivi.base.failures").list()
   for _, failure in ipairs(vim.list_slice(failures, 1, 10)) do
     health.error(("%s, in %s: %s"):format(failure.child, failure.handler, failure.error), "This is a bug in pivi")
   end

@@ -28,7 +28,7 @@ end
 ---Every error in one of pivi's own handlers, for every child there has been.
 ---@return pivi.Failure[]
 function M.failures()
-  return require("pivi.failures").list()
+  return require("pivi.base.failures").list()
 end
 
 return M

@@ -4,7 +4,7 @@ local hooks = {}
 
 ---@return boolean
 function hooks.busy()
-  return package.loaded["pivi.scheduler"] ~= nil and require("pivi.scheduler").busy()
+  return package.loaded["pivi.base.scheduler"] ~= nil and require("pivi.base.scheduler").busy()
 end
 
 ---@return string[]
@@ -24,7 +24,7 @@ function hooks.break_handler()
     return false
   end
   require("pivi")
-  local child = require("pivi.transport").spawn({
+  local child = require("pivi.pi.transport").spawn({
     command = { "pi", "--mode", "rpc", "--no-session" },
     cwd = vim.fn.getcwd(),
     label = "injected",

@@ -50,7 +50,7 @@ func TestThePluginKnowsWhichFlagsTakeAValue(t *testing.T) {
 	delete(flags, "--list-models") // Its value is optional, and it starts no session.
 	for flag, want := range flags {
 		var got bool
-		nvim.Exec(t, &got, `return require("pivi.arguments").value({ ..., "word" }, { ... }) == "word"`, flag)
+		nvim.Exec(t, &got, `return require("pivi.pi.arguments").value({ ..., "word" }, { ... }) == "word"`, flag)
 		equal(t, flag+" takes a value", got, want)
 	}
 }

@@ -80,8 +80,8 @@ func TestASessionWithALongLineIsStillListed(t *testing.T) {
 	for range 2 { // The first list only glances at a large file, and reads the rest afterwards.
 		e.says("A name", `
 			vim.env.PI_CODING_AGENT_SESSION_DIR = vim.fn.getcwd()
-			require("pivi.store.catalog").list(vim.fn.getcwd(), function(list) vim.notify(list[1].name) end)
-			assert(vim.wait(25000, function() return not require("pivi.scheduler").busy() end, 1))`)
+			require("pivi.session.stored.catalog").list(vim.fn.getcwd(), function(list) vim.notify(list[1].name) end)
+			assert(vim.wait(25000, function() return not require("pivi.base.scheduler").busy() end, 1))`)
 	}
 }
 
@@ -101,7 +101,7 @@ func TestTheBridgeDropsAMessagePastALimitAndGoesOn(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t)
 	var granted string
-	e.Exec(t, &granted, `return require("pivi.bridge").admit({ label = "limits", role = "work" }).PIVI_BRIDGE`)
+	e.Exec(t, &granted, `return require("pivi.pi.bridge").admit({ label = "limits", role = "work" }).PIVI_BRIDGE`)
 	var grant struct{ Socket, Token string }
 	check(t, json.Unmarshal([]byte(granted), &grant))
 	bridge, err := new(net.Dialer).DialContext(t.Context(), "unix", grant.Socket)
@@ -133,7 +133,7 @@ func TestTheEditorRefusesALargeDescriptor(t *testing.T) {
 func TestStreamingArgumentsAreReadNoDeeperThanTheLimit(t *testing.T) {
 	var depth int
 	startEditor(t).Exec(t, &depth, `
-		local parser, depth = require("pivi.conversation.partial_json").new(), 0
+		local parser, depth = require("pivi.session.conversation.partial_json").new(), 0
 		parser:feed(("[1,"):rep(2e7))
 		local value = parser:value()
 		while value[1] do

@@ -39,10 +39,10 @@ func TestALargeStoreIsListedFromItsEndsAndThenWhole(t *testing.T) {
 		nvim.Exec(t, &titles, `
 vim.env.PI_CODING_AGENT_SESSION_DIR = vim.fn.getcwd()
 local titles
-require("pivi.store.catalog").list(vim.fn.getcwd(), function(list)
+require("pivi.session.stored.catalog").list(vim.fn.getcwd(), function(list)
   titles = vim.tbl_map(function(stored) return stored.name or stored.prompt end, list)
 end)
-assert(vim.wait(25000, function() return not require("pivi.scheduler").busy() end))
+assert(vim.wait(25000, function() return not require("pivi.base.scheduler").busy() end))
 return titles`)
 		if diff := cmp.Diff(want, titles); diff != "" {
 			t.Error(diff)

@@ -89,7 +89,7 @@ func FuzzFraming(f *testing.F) {
 		}
 		stream := line + "\n" + noise + line + "\n"
 		nvim.Exec(t, &got, leavesLua+`
-			local framing, pieces, noise, line = require("pivi.transport.framing"), ...
+			local framing, pieces, noise, line = require("pivi.pi.framing"), ...
 			local framer, lines = framing.new(), {}
 			for _, piece in ipairs(pieces) do
 				framer:push(piece)
@@ -161,7 +161,7 @@ func FuzzPlain(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string, code uint8) {
 		var got struct{ Plain, Line string }
 		output := before + codes[int(code)%len(codes)] + after
-		nvim.Exec(t, &got, `local text = require("pivi.text"); return { Plain = text.plain(...), Line = text.one_line(...) }`, output)
+		nvim.Exec(t, &got, `local text = require("pivi.base.text"); return { Plain = text.plain(...), Line = text.one_line(...) }`, output)
 		want := strings.TrimSuffix(strings.ReplaceAll(before+after, "\r\n", "\n"), "\n")
 		if !strings.Contains(want, "\x1b") && got.Plain != want {
 			t.Fatalf("%q became %q, want %q", output, got.Plain, want)

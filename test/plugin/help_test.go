@@ -13,11 +13,11 @@ import (
 // surface lists what users can name: the tag that each thing needs, and words that must stand in the help.
 const surface = `
 local wanted = { ["*PiviStatus*"] = true, ["*<Plug>(pivi-edit)*"] = true }
-for name, subcommand in pairs(require("pivi.commands").subcommands) do
+for name, subcommand in pairs(require("pivi.app.commands").subcommands) do
   wanted[("*:Pi-%s*"):format(name)] = true
   wanted[vim.trim(("%sPi %s %s"):format(subcommand.range and ":[range]" or ":", name, subcommand.argument or ""))] = true
 end
-for _, keys in pairs(vim.tbl_extend("error", require("pivi.ui.keys").keys, require("pivi.branches.keys"))) do
+for _, keys in pairs(vim.tbl_extend("error", require("pivi.ui.keys").keys, require("pivi.features.history.keys"))) do
   for _, key in ipairs(keys) do
     wanted[("*<Plug>(pivi-%s)*"):format(key.name)] = true
     for lhs in pairs(key.keys) do
@@ -25,10 +25,10 @@ for _, keys in pairs(vim.tbl_extend("error", require("pivi.ui.keys").keys, requi
     end
   end
 end
-for name in pairs(require("pivi.config").options) do
+for name in pairs(require("pivi.base.config").options) do
   wanted[("*g:%s*"):format(name)] = true
 end
-for name in pairs(require("pivi.view.highlights").links) do
+for name in pairs(require("pivi.ui.highlights").links) do
   wanted[("*hl-%s*"):format(name)] = true
 end
 for name in pairs(require("pivi")) do
@@ -64,7 +64,7 @@ func TestHelpCoversTheWholeSurfaceAndNothingElse(t *testing.T) {
 func TestEveryGroupInTheSourceIsDefined(t *testing.T) {
 	var defined map[string]any
 	nvim := luatest.Start(t)
-	nvim.Exec(t, &defined, `return require("pivi.view.highlights").links`)
+	nvim.Exec(t, &defined, `return require("pivi.ui.highlights").links`)
 	var sources []string
 	nvim.Exec(t, &sources, `return vim.api.nvim_get_runtime_file("lua/pivi/**/*.lua", true)`)
 	if len(sources) == 0 {

@@ -11,7 +11,7 @@ import (
 // askEveryOperation connects with a token of the given role, asks for each operation, and returns those that ran.
 const askEveryOperation = `
 local role = ...
-local operations, ran, answers = require("pivi.bridge.operations"), {}, ""
+local operations, ran, answers = require("pivi.app.operations"), {}, ""
 local names = vim.tbl_keys(operations)
 for name, operation in pairs(operations) do
   operation.run = function()
@@ -19,7 +19,7 @@ for name, operation in pairs(operations) do
     return "done"
   end
 end
-local bridge = require("pivi.bridge")
+local bridge = require("pivi.pi.bridge")
 local grant = vim.json.decode(bridge.admit({ role = role, label = role }).PIVI_BRIDGE)
 local pipe = vim.uv.new_pipe()
 pipe:connect(grant.socket, function()

@@ -35,7 +35,7 @@ func TestGrepLinesLeadToTheirPlaces(t *testing.T) {
 				output = append(output, fmt.Sprintf("%s-%d- %s", path, number, text))
 			}
 		}
-		nvim.Exec(t, &got, `return require("pivi.tools.grep").locations({ args = {}, text = ... }, "/project")`,
+		nvim.Exec(t, &got, `return require("pivi.ui.tools.grep").locations({ args = {}, text = ... }, "/project")`,
 			strings.Join(append(output, "", "[100 matches limit reached]"), "\n"))
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatal(diff)
@@ -46,7 +46,7 @@ func TestGrepLinesLeadToTheirPlaces(t *testing.T) {
 func grepSpans(t luatest.T, nvim *luatest.Nvim, arguments map[string]any, line string) [][]int {
 	t.Helper()
 	var spans [][]int
-	nvim.Exec(t, &spans, `local args, line = ...; return require("pivi.tools.grep_pattern").finder(args)(line)`, arguments, line)
+	nvim.Exec(t, &spans, `local args, line = ...; return require("pivi.ui.tools.grep_pattern").finder(args)(line)`, arguments, line)
 	return spans
 }
 
@@ -138,11 +138,11 @@ func TestADiffGivesBackBothSides(t *testing.T) {
 // codeLines paints Markdown a line at a time, in the given order, and gives C for each line of a code block.
 const codeLines = `
 local lines, order = ...
-local canvases, buf, memory, kinds = require("pivi.view.canvas"), vim.api.nvim_create_buf(false, true), {}, {}
+local canvases, buf, memory, kinds = require("pivi.ui.canvas"), vim.api.nvim_create_buf(false, true), {}, {}
 vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
 for _, row in ipairs(order) do
   local canvas = { buf = buf, row = 0, count = #lines, from = row + 1, to = row + 1, width = 80, memory = memory }
-  require("pivi.view.markdown").paint(canvases.new(canvas))
+  require("pivi.ui.transcript.markdown").paint(canvases.new(canvas))
   kinds[row + 1] = "."
 end
 for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(buf, canvases.namespace, 0, -1, { details = true })) do

@@ -31,7 +31,7 @@ func TestAServersEditsApplyInAnyOrderAndEncoding(t *testing.T) {
 			old, want = old+kept+gone+".", want+kept+added+"."
 		}
 		var got string
-		nvim.Exec(t, &got, `return (require("pivi.lsp.text_edits").apply(...))`, old, rapid.Permutation(edits).Draw(t, "order"), encoding)
+		nvim.Exec(t, &got, `return (require("pivi.features.lsp.text_edits").apply(...))`, old, rapid.Permutation(edits).Draw(t, "order"), encoding)
 		if got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
@@ -53,7 +53,7 @@ func TestAServersEditsOnTheirEdges(t *testing.T) {
 			local edits = vim.tbl_map(function(e)
 				return { range = { start = { line = e[1], character = e[2] }, ["end"] = { line = e[3], character = e[4] } }, newText = e[5] }
 			end, {`+edits+`})
-			return require("pivi.lsp.text_edits").apply("one\ntwo\n", edits, "utf-16") or "refused"`)
+			return require("pivi.features.lsp.text_edits").apply("one\ntwo\n", edits, "utf-16") or "refused"`)
 		if got != want {
 			t.Errorf("%s gave %q, want %q", edits, got, want)
 		}
@@ -81,7 +81,7 @@ func TestASymbolIsFoundAsAWholeWord(t *testing.T) {
 			vim.api.nvim_buf_set_lines(0, 0, -1, true, { line })
 			local offsets = {}
 			for occurrence = 1, 3 do
-				local found = require("pivi.lsp.symbol").find(0, { line = 1, symbol = symbol, occurrence = occurrence }, "/")
+				local found = require("pivi.features.lsp.symbol").find(0, { line = 1, symbol = symbol, occurrence = occurrence }, "/")
 				offsets[#offsets + 1] = found and found.offset
 			end
 			return offsets`, c.line, c.symbol)

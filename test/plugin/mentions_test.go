@@ -12,8 +12,8 @@ import (
 )
 
 const findMentions = `
-local lines, found = require("pivi.text").lines((...)), {}
-for _, mention in ipairs(require("pivi.attach.mentions").find(lines)) do
+local lines, found = require("pivi.base.text").lines((...)), {}
+for _, mention in ipairs(require("pivi.features.attach.mentions").find(lines)) do
 	assert(0 <= mention.start and mention.start < mention.stop and mention.stop <= #lines[mention.row + 1])
 	found[#found + 1] = mention.name .. (mention.first and ("|%d-%d"):format(mention.first, mention.last) or "")
 end
@@ -32,7 +32,7 @@ func TestWrittenMentionsAreFoundAmidProse(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "mentions") {
 			name := drawFrom(t, "name", 1, "a", "é", "🙂", " ", "/", ".", `"`, "'", "s", `\`, ":", "7", "-", "@", "(", ")", "%", "`", ".png", "*", "’", "。")
 			var written string
-			nvim.Exec(t, &written, `return require("pivi.attach.mentions").write((...))`, name)
+			nvim.Exec(t, &written, `return require("pivi.features.attach.mentions").write((...))`, name)
 			if first := rapid.IntRange(0, 3).Draw(t, "first"); first > 0 {
 				written, name = fmt.Sprintf("%s:%d-12", written, first), fmt.Sprintf("%s|%d-12", name, first)
 			}
@@ -68,7 +68,7 @@ func TestMentionsAreLookedForInAnyTextWithoutAnError(t *testing.T) {
 	nvim := luatest.Start(t)
 	rapid.Check(t, func(t *rapid.T) {
 		draft := drawFrom(t, "draft", 0, "@", " @", `"`, "'", `\`, "`", "```", "\n", " /", "file:///", ".png", ":", "9", "-", "\x00", "\xff", "%")
-		nvim.Exec(t, nil, `require("pivi.attach.mentions").unfinished(require("pivi.text").lines((...)))`+findMentions, draft)
+		nvim.Exec(t, nil, `require("pivi.features.attach.mentions").unfinished(require("pivi.base.text").lines((...)))`+findMentions, draft)
 	})
 }
 
@@ -79,7 +79,7 @@ func TestAttachmentsAreReadBackAsTheyWereWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nvim.Exec(t, nil, `
 			local words, first, second, remarks = ...
-			local envelope = require("pivi.conversation.envelope")
+			local envelope = require("pivi.session.conversation.envelope")
 			local list = {
 				{ name = "(a) b (c).lua", about = "1 line", text = first, filetype = "lua" },
 				{ name = "shot.png", about = "image" },
@@ -94,14 +94,14 @@ func TestAttachmentsAreReadBackAsTheyWereWritten(t *testing.T) {
 
 func TestAStoredMessageBecomesADraftWithTheSameImages(t *testing.T) {
 	luatest.Start(t).Exec(t, nil, `
-		local attach, cwd = require("pivi.attach"), vim.fn.tempname()
+		local attach, cwd = require("pivi.features.attach"), vim.fn.tempname()
 		vim.fn.mkdir(cwd)
 		vim.fn.writefile({ "GIF89a one" }, cwd .. "/one.gif")
 		vim.fn.writefile({ "GIF89a two" }, cwd .. "/two.gif")
 		local words = "Is @one.gif like @two.gif?"
 		local sent = attach.gather(words, cwd)
 		local function draft_of(text)
-			return require("pivi.attach.restore").draft_of({ cwd = cwd }, { { type = "text", text = text }, unpack(sent.images) })
+			return require("pivi.features.attach.reopen").draft_of({ cwd = cwd }, { { type = "text", text = text }, unpack(sent.images) })
 		end
 		assert(draft_of(words .. sent.block) == words)
 		os.remove(cwd .. "/one.gif")

@@ -11,7 +11,7 @@ import (
 )
 
 const feedPieces = `
-local parser = require("pivi.conversation.partial_json").new()
+local parser = require("pivi.session.conversation.partial_json").new()
 for _, piece in ipairs((...)) do
 	parser:feed(piece)
 	parser:value()
@@ -48,7 +48,7 @@ func TestPartialJSONAgreesWithTheWholeValueForAnyCutting(t *testing.T) {
 			t.Fatalf("drew %s", source)
 		}
 		nvim.Exec(t, nil, feedPieces+`
-			local whole = assert(require("pivi.json").decode(select(2, ...)))
+			local whole = assert(require("pivi.base.json").decode(select(2, ...)))
 			assert(vim.deep_equal(parser:value(), whole), vim.inspect({ got = parser:value(), want = whole }))`,
 			drawPieces(t, source), source)
 	})

@@ -18,7 +18,7 @@ func TestAllHunksMakeTheNewTextAndNoneTheOld(t *testing.T) {
 	nvim := luatest.Start(t)
 	rapid.Check(t, func(t *rapid.T) {
 		nvim.Exec(t, nil, `
-local hunks, old, new = require("pivi.review.hunks"), ...
+local hunks, old, new = require("pivi.workspace.hunks"), ...
 local list = hunks.split(old, new)
 for verdict, want in pairs({ accepted = new, rejected = old }) do
   for _, hunk in ipairs(list) do hunk.verdict = verdict end
@@ -39,7 +39,7 @@ func TestNoHunkTakesAwayWhatTheUserTyped(t *testing.T) {
 			lines[line] = rapid.SampledFrom([]string{"X", "X\n" + lines[line], lines[line] + "X"}).Draw(t, "typed")
 		}
 		nvim.Exec(t, nil, `
-local hunks, old, new, current = require("pivi.review.hunks"), ...
+local hunks, old, new, current = require("pivi.workspace.hunks"), ...
 local list = hunks.split(old, new)
 for _, hunk in ipairs(list) do hunk.verdict = "accepted" end
 hunks.locate(list, old, current)
@@ -55,8 +55,8 @@ func TestAnInlineAnswerComesOutOfItsFenceUnchanged(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nvim.Exec(t, nil, `
 local body, before, after, ending = ...
-local answer = (before .. require("pivi.fences").around(body, "lua") .. after):gsub("\n", ending)
-local lines, clear = require("pivi.inline.answer").lines(answer, 3)
+local answer = (before .. require("pivi.base.fences").around(body, "lua") .. after):gsub("\n", ending)
+local lines, clear = require("pivi.features.inline.answer").lines(answer, 3)
 assert(table.concat(lines, "\n") == body, vim.inspect(lines))
 assert(clear == not after:find("Use it"), "only a second block leaves a doubt")`,
 			strings.Join(rapid.SliceOfN(line, 1, 6).Draw(t, "body"), "\n"),

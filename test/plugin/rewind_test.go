@@ -24,8 +24,8 @@ func TestAStoredDeltaGivesTheNewText(t *testing.T) {
 		var same bool
 		nvim.Exec(t, &same, `
 local old, new = ...
-local deltas = require("pivi.rewind.delta")
-return deltas.apply(old, require("pivi.json").decode(vim.json.encode(deltas.between(old, new)))) == new`,
+local deltas = require("pivi.workspace.checkpoints.delta")
+return deltas.apply(old, require("pivi.base.json").decode(vim.json.encode(deltas.between(old, new)))) == new`,
 			anyText().Draw(t, "old"), anyText().Draw(t, "new"))
 		if !same {
 			t.Fatal("the text differs")
@@ -48,9 +48,9 @@ func TestNoLineOfARecordMakesItsReaderFail(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var believed int
 		nvim.Exec(t, &believed, `
-local session, record, believed = { state = { id = "s" } }, require("pivi.rewind.record"), 0
+local session, record, believed = { state = { id = "s" } }, require("pivi.workspace.checkpoints.log"), 0
 for _, line in ipairs(...) do
-  require("pivi.rewind.shelf").append(session, line)
+  require("pivi.workspace.checkpoints.store").append(session, line)
 end
 for _, changes in pairs(record.read(session, function() end).calls) do
   for _, change in ipairs(changes) do
@@ -65,7 +65,7 @@ return believed`, rapid.SliceOfN(rapid.OneOf(line, line, values), 1, 4).Draw(t, 
 }
 
 const merge = `
-local merged, line = require("pivi.rewind.merge").apply(...)
+local merged, line = require("pivi.workspace.checkpoints.merge").apply(...)
 return merged or "conflict at " .. line`
 
 func TestAMergeKeepsChangesToDifferentLines(t *testing.T) {

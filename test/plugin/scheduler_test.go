@@ -10,7 +10,7 @@ import (
 
 // backgroundPrelude gives each case a log, a job that writes to it, and a way to let work run.
 const backgroundPrelude = `
-local scheduler, log = require("pivi.scheduler"), {}
+local scheduler, log = require("pivi.base.scheduler"), {}
 vim.notify = function() end
 local function note(word) log[#log + 1] = tostring(word) end
 local function job(name) return scheduler.job("test", name, function() note(name) end) end
@@ -73,7 +73,7 @@ func TestScheduler(t *testing.T) {
 // The children here are shell commands that misbehave as a process can, and stand for no Pi.
 const childPrelude = `
 local function spawn(script)
-	return assert(require("pivi.transport").spawn({
+	return assert(require("pivi.pi.transport").spawn({
 		command = { "sh", "-c", script }, cwd = ".", label = "child",
 		on_record = function(record) note(assert(record.type ~= "bad" and record.type)) end,
 		on_exit = function(exit) note(exit.reason or "exit " .. exit.code) end,
@@ -87,7 +87,7 @@ end
 func TestTransport(t *testing.T) {
 	playBackground(t, childPrelude, map[string]backgroundCase{
 		"ends a child whose record is past the limit": {`
-			require("pivi.transport.framing").MAX_RECORD_BYTES = 2 ^ 20
+			require("pivi.pi.framing").MAX_RECORD_BYTES = 2 ^ 20
 			ask(spawn([[echo '{"type":"first"}'; exec cat /dev/zero]]), "a")`, "first it sent a record of more than 1 MB a lost"},
 		"fails open requests in order when the child dies": {`
 			local child = spawn([[read a; read b; read c; echo "$b" | sed 's/"b"/"response"/'; printf '{"type":"cu'; exit 3]])

@@ -64,9 +64,9 @@ func pickBranch(t *rapid.T, nvim *luatest.Nvim, path, leaf string) (ids []string
 	}
 	nvim.Exec(t, &picked, `
 		local path, leaf = ...
-		local file, ids, problem = assert(require("pivi.store.file").open(path)), {}, nil
+		local file, ids, problem = assert(require("pivi.session.stored.file").open(path)), {}, nil
 		local function emit(entry) table.insert(ids, 1, entry.id) end
-		local branch = require("pivi.store.branch").new(file.header.version, emit, leaf ~= "" and leaf or nil)
+		local branch = require("pivi.session.stored.branch").new(file.header.version, emit, leaf ~= "" and leaf or nil)
 		for entry in file.previous_entry, file do
 			problem = problem or entry and branch:take(entry) or nil
 		end
@@ -168,7 +168,7 @@ func TestLinesComeBackwardsAtAnyBlockBoundary(t *testing.T) {
 		}
 		var lines []string
 		nvim.Exec(t, &lines, `
-			local files, path, block = require("pivi.store.file"), ...
+			local files, path, block = require("pivi.session.stored.file"), ...
 			files.BLOCK_BYTES = block
 			local file, lines = assert(files.open(path)), {}
 			for line in file.previous_line, file do table.insert(lines, 1, line) end

@@ -84,7 +84,7 @@ func TestFramingRefusesEachLinePastItsLimitOnceAndKeepsTheOthers(t *testing.T) {
 		}
 		nvim.Exec(t, &got, `
 			local limit, pieces = ...
-			local framer, lines = require("pivi.transport.framing").new(limit), {}
+			local framer, lines = require("pivi.pi.framing").new(limit), {}
 			for _, piece in ipairs(pieces) do
 				framer:push(piece)
 				for line in framer.next_line, framer do

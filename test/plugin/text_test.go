@@ -21,7 +21,7 @@ func TestTextHelpersCutNoCharacter(t *testing.T) {
 			Width                 int
 		}
 		nvim.Exec(t, &got, `
-			local text, source, size = require("pivi.text"), ...
+			local text, source, size = require("pivi.base.text"), ...
 			local fit = text.fit(text.one_line(source), size)
 			return {
 				Head = text.head(source, size), Tail = text.tail(source, size),
@@ -46,7 +46,7 @@ func TestTextHelpersOnTheirEdges(t *testing.T) {
 		`mend("\237\160\189", "\237\185\130!")`: "🙂!",
 	} {
 		var got string
-		if nvim.Exec(t, &got, `return (require("pivi.text").`+call+")"); got != want {
+		if nvim.Exec(t, &got, `return (require("pivi.base.text").`+call+")"); got != want {
 			t.Errorf("%s gave %q, want %q", call, got, want)
 		}
 	}

@@ -73,7 +73,7 @@ func scriptUsed(w *worldtest.World) error {
 func count(t *testing.T, w *worldtest.World) (counts map[string]int) {
 	t.Helper()
 	w.Must(w.Wait(t.Context(), func(context.Context) error {
-		if w.Eval(`return require("pivi.transport").any_alive()`) == true {
+		if w.Eval(`return require("pivi.pi.transport").any_alive()`) == true {
 			return errors.New("the editor still waits for a child")
 		}
 		return nil

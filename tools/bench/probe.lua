@@ -38,7 +38,7 @@ local timer, finishing = assert(vim.uv.new_timer()), false
 local function is_quiet()
   local active = session()
   local working = active and (active.phase ~= "ready" or active:is_running() or active.outbox.waiting[1])
-  return not working and not require("pivi.scheduler").busy()
+  return not working and not require("pivi.base.scheduler").busy()
 end
 
 ---Starts the timer. It looks at the time on the main loop, where a key would be handled.
@@ -100,14 +100,14 @@ function probe.costs()
       type = "message_update",
       assistantMessageEvent = { type = "text_delta", contentIndex = 0, delta = delta },
     })
-    require("pivi.view.draw").run(active.transcript, require("pivi.scheduler").stopwatch())
+    require("pivi.ui.transcript.draw").run(active.transcript, require("pivi.base.scheduler").stopwatch())
   end)
   return costs
 end
 
 ---Notes how long each tool call takes, from the arrival of its first record to that of its last.
 function probe.time_calls()
-  local framing, begun = require("pivi.transport.framing"), 0
+  local framing, begun = require("pivi.pi.framing"), 0
   local framer = getmetatable(framing.new())
   local push = framer.push
   probe.calls = {}

@@ -1,6 +1,6 @@
 -- A session's file is live in one editor at a time.
-local locks = require("pivi.store.lock")
-local paths = require("pivi.paths")
+local locks = require("pivi.base.lock")
+local paths = require("pivi.base.paths")
 
 local M = {}
 

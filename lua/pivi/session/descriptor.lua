@@ -1,8 +1,8 @@
 -- Plain data that names a session, for session managers to store.
-local files = require("pivi.store.file")
+local files = require("pivi.session.stored.file")
 local lifecycle = require("pivi.session.lifecycle")
-local locate = require("pivi.store.locate")
-local notify = require("pivi.notify")
+local locate = require("pivi.session.stored.locate")
+local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
 
 local M = {}

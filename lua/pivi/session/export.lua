@@ -1,8 +1,8 @@
 -- Writes a session to a file, in the format that the file's name asks for.
-local files = require("pivi.store.file")
-local locate = require("pivi.store.locate")
-local notify = require("pivi.notify")
-local paths = require("pivi.paths")
+local files = require("pivi.session.stored.file")
+local locate = require("pivi.session.stored.locate")
+local notify = require("pivi.base.notify")
+local paths = require("pivi.base.paths")
 local slash = require("pivi.session.slash")
 
 local M = {}

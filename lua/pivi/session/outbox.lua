@@ -1,13 +1,13 @@
 -- Looks after the user's text until Pi has stored it. Whatever Pi does not take goes back to the prompt.
-local entries = require("pivi.conversation.entries")
-local extension_ui = require("pivi.session.extension_ui")
-local files = require("pivi.store.file")
-local notify = require("pivi.notify")
-local scheduler = require("pivi.scheduler")
+local entries = require("pivi.session.conversation.entries")
+local extension_ui = require("pivi.features.extension_ui")
+local files = require("pivi.session.stored.file")
+local notify = require("pivi.base.notify")
+local scheduler = require("pivi.base.scheduler")
 local shell = require("pivi.session.shell")
 local slash = require("pivi.session.slash")
 local status = require("pivi.session.status")
-local writers = require("pivi.session.writers")
+local writers = require("pivi.session.other_writers")
 
 local M = {}
 
@@ -57,7 +57,7 @@ end
 ---@param message pivi.Message
 function Outbox:add(message)
   if not message.parcel and message.kind ~= "shell" and message.text:find("[@/]") then
-    message.parcel = require("pivi.attach").pack(message.text, self.session.cwd)
+    message.parcel = require("pivi.features.attach").pack(message.text, self.session.cwd)
   end
   self.waiting[#self.waiting + 1] = message
   self:flush()
@@ -146,7 +146,7 @@ function Outbox:on_answer(message, response)
     self.session:report_refusal(response)
   elseif disposition == "handled" then
     -- An extension may have switched sessions or moved in the tree, and no event says so.
-    require("pivi.session.history").check(self.session)
+    require("pivi.session.restore").check(self.session)
   elseif message.aborted then
     -- What waits was sent after the user's abort, and is not to be taken back.
     local later = self.waiting
@@ -190,7 +190,7 @@ local function prompt_for(session, message)
   -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
   local mistakable = words:find(entries.ATTACHMENTS_OPENING, 1, true) and " " or ""
   words = words .. (parcel.block or mistakable)
-  require("pivi.workspace.mentioned").add(session, parcel.files or {})
+  require("pivi.workspace.attached").add(session, parcel.files or {})
   return { type = "prompt", message = words, images = parcel.images, streamingBehavior = message.kind }
 end
 

@@ -1,17 +1,17 @@
 -- The live sessions, and which of them commands go to.
 local claim = require("pivi.session.claim")
-local drafts = require("pivi.drafts")
-local files = require("pivi.store.file")
-local highlights = require("pivi.view.highlights")
-local launch = require("pivi.session.launch")
+local drafts = require("pivi.session.draft.recover")
+local files = require("pivi.session.stored.file")
+local highlights = require("pivi.ui.highlights")
+local launch = require("pivi.pi.launch")
 local lifecycle = require("pivi.session.lifecycle")
-local locate = require("pivi.store.locate")
-local notify = require("pivi.notify")
+local locate = require("pivi.session.stored.locate")
+local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
-local recall = require("pivi.ui.recall")
+local recall = require("pivi.session.draft.recall")
 local sessions = require("pivi.session")
-local transport = require("pivi.transport")
-local writers = require("pivi.session.writers")
+local transport = require("pivi.pi.transport")
+local writers = require("pivi.session.other_writers")
 
 local M = {}
 
@@ -72,7 +72,7 @@ function M.watch_editor()
   panel.watch(group)
   require("pivi.workspace.disk").watch(group)
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
-  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.bridge").close })
+  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.pi.bridge").close })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, nested = true, callback = leave })
   vim.api.nvim_create_autocmd(RETURNS, {
     group = group,

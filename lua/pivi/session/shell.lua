@@ -1,5 +1,5 @@
 -- The user's own shell command, which Pi runs and adds to the conversation.
-local entries = require("pivi.conversation.entries")
+local entries = require("pivi.session.conversation.entries")
 
 local M = {}
 

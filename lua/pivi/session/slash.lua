@@ -1,6 +1,6 @@
 -- Slash commands. Pi's terminal has some of its own, which in RPC mode would reach the model as text.
-local notify = require("pivi.notify")
-local scheduler = require("pivi.scheduler")
+local notify = require("pivi.base.notify")
+local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 
@@ -69,7 +69,7 @@ function M.intercept(session, message)
     local release = session.outbox:hold()
     scheduler.outside(function()
       local subcommand = builtin == "resume" and argument ~= "" and "resume" or M.twins[builtin]
-      require("pivi.commands").call(subcommand, argument)
+      require("pivi.app.commands").call(subcommand, argument)
       release()
     end)
     return true

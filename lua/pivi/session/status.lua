@@ -35,7 +35,7 @@ end
 ---@param session? pivi.Session
 ---@return pivi.Status
 function M.of(session)
-  local dialogs = package.loaded["pivi.session.dialogs"]
+  local dialogs = package.loaded["pivi.features.extension_ui.dialogs"]
   local questions = dialogs and dialogs.count() > 0 and dialogs.count() or nil
   if not session then
     return { state = "idle", running = false, queue = 0, questions = questions, tokens = 0, cost = 0 }
@@ -58,7 +58,7 @@ end
 ---@param session pivi.Session
 function M.publish(session)
   require("pivi.ui.statusline").update(session, M.of(session))
-  local oldest = require("pivi.session.dialogs").oldest()
+  local oldest = require("pivi.features.extension_ui.dialogs").oldest()
   local asked = { oldest and { label = ":Pi answer", text = oldest } }
   session.prompt:show_pending(vim.list_extend(asked, session.outbox:pending()))
   local active = M.of(require("pivi.session.registry").active())

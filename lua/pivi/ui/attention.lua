@@ -1,5 +1,5 @@
 -- Tells from the user's keys whether the next one is meant for a session's question.
-local scheduler = require("pivi.scheduler")
+local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 

@@ -1,10 +1,10 @@
 -- Everything about one entry, in a floating window.
-local canvases = require("pivi.view.canvas")
-local entries = require("pivi.conversation.entries")
-local json = require("pivi.json")
-local shape = require("pivi.view.shape")
-local text = require("pivi.text")
-local tools = require("pivi.tools")
+local canvases = require("pivi.ui.canvas")
+local entries = require("pivi.session.conversation.entries")
+local json = require("pivi.base.json")
+local shape = require("pivi.ui.transcript.shape")
+local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
 local viewer = require("pivi.ui.viewer")
 
 local M = {}

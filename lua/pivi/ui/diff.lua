@@ -1,9 +1,9 @@
 -- An edit's before and after, side by side.
-local code = require("pivi.view.code")
-local paths = require("pivi.paths")
-local scratch = require("pivi.scratch")
-local text = require("pivi.text")
-local tools = require("pivi.tools")
+local code = require("pivi.ui.code")
+local paths = require("pivi.base.paths")
+local scratch = require("pivi.base.scratch")
+local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
 local viewer = require("pivi.ui.viewer")
 
 local M = {}

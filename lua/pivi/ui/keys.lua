@@ -14,7 +14,7 @@ local M = {}
 ---@return fun()
 local function command(subcommand)
   return function()
-    require("pivi.commands").call(subcommand, "")
+    require("pivi.app.commands").call(subcommand, "")
   end
 end
 
@@ -50,7 +50,7 @@ local function answering(modes)
     name = "answer",
     keys = { ["<C-q>"] = modes },
     when = function()
-      return require("pivi.session.dialogs").count() > 0
+      return require("pivi.features.extension_ui.dialogs").count() > 0
     end,
     description = "Open the oldest question",
     run = command("answer"),
@@ -65,7 +65,7 @@ end
 ---@return pivi.SessionKey
 local function reviewing(name, keys, description, act, argument)
   local function run()
-    require("pivi.review.actions")[act](argument)
+    require("pivi.features.review.actions")[act](argument)
   end
   return { name = name, keys = keys, description = description, run = run }
 end
@@ -77,31 +77,31 @@ M.keys = {
       name = "next-entry",
       keys = { ["]]"] = MOTION },
       description = "Next entry",
-      run = action("pivi.ui.motions", "jump", 1),
+      run = action("pivi.ui.transcript.motions", "jump", 1),
     },
     {
       name = "previous-entry",
       keys = { ["[["] = MOTION },
       description = "Previous entry",
-      run = action("pivi.ui.motions", "jump", -1),
+      run = action("pivi.ui.transcript.motions", "jump", -1),
     },
     {
       name = "next-call",
       keys = { ["]t"] = MOTION },
       description = "Next tool call",
-      run = action("pivi.ui.motions", "jump", 1, "call"),
+      run = action("pivi.ui.transcript.motions", "jump", 1, "call"),
     },
     {
       name = "previous-call",
       keys = { ["[t"] = MOTION },
       description = "Previous tool call",
-      run = action("pivi.ui.motions", "jump", -1, "call"),
+      run = action("pivi.ui.transcript.motions", "jump", -1, "call"),
     },
     {
       name = "open",
       keys = { ["<CR>"] = "n" },
       description = "Open the entry's place",
-      run = action("pivi.commands.inspect", "open_place"),
+      run = action("pivi.app.commands.inspect", "open_place"),
     },
     { name = "detail", keys = { K = "n" }, description = "Show arguments and result", run = command("detail") },
     { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
@@ -121,13 +121,13 @@ M.keys = {
       name = "send",
       keys = { ["<CR>"] = "n", ["<C-s>"] = TYPING },
       description = "Send; during a run, steer",
-      run = action("pivi.commands.talk", "send_draft", "steer"),
+      run = action("pivi.app.commands.talk", "send_draft", "steer"),
     },
     {
       name = "follow-up",
       keys = { ["<M-CR>"] = TYPING },
       description = "Send when the run has ended",
-      run = action("pivi.commands.talk", "send_draft", "followUp"),
+      run = action("pivi.app.commands.talk", "send_draft", "followUp"),
     },
     { name = "abort", keys = { ["<C-c>"] = "n" }, description = "Abort the run", run = command("abort") },
     {
@@ -135,14 +135,14 @@ M.keys = {
       keys = { ["<Up>"] = TYPING },
       when = on_line("1"),
       description = "Recall an earlier prompt",
-      run = action("pivi.ui.recall", "step", 1),
+      run = action("pivi.session.draft.recall", "step", 1),
     },
     {
       name = "later",
       keys = { ["<Down>"] = TYPING },
       when = on_line("$"),
       description = "Recall a later prompt",
-      run = action("pivi.ui.recall", "step", -1),
+      run = action("pivi.session.draft.recall", "step", -1),
     },
     answering(TYPING),
     close,
@@ -170,7 +170,7 @@ M.keys = {
       keys = { ["<C-c>"] = "n" },
       description = "Cancel the inline edit",
       run = function()
-        require("pivi.inline").cancel(vim.api.nvim_get_current_buf())
+        require("pivi.features.inline").cancel(vim.api.nvim_get_current_buf())
       end,
     },
   },

@@ -1,6 +1,6 @@
 -- Places as a quickfix or location list.
 local source = require("pivi.ui.source")
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -1,11 +1,11 @@
 -- The two windows of a session: the transcript, and the prompt below it.
-local config = require("pivi.config")
-local gutter = require("pivi.view.gutter")
+local config = require("pivi.base.config")
+local gutter = require("pivi.ui.transcript.gutter")
 local prompts = require("pivi.ui.prompt")
-local scheduler = require("pivi.scheduler")
-local scratch = require("pivi.scratch")
-local scroll = require("pivi.view.scroll")
-local shown = require("pivi.view.shown")
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
+local scroll = require("pivi.ui.transcript.scroll")
+local shown = require("pivi.ui.transcript.by_buffer")
 local source = require("pivi.ui.source")
 local statusline = require("pivi.ui.statusline")
 

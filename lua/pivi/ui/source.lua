@@ -1,6 +1,6 @@
 -- The user's own window, where files are opened.
-local notify = require("pivi.notify")
-local paths = require("pivi.paths")
+local notify = require("pivi.base.notify")
+local paths = require("pivi.base.paths")
 
 local M = {}
 

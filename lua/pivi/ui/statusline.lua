@@ -1,6 +1,6 @@
 -- The line between the transcript and the prompt.
-local extension_ui = require("pivi.session.extension_ui")
-local text = require("pivi.text")
+local extension_ui = require("pivi.features.extension_ui")
+local text = require("pivi.base.text")
 
 local M = {}
 

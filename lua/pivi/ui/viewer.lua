@@ -1,7 +1,7 @@
 -- Read-only text in a floating window or a tab page of its own. `q` closes it.
-local scheduler = require("pivi.scheduler")
-local scratch = require("pivi.scratch")
-local text = require("pivi.text")
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -2,7 +2,7 @@
 -- An edit can still match such a line, though it was written without knowing of the change.
 local buffers = require("pivi.workspace.buffers")
 local patch = require("pivi.workspace.patch")
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -1,7 +1,7 @@
 -- The buffer of a file: finding it, loading it unseen, and its text.
-local paths = require("pivi.paths")
+local paths = require("pivi.base.paths")
 local swap = require("pivi.workspace.swap")
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -2,12 +2,12 @@
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
-local forms = require("pivi.workspace.form")
-local mentioned = require("pivi.workspace.mentioned")
+local forms = require("pivi.workspace.file_format")
+local mentioned = require("pivi.workspace.attached")
 local patch = require("pivi.workspace.patch")
-local paths = require("pivi.paths")
+local paths = require("pivi.base.paths")
 local save = require("pivi.workspace.save")
-local shown = require("pivi.workspace.shown")
+local shown = require("pivi.workspace.model_text")
 local trail = require("pivi.workspace.trail")
 
 local M = {}
@@ -27,7 +27,7 @@ local M = {}
 ---@return true? damaged
 function M.now(change, hunks, typed)
   local session, buf, old = change.session, change.buf, change.old
-  local record, path = require("pivi.rewind.record"), vim.api.nvim_buf_get_name(buf)
+  local record, path = require("pivi.workspace.checkpoints.log"), vim.api.nvim_buf_get_name(buf)
   local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
   local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
@@ -61,7 +61,7 @@ end
 ---@return string? problem
 ---@return true? damaged
 function M.reviewed(change, buf, current, decided)
-  local hunks = require("pivi.review.hunks")
+  local hunks = require("pivi.workspace.hunks")
   hunks.locate(decided, change.old.text, buffers.text(buf))
   if not vim.iter(decided):any(hunks.is_taken) then
     return nil
@@ -78,7 +78,7 @@ function M.reviewed(change, buf, current, decided)
   local taken = vim.tbl_extend("force", change, { buf = buf, old = current, new = final })
   local saved, failure, damaged = M.now(taken, patch.hunks(current.text, final.text), typed)
   if saved then
-    local summary, remark = require("pivi.review.report").of(decided)
+    local summary, remark = require("pivi.workspace.review_report").of(decided)
     local has_typed = current.text ~= change.old.text
     table.insert(saved.remarks, 1, remark)
     saved.partial, saved.untold = summary and true, saved.untold or has_typed or nil

@@ -2,9 +2,9 @@
 -- one, sets them after the read. So the file's own form is the one in which its bytes come nearest to the buffer's text.
 local buffers = require("pivi.workspace.buffers")
 local encoding = require("pivi.workspace.encoding")
-local forms = require("pivi.workspace.form")
-local paths = require("pivi.paths")
-local text = require("pivi.text")
+local forms = require("pivi.workspace.file_format")
+local paths = require("pivi.base.paths")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -1,9 +1,9 @@
 -- Keeps buffers in step with files that changed behind the editor, with no watcher and no question.
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
-local notify = require("pivi.notify")
+local notify = require("pivi.base.notify")
 local swap = require("pivi.workspace.swap")
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

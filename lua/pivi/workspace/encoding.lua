@@ -1,5 +1,5 @@
 -- A buffer's text as the bytes that `:write` makes of it in a form, and back.
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -1,5 +1,5 @@
 -- Turns a buffer's text into another with the smallest changes, so that marks, folds and cursors elsewhere stay.
-local text = require("pivi.text")
+local text = require("pivi.base.text")
 
 local M = {}
 

@@ -3,13 +3,13 @@ local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local encoding = require("pivi.workspace.encoding")
-local forms = require("pivi.workspace.form")
+local forms = require("pivi.workspace.file_format")
 local patch = require("pivi.workspace.patch")
-local paths = require("pivi.paths")
-local text = require("pivi.text")
+local paths = require("pivi.base.paths")
+local text = require("pivi.base.text")
 local undo = require("pivi.workspace.undo")
 local visual = require("pivi.workspace.visual")
-local whole = require("pivi.workspace.whole")
+local whole = require("pivi.workspace.safe_write")
 
 local M = {}
 

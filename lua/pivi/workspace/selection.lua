@@ -1,6 +1,6 @@
 -- A range or a Visual selection as a part of a message. It is plain text from here on, so it is a snapshot.
 local buffers = require("pivi.workspace.buffers")
-local fences = require("pivi.fences")
+local fences = require("pivi.base.fences")
 
 local M = {}
 

@@ -1,5 +1,5 @@
 -- Keeps swap files out of what pivi does unseen: each holds a descriptor, and another editor's raises a prompt.
-local notify = require("pivi.notify")
+local notify = require("pivi.base.notify")
 
 local M = {}
 

@@ -1,5 +1,5 @@
 -- The places that Pi changed. Extmarks carry them through later changes; after a restore the stored line serves.
-local tools = require("pivi.tools")
+local tools = require("pivi.ui.tools")
 
 local M = {}
 

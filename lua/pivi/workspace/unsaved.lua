@@ -1,6 +1,6 @@
 -- The unsaved texts, for the companion's tools that would otherwise see only the disk.
 local buffers = require("pivi.workspace.buffers")
-local paths = require("pivi.paths")
+local paths = require("pivi.base.paths")
 
 local M = {}
 

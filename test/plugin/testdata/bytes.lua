@@ -1,6 +1,6 @@
 -- Edits one word of a file as the companion does, under some options, and returns the file's bytes in hex.
 local bytes, before_read, after_read, typed = ...
-local files = require("pivi.workspace.files")
+local files = require("pivi.workspace.file_tools")
 local path = vim.fn.tempname()
 local caller = { session = { cwd = "/", state = { id = "test" } } }
 
@@ -22,7 +22,7 @@ local saved, refusal = nil, "refused"
 if edit then
   saved, refusal = files.edit(edit, caller)
 end
-local result = saved and vim.text.hexencode(require("pivi.paths").read(path, math.huge)) or refusal
+local result = saved and vim.text.hexencode(require("pivi.base.paths").read(path, math.huge)) or refusal
 vim.cmd("bwipeout!")
 os.remove(path)
 return result

@@ -1,16 +1,16 @@
 -- Changes a conversation step by step, and returns the first way in which a window's text or folds are wrong.
 local steps = ...
-local entries = require("pivi.conversation.entries")
-local scheduler = require("pivi.scheduler")
-local shape = require("pivi.view.shape")
+local entries = require("pivi.session.conversation.entries")
+local scheduler = require("pivi.base.scheduler")
+local shape = require("pivi.ui.transcript.shape")
 
-local conversation = require("pivi.conversation").new()
-local live = require("pivi.conversation.live").new(conversation)
-local transcript = require("pivi.view.transcript").new("folds", conversation, function() end)
+local conversation = require("pivi.session.conversation").new()
+local live = require("pivi.session.conversation.live").new(conversation)
+local transcript = require("pivi.ui.transcript").new("folds", conversation, function() end)
 
 local function open_window()
   local win = vim.api.nvim_open_win(transcript:buffer(), false, { split = "right" })
-  require("pivi.scratch").set_window_options(win, require("pivi.view.gutter").window_options)
+  require("pivi.base.scratch").set_window_options(win, require("pivi.ui.transcript.gutter").window_options)
 end
 
 local function close_windows()

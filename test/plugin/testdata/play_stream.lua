@@ -1,9 +1,9 @@
 -- Feeds pieces of Pi's output to a transcript, which is drawn after those whose numbers are in `pauses`.
 local pieces, pauses = ...
-local framing, scheduler = require("pivi.transport.framing"), require("pivi.scheduler")
-local conversation = require("pivi.conversation").new()
-local live, framer = require("pivi.conversation.live").new(conversation), framing.new()
-local transcript = require("pivi.view.transcript").new("stream", conversation, function() end)
+local framing, scheduler = require("pivi.pi.framing"), require("pivi.base.scheduler")
+local conversation = require("pivi.session.conversation").new()
+local live, framer = require("pivi.session.conversation.live").new(conversation), framing.new()
+local transcript = require("pivi.ui.transcript").new("stream", conversation, function() end)
 local buf = transcript:buffer()
 vim.api.nvim_set_current_buf(buf)
 

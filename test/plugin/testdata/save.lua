@@ -26,7 +26,7 @@ local function check()
   local saved, problem = require("pivi.workspace.save").apply(buf, start, { text = new, form = start.form }, hunks)
   assert(saved and #saved.remarks == 0, problem or vim.inspect(saved))
   local expected = new:gsub("\n", old:find("\n") and line_end or "\n")
-  assert(require("pivi.paths").read(path, math.huge) == expected, "the file differs")
+  assert(require("pivi.base.paths").read(path, math.huge) == expected, "the file differs")
   assert(buffers.text(buf) == new and not vim.bo.modified, "the buffer differs")
   for line, content in ipairs(before) do
     if not touched[line] and content ~= "" then

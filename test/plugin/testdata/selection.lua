@@ -1,6 +1,6 @@
 -- Makes a selection twice, and compares what pivi takes with what `y` does.
 local selections = require("pivi.workspace.selection")
-local targets = require("pivi.inline.target")
+local targets = require("pivi.features.inline.target")
 
 local case = ...
 

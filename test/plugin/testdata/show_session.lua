@@ -1,7 +1,7 @@
 -- Lists, restores and draws a session file, and opens all that its entries lead to.
 local path = ...
-local history, scheduler = require("pivi.session.history"), require("pivi.scheduler")
-local shape, tools = require("pivi.view.shape"), require("pivi.tools")
+local history, scheduler = require("pivi.session.restore"), require("pivi.base.scheduler")
+local shape, tools = require("pivi.ui.transcript.shape"), require("pivi.ui.tools")
 local known_failures, problem = #require("pivi").failures(), nil
 
 local function settle()
@@ -15,9 +15,9 @@ end
 
 local function list()
   -- The catalog takes a file that it knows to have only grown.
-  package.loaded["pivi.store.catalog"], vim.env.PI_CODING_AGENT_SESSION_DIR = nil, vim.fs.dirname(path)
+  package.loaded["pivi.session.stored.catalog"], vim.env.PI_CODING_AGENT_SESSION_DIR = nil, vim.fs.dirname(path)
   local listed
-  require("pivi.store.catalog").list("/", function(stored)
+  require("pivi.session.stored.catalog").list("/", function(stored)
     listed = stored
   end)
   settle()
@@ -25,7 +25,7 @@ local function list()
   assert(not ((listed[1].name or "") .. (listed[1].prompt or "")):find("%c"), "its title has a control character")
 end
 
-local transcript = require("pivi.view.transcript").new("fuzz", require("pivi.conversation").new(), function() end)
+local transcript = require("pivi.ui.transcript").new("fuzz", require("pivi.session.conversation").new(), function() end)
 local buf = transcript:buffer()
 vim.api.nvim_set_current_buf(buf)
 
@@ -48,7 +48,7 @@ local function show()
   function session.show(_, conversation)
     transcript:show(conversation)
   end
-  history.load(session, history.source_of(assert(require("pivi.store.file").open(path))), {}, function(reason)
+  history.load(session, history.source_of(assert(require("pivi.session.stored.file").open(path))), {}, function(reason)
     problem = reason
   end)
   settle()

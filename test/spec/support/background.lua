@@ -1,5 +1,5 @@
 -- For tests of work that runs later: a log of what happened, in order, and ways to wait for it.
-local scheduler = require("pivi.scheduler")
+local scheduler = require("pivi.base.scheduler")
 local spec = require("support.spec")
 
 local M = {}

@@ -1,5 +1,5 @@
 local random = require("support.random")
-local scheduler = require("pivi.scheduler")
+local scheduler = require("pivi.base.scheduler")
 local spec = require("support.spec")
 
 spec.describe("assertions", function()

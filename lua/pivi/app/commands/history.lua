@@ -1,0 +1,167 @@
+-- Subcommands that look back in a session, or go back.
+local notify = require("pivi.base.notify")
+local registry = require("pivi.session.registry")
+local scheduler = require("pivi.base.scheduler")
+local text = require("pivi.base.text")
+
+local M = {}
+
+---@return pivi.Session? # nil after a message
+local function running_session()
+  if not registry.live()[1] then
+    notify.info("no session is running")
+    return nil
+  end
+  return registry.ensure()
+end
+
+---@param action fun(session: pivi.Session)
+local function when_ready(action)
+  local session = running_session()
+  if session then
+    session:when_ready(function()
+      action(session)
+    end)
+  end
+end
+
+---@param session pivi.Session
+---@param action fun(tree?: pivi.Tree, task: pivi.Task) with no tree if Pi has ended
+---@param file_alone? boolean
+local function with_tree(session, action, file_alone)
+  require("pivi.base.task").start(session, "read the tree", function(task)
+    action(require("pivi.features.history.tree").of(session, task, file_alone), task)
+  end)
+end
+
+---@param kind "tree"|"changes"
+---@param page_of fun(session: pivi.Session, tree: pivi.Tree, task: pivi.Task): pivi.BranchPage|string
+local function show_page(kind, page_of)
+  local session = running_session()
+  if not session then
+    return
+  end
+  local fill = require("pivi.features.history.page").open(kind)
+  local file_alone = require("pivi.features.history.read").file_suffices(session)
+  local function read()
+    with_tree(session, function(tree, task)
+      fill(tree and page_of(session, tree, task))
+    end, file_alone)
+  end
+  if file_alone then
+    read()
+  else
+    -- With no Pi left, the reading ends at once.
+    session:when_ready(read, read)
+  end
+end
+
+---@param turn pivi.Turn
+---@return string
+local function describe(turn)
+  local files = require("pivi.features.history.tree").count_files(turn.changes)
+  return text.fit(text.one_line(turn.words), 60) .. (files > 0 and " · " .. text.count(files, "file") or "")
+end
+
+---@param title string
+---@param kind "fork"|"rewind"
+local function go_to_picked(title, kind)
+  local move = require("pivi.features.history.move")
+  when_ready(function(session)
+    if move.refused(session) then
+      return
+    end
+    with_tree(session, function(tree)
+      local prompts = tree and require("pivi.features.history.tree").prompts(tree) or {}
+      if not prompts[1] then
+        return notify.info(tree and "there is no earlier prompt" or "Pi has ended")
+      end
+      scheduler.outside(function()
+        vim.ui.select(prompts, { prompt = title, format_item = describe }, function(turn)
+          if not turn then
+            return notify.info("cancelled; nothing was changed")
+          end
+          move.go(session, kind, turn.id)
+        end)
+      end)
+    end)
+  end)
+end
+
+---@return integer # how many prompts the transcript has below the cursor; 0 from any other window
+local function prompts_below()
+  local transcript, count = (registry.active() or {}).transcript, 0
+  if transcript and transcript.buf == vim.api.nvim_get_current_buf() then
+    local conversation = transcript.conversation
+    for index = (transcript:locate(vim.fn.line(".")) or conversation.last) + 1, conversation.last do
+      count = count + (conversation.entries[index].kind == "user" and 1 or 0)
+    end
+  end
+  return count
+end
+
+local function undo_rewind()
+  local session = running_session()
+  if not session then
+    return
+  end
+  local function undo()
+    require("pivi.features.history.move").go(session, "undo")
+  end
+  -- During a restore the move does its own waiting, in its turn among the prompts.
+  if session.restoring then
+    undo()
+  else
+    session:when_ready(undo)
+  end
+end
+
+---A subcommand that takes one word, or none.
+---@param name string
+---@param word string
+---@param run fun(given: boolean)
+---@return pivi.Subcommand
+local function with_word(name, word, run)
+  return {
+    argument = ("[%s]"):format(word),
+    complete = function()
+      return { word }
+    end,
+    run = function(argument)
+      if argument ~= "" and argument:lower() ~= word then
+        return notify.error(("usage: :Pi %s [%s]"):format(name, word))
+      end
+      run(argument ~= "")
+    end,
+  }
+end
+
+---@type table<string, pivi.Subcommand>
+M.subcommands = {
+  tree = {
+    run = function()
+      show_page("tree", require("pivi.features.history.tree_page").of)
+    end,
+  },
+  fork = {
+    run = function()
+      go_to_picked("Change a prompt and send it anew (files stay as they are)", "fork")
+    end,
+  },
+  rewind = with_word("rewind", "undo", function(undo)
+    if undo then
+      undo_rewind()
+    else
+      go_to_picked("Rewind to before a prompt (shell side effects are not undone)", "rewind")
+    end
+  end),
+  changes = with_word("changes", "turn", function(one_turn)
+    local below = one_turn and prompts_below()
+    show_page("changes", function(session, tree, task)
+      local turn = below and (require("pivi.features.history.tree").prompts(tree)[below + 1] or tree.turns[1]) or nil
+      return require("pivi.features.history.changes_page").of(session, tree, turn, task)
+    end)
+  end),
+}
+
+return M

@@ -1,0 +1,100 @@
+-- The `:Pi` command: finds the subcommand, checks its argument and completes it.
+local attention = require("pivi.ui.attention")
+local notify = require("pivi.base.notify")
+local registry = require("pivi.session.registry")
+local talk = require("pivi.app.commands.talk")
+local text = require("pivi.base.text")
+
+require("pivi")
+
+local M = {}
+
+---@class pivi.Subcommand
+---@field run fun(argument: string, command?: vim.api.keyset.create_user_command.command_args)
+---@field argument? string as the help writes it: {required} or [optional]
+---@field range? boolean
+---@field complete? fun(lead: string): string[]
+
+---@type table<string, pivi.Subcommand>
+M.subcommands = vim.tbl_extend(
+  "error",
+  talk.subcommands,
+  require("pivi.app.commands.attach").subcommands,
+  require("pivi.app.commands.history").subcommands,
+  require("pivi.app.commands.inspect").subcommands,
+  require("pivi.app.commands.sessions").subcommands,
+  require("pivi.app.commands.settings").subcommands,
+  require("pivi.app.commands.workspace").subcommands
+)
+
+-- Like a message or a start, these may make an extension ask something.
+local SENDING = { "compact", "model", "name", "new", "thinking" }
+
+---@param subcommand pivi.Subcommand
+---@param name string
+---@param argument string
+---@param command? vim.api.keyset.create_user_command.command_args
+local function run(subcommand, name, argument, command)
+  local before = registry.active()
+  local turn, was_busy = before and before.turn, before and before:is_busy()
+  subcommand.run(argument, command)
+  local session = registry.active()
+  local started = session and session.phase ~= "ready" and (session ~= before or session.turn ~= turn)
+  if session and (started or not was_busy and vim.list_contains(SENDING, name)) then
+    attention.sent_to(session)
+  end
+end
+
+---@param name string
+---@param argument string
+---@param command? vim.api.keyset.create_user_command.command_args
+function M.call(name, argument, command)
+  local subcommand = M.subcommands[name:lower()]
+  if not subcommand then
+    notify.error(("no subcommand %s; see :help :Pi"):format(text.one_line(name, 24)))
+  elseif argument ~= "" and not subcommand.argument then
+    notify.error((":Pi %s takes no argument"):format(name))
+  elseif argument == "" and vim.startswith(subcommand.argument or "", "{") then
+    notify.error(("usage: :Pi %s %s"):format(name, subcommand.argument))
+  elseif command and command.range > 0 and not subcommand.range then
+    notify.error((":Pi %s takes no range"):format(name))
+  else
+    run(subcommand, name:lower(), argument, command)
+  end
+end
+
+---@param command vim.api.keyset.create_user_command.command_args
+function M.run(command)
+  local name, argument = vim.trim(command.args):match("^(%S*)%s*(.*)$")
+  if vim.fn.getcmdwintype() ~= "" then
+    notify.error("close the command-line window first")
+  elseif vim.startswith(name, "/") then
+    talk.send({ text = vim.trim(command.args), kind = "steer", only_command = true })
+  else
+    M.call(name == "" and "prompt" or name, argument, command)
+  end
+end
+
+---@param lead string
+---@param line string up to the cursor
+---@return string[]
+function M.complete(lead, line)
+  local name = line:match("Pi%s+(%S+)%s")
+  local session, candidates = registry.active(), {}
+  if name then
+    local complete = (M.subcommands[name:lower()] or {}).complete
+    candidates = complete and complete(lead) or {}
+  elseif not vim.startswith(lead, "/") then
+    candidates = vim.tbl_keys(M.subcommands)
+    table.sort(candidates)
+  elseif session then
+    for _, command in ipairs(require("pivi.session.slash").offers(session)) do
+      candidates[#candidates + 1] = "/" .. command.name
+    end
+  end
+  return vim.tbl_filter(function(candidate)
+    return vim.startswith(candidate, lead) or (name == "model" and candidate:find(lead, 1, true) ~= nil)
+  end, candidates)
+end
+
+return M

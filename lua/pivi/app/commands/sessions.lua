@@ -1,0 +1,202 @@
+-- Subcommands for live and stored sessions.
+local conversations = require("pivi.session.conversation")
+local drafts = require("pivi.session.draft.recover")
+local history = require("pivi.session.restore")
+local lifecycle = require("pivi.session.lifecycle")
+local locate = require("pivi.session.stored.locate")
+local notify = require("pivi.base.notify")
+local panel = require("pivi.ui.panel")
+local registry = require("pivi.session.registry")
+local scheduler = require("pivi.base.scheduler")
+local status = require("pivi.session.status")
+local text = require("pivi.base.text")
+
+local M = {}
+
+local COMPLETED_IDS = 50
+
+---@param session? pivi.Session
+local function show(session)
+  if session then
+    registry.activate(session)
+    panel.show(session)
+  end
+end
+
+---@param session pivi.Session
+---@return string
+local function title_of(session)
+  local conversation = session.live.conversation
+  local first = conversation.entries[conversation:find(conversation.first, 1, function(entry)
+    return entry.kind == "user"
+  end)]
+  return text.one_line(session.state.name or first and first.text or "empty", 60)
+end
+
+---@param name string a session's name or number
+---@return pivi.Session?
+local function live_named(name)
+  return vim.iter(registry.live()):find(function(session)
+    return session.state.name == name or tostring(session.number) == name
+  end)
+end
+
+---@return string[]
+local function live_names()
+  return vim.tbl_map(function(session)
+    return session.state.name or tostring(session.number)
+  end, registry.live())
+end
+
+---@param list pivi.Stored[]
+---@return nil
+local function pick_stored(list)
+  if #list == 0 then
+    return notify.info("this folder has no stored session")
+  end
+  vim.ui.select(list, {
+    prompt = "Resume a session",
+    format_item = function(stored)
+      return ("%s · %s"):format(
+        text.fit(stored.name or stored.prompt or "empty", 60),
+        text.age(os.time() - stored.modified)
+      )
+    end,
+  }, function(stored)
+    show(stored and registry.resume(stored.path))
+  end)
+end
+
+local function pick_live()
+  local list = registry.live()
+  if #list == 0 then
+    return notify.info("no session is running")
+  end
+  table.sort(list, function(a, b)
+    return a.number < b.number
+  end)
+  vim.ui.select(list, {
+    prompt = "Go to a session",
+    format_item = function(session)
+      local mark = session == registry.active() and " · active" or ""
+      return ("%s · %s%s"):format(title_of(session), status.of(session).state, mark)
+    end,
+  }, function(session)
+    show(vim.list_contains(registry.live(), session) and session or nil)
+  end)
+end
+
+---@param session pivi.Session
+---@return nil
+local function begin_anew(session)
+  if session:is_busy() then
+    return notify.warn("no new session during a run; :Pi abort stops it")
+  end
+  session:request_first({ type = "new_session" }, function(result)
+    if result.cancelled then
+      return notify.info("an extension kept the session")
+    end
+    -- Until Pi names the new session, a restart or a descriptor must not mean the old one.
+    session.mark, session.state.id, session.state.file, session.state.name = nil, nil, nil, nil
+    session:show(conversations.new())
+    require("pivi.features.extension_ui").forget_notices(session)
+    history.check(session)
+    drafts.restore(session, true)
+  end)
+end
+
+---@type table<string, pivi.Subcommand>
+M.subcommands = {
+  start = {
+    argument = "[name]",
+    complete = live_names,
+    run = function(name)
+      local session = live_named(name)
+      session = session and session.state.name == name and session
+        or registry.start({ name = name ~= "" and name or nil })
+      registry.activate(session)
+      panel.focus_prompt(session)
+    end,
+  },
+  sessions = {
+    argument = "[name]",
+    complete = live_names,
+    run = function(name)
+      if name == "" then
+        return pick_live()
+      end
+      show(live_named(name) or notify.error("no live session is named " .. name))
+    end,
+  },
+  stop = {
+    run = function()
+      local session = registry.live()[1]
+      if registry.help_at_cursor() then
+        return require("pivi.features.help").stop()
+      elseif not session then
+        return notify.info("no session is running")
+      end
+      lifecycle.stop(session)
+      registry.activate(registry.live()[1] or session)
+    end,
+  },
+  restart = {
+    run = function()
+      local session = registry.active()
+      if session then
+        lifecycle.restart(session)
+      else
+        show(registry.ensure())
+      end
+    end,
+  },
+  reload = {
+    run = function()
+      require("pivi.app.reload").run()
+    end,
+  },
+  new = {
+    run = function()
+      local session = registry.live()[1]
+      if not session or session.phase == "exited" then
+        if session then
+          lifecycle.stop(session)
+        end
+        return show(registry.start({}))
+      elseif session.restoring or session.cancel_loading then
+        return notify.warn("the history is still being restored; try again after it")
+      end
+      show(session)
+      session:when_ready(function()
+        begin_anew(session)
+      end)
+    end,
+  },
+  resume = {
+    argument = "[id or file]",
+    complete = function(lead)
+      local ids = vim.tbl_map(function(stored)
+        return stored.id
+      end, locate.recent(vim.fn.getcwd(), COMPLETED_IDS))
+      return vim.list_extend(ids, lead == "" and {} or vim.fn.getcompletion(lead, "file"))
+    end,
+    run = function(wanted)
+      local path, problem = locate.find(wanted, vim.fn.getcwd())
+      if not path then
+        return notify.error(problem --[[@as string]])
+      end
+      show(registry.resume(path))
+    end,
+  },
+  prior = {
+    run = function()
+      require("pivi.session.stored.catalog").list(vim.fn.getcwd(), function(list)
+        scheduler.outside(function()
+          pick_stored(list)
+        end)
+      end)
+    end,
+  },
+}
+
+return M

@@ -1,0 +1,192 @@
+-- Subcommands that send Pi something, or take it back.
+local attention = require("pivi.ui.attention")
+local dialogs = require("pivi.features.extension_ui.dialogs")
+local notify = require("pivi.base.notify")
+local panel = require("pivi.ui.panel")
+local recall = require("pivi.session.draft.recall")
+local registry = require("pivi.session.registry")
+local scroll = require("pivi.ui.transcript.scroll")
+local selections = require("pivi.workspace.selection")
+local shell = require("pivi.session.shell")
+local text = require("pivi.base.text")
+local viewer = require("pivi.ui.viewer")
+
+local M = {}
+
+---@param message pivi.Message
+function M.send(message)
+  recall.add(message.text)
+  local session = registry.ensure()
+  if not session then
+    return
+  end
+  attention.sent_to(session)
+  panel.show(session)
+  scroll.follow_again(session.transcript)
+  if session.phase == "exited" then
+    session.prompt:give_back({ message.text })
+  else
+    session.outbox:add(message)
+  end
+end
+
+---@param session pivi.Session
+---@param kind "steer"|"followUp"
+---@return nil
+function M.send_draft(session, kind)
+  local draft = session.prompt:text():gsub("^%s*\n", "")
+  if not draft:find("%S") then
+    return
+  elseif session.role == "help" then
+    attention.sent_to(session)
+    return require("pivi.features.help").send_draft(session, draft:match("^.*%S"), kind)
+  elseif session.phase == "stopped" then
+    -- The new session takes over the draft.
+    session = registry.start({})
+  end
+  if registry.ensure() and session.phase ~= "exited" then
+    session.prompt:set(recall.finish(session.prompt))
+    M.send({ text = draft:match("^.*%S"), kind = shell.is_command(draft) and "shell" or kind })
+  end
+end
+
+---@param command? vim.api.keyset.create_user_command.command_args
+---@return string? quote of its selection; "" with none, and nil after a message
+local function quote_of(command)
+  local selection, session = selections.of(command), registry.live()[1]
+  if not selection then
+    return ""
+  end
+  local quote, problem = selections.quote(selection, session and session.cwd or vim.fn.getcwd())
+  return quote or notify.error(problem --[[@as string]])
+end
+
+---@param kind "steer"|"followUp"
+---@return pivi.Subcommand
+local function sender(kind)
+  return {
+    argument = "{text}",
+    range = true,
+    run = function(argument, command)
+      local quote = quote_of(command)
+      if quote then
+        M.send({ text = quote == "" and argument or argument .. "\n\n" .. quote, kind = kind })
+      else
+        recall.add(argument)
+      end
+    end,
+  }
+end
+
+---@param run fun(session: pivi.Session)
+---@return pivi.Subcommand
+local function with_session(run)
+  return {
+    run = function()
+      local session = registry.help_at_cursor() or registry.live()[1]
+      if session then
+        run(session)
+      else
+        notify.info("no session is running")
+      end
+    end,
+  }
+end
+
+---@param session pivi.Session
+local function abort_shell(session)
+  if session.shell then
+    session:request({ type = "abort_bash" })
+  end
+end
+
+local abort_run = with_session(function(session)
+  session.outbox:abort()
+  dialogs.cancel_all(session)
+  abort_shell(session)
+end)
+
+---@type table<string, pivi.Subcommand>
+M.subcommands = {
+  prompt = {
+    range = true,
+    run = function(_, command)
+      local quote = quote_of(command)
+      local session = quote and (registry.ensure() or registry.active())
+      if session then
+        local draft = session.prompt:text()
+        panel.show(session)
+        if quote ~= "" then
+          session.prompt:set((draft == "" and "" or draft .. "\n\n") .. quote .. "\n")
+        end
+        panel.focus_prompt(session)
+      end
+    end,
+  },
+  ask = sender("steer"),
+  steer = sender("steer"),
+  ["follow-up"] = sender("followUp"),
+  answer = { run = dialogs.open_oldest },
+  help = {
+    argument = "{question}",
+    range = true,
+    complete = function(lead)
+      return lead == "" and {} or vim.fn.getcompletion(lead, "help")
+    end,
+    run = function(question, command)
+      require("pivi.features.help").ask(question, command)
+      local help = registry.help()
+      if help then
+        attention.sent_to(help)
+      end
+    end,
+  },
+  bash = {
+    argument = "{command}",
+    complete = function(lead)
+      return vim.list_extend(
+        vim.fn.getcompletion(lead, "file"),
+        lead == "" and {} or vim.fn.getcompletion(lead, "shellcmd")
+      )
+    end,
+    run = function(argument)
+      M.send({ text = (argument:find("^[![]") and "! " or "!") .. argument, kind = "shell" })
+    end,
+  },
+  queue = with_session(function(session)
+    local lines, headings = {}, {}
+    for position, message in ipairs(session.outbox:pending()) do
+      lines[#lines + 1] = ("%d. %s"):format(position, message.label)
+      headings[position] = #lines
+      text.lines(message.text, lines)
+    end
+    if #lines == 0 then
+      return notify.info("no message is pending")
+    end
+    viewer.float("Pending messages", lines, headings)
+  end),
+  clear = with_session(function(session)
+    local moves = session.outbox.move and 1 or 0
+    session.outbox:clear(function(texts)
+      notify.info("dropped " .. text.count(#texts + moves, "pending message"))
+    end)
+  end),
+  abort = {
+    run = function()
+      -- An inline edit in this buffer goes alone; those elsewhere go when there is no run to end.
+      local inline, session = package.loaded["pivi.features.inline"], registry.help_at_cursor() or registry.live()[1]
+      local busy = session and (session:is_running() or session.shell)
+      if not (inline and (inline.cancel(vim.api.nvim_get_current_buf()) or not busy and inline.cancel())) then
+        abort_run.run("")
+      end
+    end,
+  },
+  ["abort-bash"] = with_session(function(session)
+    if not session.shell then
+      notify.info("no shell command is running")
+    end
+    abort_shell(session)
+  end),
+}
+
+return M

@@ -1,0 +1,96 @@
+-- Messages to the user.
+local scheduler = require("pivi.base.scheduler")
+local text = require("pivi.base.text")
+
+local M = {}
+
+local PREFIX = "pivi: "
+local MORE = " :messages"
+local HIGHLIGHTS = { [vim.log.levels.WARN] = "WarningMsg", [vim.log.levels.ERROR] = "ErrorMsg" }
+
+---In Insert mode 'showmode' wipes a message at once, so the prompt's status line keeps it until the user goes on.
+---@param message string
+local function keep_in_sight(message)
+  local buf = vim.api.nvim_get_current_buf()
+  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and vim.fn.mode() == "i" then
+    vim.b[buf].pivi_notice = text.one_line(message)
+    vim.cmd.redrawstatus()
+    vim.api.nvim_create_autocmd({ "InsertCharPre", "InsertLeave" }, {
+      buffer = buf,
+      callback = function()
+        vim.b[buf].pivi_notice = nil
+        vim.api.nvim__redraw({ buf = buf, statusline = true, flush = false })
+        return true
+      end,
+    })
+  end
+end
+
+---@return boolean
+local function scrolled()
+  return vim.fn.state("s") ~= ""
+end
+
+---@param more boolean
+---@param messagesopt string
+local function set_quietly(more, messagesopt)
+  vim.cmd(("noautocmd set %s messagesopt=%s"):format(more and "more" or "nomore", messagesopt))
+end
+
+---A hit-enter prompt stalls Pi's tools and takes the user's next key, so where Neovim itself shows the message,
+---one line of it stays. A notifier plugin and the message history get all of it.
+---@param message string
+---@param level integer
+local function show_without_prompt(message, level)
+  if vim.o.cmdheight == 0 then
+    -- There is no line to leave it in.
+    vim.notify(message, level)
+    return
+  end
+  local reading, more, pausing = scrolled(), vim.o.more, vim.o.messagesopt
+  set_quietly(false, "wait:0," .. pausing:match("history:%d+"))
+  local shown, problem = pcall(vim.notify, message, level)
+  set_quietly(more, pausing)
+  assert(shown, problem)
+  if reading or not scrolled() then
+    return
+  end
+  local line, room = text.one_line(message, 2000), vim.v.echospace
+  local fits = vim.api.nvim_strwidth(line) <= room
+  -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
+  vim.cmd("silent! redraw")
+  vim.api.nvim_echo({ { fits and line or text.fit(line, room - #MORE) .. MORE, HIGHLIGHTS[level] } }, false, {})
+end
+
+---@param level integer
+---@return fun(message: string)
+local function at(level)
+  return function(message)
+    -- Outside the caller: in a command or a mapping, an error message would be raised as an exception.
+    scheduler.outside(function()
+      show_without_prompt(PREFIX .. message, level)
+      keep_in_sight(message)
+    end)
+  end
+end
+
+M.info = at(vim.log.levels.INFO)
+M.warn = at(vim.log.levels.WARN)
+M.error = at(vim.log.levels.ERROR)
+
+---For a message that the user did not cause: one line at most, with any notifier.
+---@param level any "warning", "error", or else information
+---@param message string
+---@return boolean whole whether all of it shows
+function M.brief(level, message)
+  local line = text.fit(text.one_line(message, 2000), vim.v.echospace - #PREFIX)
+  scheduler.outside(function()
+    -- Two messages with no redraw between them raise that prompt too.
+    vim.cmd.redraw()
+  end)
+  local show = ({ warning = M.warn, error = M.error })[level] or M.info
+  show(line)
+  return line == message
+end
+
+return M

@@ -1,0 +1,82 @@
+-- Long work as straight code: a coroutine that runs in the scheduler's slices, and can wait.
+local scheduler = require("pivi.base.scheduler")
+
+local M = {}
+
+---@class pivi.Task
+---@field pause fun() lets the editor have its turn, if the slice is spent
+---@field sleep fun(ms: integer)
+---@field ask fun(command: table): pivi.Response of the child that the session had when the task began
+
+local GONE = { success = false, error = "Pi has ended", exited = true }
+
+local unfinished = 0
+---@type fun()[]
+local after_last = {}
+
+local function count_finished()
+  unfinished = unfinished - 1
+  while unfinished == 0 and after_last[1] do
+    table.remove(after_last, 1)()
+  end
+end
+
+---@return boolean
+function M.any_unfinished()
+  return unfinished > 0
+end
+
+---@param callback fun() called when the tasks that are under way have ended
+function M.after_last(callback)
+  after_last[#after_last + 1] = callback
+end
+
+---@param session pivi.Session
+---@param name string
+---@param work fun(task: pivi.Task)
+---@param ended? fun(ok: boolean) called at its end, even after an error
+function M.start(session, name, work, ended)
+  local child, thread, task = session.child, coroutine.create(work), {}
+  ---@type fun(): boolean
+  local spent
+  local job = scheduler.job(session.label, name, function(slice_spent)
+    spent = slice_spent
+    local ok, more = coroutine.resume(thread, task)
+    if coroutine.status(thread) == "dead" then
+      count_finished()
+      if ended then
+        ended(ok)
+      end
+    end
+    if not ok then
+      error(debug.traceback(thread, more), 0)
+    end
+    return more and coroutine.status(thread) ~= "dead"
+  end)
+  function task.pause()
+    if spent() then
+      coroutine.yield(true)
+    end
+  end
+  function task.sleep(ms)
+    vim.defer_fn(function()
+      job:request()
+    end, ms)
+    coroutine.yield(false)
+  end
+  function task.ask(command)
+    local response = GONE
+    if child and session.child == child then
+      child:request(command, function(answer)
+        response = answer
+        job:request()
+      end)
+      coroutine.yield(false)
+    end
+    return response
+  end
+  unfinished = unfinished + 1
+  job:request()
+end
+
+return M

@@ -1,0 +1,337 @@
+-- Questions to the user, oldest first. One opens by itself only where it can take no key that is meant for something else.
+local attention = require("pivi.ui.attention")
+local notify = require("pivi.base.notify")
+local question = require("pivi.session.question_text")
+local scheduler = require("pivi.base.scheduler")
+
+local M = {}
+
+-- How long a Pi that asks as it starts may take to show that it is not waiting for the answer.
+M.START_GRACE_MS = 5000
+
+---@class pivi.Dialog
+---@field session pivi.Session
+---@field request table as Pi sends it
+---@field respond fun(answer: table)
+---@field held? boolean until Pi reads its input
+---@field waits? boolean until the user asks for it
+---@field announced? boolean
+---@field deadline? number
+---@field timer? uv.uv_timer_t
+---@field editor? pivi.TextDialog
+
+---@type pivi.Dialog[] oldest first
+local queue = {}
+---The question that is on the screen, until it has left it. A text to edit has a window of its own instead.
+---@type {dialog: pivi.Dialog, asking: pivi.Asking, closing?: boolean}?
+local shown
+---@type pivi.Job
+local deciding
+
+---@return number milliseconds
+local function now()
+  return vim.uv.hrtime() / 1e6
+end
+
+---Every panel tells of every session's questions.
+local function changed()
+  local registry = require("pivi.session.registry")
+  for _, session in pairs(vim.list_extend(registry.all(), { registry.help() })) do
+    session:changed()
+  end
+  deciding:request()
+end
+
+---@param dialog pivi.Dialog
+---@param afterwards? fun()
+local function take_off_screen(dialog, afterwards)
+  if shown and shown.dialog == dialog and not shown.closing then
+    shown.closing = true
+    shown.asking:close(function()
+      shown = nil
+      deciding:request()
+      if afterwards then
+        afterwards()
+      end
+    end)
+  elseif afterwards then
+    afterwards()
+  end
+end
+
+---@param dialog pivi.Dialog
+---@param afterwards? fun() called once it has left the screen
+---@return boolean # whether it was still open
+local function remove(dialog, afterwards)
+  for index, other in ipairs(queue) do
+    if other == dialog then
+      table.remove(queue, index)
+      if dialog.timer and not dialog.timer:is_closing() then
+        dialog.timer:close()
+      end
+      take_off_screen(dialog, afterwards)
+      changed()
+      return true
+    end
+  end
+  return false
+end
+
+---@param dialog pivi.Dialog
+local function let_wait(dialog)
+  dialog.waits = true
+  if not dialog.announced then
+    dialog.announced = true
+    local message = ("%s waits for :Pi answer: %s"):format(
+      question.asker(dialog.session),
+      question.summary(dialog.request)
+    )
+    require("pivi.features.extension_ui.question_notice").give(message, function()
+      return vim.list_contains(queue, dialog) and not (shown and shown.dialog == dialog)
+    end)
+  end
+end
+
+---Whoever has answered in a session's panel goes on to its next question.
+---@param session pivi.Session
+local function offer_next(session)
+  for _, dialog in ipairs(queue) do
+    if dialog.session == session and attention.rests_with(session) then
+      dialog.waits = false
+    end
+  end
+end
+
+---@param dialog pivi.Dialog
+---@param value? any the option or the text; nil cancels
+local function answer(dialog, value)
+  local session, method = dialog.session, dialog.request.method
+  local in_time = now() < (dialog.deadline or math.huge)
+  local was_open = remove(dialog, function()
+    offer_next(session)
+  end)
+  if was_open and in_time then
+    attention.sent_to(session)
+    dialog.respond(
+      value == nil and { cancelled = true }
+        or method == "confirm" and { confirmed = value == "Yes" }
+        or { value = value }
+    )
+  elseif value ~= nil then
+    if method == "input" then
+      session.prompt:give_back({ value })
+    end
+    notify.warn("too late: Pi no longer waits for that answer")
+  end
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.Wording
+local function wording_of(dialog)
+  return question.wording(dialog.session, dialog.request, dialog.deadline and math.max(dialog.deadline - now(), 0))
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.TextDialog
+local function editor_of(dialog)
+  dialog.editor = dialog.editor
+    or require("pivi.features.extension_ui.text_dialog").open(
+      dialog.session,
+      wording_of(dialog),
+      dialog.request.prefill,
+      function(value)
+        answer(dialog, value)
+      end
+    )
+  return dialog.editor
+end
+
+---@param dialog pivi.Dialog
+---@return pivi.Asking
+local function show(dialog)
+  local asking = require("pivi.features.extension_ui.asking").new(dialog.session, dialog.request, wording_of(dialog), {
+    answered = function(value)
+      answer(dialog, value)
+    end,
+    put_off = function()
+      dialog.waits = true
+      take_off_screen(dialog)
+    end,
+    edit = function()
+      editor_of(dialog).enter()
+      take_off_screen(dialog)
+    end,
+  })
+  shown = { dialog = dialog, asking = asking }
+  return asking
+end
+
+deciding = scheduler.job("dialogs", "ask", function()
+  local behind = {}
+  for _, dialog in ipairs(vim.list_slice(queue)) do
+    local session = dialog.session
+    -- Behind a question of its session that is on the screen, its turn may yet come.
+    if not (dialog.held or dialog.editor or shown and shown.dialog.session == session) then
+      local due = not (dialog.waits or shown or behind[session])
+      if due and attention.welcomes(session) then
+        show(dialog):by_itself()
+      else
+        if due and dialog.request.method == "editor" and attention.awaits(session) then
+          editor_of(dialog)
+        end
+        let_wait(dialog)
+      end
+    end
+    behind[session] = true
+  end
+end)
+
+---Opens the oldest question.
+---@return nil
+function M.open_oldest()
+  if shown and not shown.closing then
+    return not shown.asking:on_request() and notify.info("a question is open; :Pi abort cancels it") or nil
+  elseif shown then
+    return notify.info("the last question is still closing")
+  end
+  local dialog = vim.iter(queue):find(function(candidate)
+    return not (candidate.held or candidate.editor and candidate.editor.buf == vim.api.nvim_get_current_buf())
+  end)
+  if not dialog then
+    notify.info(queue[1] and queue[1].held and "Pi takes no answer while it starts" or "no question waits")
+  elseif
+    dialog.editor
+    or dialog.request.method == "editor"
+      and require("pivi.features.extension_ui.text_dialog").has_room_for(wording_of(dialog))
+  then
+    editor_of(dialog).enter()
+  else
+    show(dialog):on_request()
+  end
+end
+
+---@return integer # how many questions have no answer yet, in all sessions
+function M.count()
+  return #queue
+end
+
+---@param session pivi.Session
+---@return boolean
+function M.any_of(session)
+  return vim.iter(queue):any(function(dialog)
+    return dialog.session == session
+  end)
+end
+
+---@return string? # the oldest of them, with its session, in one line
+function M.oldest()
+  return queue[1] and ("%s: %s"):format(question.asker(queue[1].session), question.summary(queue[1].request))
+end
+
+---@param dialog pivi.Dialog
+---@param milliseconds number
+---@param action fun() called if the dialog is still open by then
+local function after(dialog, milliseconds, action)
+  dialog.timer = vim.defer_fn(function()
+    scheduler
+      .job(dialog.session.label, "dialog deadline", function()
+        if vim.list_contains(queue, dialog) then
+          action()
+        end
+      end)
+      :request()
+  end, math.ceil(milliseconds))
+end
+
+---Pi reads no input until every session_start handler has returned, so one that awaits a dialog stops it for good.
+---@param dialog pivi.Dialog
+local function hold_until_pi_listens(dialog)
+  local session = dialog.session
+  dialog.held = true
+  session.child:request({ type = "get_state" }, function()
+    dialog.held = false
+    deciding:request()
+  end)
+  if dialog.timer then
+    return
+  end
+  after(dialog, M.START_GRACE_MS, function()
+    if dialog.held then
+      require("pivi.session.lifecycle").give_up(
+        session,
+        "an extension's question keeps Pi from starting",
+        ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(question.label(dialog.request.title))
+          .. "Turn that extension off, or give its dialog a timeout. Then :Pi restart."
+      )
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@param request table
+---@param respond fun(answer: table)
+---@return pivi.Dialog
+function M.ask(session, request, respond)
+  local dialog = { session = session, request = request, respond = respond }
+  queue[#queue + 1] = dialog
+  changed()
+  return dialog
+end
+
+---@param session pivi.Session
+---@param request table
+function M.on_request(session, request)
+  local child = assert(session.child, "a dialog with no child")
+  local dialog = M.ask(session, request, function(response)
+    child:send(vim.tbl_extend("force", response, { type = "extension_ui_response", id = request.id }))
+  end)
+  if type(request.timeout) == "number" and request.timeout > 0 then
+    dialog.deadline = now() + request.timeout
+    -- Pi goes on by itself, and does not say so.
+    after(dialog, request.timeout, function()
+      remove(dialog, function()
+        notify.brief("warning", "no answer in time: " .. question.summary(request))
+      end)
+    end)
+  end
+  if session.phase == "starting" then
+    hold_until_pi_listens(dialog)
+  end
+end
+
+---Drops a question that its extension has taken back.
+---@param session pivi.Session
+---@param asked {method: string, title: any, detail: any}
+function M.withdraw(session, asked)
+  local dialog = vim.iter(queue):find(function(candidate)
+    local request = candidate.request
+    return candidate.session == session
+      and request.method == asked.method
+      and vim.deep_equal(request.title, asked.title)
+      and vim.deep_equal(request.options or request.message or request.placeholder, asked.detail)
+  end)
+  if dialog then
+    -- Pi ignores this, but whoever reads its input sees the question end.
+    dialog.respond({ cancelled = true })
+    remove(dialog, function()
+      notify.brief("warning", "no longer asked: " .. question.summary(dialog.request))
+    end)
+  end
+end
+
+---Pi finishes an abort only once every question has an answer.
+---@param session pivi.Session
+function M.cancel_all(session)
+  for _, dialog in ipairs(vim.list_slice(queue)) do
+    -- To forget a held one would leave Pi stuck with no message.
+    if dialog.session == session and not (dialog.held and session.child) then
+      remove(dialog)
+      dialog.respond({ cancelled = true })
+      if dialog.editor then
+        dialog.editor.withdraw()
+      end
+    end
+  end
+end
+
+return M

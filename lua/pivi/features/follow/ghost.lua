@@ -1,0 +1,153 @@
+-- Shows the text of an edit or a write in its buffer while the model is still writing it. Only extmarks change.
+local buffers = require("pivi.workspace.buffers")
+local entries = require("pivi.session.conversation.entries")
+local follow = require("pivi.features.follow.window")
+local located = require("pivi.ui.tools.located")
+local text = require("pivi.base.text")
+local virtual_code = require("pivi.ui.virtual_code")
+
+local M = {}
+
+-- Only the end of a long text shows, so that a frame costs the same however much has come.
+local MAX_LINES = 12
+local MAX_LINE_BYTES = 400
+
+local namespace = vim.api.nvim_create_namespace("pivi.ghost")
+
+---@class pivi.Ghost
+---@field buf integer
+---@field marks integer[]
+---@field line? integer where its newest part is
+---@field version? string of the buffer when `found` was filled
+---@field content? string
+---@field found table<string, [integer, integer, integer, integer]|false> where each old text is
+
+---@type table<pivi.Session, table<string, pivi.Ghost>>
+local ghosts = setmetatable({}, { __mode = "k" })
+
+---@param coming string
+---@param indent string what stands before it on its first line
+---@param buf integer
+---@return [string, string][][]
+function M.virtual_lines(coming, indent, buf)
+  local window = MAX_LINES * MAX_LINE_BYTES
+  local tail = #coming > window and coming:sub(coming:find("[^\128-\191]", -window) or 1) or indent .. coming
+  local lines, shown, tab = text.lines((tail:gsub("\r?\n$", ""))), {}, (" "):rep(vim.bo[buf].tabstop)
+  if #lines > MAX_LINES or #coming > window then
+    shown[1] = { { "⋯", "PiviGhost" } }
+  end
+  for position = math.max(#lines - MAX_LINES + 1, 1), #lines do
+    local line = text.head(lines[position], MAX_LINE_BYTES):gsub("\t", tab):gsub("%c", "")
+    shown[#shown + 1] = { { line, "PiviGhost" } }
+  end
+  return shown
+end
+
+---@param content string
+---@param offset integer bytes before the place
+---@return integer row
+---@return integer column
+local function position_at(content, offset)
+  local row, start, stop = 0, 0, content:find("\n", 1, true)
+  while stop and stop <= offset do
+    row, start, stop = row + 1, stop, content:find("\n", stop + 1, true)
+  end
+  return row, offset - start
+end
+
+---@param ghost pivi.Ghost
+---@param old string
+---@return [integer, integer, integer, integer]|false # first row and column, last row and end column
+local function locate(ghost, old)
+  local version = buffers.version(ghost.buf)
+  if ghost.version ~= version then
+    ghost.version, ghost.content, ghost.found = version, buffers.text(ghost.buf), {}
+  end
+  if ghost.found[old] == nil then
+    local start, stop = ghost.content:find((old:gsub("\r\n", "\n"):gsub("\n$", "")), 1, true)
+    ghost.found[old] = false
+    if start and stop and old ~= "" then
+      local row, column = position_at(ghost.content, start - 1)
+      ghost.found[old] = { row, column, position_at(ghost.content, stop) }
+    end
+  end
+  return ghost.found[old]
+end
+
+---@param ghost pivi.Ghost
+---@param row integer
+---@param column integer
+---@param options vim.api.keyset.set_extmark
+local function mark(ghost, row, column, options)
+  options.strict = false
+  ghost.marks[#ghost.marks + 1] = vim.api.nvim_buf_set_extmark(ghost.buf, namespace, row, column, options)
+end
+
+---@param ghost pivi.Ghost
+---@param args table
+---@return integer? line where the newest part goes
+local function draw_edits(ghost, args)
+  local line
+  for _, edit in ipairs(type(args.edits) == "table" and args.edits or { args }) do
+    local place = type(edit) == "table" and type(edit.newText) == "string" and locate(ghost, text.of(edit.oldText))
+    if place then
+      local row, column, last_row, end_column = unpack(place)
+      local indent = vim.api.nvim_buf_get_text(ghost.buf, row, 0, row, column, {})[1]
+      mark(ghost, row, column, { end_row = last_row, end_col = end_column, hl_group = "PiviGhostOld" })
+      mark(ghost, last_row, 0, { virt_lines = M.virtual_lines(edit.newText, indent, ghost.buf) })
+      line = last_row + 1
+    end
+  end
+  return line
+end
+
+---@param ghost pivi.Ghost
+local function erase(ghost)
+  virtual_code.erase(ghost.buf, namespace, ghost.marks)
+  ghost.marks = {}
+end
+
+---@param session pivi.Session
+---@param call pivi.Call
+---@param ghost? pivi.Ghost
+---@return pivi.Ghost?
+local function draw(session, call, ghost)
+  local args = entries.current_args(call)
+  if not ghost or not vim.api.nvim_buf_is_loaded(ghost.buf) then
+    -- With nothing after it, the path may be only the start of another.
+    local path = type(args.path) == "string" and vim.tbl_count(args) > 1 and located.of(call, args.path, session.cwd)
+    local buf = path and (follow.window() and buffers.load or buffers.find)(path)
+    if not buf or buffers.too_large(buffers.size(buf)) then
+      return nil
+    end
+    ghost = { buf = buf, marks = {}, found = {} }
+  end
+  if vim.b[ghost.buf].pivi_reviewed then
+    return ghost
+  end
+  local line = call.name == "edit" and draw_edits(ghost, args) or nil
+  if call.name == "write" and type(args.content) == "string" then
+    line = 1
+    mark(ghost, 0, 0, { virt_lines = M.virtual_lines(args.content, "", ghost.buf) })
+  end
+  if line and line ~= ghost.line then
+    ghost.line = line
+    follow.go_to({ path = vim.api.nvim_buf_get_name(ghost.buf), line = line })
+  end
+  return ghost
+end
+
+---Draws the calls that have not run yet, and takes away the ghosts of all others.
+---@param session pivi.Session
+function M.update(session)
+  local earlier, now = ghosts[session] or {}, {}
+  vim.tbl_map(erase, earlier)
+  for _, call in ipairs(session.live:open_calls()) do
+    if (call.name == "edit" or call.name == "write") and call.id then
+      now[call.id] = draw(session, call, earlier[call.id])
+    end
+  end
+  ghosts[session] = now
+end
+
+return M

@@ -1,0 +1,273 @@
+-- Moves a session to another place in its tree: the conversation alone, or together with the files.
+local buffers = require("pivi.workspace.buffers")
+local entries = require("pivi.session.conversation.entries")
+local extension_ui = require("pivi.features.extension_ui")
+local history = require("pivi.session.restore")
+local notify = require("pivi.base.notify")
+local panel = require("pivi.ui.panel")
+local read = require("pivi.features.history.read")
+local restore = require("pivi.workspace.apply_plan")
+local scroll = require("pivi.ui.transcript.scroll")
+local slash = require("pivi.session.slash")
+local steps = require("pivi.workspace.checkpoints.steps")
+local tasks = require("pivi.base.task")
+local tell = require("pivi.features.history.report")
+local text = require("pivi.base.text")
+local trees = require("pivi.features.history.tree")
+
+local M = {}
+
+---@class pivi.Move
+---@field leaf string the entry to go on from, or with `prompt` the one to go back before
+---@field prompt? any that entry's content, which goes to the draft
+---@field files? string the entry at whose time the files are wanted
+---@field undo? string the entry of the rewind that it takes back
+---@field rewound? pivi.Rewound what this rewind, or the one that is undone, did
+---@field undoable? boolean the record has all that this rewind did
+---@field summarize? true the model is to sum up the branch that is left
+
+---The draft that the last move wrote. Unchanged, it is still in the tree, so the next move may take it away.
+---@type table<pivi.Session, string>
+local drafts = setmetatable({}, { __mode = "k" })
+
+---@param session pivi.Session
+---@return boolean # true after a message
+function M.refused(session)
+  local refusal = session:is_busy() and "no going back during a run; :Pi abort stops it"
+    or session.moving and "the last move is still under way"
+    or session.outbox.move and "a move waits for Pi's start; :Pi abort drops it"
+    or session.restoring and session.outbox.waiting[1] and "a prompt waits for Pi's start; :Pi abort takes it back"
+    or session.phase ~= "ready" and not session.restoring and "this session's Pi is not running"
+  if refusal then
+    notify.warn(refusal)
+  end
+  return refusal ~= false
+end
+
+---@param session pivi.Session
+---@param tree pivi.Tree
+---@param move pivi.Move
+---@param task pivi.Task
+---@return pivi.FileSteps[] done
+---@return string[] problems
+local function move_files(session, tree, move, task)
+  local undone, redone = trees.between(tree.stage, tree.stages[move.files])
+  if move.rewound then
+    local made, since = restore.changes_of(move.rewound, tree.record), trees.between(tree.stage, tree.stages[move.undo])
+    if not made then
+      return {}, { tree.record.fault or "no whole record of that rewind" }
+    end
+    undone, redone = vim.list_extend(made, since), {}
+  end
+  local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
+  for _, file in ipairs(files) do
+    local cause = tree.record.fault or "no whole record"
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(restore.name(session, file.path), cause) or nil
+  end
+  if problems[1] then
+    return {}, problems
+  end
+  local done
+  done, problems = restore.run(session, files, tree.record.forms)
+  move.rewound = nil
+  if not (move.undo or problems[1]) then
+    move.rewound, move.undoable = restore.note(session, done)
+  end
+  return done, problems
+end
+
+---@param added table[] the newest first
+---@param leaf? string
+---@return boolean # whether one of them is on another branch than the leaf's
+local function branches_off(added, leaf)
+  return vim.iter(ipairs(added)):any(function(position, stored)
+    local previous = added[position + 1]
+    return stored.parentId ~= (previous and previous.id or leaf)
+  end)
+end
+
+---Pi's answer to a command does not say what came of it, but the companion stores an entry once it has moved.
+---@param session pivi.Session
+---@param move pivi.Move
+---@param tree pivi.Tree
+---@param task pivi.Task
+---@return string? problem
+local function move_conversation(session, move, tree, task)
+  local known = vim.iter(session.state.commands):any(function(command)
+    return command.name == slash.MOVE
+  end)
+  if not known then
+    return ("Pi lacks pivi's command /%s"):format(slash.MOVE)
+  end
+  local note = { files = move.files, undo = move.undo and true, rewound = move.rewound }
+  local wanted = { leaf = move.leaf, before = move.prompt ~= nil, summarize = move.summarize }
+  wanted.note = move.files and note
+  local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
+  response = response.success and task.ask({ type = "get_entries", since = tree.last }) or response
+  -- A Pi that has ended may have moved first, and the next one starts from its file.
+  local added = response.success and response.data.entries or read.stored_after(session.state.file, tree.last, task)
+  local moved = vim.iter(added):any(function(stored)
+    return stored.customType == slash.MOVE and stored.data.from ~= nil
+  end)
+  if moved then
+    return nil
+  elseif response.exited and branches_off(added, tree.leaf) then
+    -- Another extension stored its entry first, and an undo needs the companion's.
+    move.undoable = false
+    return nil
+  elseif not response.success then
+    return tostring(response.error)
+  end
+  return move.summarize and "no summary was made" or "an extension kept Pi where it was"
+end
+
+---@param session pivi.Session
+---@param prompt? any
+local function offer_draft(session, prompt)
+  if session.prompt:text() == drafts[session] then
+    session.prompt:set("")
+  end
+  drafts[session] = prompt and require("pivi.features.attach.reopen").draft_of(session, prompt)
+  session.prompt:give_back({ drafts[session] })
+end
+
+---@param session pivi.Session
+---@param move pivi.Move
+---@param tree pivi.Tree from before the move
+---@param done pivi.FileSteps[]
+local function arrive(session, move, tree, done)
+  if move.files then
+    restore.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
+  end
+  offer_draft(session, move.prompt)
+  if session.phase == "ready" then
+    history.check(session)
+  end
+  history.when_checked(session, function()
+    local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
+    local apart = trees.count_files(vim.list_extend(undone, redone))
+    if move.files then
+      tell.of_rewind(session, move, done)
+    elseif apart > 0 then
+      local words = "Only the conversation moved. Pi's changes to %s stay as they were."
+      session.live.conversation:append(entries.notice("warning", words:format(text.count(apart, "file"))))
+    end
+    scroll.follow_again(session.transcript)
+  end)
+end
+
+---A save as Neovim leaves would write text that the user has discarded, or that a swap file is to keep.
+---@param done pivi.FileSteps[]
+---@return boolean
+local function must_leave_files(done)
+  local function has_unsaved_text(file)
+    local buf = buffers.find(file.path)
+    return buf and vim.bo[buf].modified
+  end
+  return vim.v.exiting ~= vim.NIL and (vim.v.exiting ~= 0 or vim.iter(done):any(has_unsaved_text))
+end
+
+---The files go first, since only they can refuse for a reason that the user must look into.
+---@param session pivi.Session
+---@param move pivi.Move
+---@param tree pivi.Tree
+---@param task pivi.Task
+---@return boolean arrived
+local function carry_out(session, move, tree, task)
+  local done, problems = {}, {}
+  if move.files then
+    done, problems = move_files(session, tree, move, task)
+  end
+  local by_file = problems[1] ~= nil
+  problems[1] = problems[1] or move_conversation(session, move, tree, task)
+  if problems[1] then
+    if not must_leave_files(done) then
+      tell.of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
+    end
+    return false
+  end
+  arrive(session, move, tree, done)
+  return true
+end
+
+---@alias pivi.MoveKind "go"|"go-with-files"|"go-with-summary"|"fork"|"rewind"|"undo"
+
+---@param tree pivi.Tree
+---@param kind pivi.MoveKind
+---@param id? string of a turn
+---@return pivi.Move? move
+---@return string? refusal
+local function move_for(tree, kind, id)
+  local turn = vim.iter(tree.turns):find(function(candidate)
+    return candidate.id == id
+  end)
+  if kind == "undo" then
+    return tree.rewinds[#tree.rewinds], "there is no rewind to undo"
+  elseif not turn then
+    return nil, "that prompt is not in this session any more"
+  elseif kind == "fork" or kind == "rewind" then
+    return { leaf = turn.id, prompt = turn.prompt, files = kind == "rewind" and turn.id or nil }
+  end
+  return {
+    leaf = turn.last,
+    files = kind == "go-with-files" and turn.last or nil,
+    summarize = kind == "go-with-summary" or nil,
+  }
+end
+
+---Messages wait until the move has ended. If it fails they go back to the prompt, being meant for another place.
+---@param session pivi.Session
+---@param kind pivi.MoveKind
+---@param turn? string
+local function start(session, kind, turn)
+  extension_ui.forget_notices(session)
+  local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
+  session.moving, statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
+  session:changed()
+  local child, arrived = session.child, false
+  tasks.start(session, "move", function(task)
+    -- The tree that the user chose from may be old by now.
+    local tree = trees.of(session, task)
+    if not tree or session.child ~= child or session:is_busy() then
+      return notify.warn("Pi has ended, or begun a run; nothing moved")
+    end
+    local move, refusal = move_for(tree, kind, turn)
+    if not move then
+      return notify.warn(refusal --[[@as string]])
+    end
+    arrived = carry_out(session, move, tree, task)
+  end, function()
+    session.moving, statuses[slash.MOVE] = nil, nil
+    if not arrived and session.child == child then
+      session.outbox:return_waiting()
+    end
+    release()
+  end)
+end
+
+---@param session pivi.Session
+---@param kind pivi.MoveKind
+---@param turn? string its id
+function M.go(session, kind, turn)
+  if M.refused(session) then
+    return
+  end
+  -- At once, so that keys which are typed for the prompt do not go to a file.
+  if kind == "fork" or kind == "rewind" then
+    panel.focus_prompt(session)
+  else
+    panel.show(session)
+  end
+  require("pivi.ui.attention").sent_to(session)
+  session.outbox:add_move(function()
+    history.when_checked(session, function()
+      if M.refused(session) then
+        session.outbox:return_waiting()
+      else
+        start(session, kind, turn)
+      end
+    end)
+  end)
+end
+
+return M

@@ -1,0 +1,127 @@
+-- A tab page of read-only lines with keys of its own. A line is decorated when it first comes on screen.
+local canvases = require("pivi.ui.canvas")
+local keys = require("pivi.ui.keys")
+local notify = require("pivi.base.notify")
+local page_keys = require("pivi.features.history.keys")
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
+local viewer = require("pivi.ui.viewer")
+
+local M = {}
+
+local BLOCK_LINES = 50
+local WAITING = "Reading the session…"
+local UNREAD = "Pi ended before it could read the session."
+
+local OPTIONS = {
+  number = false,
+  relativenumber = false,
+  signcolumn = "no",
+  foldcolumn = "0",
+  statuscolumn = " ",
+  colorcolumn = "",
+  cursorline = true,
+  list = false,
+  spell = false,
+  foldenable = false,
+  fillchars = "eob: ",
+}
+
+---@class pivi.BranchPage
+---@field lines string[]
+---@field cursor integer
+---@field paint fun(canvas: pivi.Canvas)
+---@field actions table<string, fun(line: integer, close: fun())> by the names of its keys
+
+---@param kind "tree"|"changes"
+---@param buf integer
+---@param act fun(name: string)
+---@return string # the bar that names the main keys
+local function map_keys(kind, buf, act)
+  local hints = {}
+  for _, key in ipairs(page_keys[kind]) do
+    -- The viewer has mapped the key that closes.
+    if key.name ~= "close" then
+      keys.map(buf, key, function()
+        act(key.name)
+      end)
+    end
+    hints[#hints + 1] = key.hint and ("%%#PiviTool#%s %%#PiviDim#%s"):format(next(key.keys), key.hint)
+  end
+  return " " .. table.concat(hints, "  ")
+end
+
+---@param page pivi.BranchPage
+---@param buf integer
+local function paint_on_screen(page, buf)
+  local painted = {}
+  local job = scheduler.job("editor", "paint a page", function()
+    for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+      -- One block more on either side, so that scrolling shows no bare line.
+      local first, last = vim.fn.line("w0", win) - BLOCK_LINES, vim.fn.line("w$", win) + BLOCK_LINES
+      for block = math.floor(math.max(first - 1, 0) / BLOCK_LINES), math.floor((math.min(last, #page.lines) - 1) / BLOCK_LINES) do
+        if not painted[block] then
+          painted[block] = true
+          local from, to = block * BLOCK_LINES + 1, math.min((block + 1) * BLOCK_LINES, #page.lines)
+          page.paint(canvases.new({ buf = buf, row = 0, count = #page.lines, from = from, to = to }))
+        end
+      end
+    end
+  end)
+  local watcher = vim.api.nvim_create_autocmd({ "WinScrolled", "WinEnter" }, {
+    callback = function()
+      job:request()
+    end,
+  })
+  vim.api.nvim_create_autocmd("BufWipeout", {
+    buffer = buf,
+    callback = function()
+      vim.api.nvim_del_autocmd(watcher)
+    end,
+  })
+  job:request()
+end
+
+---@alias pivi.PageFiller fun(page?: pivi.BranchPage|string) takes the page, why there is none, or nil if Pi has ended
+
+---Opens at once, so that keys which are typed before its lines are ready do not go to a file.
+---@param kind "tree"|"changes"
+---@return pivi.PageFiller
+function M.open(kind)
+  local windows, close = viewer.tab({ { name = kind, lines = { WAITING } } })
+  local win, buf = windows[1], vim.api.nvim_win_get_buf(windows[1])
+  ---@type pivi.BranchPage?
+  local shown
+  local winbar = map_keys(kind, buf, function(name)
+    if name == "keys" then
+      keys.show(kind, page_keys[kind], 6)
+    elseif shown then
+      shown.actions[name](vim.fn.line("."), close)
+    end
+  end)
+  local own = { winbar = winbar, wrap = kind == "changes" }
+  scratch.dress(win, "pivi-" .. kind, vim.tbl_extend("error", OPTIONS, own))
+  return function(page)
+    if not vim.list_contains(vim.fn.win_findbuf(buf), win) then
+      return
+    elseif type(page) == "string" then
+      -- Closing goes back to the earlier window, which is wrong once the user has left the page.
+      if vim.api.nvim_get_current_win() == win then
+        close()
+      end
+      scratch.delete(buf)
+      return notify.info(page)
+    end
+    scratch.modify(buf, function()
+      -- Pi's end is told here, since a message would replace the one that gives its cause.
+      vim.api.nvim_buf_set_lines(buf, 0, -1, true, page and page.lines or { UNREAD })
+    end)
+    shown = page
+    if page then
+      vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
+      paint_on_screen(page, buf)
+    end
+  end
+end
+
+return M

@@ -1,0 +1,150 @@
+-- A session as two trees: its turns, and the stages that its files went through.
+-- They differ, since a move in the conversation may leave the files as they are.
+local read = require("pivi.features.history.read")
+
+local M = {}
+
+---@class pivi.Stage the files after some changes
+---@field parent? pivi.Stage
+---@field depth integer
+---@field changes (pivi.Recorded|pivi.Unrecorded)[]
+
+---@class pivi.Turn a prompt and what followed it, or whatever else starts a branch
+---@field id? string of its first entry; the root has none
+---@field last? string of its last
+---@field parent? pivi.Turn
+---@field children pivi.Turn[] oldest first
+---@field prompt? any the content of the user's message
+---@field words string
+---@field answer? string the last one
+---@field label? string
+---@field time? number
+---@field changes (pivi.Recorded|pivi.Unrecorded)[]
+---@field active? true it is on the way to the leaf
+
+---@class pivi.Tree
+---@field turns pivi.Turn[] the root, then each after its parent
+---@field here pivi.Turn
+---@field name? string the session's
+---@field last? string the newest entry
+---@field leaf? string
+---@field stage pivi.Stage of the files now
+---@field stages table<string, pivi.Stage> of the files at each entry's time
+---@field rewinds pivi.Move[] the way back from each rewind that stands, oldest first
+---@field record pivi.Record
+
+---@param tree pivi.Tree
+---@param node pivi.Node
+---@param previous? pivi.Node in file order
+local function add_stage(tree, node, previous)
+  local move = node.move or {}
+  if node.changes then
+    tree.stage = { parent = tree.stage, depth = tree.stage.depth + 1, changes = node.changes }
+  elseif previous and tree.stages[move.files] then
+    tree.stage = tree.stages[move.files]
+    if move.undo then
+      table.remove(tree.rewinds)
+    elseif tree.stages[move.from] then
+      local rewound = type(move.rewound) == "table" and move.rewound or nil
+      table.insert(tree.rewinds, { leaf = move.from, files = previous.id, rewound = rewound, undo = node.id })
+    end
+  end
+  tree.stages[node.id] = tree.stage
+end
+
+---@param tree pivi.Tree
+---@param node pivi.Node
+---@param turn pivi.Turn its parent's
+---@return pivi.Turn # its own
+local function add_to_turn(tree, node, turn)
+  if node.prompt or node.words and node.parent ~= turn.last then
+    local parent = turn
+    turn =
+      { id = node.id, parent = parent, children = {}, changes = {}, prompt = node.prompt, words = node.words or "" }
+    table.insert(parent.children, turn)
+    table.insert(tree.turns, turn)
+  elseif node.move or node.parent ~= turn.last then
+    return turn
+  end
+  turn.last, turn.time, turn.answer = node.id, node.time or turn.time, node.answer or turn.answer
+  vim.list_extend(turn.changes, node.changes or {})
+  return turn
+end
+
+---@param session pivi.Session
+---@param task pivi.Task
+---@param file_alone? boolean Pi is not asked
+---@return pivi.Tree? # nil if Pi has ended
+function M.of(session, task, file_alone)
+  local found = read.all(session, task, file_alone)
+  if not found then
+    return nil
+  end
+  local root, turn_of = { children = {}, changes = {}, words = "" }, {}
+  local tree = { turns = { root }, stage = { depth = 0, changes = {} }, stages = {}, rewinds = {}, name = found.name }
+  for position = #found.nodes, 1, -1 do
+    local node = found.nodes[position]
+    add_stage(tree, node, found.nodes[position + 1])
+    -- A parent must come first, so no file can make a cycle here.
+    turn_of[node.id] = add_to_turn(tree, node, turn_of[node.parent] or root)
+    if node.label and turn_of[node.label.of] then
+      turn_of[node.label.of].label = node.label.text
+    end
+    task.pause()
+  end
+  tree.here, tree.record, tree.last = turn_of[found.leaf] or root, found.record, (found.nodes[1] or {}).id
+  tree.leaf = found.leaf
+  local turn = tree.here
+  while turn do
+    turn.active, turn = true, turn.parent
+  end
+  return tree
+end
+
+---@param tree pivi.Tree
+---@return pivi.Turn[] # those of the active branch that start with a prompt, newest first
+function M.prompts(tree)
+  local list, turn = {}, tree.here
+  while turn do
+    list[#list + 1], turn = turn.prompt and turn or nil, turn.parent
+  end
+  return list
+end
+
+---@param stages pivi.Stage[] newest first
+---@return (pivi.Recorded|pivi.Unrecorded)[] # oldest first
+local function changes_of(stages)
+  local changes = {}
+  for position = #stages, 1, -1 do
+    vim.list_extend(changes, stages[position].changes)
+  end
+  return changes
+end
+
+---@param from pivi.Stage
+---@param to? pivi.Stage none for the session's start
+---@return (pivi.Recorded|pivi.Unrecorded)[] undone what `from` has and `to` lacks, oldest first
+---@return (pivi.Recorded|pivi.Unrecorded)[] redone the other way round
+function M.between(from, to)
+  local undone, redone = {}, {}
+  while from ~= to do
+    if not to or from.depth >= to.depth then
+      undone[#undone + 1], from = from, from.parent
+    else
+      redone[#redone + 1], to = to, to.parent
+    end
+  end
+  return changes_of(undone), changes_of(redone)
+end
+
+---@param changes (pivi.Recorded|pivi.Unrecorded)[]
+---@return integer
+function M.count_files(changes)
+  local seen = {}
+  for _, change in ipairs(changes) do
+    seen[change.path] = true
+  end
+  return vim.tbl_count(seen)
+end
+
+return M

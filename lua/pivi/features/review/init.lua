@@ -1,0 +1,218 @@
+-- Edits that wait for the user. They come in turn, and a buffer changes only when its review has ended.
+local buffers = require("pivi.workspace.buffers")
+local draw = require("pivi.features.review.draw")
+local extension_ui = require("pivi.features.extension_ui")
+local hunks = require("pivi.workspace.hunks")
+local lent_keys = require("pivi.ui.lent_keys")
+local modify = require("pivi.features.review.modify")
+local notify = require("pivi.base.notify")
+local recall = require("pivi.session.draft.recall")
+local scheduler = require("pivi.base.scheduler")
+local text = require("pivi.base.text")
+local window = require("pivi.features.review.window")
+
+local M = {}
+
+---@class pivi.ProposedText
+---@field buf integer
+---@field old string the text that it was made from
+---@field new string
+---@field reforms? pivi.Form what it changes of the file's form, if every hunk is accepted
+---@field session? pivi.Session that waits for it
+---@field doubt? string why it needs a look, to tell the user
+---@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied
+
+---@class pivi.Review: pivi.ProposedText
+---@field name string of its buffer
+---@field hunks pivi.ReviewHunk[]
+---@field current integer the hunk that the keys act on
+---@field brought? integer the hunk that was last brought into view
+---@field job pivi.Job
+---@field version? string of the buffer when the hunks were located
+---@field win? integer
+---@field opened integer[] windows that were made for it
+---@field draft? pivi.Draft
+---@field lent? (fun())[] once it is shown: each gives back a buffer's keys
+---@field closed? boolean
+---@field cancelled? boolean
+
+---@type pivi.Review[] the first is the one that shows
+local queue = {}
+
+---@return pivi.Review?
+function M.shown()
+  return queue[1] and queue[1].lent and not queue[1].cancelled and queue[1] or nil
+end
+
+---@param session? pivi.Session
+local function publish(session)
+  if not session then
+    return
+  end
+  local own = vim.tbl_filter(function(review)
+    return review.session == session
+  end, queue)
+  local more = #own > 1 and (" and %d more"):format(#own - 1) or ""
+  extension_ui.of(session).statuses["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
+  session:changed()
+  session.workspace:settle()
+end
+
+---Brings the hunks' places, and which of them is the current one, up to date.
+---@param review pivi.Review
+function M.locate(review)
+  if review.version ~= buffers.version(review.buf) then
+    review.version = buffers.version(review.buf)
+    hunks.locate(review.hunks, review.old, buffers.text(review.buf))
+  end
+  local win = window.find(review)
+  review.win, review.current = win or review.win, win and window.nearest(review, win) or review.current
+end
+
+---@param review pivi.Review
+local function watch(review)
+  local group = vim.api.nvim_create_augroup("pivi.review", {})
+  local function redraw()
+    review.job:request_paced()
+  end
+  local changes = { "TextChanged", "TextChangedI", "CursorMoved", "BufReadPost", "BufWritePost", "BufWinEnter" }
+  local new_keys = { "BufEnter", "FileType", "LspAttach" }
+  vim.api.nvim_create_autocmd(vim.list_extend(changes, new_keys), {
+    group = group,
+    buffer = review.buf,
+    callback = redraw,
+  })
+  vim.api.nvim_create_autocmd({ "WinResized", "BufUnload" }, { group = group, callback = redraw })
+  vim.api.nvim_create_autocmd("WinClosed", {
+    group = group,
+    callback = function(event)
+      local win = tonumber(event.match) --[[@as integer]]
+      if win == review.win and vim.api.nvim_win_get_buf(win) == review.buf then
+        review.closed = true
+        review.job:request()
+      end
+    end,
+  })
+end
+
+---@param review pivi.Review
+local function show(review)
+  local session = review.session
+  review.lent = { lent_keys.lend(review.buf, "review") }
+  for _, buf in pairs(session and { session.transcript.buf, session.prompt.buf } or {}) do
+    review.lent[#review.lent + 1] = lent_keys.lend(buf, "review")
+  end
+  vim.b[review.buf].pivi_reviewed = true
+  watch(review)
+  local win = window.open(review)
+  M.locate(review)
+  -- The cursor of the window that the user is in is the user's.
+  if win and win ~= vim.api.nvim_get_current_win() then
+    review.current = 1
+    draw.update(review, win)
+    window.go(review, win)
+  elseif win then
+    draw.update(review, win)
+    window.show_top()
+  end
+  publish(session)
+  local news = review.doubt or ("%s to review in %s"):format(text.count(#review.hunks, "hunk"), review.name)
+  notify.brief("info", news .. "; :Pi review goes there")
+end
+
+---@param review pivi.Review
+local function hide(review)
+  vim.api.nvim_del_augroup_by_name("pivi.review")
+  modify.finish(review)
+  draw.erase(review.buf)
+  for _, give_back in ipairs(review.lent) do
+    give_back()
+  end
+  if vim.api.nvim_buf_is_valid(review.buf) then
+    vim.b[review.buf].pivi_reviewed = nil
+  end
+  window.close(review)
+end
+
+---@param review pivi.Review
+---@param applied boolean
+local function keep_unused_text(review, applied)
+  for _, hunk in ipairs(review.hunks) do
+    if hunks.is_modified(hunk) and hunk.lines[1] and not (applied and hunks.is_taken(hunk)) then
+      recall.add(table.concat(hunk.lines, "\n"))
+      notify.brief("info", "your version of the hunk is kept: <Up> in the prompt")
+    end
+  end
+end
+
+---@param review pivi.Review
+local function finish(review)
+  queue = vim.tbl_filter(function(other)
+    return other ~= review
+  end, queue)
+  if review.lent then
+    hide(review)
+  end
+  if queue[1] then
+    queue[1].job:request()
+  end
+  publish(review.session)
+  keep_unused_text(review, review.finish(review))
+end
+
+---@param review pivi.Review
+---@return nil
+local function step(review)
+  if not vim.list_contains(queue, review) then
+    return
+  end
+  -- It goes on in another window on the file.
+  review.closed = review.closed and not window.find(review)
+  if review.cancelled or review.closed or not vim.api.nvim_buf_is_loaded(review.buf) then
+    return finish(review)
+  elseif review ~= queue[1] then
+    return
+  elseif not review.lent then
+    show(review)
+  end
+  M.locate(review)
+  if not vim.iter(review.hunks):any(hunks.waits) then
+    return finish(review)
+  end
+  lent_keys.renew(review.buf, "review")
+  draw.update(review, window.find(review))
+end
+
+---@param proposal pivi.ProposedText
+---@return fun() cancel safe in a fast callback
+function M.open(proposal)
+  local review = proposal --[[@as pivi.Review]]
+  review.name = text.one_line(vim.fs.basename(buffers.name(review.buf, "/")), 24)
+  review.hunks, review.current, review.opened = hunks.split(review.old, review.new), 1, {}
+  review.job = scheduler.job(review.session and review.session.label or "editor", "review", function()
+    step(review)
+  end)
+  review.job.thrifty = true
+  queue[#queue + 1] = review
+  -- The first is announced only once its keys work.
+  if queue[2] and review.session then
+    publish(review.session)
+  elseif queue[2] then
+    notify.brief("info", "the answer waits its turn after the review of " .. queue[1].name)
+  end
+  review.job:request()
+  return function()
+    review.cancelled = true
+    review.job:request()
+  end
+end
+
+---Ends every review at once, before the module is loaded anew.
+function M.cancel_all()
+  for _, review in ipairs(vim.list_slice(queue)) do
+    review.cancelled = true
+    finish(review)
+  end
+end
+
+return M

@@ -1,0 +1,107 @@
+-- Serves the companion of every child over one private socket. docs/plugin.md describes the exchange.
+local config = require("pivi.base.config")
+local connections = require("pivi.pi.bridge.connection")
+
+local M = {}
+
+-- A socket's path holds about 104 bytes.
+local MAX_TEMPORARY_FOLDER_BYTES = 70
+
+---@class pivi.Grant what a token allows
+---@field session pivi.Session
+---@field connection? pivi.Connection a token opens one
+
+---@type table<string, pivi.Grant>
+local grants = {}
+
+---@type {pipe: uv.uv_pipe_t, folder: string, path: string}?
+local server
+
+---@param token any
+---@param connection pivi.Connection
+---@return pivi.Session?
+local function claim(token, connection)
+  local grant = grants[token]
+  if grant and not grant.connection then
+    grant.connection = connection
+    return grant.session
+  end
+end
+
+---@return string? problem
+local function listen()
+  local parent = vim.uv.os_tmpdir() or "/tmp"
+  parent = #parent <= MAX_TEMPORARY_FOLDER_BYTES and parent or "/tmp"
+  -- mkdtemp gives the folder mode 0700.
+  local folder, problem = vim.uv.fs_mkdtemp(parent .. "/pivi-XXXXXX")
+  if not folder then
+    return problem
+  end
+  local pipe, path = assert(vim.uv.new_pipe()), folder .. "/bridge"
+  server = { pipe = pipe, folder = folder, path = path }
+  problem = select(2, pipe:bind(path))
+  if not problem then
+    local _, refusal = pipe:listen(16, function()
+      local client = assert(vim.uv.new_pipe())
+      pipe:accept(client)
+      connections.serve(client, claim)
+    end)
+    problem = refusal
+  end
+  if problem then
+    M.close()
+  end
+  return problem
+end
+
+---Ends every connection, and removes the socket.
+function M.close()
+  grants = {}
+  connections.close_all()
+  if server then
+    server.pipe:close()
+    vim.uv.fs_unlink(server.path)
+    vim.uv.fs_rmdir(server.folder)
+    server = nil
+  end
+end
+
+---Takes back a session's token. The socket goes with the last one.
+---@param session pivi.Session
+function M.revoke(session)
+  for token, grant in pairs(grants) do
+    if grant.session == session then
+      grants[token] = nil
+      if grant.connection then
+        grant.connection:close()
+      end
+    end
+  end
+  if next(grants) == nil then
+    M.close()
+  end
+end
+
+---Makes a token for a session's next child.
+---@param session pivi.Session
+---@return table<string, string>? environment for that child
+---@return string? problem
+function M.admit(session)
+  local problem = not server and listen()
+  if not server then
+    return nil, "cannot open the editor's socket: " .. problem
+  end
+  local token = vim.text.hexencode(assert(vim.uv.random(16)))
+  grants[token] = { session = session }
+  local grant = {
+    socket = server.path,
+    token = token,
+    role = session.role,
+    timeout = config.bridge_timeout(),
+    askBefore = config.ask_before(),
+    editor = vim.uv.os_getpid(),
+  }
+  return { PIVI_BRIDGE = vim.json.encode(grant) }
+end
+
+return M

@@ -1,0 +1,242 @@
+-- Pi's messages and stored entries as the entries of a transcript. Live and restored history both come through here.
+local text = require("pivi.base.text")
+
+local M = {}
+
+-- These enclose the view of the editor that follows a question to the help agent.
+M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
+M.ATTACHMENTS_OPENING = '\n\n<attachments v="1">\n'
+
+---@alias pivi.CallState "streaming"|"running"|"done"|"failed"|"unanswered"
+
+---@class pivi.Entry
+---@field kind "user"|"attachment"|"answer"|"thinking"|"call"|"summary"|"note"|"notice"
+---@field text string what was written; for a call, its output
+---@field chunks? string[] the text so far, while it streams
+---@field title? string of a summary or an extension's note
+---@field level? "error"|"warning" of a notice
+
+---@class pivi.Call: pivi.Entry
+---@field id? string
+---@field name string
+---@field args table<string, any>
+---@field state pivi.CallState
+---@field details? table
+---@field by_user? true a shell command of the user's own
+---@field partial? pivi.PartialJson the arguments, while they stream
+
+---@class pivi.Attached: pivi.Entry, pivi.Attachment
+
+---@param value any
+---@return table
+local function table_of(value)
+  return type(value) == "table" and value or {}
+end
+
+---@param content any a string or a list of blocks
+---@return string
+function M.text_of(content)
+  if type(content) ~= "table" then
+    return text.of(content)
+  end
+  local parts = {}
+  for _, block in ipairs(content) do
+    block = table_of(block)
+    parts[#parts + 1] = block.type == "image" and ("[%s]"):format(text.of(block.mimeType)) or text.of(block.text)
+  end
+  return #parts == 1 and parts[1] or table.concat(parts, "\n")
+end
+
+---@param id any
+---@param name any
+---@param args any
+---@return pivi.Call
+function M.call(id, name, args)
+  return {
+    kind = "call",
+    id = text.of(id),
+    name = text.of(name),
+    args = table_of(args),
+    state = "unanswered",
+    text = "",
+  }
+end
+
+---@param call pivi.Call
+---@param result table a tool's result, whole or partial
+---@param state pivi.CallState
+function M.answer_call(call, result, state)
+  call.state, call.text = state, M.text_of(result.content)
+  call.details = type(result.details) == "table" and result.details or nil
+end
+
+---@param call pivi.Call
+---@param message table a toolResult message
+function M.pair(call, message)
+  M.answer_call(call, message, message.isError == true and "failed" or "done")
+end
+
+---@param command any
+---@param result? table a bashExecution message or the response to `bash`; nil while it runs
+---@return pivi.Call
+function M.shell(command, result)
+  local call = M.call(nil, "bash", { command = command })
+  call.by_user, call.state = true, "running"
+  if result then
+    call.state, call.text = result.exitCode == 0 and "done" or "failed", text.of(result.output)
+    call.details = {
+      exitCode = result.exitCode,
+      cancelled = result.cancelled,
+      truncated = result.truncated,
+      fullOutputPath = result.fullOutputPath,
+    }
+  end
+  return call
+end
+
+---@param level "error"|"warning"
+---@param words string
+---@return pivi.Entry
+function M.notice(level, words)
+  return { kind = "notice", level = level, text = words }
+end
+
+---@param content any of a user's message
+---@return string words
+---@return pivi.Image[]
+local function split_images(content)
+  if type(content) ~= "table" then
+    return text.of(content), {}
+  end
+  local parts, images = {}, {}
+  for _, block in ipairs(content) do
+    block = table_of(block)
+    if block.type == "image" then
+      images[#images + 1] = { type = "image", mimeType = text.of(block.mimeType), data = text.of(block.data) }
+    else
+      parts[#parts + 1] = text.of(block.text)
+    end
+  end
+  return #parts == 1 and parts[1] or table.concat(parts, "\n"), images
+end
+
+---@param message table
+---@return pivi.Entry[]
+local function from_user(message)
+  local words, images = split_images(message.content)
+  local list = { { kind = "user", text = words } }
+  if images[1] or words:find(M.ATTACHMENTS_OPENING, 1, true) then
+    local envelope = require("pivi.session.conversation.envelope")
+    local written, attachments, remarks = envelope.read(words)
+    words, list[1].text = written, written
+    vim.list_extend(list, envelope.entries(attachments, images, remarks))
+  end
+  local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
+  if start then
+    local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
+    list[1].text, list[#list + 1] = words:sub(1, start - 1), { kind = "summary", title = "Your view", text = view }
+  end
+  return list
+end
+
+---@param content any of a user's message, or its text
+---@return string # what the user wrote, without what was attached to it
+function M.authored(content)
+  return from_user({ content = content })[1].text
+end
+
+---@param message table
+---@return pivi.Entry[]
+local function from_assistant(message)
+  local list = {}
+  local content = type(message.content) == "string" and { { type = "text", text = message.content } } or message.content
+  for _, block in ipairs(table_of(content)) do
+    block = table_of(block)
+    if block.type == "text" and text.of(block.text) ~= "" then
+      list[#list + 1] = { kind = "answer", text = block.text }
+    elseif block.type == "thinking" and text.of(block.thinking) ~= "" then
+      list[#list + 1] = { kind = "thinking", text = block.thinking }
+    elseif block.type == "toolCall" then
+      list[#list + 1] = M.call(block.id, block.name, block.arguments)
+    end
+  end
+  if message.stopReason == "error" then
+    list[#list + 1] = M.notice("error", "The model failed: " .. text.of(message.errorMessage))
+  elseif message.stopReason == "aborted" then
+    list[#list + 1] = M.notice("warning", "Aborted")
+  elseif message.stopReason == "length" then
+    list[#list + 1] = M.notice("warning", "The answer was cut at the model's output limit")
+  end
+  return list
+end
+
+---@param message table
+---@return pivi.Entry[]
+local function from_custom(message)
+  return message.display
+      and { { kind = "note", title = text.of(message.customType), text = M.text_of(message.content) } }
+    or {}
+end
+
+---@param compaction table
+---@return pivi.Entry[]
+local function from_compaction(compaction)
+  local tokens = type(compaction.tokensBefore) == "number" and compaction.tokensBefore
+  local title = tokens and ("Compacted from %s tokens"):format(text.rounded(tokens)) or "Compacted"
+  return { { kind = "summary", title = title, text = text.of(compaction.summary) } }
+end
+
+---@param summary table
+---@return pivi.Entry[]
+local function from_branch_summary(summary)
+  return { { kind = "summary", title = "Summary of another branch", text = text.of(summary.summary) } }
+end
+
+---By a message's role or a stored entry's type. The others are bookkeeping, and show nothing.
+---@type table<any, fun(source: table): pivi.Entry[]>
+local readers = {
+  user = from_user,
+  bashExecution = function(message)
+    return { M.shell(message.command, message) }
+  end,
+  assistant = from_assistant,
+  custom = from_custom,
+  hookMessage = from_custom,
+  custom_message = from_custom,
+  compaction = from_compaction,
+  compactionSummary = from_compaction,
+  branch_summary = from_branch_summary,
+  branchSummary = from_branch_summary,
+}
+
+---@param message table any message but a tool's result
+---@return pivi.Entry[]
+function M.from_message(message)
+  local read = readers[message.role]
+  return read and read(message) or {}
+end
+
+---@param stored table an entry of a session file
+---@return pivi.Entry[]
+function M.from_stored(stored)
+  if stored.type == "message" then
+    return M.from_message(table_of(stored.message))
+  end
+  -- As a type, and not as a role, "custom" is an extension's private state.
+  local read = stored.type ~= "custom" and readers[stored.type]
+  return read and read(stored) or {}
+end
+
+---@param entry pivi.Entry
+---@return string
+function M.current_text(entry)
+  return entry.chunks and table.concat(entry.chunks) or entry.text
+end
+
+---@param call pivi.Call
+---@return table<string, any>
+function M.current_args(call)
+  return call.partial and table_of(call.partial:value()) or call.args
+end
+
+return M

@@ -1,0 +1,122 @@
+-- A conversation as plain data: a list of entries that grows at both ends.
+local entries = require("pivi.session.conversation.entries")
+
+local M = {}
+
+---@class pivi.ConversationListener
+---@field changed fun(index: integer) the entry is new or different
+---@field truncated fun(index: integer) the entries from here on are gone
+
+---@class pivi.Conversation
+---@field entries table<integer, pivi.Entry> from `first` to `last`; restored history counts down from 0
+---@field first integer
+---@field last integer
+---@field loading boolean older entries are still to come
+---@field listener? pivi.ConversationListener
+---@field private results table[] stored tool results whose calls come earlier in the file, newest first
+local Conversation = {}
+Conversation.__index = Conversation
+
+---@return pivi.Conversation
+function M.new()
+  return setmetatable({ entries = {}, first = 1, last = 0, loading = false, results = {} }, Conversation)
+end
+
+---@param index integer
+function Conversation:touch(index)
+  if self.listener then
+    self.listener.changed(index)
+  end
+end
+
+---@param entry pivi.Entry
+---@return integer index
+function Conversation:append(entry)
+  self.last = self.last + 1
+  self.entries[self.last] = entry
+  self:touch(self.last)
+  return self.last
+end
+
+---@param from integer
+function Conversation:truncate(from)
+  for index = from, self.last do
+    self.entries[index] = nil
+  end
+  self.last = from - 1
+  if self.listener then
+    self.listener.truncated(from)
+  end
+end
+
+---@private
+---@param list pivi.Entry[]
+function Conversation:prepend(list)
+  for position = #list, 1, -1 do
+    self.first = self.first - 1
+    self.entries[self.first] = list[position]
+  end
+  if #list > 0 then
+    self:touch(self.first)
+  end
+end
+
+---Gives the waiting results to the calls in `list`. A result with no call is added as an entry of its own.
+---@private
+---@param list pivi.Entry[]
+function Conversation:pair_results(list)
+  local calls = {}
+  for _, entry in ipairs(list) do
+    if entry.kind == "call" then
+      ---@cast entry pivi.Call
+      calls[entry.id] = entry
+    end
+  end
+  for position = #self.results, 1, -1 do
+    local result = self.results[position]
+    local call = calls[result.toolCallId]
+    if not call or call.state ~= "unanswered" then
+      call = entries.call(result.toolCallId, result.toolName)
+      list[#list + 1] = call
+    end
+    entries.pair(call, result)
+    self.results[position] = nil
+  end
+end
+
+---Takes the entries of the active branch, newest first.
+---@param stored table
+function Conversation:prepend_stored(stored)
+  local role = stored.type == "message" and type(stored.message) == "table" and stored.message.role
+  if role == "toolResult" then
+    self.results[#self.results + 1] = stored.message
+    return
+  end
+  local list = entries.from_stored(stored)
+  if role == "assistant" and #self.results > 0 then
+    self:pair_results(list)
+  end
+  self:prepend(list)
+end
+
+function Conversation:finish_loading()
+  local unpaired = {}
+  self:pair_results(unpaired)
+  self:prepend(unpaired)
+  self.loading = false
+  self:touch(self.first - 1)
+end
+
+---@param from integer
+---@param step 1|-1
+---@param fits fun(entry: pivi.Entry): any
+---@return integer? index
+function Conversation:find(from, step, fits)
+  for index = from, step > 0 and self.last or self.first, step do
+    if fits(self.entries[index]) then
+      return index
+    end
+  end
+end
+
+return M

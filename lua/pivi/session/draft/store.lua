@@ -1,0 +1,194 @@
+-- Where the user's text is kept between editors: small private files, in one folder for each project.
+local json = require("pivi.base.json")
+local paths = require("pivi.base.paths")
+
+local M = {}
+
+local FORMAT = 1
+M.MAX_BYTES = 256 * 1024 * 1024
+local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
+local DAY = 24 * 60 * 60
+local DAYS_WITHOUT_FOLDER = 90
+
+---@class pivi.Shelved
+---@field folder string the project's
+---@field at number when it was written, in seconds since 1970
+
+---@class pivi.ShelvedPrompt: pivi.Shelved
+---@field text string
+
+---@class pivi.Unsent: pivi.Shelved
+---@field role "work"|"help"
+---@field session? string its id
+---@field file? string the session's
+---@field text string the draft
+---@field pending string[] sent by the user, and not seen in the conversation
+---@field heard? pivi.Heard
+
+---@alias pivi.ShelfKind "unsent"|"prompt"
+
+---@param value any
+---@return boolean
+local function is_text(value)
+  return type(value) == "string"
+end
+
+---@type table<pivi.ShelfKind, fun(record: table): boolean>
+local IS_WHOLE = {
+  prompt = function()
+    return true
+  end,
+  unsent = function(record)
+    local heard = record.heard or { size = 0, messages = 0 }
+    return is_text(record.role)
+      and is_text(record.session or "")
+      and is_text(record.file or "")
+      and vim.islist(record.pending)
+      and vim.iter(record.pending):all(is_text)
+      and type(heard) == "table"
+      and type(heard.size) == "number"
+      and type(heard.messages) == "number"
+  end,
+}
+
+---@return string
+local function root()
+  return vim.fn.stdpath("state") .. "/pivi/drafts"
+end
+
+---@param text string
+---@return string
+local function digest(text)
+  -- As JSON, since a Vim function takes no text with a NUL in it.
+  return vim.fn.sha256(vim.json.encode(text)):sub(1, 32)
+end
+
+---@param folder string
+---@return string
+local function place_of(folder)
+  return ("%s/%s"):format(root(), digest(vim.uv.fs_realpath(folder) or folder))
+end
+
+---@param kind pivi.ShelfKind
+---@param folder string
+---@param key string any text
+---@return string
+function M.path(kind, folder, key)
+  return ("%s/%s-%s.json"):format(place_of(folder), kind, digest(key))
+end
+
+---@param kind pivi.ShelfKind
+---@param folder string
+---@return string[] paths
+function M.list(kind, folder)
+  local place, list = place_of(folder), {}
+  for name in vim.fs.dir(place) do
+    list[#list + 1] = name:match("^(%a+)%-%x+%.json$") == kind and place .. "/" .. name or nil
+  end
+  return list
+end
+
+---The file has the old record or the new one, whenever the editor is killed.
+---@param path string
+---@param record table
+---@return string? problem
+function M.write(path, record)
+  local seconds, microseconds = vim.uv.gettimeofday()
+  local stamp = { format = FORMAT, at = seconds + microseconds / 1e6 }
+  local content = vim.json.encode(vim.tbl_extend("force", record, stamp))
+  if #content > M.MAX_BYTES then
+    return ("more than %d MB"):format(M.MAX_BYTES / 2 ^ 20)
+  end
+  -- If this fails, opening the file says why.
+  pcall(vim.fn.mkdir, vim.fs.dirname(path), "p", FOLDER_MODE)
+  local temporary = ("%s.%d.tmp"):format(path, vim.uv.os_getpid())
+  local fd, _, problem = vim.uv.fs_open(temporary, "w", FILE_MODE)
+  if not fd then
+    return problem
+  end
+  local written, _, failure = vim.uv.fs_write(fd, content)
+  failure = select(3, vim.uv.fs_close(fd)) or failure
+  problem = failure or written ~= #content and "ENOSPC" or select(3, vim.uv.fs_rename(temporary, path))
+  if problem then
+    vim.uv.fs_unlink(temporary)
+  end
+  return problem
+end
+
+---@param path string
+---@return table? record nil with no problem if there is none
+---@return string? problem
+function M.read(path)
+  local content, problem = paths.read(path, M.MAX_BYTES)
+  if not content then
+    return nil, vim.uv.fs_stat(path) and problem
+  end
+  local record, is_whole = json.decode(content), IS_WHOLE[vim.fs.basename(path):match("^%a+")]
+  record = type(record) == "table" and record or {}
+  if type(record.format) == "number" and record.format > FORMAT then
+    return nil, "is from a newer pivi"
+  elseif
+    record.format == FORMAT
+    and type(record.at) == "number"
+    and is_text(record.folder)
+    and is_text(record.text)
+  then
+    if is_whole and is_whole(record) then
+      return record
+    end
+  end
+  return nil, "is damaged"
+end
+
+---@type table<string, true>
+local reported = {}
+
+---@param kind pivi.ShelfKind
+---@param folder string
+---@param report fun(message: string) told once of each file that cannot be used
+---@return {path: string, record: table}[] # newest first
+function M.read_all(kind, folder, report)
+  local found = {}
+  for _, path in ipairs(M.list(kind, folder)) do
+    local record, problem = M.read(path)
+    found[#found + 1] = record and { path = path, record = record }
+    if problem and not reported[path] then
+      reported[path] = true
+      report(("a stored %s %s, and is left alone: %s"):format(kind == "unsent" and "draft" or kind, problem, path))
+    end
+  end
+  table.sort(found, function(a, b)
+    return a.record.at > b.record.at
+  end)
+  return found
+end
+
+---@param path string
+---@return boolean
+local function is_litter(path)
+  local stat = vim.uv.fs_stat(path)
+  local days = stat and (os.time() - stat.mtime.sec) / DAY or 0
+  if vim.endswith(path, ".tmp") then
+    return days > 1
+  end
+  local record = days > DAYS_WITHOUT_FOLDER and M.read(path) or nil
+  return record ~= nil and not vim.uv.fs_stat(record.folder)
+end
+
+---Removes what a kill has cut off, and the old texts of projects that are gone.
+---@param pause fun() called between two files
+function M.sweep(pause)
+  for project in vim.fs.dir(root()) do
+    local place = root() .. "/" .. project
+    for name in vim.fs.dir(place) do
+      if is_litter(place .. "/" .. name) then
+        vim.uv.fs_unlink(place .. "/" .. name)
+      end
+      pause()
+    end
+    -- Only an empty one goes.
+    vim.uv.fs_rmdir(place)
+  end
+end
+
+return M

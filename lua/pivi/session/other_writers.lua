@@ -1,0 +1,193 @@
+-- Notices what another Pi has added to a live session's file, and has this session's Pi read it. No file is watched:
+-- its size is looked at before anything is asked of Pi, and when the user comes back to the editor.
+local dialogs = require("pivi.features.extension_ui.dialogs")
+local entries = require("pivi.session.conversation.entries")
+local extension_ui = require("pivi.features.extension_ui")
+local files = require("pivi.session.stored.file")
+local history = require("pivi.session.restore")
+local slash = require("pivi.session.slash")
+local tasks = require("pivi.base.task")
+
+local M = {}
+
+---@class pivi.Rejoin what is known of the old Pi while a new one reads the file
+---@field leaf? string
+---@field branched boolean the other Pi has added more than bookkeeping
+
+---@class pivi.Link
+---@field id string
+---@field parent? string
+---@field counts boolean
+
+---@param stored table
+---@return pivi.Link
+local function link_of(stored)
+  -- Anything else, such as a name or an extension's state, may be left behind on another branch.
+  local counts = stored.type == "message" or stored.customType == slash.MOVE or entries.from_stored(stored)[1] ~= nil
+  return { id = stored.id, parent = stored.parentId, counts = counts }
+end
+
+---@param session pivi.Session
+---@return boolean # whether its Pi can be replaced with nothing lost
+local function is_at_rest(session)
+  return session.phase == "ready"
+    and not (session:is_busy() or session.moving or session.check)
+    and session.outbox:is_quiet()
+end
+
+---@param path string
+---@param from integer
+---@param task pivi.Task
+---@return pivi.Link[] # the ends of the branches that were added to; one counts if anything added before it does
+local function added_ends(path, from, task)
+  local ends, end_of = {}, {}
+  files.each_added(path, from, function(stored)
+    local link = link_of(stored)
+    local last = end_of[link.id] or link
+    ends[#ends + 1], last.counts = last == link and link or nil, last.counts or link.counts
+    end_of[link.parent or ""] = last
+    task.pause()
+  end)
+  return ends
+end
+
+---@param session pivi.Session
+---@param from integer
+---@param task pivi.Task
+---@return pivi.Rejoin? # nil if Pi knows all that was added, or has ended
+local function find_other_writer(session, from, task)
+  local rejoin
+  for _, last in ipairs(added_ends(session.state.file, from, task)) do
+    if not task.ask({ type = "get_entries", since = last.id }).success then
+      rejoin = { branched = last.counts or rejoin ~= nil and rejoin.branched }
+    end
+  end
+  local response = rejoin and task.ask({ type = "get_entries", since = (session.mark or {}).last })
+  if response and response.success then
+    rejoin.leaf = response.data.leafId
+    return rejoin
+  end
+end
+
+---@param path string
+---@param old? string the leaf of the old Pi
+---@param new string that of the new one, and the last entry that it knows
+---@param task pivi.Task
+---@return string? way the entry to move to, if the new Pi is on another branch
+---@return boolean grown the old Pi's branch goes on
+local function way_back(path, old, new, task)
+  local links, anchor = {}, old
+  files.each_added(path, 0, function(stored)
+    local link = (links[1] or stored.id == new) and link_of(stored)
+    links[#links + 1] = link or nil
+    task.pause()
+    if link and link.id == anchor then
+      anchor = link.counts and anchor or link.parent
+      return link.counts
+    end
+  end)
+  -- For each entry from the anchor down, the nearest at or above it that counts.
+  anchor = anchor or ""
+  local head, goal, way = { [anchor] = anchor }, anchor, old
+  for link in vim.iter(links):rev() do
+    local above = head[link.parent or ""]
+    if above then
+      head[link.id] = link.counts and link.id or above
+      goal = link.counts and link.id or goal
+      way = goal ~= anchor and head[link.id] == goal and link.id or way
+    end
+  end
+  return head[new] ~= goal and way or nil, goal ~= anchor
+end
+
+---Pi starts from a file's last entry, which may be on the branch of either writer.
+---@param session pivi.Session
+---@param rejoin pivi.Rejoin
+---@param task pivi.Task
+local function go_on(session, rejoin, task)
+  local child = session.child
+  local way, grown = way_back(session.state.file, rejoin.leaf, session.mark.leaf, task)
+  if way then
+    task.ask({
+      type = "prompt",
+      message = ("/%s %s"):format(slash.MOVE, vim.json.encode({ leaf = way, before = false })),
+    })
+  end
+  if session.child ~= child then
+    return
+  elseif way then
+    history.check(session)
+  end
+  if grown then
+    extension_ui.notice(session, "info", "another Pi has added to this session")
+  elseif rejoin.branched then
+    extension_ui.notice(session, "warning", "another Pi has added a branch; :Pi tree shows it")
+  end
+end
+
+---@param session pivi.Session
+---@param work fun(task: pivi.Task)
+local function hold_back_for(session, work)
+  local look = {}
+  session.look = look
+  tasks.start(session, "look for another writer", work, function()
+    if session.look == look then
+      session.look = nil
+      history.when_checked(session, function()
+        session:run_deferred()
+      end)
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@param path string
+---@param size integer
+local function examine(session, path, size)
+  local before, child = session.examined, session.child
+  session.examined = { path = path, size = size }
+  -- Of a file that is new to this editor, or was rewritten, the last entry tells enough.
+  local from = before and before.path == path and before.size < size and before.size or size - 1
+  hold_back_for(session, function(task)
+    local rejoin = find_other_writer(session, from, task)
+    if not rejoin or session.child ~= child then
+      return
+    elseif is_at_rest(session) then
+      require("pivi.session.lifecycle").reread(session, rejoin)
+    else
+      session.examined = before
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@return boolean # whether what is meant for Pi has to wait
+function M.look(session)
+  local path, rejoin = session.state.file, session.rejoin
+  if session.look or not path or session.phase ~= "ready" then
+    return session.look ~= nil
+  elseif rejoin then
+    session.rejoin = nil
+    hold_back_for(session, function(task)
+      go_on(session, rejoin, task)
+    end)
+  elseif is_at_rest(session) then
+    local size = files.size(path)
+    if size == 0 then
+      session.examined = { path = path, size = 0 }
+    elseif not vim.deep_equal(session.examined, { path = path, size = size }) then
+      examine(session, path, size)
+    end
+  end
+  return session.look ~= nil
+end
+
+---Like `look`, when nothing is to be sent. A new Pi would not have the question that waits.
+---@param session pivi.Session
+function M.glance(session)
+  if session.rejoin or not dialogs.any_of(session) then
+    M.look(session)
+  end
+end
+
+return M

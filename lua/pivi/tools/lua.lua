@@ -1,8 +1,0 @@
-local text = require("pivi.text")
-
----@type pivi.Look
-return {
-  subject = function(args)
-    return text.of(args.code)
-  end,
-}

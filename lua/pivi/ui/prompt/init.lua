@@ -1,0 +1,246 @@
+-- The buffer in which the user writes, with pending messages and widgets around the draft.
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
+local text = require("pivi.base.text")
+
+local M = {}
+
+M.HEIGHT = 3
+local MAX_PENDING_LINES = 5
+-- A longer draft shows no mentions: they are looked for at each key.
+local MAX_MARKED_BYTES = 32 * 1024
+local PLACEHOLDER = "Ask Pi…  <C-s> sends, / commands, @ files, g? keys"
+
+local namespace = vim.api.nvim_create_namespace("pivi.prompt")
+
+---@class pivi.Prompt
+---@field buf? integer nil until it is shown, and after it was wiped out
+---@field private marked? boolean it may have mentions
+---@field private name string
+---@field private saved string the draft while there is no buffer
+---@field private read? {tick: integer, text: string} the buffer's, as it was last asked for
+---@field private above [string, string][][] virtual lines for the pending messages
+---@field package widgets {above: string[], below: string[]}
+---@field private suggested? string the last draft that an extension wrote
+---@field private height integer what the window was last fitted to
+---@field private on_buffer fun(buf: integer)
+---@field package fitting pivi.Job
+local Prompt = {}
+Prompt.__index = Prompt
+
+---@param name string
+---@param on_buffer fun(buf: integer) called for each buffer that it gets
+---@return pivi.Prompt
+function M.new(name, on_buffer)
+  local self = setmetatable({ name = name, on_buffer = on_buffer, saved = "", above = {}, height = M.HEIGHT }, Prompt)
+  self.widgets = { above = {}, below = {} }
+  self.fitting = scheduler.job(name, "fit the prompt", function()
+    self:decorate()
+  end)
+  return self
+end
+
+---@return string
+function Prompt:text()
+  local buf, read = self.buf, self.read
+  if not buf then
+    return self.saved
+  end
+  local tick = vim.api.nvim_buf_get_changedtick(buf)
+  if not read or read.tick ~= tick then
+    read = { tick = tick, text = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), "\n") }
+    self.read = read
+  end
+  return read.text
+end
+
+---@param draft string
+function Prompt:set(draft)
+  if not self.buf then
+    self.saved = draft
+    return
+  end
+  local lines = text.lines(draft)
+  vim.api.nvim_buf_set_lines(self.buf, 0, -1, true, lines)
+  for _, win in ipairs(vim.fn.win_findbuf(self.buf)) do
+    vim.api.nvim_win_set_cursor(win, { #lines, #lines[#lines] })
+  end
+  self:decorate()
+end
+
+---Puts messages that were not delivered in front of the draft.
+---@param texts string[]
+---@return nil
+function Prompt:give_back(texts)
+  local returned, draft = table.concat(texts, "\n\n"), self:text()
+  if returned == "" then
+    return
+  elseif draft == "" or not self.buf then
+    return self:set(draft == "" and returned or returned .. "\n\n" .. draft)
+  end
+  vim.api.nvim_buf_set_lines(self.buf, 0, 0, true, text.lines(returned .. "\n"))
+  self:decorate()
+end
+
+---Takes an extension's text. It goes below a draft of the user's own, and the cursor then stays.
+---@param suggestion string
+function Prompt:suggest(suggestion)
+  local draft = self:text()
+  if draft == "" or draft == self.suggested then
+    self.suggested = suggestion
+    self:set(suggestion)
+  elseif suggestion ~= "" and self.buf then
+    vim.api.nvim_buf_set_lines(self.buf, -1, -1, true, text.lines("\n" .. suggestion))
+    self:decorate()
+  elseif suggestion ~= "" then
+    self:set(draft .. "\n\n" .. suggestion)
+  end
+end
+
+---@param above string[]
+---@param below string[]
+function Prompt:show_widgets(above, below)
+  local widgets = { above = above, below = below }
+  if not vim.deep_equal(widgets, self.widgets) then
+    self.widgets = widgets
+    self:decorate()
+  end
+end
+
+---@param lines string[]
+---@return [string, string][][] # as many as leave room for the rest of the editor
+local function widget_lines(lines)
+  local most = math.max(math.floor(vim.o.lines / 4), 1)
+  local kept = vim.list_slice(lines, 1, most)
+  if #lines > most then
+    kept[most] = ("and %d more lines"):format(#lines - most + 1)
+  end
+  return vim.tbl_map(function(line)
+    return { { line, "PiviWidget" } }
+  end, kept)
+end
+
+---@param pending {label: string, text: string}[]
+function Prompt:show_pending(pending)
+  local above = {}
+  for _, message in ipairs(vim.list_slice(pending, 1, MAX_PENDING_LINES)) do
+    above[#above + 1] = { { message.label .. ": ", "PiviPending" }, { text.one_line(message.text), "PiviDim" } }
+  end
+  if #pending > MAX_PENDING_LINES then
+    above[#above] = { { ("and %d more; see :Pi queue"):format(#pending - MAX_PENDING_LINES + 1), "PiviDim" } }
+  end
+  if not vim.deep_equal(above, self.above) then
+    self.above = above
+    self:decorate()
+  end
+end
+
+---Grows the window with its text. A height that the user chose stays until the text needs another.
+---@private
+---@param win integer
+---@param above integer virtual lines
+---@param widgets integer the lines that widgets take, on both sides
+function Prompt:fit(win, above, widgets)
+  local most = math.max(math.floor(vim.o.lines / 3), M.HEIGHT + widgets)
+  local needed = vim.api.nvim_buf_line_count(self.buf) > most and math.huge or vim.api.nvim_win_text_height(win, {}).all
+  local height = math.min(math.max(needed, M.HEIGHT), most)
+  vim.api.nvim_win_call(win, function()
+    if height ~= self.height and vim.fn.winnr("k") ~= vim.fn.winnr() then
+      vim.api.nvim_win_set_height(win, height + (vim.wo[win].winbar == "" and 0 or 1))
+    end
+    if needed <= vim.fn.winheight(win) then
+      vim.fn.winrestview({ topline = 1, topfill = above, skipcol = 0 })
+    end
+  end)
+  self.height = height
+end
+
+---@private
+---@param bytes integer of the draft
+function Prompt:mark_mentions(bytes)
+  local draft = bytes <= MAX_MARKED_BYTES and self:text() or ""
+  self.marked = self.marked or draft:find("@", 1, true) ~= nil or draft:find("/[^/]*%.") ~= nil
+  if self.marked then
+    require("pivi.features.attach.marks").paint(self.buf, text.lines(draft))
+  end
+end
+
+---@package
+function Prompt:decorate()
+  local buf = self.buf
+  if not buf then
+    return
+  end
+  local bytes = vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf))
+  local empty = bytes <= 1
+  self:mark_mentions(bytes)
+  local above, below = widget_lines(self.widgets.above), widget_lines(self.widgets.below)
+  local widgets = #above + #below
+  vim.list_extend(above, self.above)
+  vim.api.nvim_buf_set_extmark(buf, namespace, vim.api.nvim_buf_line_count(buf) - 1, 0, { id = 2, virt_lines = below })
+  vim.api.nvim_buf_set_extmark(buf, namespace, 0, 0, {
+    id = 1,
+    right_gravity = false,
+    virt_lines = above,
+    virt_lines_above = true,
+    virt_text = empty and { { PLACEHOLDER, "PiviDim" } } or nil,
+    virt_text_pos = "overlay",
+  })
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+    self:fit(win, #above, widgets)
+  end
+end
+
+---Takes over a buffer: a new one, one that `:edit` emptied, or one from before a reload.
+---@param buf integer
+function Prompt:use(buf)
+  local group = vim.api.nvim_create_augroup("pivi.prompt." .. buf, {})
+  ---@param events string|string[]
+  ---@param callback fun()
+  local function on(events, callback)
+    vim.api.nvim_create_autocmd(events, { group = group, buffer = buf, callback = callback })
+  end
+  self.buf, self.read = buf, nil
+  vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].swapfile = "nofile", "hide", false
+  on({ "TextChanged", "TextChangedI", "TextChangedP" }, function()
+    self:decorate()
+  end)
+  on("BufWinEnter", function()
+    self.height = M.HEIGHT
+    self.fitting:request()
+  end)
+  on("BufReadCmd", function()
+    self:use(buf)
+  end)
+  on("BufUnload", function()
+    self.saved, self.buf = self:text(), nil
+  end)
+  on("BufWipeout", function()
+    vim.api.nvim_del_augroup_by_id(group)
+  end)
+  local saved = self.saved
+  self.saved = ""
+  self:give_back({ saved })
+  self.on_buffer(buf)
+  self.fitting:request()
+end
+
+---@return integer buf made anew, with the draft, if it is gone
+function Prompt:buffer()
+  if not self.buf then
+    self:use(scratch.buffer(self.name))
+  end
+  return self.buf
+end
+
+---@return integer? buf
+function Prompt:release()
+  local buf = self.buf
+  self.buf = nil
+  if buf then
+    vim.api.nvim_del_augroup_by_name("pivi.prompt." .. buf)
+  end
+  return buf
+end
+
+return M

@@ -1,0 +1,81 @@
+-- Shows a place without taking the user's focus: the tool nvim_open, and the follow window.
+local buffers = require("pivi.workspace.buffers")
+local paths = require("pivi.base.paths")
+local source = require("pivi.ui.source")
+local text = require("pivi.base.text")
+
+local M = {}
+
+---@param win integer
+---@param buf integer
+---@return boolean # whether the window can switch to the buffer with nothing lost and nothing asked
+function M.can_show(win, buf)
+  local old = vim.api.nvim_win_get_buf(win)
+  return old == buf or (not vim.wo[win].winfixbuf and (vim.o.hidden or not vim.bo[old].modified))
+end
+
+---@param win integer
+---@param buf integer
+---@param line integer
+---@param column? integer
+---@return integer line the one that it went to
+function M.show(win, buf, line, column)
+  line = math.max(math.min(line, vim.api.nvim_buf_line_count(buf)), 1)
+  if vim.api.nvim_win_get_buf(win) ~= buf then
+    vim.api.nvim_win_set_buf(win, buf)
+  end
+  vim.api.nvim_win_call(win, function()
+    local topline = math.max(line - math.floor(vim.fn.winheight(win) / 3), 1)
+    vim.fn.winrestview({ lnum = line, col = 0, topline = topline })
+    vim.fn.cursor(line, math.min(column or 1, vim.v.maxcol))
+    if vim.fn.foldclosed(line) ~= -1 then
+      vim.cmd(line .. "foldopen!")
+    end
+  end)
+  return line
+end
+
+---@param buf integer
+---@return integer win
+local function window_to_show(buf)
+  local win = source.window_for(buf)
+  -- The keys of someone who is typing or selecting must not land in another place.
+  local in_use = win == vim.api.nvim_get_current_win() and vim.api.nvim_get_mode().mode ~= "n"
+  return in_use and vim.api.nvim_open_win(buf, false, { win = win, split = "above" }) or win
+end
+
+---@generic T
+---@param open fun(): T opens a window
+---@return T? # nil if the editor is too small for it
+function M.if_room(open)
+  local opened, result = pcall(open)
+  if not opened and not tostring(result):find("E36:", 1, true) then
+    error(result, 0)
+  end
+  return opened and result or nil
+end
+
+---@param args {path: string, line?: integer, column?: integer}
+---@param caller pivi.Caller
+---@return string? result
+---@return string? refusal
+function M.open(args, caller)
+  local buf, problem = buffers.load(text.of(args.path))
+  if not buf then
+    return nil, ("%s %s."):format(paths.shorten(args.path, caller.session.cwd), problem)
+  end
+  local win = M.if_room(function()
+    return window_to_show(buf)
+  end)
+  if not win then
+    return nil, "The editor has no room for another window."
+  end
+  vim.bo[buf].buflisted = true
+  vim.api.nvim_win_call(win, function()
+    vim.fn.setpos("''", vim.fn.getpos("."))
+  end)
+  local line = M.show(win, buf, args.line or 1, args.column)
+  return ("shown at line %d"):format(line)
+end
+
+return M

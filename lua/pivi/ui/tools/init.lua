@@ -1,0 +1,156 @@
+-- How a tool call looks. Each known tool has one small table; what it leaves out comes from the default.
+local entries = require("pivi.session.conversation.entries")
+local text = require("pivi.base.text")
+
+local M = {}
+
+---@class pivi.Location
+---@field path string absolute
+---@field line integer
+---@field column? integer
+---@field text? string
+---@field type? string as in a quickfix list
+---@field body_line? integer the line of the entry's body that stands for it
+
+---@class pivi.Look
+---@field subject? fun(args: table): string what the call is about
+---@field about_file? boolean the subject is a path
+---@field outcome? fun(call: pivi.Call): string of a call that succeeded
+---@field reason? fun(call: pivi.Call): string of a call that failed
+---@field body? fun(call: pivi.Call): string what a call that succeeded unfolds to
+---@field paint? fun(canvas: pivi.Canvas, call: pivi.Call) decorates that body
+---@field locations? fun(call: pivi.Call, cwd: string): pivi.Location[]
+---@field place? fun(call: pivi.Call, cwd: string, body_line?: integer): pivi.Location? where `<CR>` goes
+
+---@type table<string, pivi.Look>
+local looks = {
+  bash = require("pivi.ui.tools.bash"),
+  edit = require("pivi.ui.tools.edit"),
+  grep = require("pivi.ui.tools.grep"),
+  nvim_definition = require("pivi.ui.tools.places"),
+  nvim_findings = require("pivi.ui.tools.findings"),
+  nvim_hover = require("pivi.ui.tools.hover"),
+  nvim_lua = require("pivi.ui.tools.lua"),
+  nvim_open = require("pivi.ui.tools.open"),
+  nvim_references = require("pivi.ui.tools.places"),
+  nvim_rename = require("pivi.ui.tools.places"),
+  nvim_symbols = require("pivi.ui.tools.places"),
+  read = require("pivi.ui.tools.read"),
+  write = require("pivi.ui.tools.write"),
+}
+
+---@param args table
+---@return string
+local function default_subject(args)
+  local words = {}
+  for name, value in pairs(args) do
+    if type(value) ~= "table" and value ~= vim.NIL then
+      words[#words + 1] = ("%s=%s"):format(name, text.one_line(tostring(value), 60))
+    end
+  end
+  table.sort(words)
+  return #words == 1 and (words[1]:gsub("^[^=]*=", "")) or table.concat(words, " ")
+end
+
+---@param call pivi.Call
+---@return pivi.Look
+function M.look(call)
+  return looks[call.name] or {}
+end
+
+---@param call pivi.Call
+---@return string
+local function outcome_of(call)
+  local look = M.look(call)
+  if call.state == "done" then
+    if look.outcome then
+      local details = call.details or {}
+      return look.outcome(call)
+        .. (details.savedWithUnsaved and ", saved with your unsaved text" or "")
+        .. (type(details.newErrors) == "number" and ", " .. text.count(details.newErrors, "new error") or "")
+    end
+    local output = text.plain(call.text)
+    local lines = text.line_count(output)
+    return lines == 0 and "done" or lines == 1 and #output <= 60 and output or text.count(lines, "line")
+  elseif call.state == "failed" then
+    return look.reason and look.reason(call) or call.text:match("%S[^\r\n]*") or "failed"
+  end
+  return call.state == "unanswered" and "no result" or "running"
+end
+
+---The three parts of a call's one line.
+---@param call pivi.Call
+---@return string name
+---@return string subject
+---@return string outcome
+function M.header(call)
+  local subject = (M.look(call).subject or default_subject)(entries.current_args(call))
+  return call.by_user and "$" or text.one_line(call.name), text.one_line(subject), text.one_line(outcome_of(call))
+end
+
+---@param call pivi.Call
+---@param outcome string
+---@return [string, string][] # its pieces, each with a highlight group
+function M.colour_outcome(call, outcome)
+  if call.state == "failed" then
+    return { { outcome, "PiviFailed" } }
+  end
+  local rest, errors = outcome:match("^(.*)(, %d+ new errors?)$")
+  local added, removed = (rest or outcome):match("^(%+%d+ )(%-%d+)$")
+  local pieces = added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } }
+    or { { rest or outcome, "PiviDim" } }
+  pieces[#pieces + 1] = errors and { errors, "PiviWarning" }
+  return pieces
+end
+
+---@param call pivi.Call
+---@return string
+function M.body(call)
+  local look = M.look(call)
+  return call.state == "done" and look.body and look.body(call) or text.plain(call.text)
+end
+
+---@param number number
+---@return integer
+local function position(number)
+  return number >= 1 and math.floor(math.min(number, 2 ^ 31 - 1)) or 1
+end
+
+---A model can write any number for a line, and a NUL in a path.
+---@param location? pivi.Location
+---@return pivi.Location? # one that Neovim takes
+local function usable(location)
+  if location and not location.path:find("%z") then
+    location.line, location.column = position(location.line), location.column and position(location.column)
+    return location
+  end
+end
+
+---@param call pivi.Call
+---@param cwd string
+---@return pivi.Location[]
+function M.locations(call, cwd)
+  local look = M.look(call)
+  if look.locations then
+    return call.state == "done" and vim.iter(look.locations(call, cwd)):map(usable):totable() or {}
+  end
+  return { look.place and usable(look.place(call, cwd)) or nil }
+end
+
+---@param call pivi.Call
+---@param cwd string
+---@param body_line? integer the cursor's line in the body
+---@return pivi.Location?
+function M.place(call, cwd, body_line)
+  local look = M.look(call)
+  if look.place then
+    return usable(look.place(call, cwd, call.state == "done" and body_line or nil))
+  end
+  local locations = M.locations(call, cwd)
+  local from_cursor = vim.iter(locations):find(function(location)
+    return (location.body_line or 0) >= (body_line or 0)
+  end)
+  return from_cursor or locations[#locations]
+end
+
+return M

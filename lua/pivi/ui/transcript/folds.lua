@@ -1,0 +1,136 @@
+-- Manual folds, made in each window: those on screen at once, the others in the background.
+-- A 'foldexpr' would be asked about every line whenever a window opens, and not at all in Insert mode.
+local shape = require("pivi.ui.transcript.shape")
+
+local M = {}
+
+---@class pivi.WindowFolds
+---@field made table<integer, boolean> for each entry with a fold, whether it was made open
+---@field chosen table<integer, boolean> the user's choice in this window, for a fold that is made again
+---@field swept? integer every entry below this index has its fold
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@return pivi.WindowFolds?
+local function state_of(transcript, win)
+  if vim.wo[win].foldmethod ~= "manual" then
+    return nil
+  end
+  if not transcript.folded[win] then
+    for other in pairs(transcript.folded) do
+      M.remember(transcript, other)
+    end
+    -- Neovim brings back the folds of a buffer's last window, however the text has changed since.
+    local view = vim.fn.winsaveview()
+    vim.cmd("noautocmd normal! zE")
+    vim.fn.winrestview(view)
+    transcript.folded[win] = { made = {}, chosen = {} }
+  end
+  return transcript.folded[win]
+end
+
+---@param transcript pivi.Transcript
+---@param state pivi.WindowFolds
+---@param index integer
+local function make(transcript, state, index)
+  local count, open = shape.fold(transcript.conversation.entries[index], transcript.heights[index])
+  -- Older history that goes in above the first line would land inside a fold there.
+  local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
+  if not count or state.made[index] ~= nil or (index == transcript.top and more_above) then
+    return
+  end
+  local line = transcript:row(index) + 1
+  -- After zR new folds open too. A level that only comes from 'foldlevelstart' is meant for files.
+  local level = vim.wo.foldlevel
+  open = open or (level > 0 and level ~= vim.o.foldlevelstart)
+  local choice = vim.F.if_nil(state.chosen[index], transcript.opened[index], open)
+  state.made[index], state.chosen[index] = open, nil
+  vim.api.nvim_command(("%d,%dfold"):format(line, line + count - 1))
+  if choice then
+    vim.api.nvim_command(line .. "foldopen")
+  end
+end
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+function M.ensure(transcript, win, index)
+  local state = transcript.folded[win] or state_of(transcript, win)
+  if state and state.made[index] == nil and state_of(transcript, win) then
+    make(transcript, state, index)
+  end
+end
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+---@return boolean? # whether the fold is open, if that is the user's doing
+local function choice_in(transcript, win, index)
+  local default = transcript.folded[win].made[index]
+  if default ~= nil then
+    local open = vim.fn.foldclosed(transcript:row(index) + 1) == -1
+    return (open ~= default or nil) and open
+  end
+end
+
+---Notes whether the user has opened an entry's fold, which is about to be deleted.
+---@param transcript pivi.Transcript
+---@param win integer
+---@param index integer
+function M.give_up(transcript, win, index)
+  local state = transcript.folded[win]
+  if state and state.made[index] ~= nil then
+    vim.api.nvim_win_call(win, function()
+      state.chosen[index] = choice_in(transcript, win, index)
+    end)
+    state.made[index], transcript.opened[index] = nil, nil
+  end
+end
+
+---Notes the user's folds before a window goes. Only an entry that has been on screen is looked at.
+---@param transcript pivi.Transcript
+---@param win integer
+function M.remember(transcript, win)
+  if transcript.folded[win] and vim.list_contains(transcript:windows(), win) then
+    vim.api.nvim_win_call(win, function()
+      for index in pairs(transcript.painted) do
+        if transcript.folded[win].made[index] ~= nil then
+          transcript.opened[index] = choice_in(transcript, win, index)
+        end
+      end
+    end)
+  end
+end
+
+---Folds what is off screen, oldest first: a fold made above others has to move them all.
+---@param transcript pivi.Transcript
+---@param spent fun(): boolean
+---@return boolean more
+function M.sweep(transcript, spent)
+  local windows, more = transcript:windows(), false
+  for win in pairs(transcript.folded) do
+    transcript.folded[win] = vim.list_contains(windows, win) and transcript.folded[win] or nil
+  end
+  for _, win in ipairs(windows) do
+    vim.api.nvim_win_call(win, function()
+      local state = state_of(transcript, win)
+      if
+        not state
+        or transcript.conversation.loading
+        or transcript.cut
+        or transcript.top > transcript.conversation.first
+      then
+        return
+      end
+      local index = math.min(state.swept or transcript.top, transcript.bottom + 1)
+      while index <= transcript.bottom and not spent() do
+        make(transcript, state, index)
+        index = index + 1
+      end
+      state.swept, more = index, more or index <= transcript.bottom
+    end)
+  end
+  return more
+end
+
+return M

@@ -1,0 +1,130 @@
+-- What a transcript's window draws beside the text and in place of a closed fold.
+local shape = require("pivi.ui.transcript.shape")
+local shown = require("pivi.ui.transcript.by_buffer")
+local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
+
+local M = {}
+
+M.window_options = {
+  statuscolumn = "%s%l%{%v:lua.require'pivi.ui.transcript.gutter'.column()%}",
+  -- Never drawn, but it reserves the cells: Neovim forgets a status column's own width until the next redraw
+  -- whenever lines are added, and would then misjudge how lines wrap.
+  foldcolumn = "3",
+  foldtext = "v:lua.require'pivi.ui.transcript.gutter'.fold_line()",
+  foldmethod = "manual",
+  foldenable = true,
+  foldminlines = 0,
+  foldlevel = 0,
+  fillchars = "fold: ,eob: ",
+  winhighlight = "Folded:Normal",
+  conceallevel = 2,
+  concealcursor = "nc",
+  smoothscroll = true,
+  breakindent = true,
+  breakindentopt = "list:-1",
+  showbreak = "NONE",
+}
+
+local SIGNS = {
+  user = "%#PiviUserSign#❯",
+  attachment = "%#PiviDim#+",
+  thinking = "%#PiviThinking#∴",
+  summary = "%#PiviDim#≡",
+  note = "%#PiviDim#◆",
+  error = "%#PiviFailed#!",
+  warning = "%#PiviWarning#!",
+  streaming = "%#PiviRunning#●",
+  running = "%#PiviRunning#●",
+  done = "%#PiviDone#✓",
+  failed = "%#PiviFailed#✗",
+  unanswered = "%#PiviDim#○",
+}
+
+---@param line integer in the current buffer
+---@return pivi.Transcript?
+---@return integer? index
+---@return integer? offset
+local function look_up(line)
+  local transcript = shown[vim.api.nvim_get_current_buf()]
+  if transcript then
+    local index, offset = transcript:locate(line)
+    if index and offset <= transcript.heights[index] and transcript.conversation.entries[index] then
+      return transcript, index, offset
+    end
+  end
+end
+
+---Three cells: the mark of the entry under the cursor, the entry's sign, a space.
+---@return string
+function M.column()
+  local transcript, index, offset = look_up(vim.v.lnum)
+  if not transcript then
+    return "   "
+  end
+  local entry = transcript.conversation.entries[index] --[[@as pivi.Call]]
+  local sign = SIGNS[entry.state or entry.level or entry.kind] or " "
+  if offset > 1 or vim.v.virtnum ~= 0 then
+    sign = shape.fold(entry, 1) and "%#PiviLineNumber#│" or " "
+  end
+  local current = index == transcript.current and tonumber(vim.g.actual_curwin) == vim.api.nvim_get_current_win()
+  return (current and "%#PiviCurrent#▎" or " ") .. sign .. "%* "
+end
+
+---A path as Neovim names it, without as many of its first folders as it takes to fit.
+---@param path string
+---@param cells integer
+---@return string
+local function fit_path(path, cells)
+  path = vim.startswith(path, "/") and vim.fn.fnamemodify(path, ":~:.") or path
+  local dropped = 1
+  while dropped > 0 and vim.api.nvim_strwidth(path) > cells do
+    path, dropped = path:gsub("^[^/]*/[^/]*/", "…/")
+  end
+  return text.fit(path, cells)
+end
+
+---A call's line, with its subject and outcome cut so that both show.
+---@param call pivi.Call
+---@param width integer
+---@return [string, string][]
+local function call_line(call, width)
+  local name, subject, outcome = tools.header(call)
+  local cells = vim.api.nvim_strwidth
+  local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
+  local fit = tools.look(call).about_file and fit_path or text.fit
+  subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
+  local chunks = {
+    { name, "PiviTool" },
+    { subject == "" and "" or " " .. subject, "PiviSubject" },
+    { shape.SEPARATOR, "PiviDim" },
+  }
+  return vim.list_extend(chunks, tools.colour_outcome(call, text.fit(outcome, room - cells(subject))))
+end
+
+---@param attached pivi.Attached
+---@param width integer
+---@return [string, string][]
+local function attachment_line(attached, width)
+  local about = shape.SEPARATOR .. text.one_line(attached.about)
+  local room = math.max(width - vim.api.nvim_strwidth(about), math.floor(width * 0.45))
+  return { { fit_path(text.one_line(attached.name, 1000), room), "PiviPath" }, { about, "PiviDim" } }
+end
+
+---@return string|[string, string][]
+function M.fold_line()
+  local transcript, index, offset = look_up(vim.v.foldstart)
+  local entry = transcript and offset == 1 and transcript.conversation.entries[index]
+  if entry and (entry.kind == "call" or entry.kind == "attachment") then
+    local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
+    return (entry.kind == "call" and call_line or attachment_line)(entry --[[@as any]], info.width - info.textoff)
+  end
+  local title = entry and shape.title(entry)
+  if not entry or not title then
+    return vim.fn.foldtext()
+  end
+  local size = text.count(vim.v.foldend - vim.v.foldstart, "line")
+  return { { title .. shape.SEPARATOR .. size, entry.kind == "thinking" and "PiviThinking" or "PiviDim" } }
+end
+
+return M

@@ -1,0 +1,246 @@
+-- Decorates lines as they come on screen, so that the length of the history costs nothing.
+local canvases = require("pivi.ui.canvas")
+local code = require("pivi.ui.code")
+local folds = require("pivi.ui.transcript.folds")
+local markdown = require("pivi.ui.transcript.markdown")
+local shape = require("pivi.ui.transcript.shape")
+local shown = require("pivi.ui.transcript.by_buffer")
+local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
+
+local M = {}
+
+local HINTS = {
+  { ":Pi resume", "continue this folder's latest" },
+  { ":Pi prior", "choose an earlier one" },
+  { ":help pivi", "read the manual" },
+}
+
+---@class pivi.Painted
+---@field lines table<integer, true>
+---@field memory table what the entry's painter keeps
+
+---@param canvas pivi.Canvas
+---@param group string
+local function fill(canvas, group)
+  for line = canvas.from, canvas.to do
+    canvas:fill(line, group)
+  end
+end
+
+---@param canvas pivi.Canvas
+---@param call pivi.Call
+local function paint_call(canvas, call)
+  if canvas.from == 1 then
+    local name, _, outcome = tools.header(call)
+    local length = #canvas:lines(1, 1)[1]
+    local subject_end = math.max(length - #outcome - #shape.SEPARATOR, #name)
+    canvas:highlight(1, 0, #name, "PiviTool")
+    canvas:highlight(1, #name, subject_end, "PiviSubject")
+    local start = subject_end + #shape.SEPARATOR
+    canvas:highlight(1, subject_end, start, "PiviDim")
+    for _, chunk in ipairs(tools.colour_outcome(call, outcome)) do
+      canvas:highlight(1, start, start + #chunk[1], chunk[2])
+      start = start + #chunk[1]
+    end
+  end
+  local body, look = canvas:part(2, canvas.count), tools.look(call)
+  if body and look.paint and call.state == "done" then
+    look.paint(body, call)
+  end
+end
+
+---@param canvas pivi.Canvas
+local function paint_titled(canvas)
+  canvas:fill(1, "PiviDim")
+  local body = canvas:part(2, canvas.count)
+  if body then
+    markdown.paint(body)
+  end
+end
+
+---@param canvas pivi.Canvas
+---@param attached pivi.Attached
+local function paint_attachment(canvas, attached)
+  local length = #shape.title(attached)
+  local name_end = length - #text.one_line(attached.about) - #shape.SEPARATOR
+  canvas:highlight(1, 0, name_end, "PiviPath")
+  canvas:highlight(1, name_end, length, "PiviDim")
+  local body = canvas:part(2, canvas.count)
+  if attached.image then
+    canvas:insert(1, length, shape.SEPARATOR .. "<CR> opens", "PiviDim")
+  elseif body then
+    code.paint(body, code.filetype_of_language(attached.filetype or ""))
+  end
+end
+
+---@type table<string, fun(canvas: pivi.Canvas, entry: any)>
+local painters = {
+  user = function(canvas)
+    fill(canvas, "PiviUser")
+    markdown.paint(canvas)
+  end,
+  attachment = paint_attachment,
+  answer = markdown.paint,
+  thinking = function(canvas)
+    fill(canvas, "PiviThinking")
+  end,
+  call = paint_call,
+  summary = paint_titled,
+  note = paint_titled,
+  notice = function(canvas, notice)
+    fill(canvas, notice.level == "error" and "PiviFailed" or "PiviWarning")
+  end,
+}
+
+---@param transcript pivi.Transcript
+---@param index integer of an entry that is on screen, if only as a closed fold
+---@return pivi.Painted
+local function note_seen(transcript, index)
+  transcript.painted[index] = transcript.painted[index] or { lines = {}, memory = {} }
+  return transcript.painted[index]
+end
+
+---@param transcript pivi.Transcript
+---@param index integer
+---@param from integer
+---@param to integer
+---@param width integer
+---@return boolean painted
+local function paint_lines(transcript, index, from, to, width)
+  local painted = note_seen(transcript, index)
+  while from <= to and painted.lines[from] do
+    from = from + 1
+  end
+  while from <= to and painted.lines[to] do
+    to = to - 1
+  end
+  if from > to then
+    return false
+  end
+  local row, entry = transcript:row(index), transcript.conversation.entries[index]
+  for line = from, to do
+    painted.lines[line] = true
+  end
+  M.erase(transcript.buf, row + from - 1, row + to)
+  local canvas = { buf = transcript.buf, row = row, count = transcript.heights[index], from = from, to = to }
+  canvas.width, canvas.memory = width, painted.memory
+  painters[entry.kind](canvases.new(canvas), entry)
+  return true
+end
+
+---Removes the marks that start on these rows. Clearing the range would take a fill that ends on its first row too.
+---@param buf integer
+---@param first integer
+---@param stop integer
+function M.erase(buf, first, stop)
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(buf, canvases.namespace, { first, 0 }, { stop - 1, -1 }, {})) do
+    vim.api.nvim_buf_del_extmark(buf, canvases.namespace, mark[1])
+  end
+end
+
+---Folds and paints what a window can show.
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@return boolean painted
+function M.window(transcript, win)
+  local info = vim.fn.getwininfo(win)[1]
+  local room, any = info.height, false
+  local index, line = transcript:locate(vim.fn.line("w0"))
+  while index and index <= transcript.bottom and room > 0 do
+    folds.ensure(transcript, win, index)
+    note_seen(transcript, index)
+    local row = transcript:row(index)
+    local fold_end = vim.fn.foldclosedend(row + line)
+    if fold_end ~= -1 then
+      room, line = room - 1, fold_end - row + 1
+    end
+    local last = math.min(transcript.heights[index], line + room - 1)
+    if line <= last then
+      any = paint_lines(transcript, index, line, last, info.width - info.textoff) or any
+      room = room - (last - line + 1)
+    end
+    index, line = index + 1, 1
+  end
+  return any
+end
+
+---Paints the lines that were drawn bare, and that no window's own walk has reached since.
+---@param transcript pivi.Transcript
+---@param win integer
+function M.leftovers(transcript, win)
+  local info = vim.fn.getwininfo(win)[1]
+  for bare in pairs(transcript.bare) do
+    transcript.bare[bare] = nil
+    local index, line = transcript:locate(bare)
+    if index and line <= transcript.heights[index] and not transcript.cut then
+      paint_lines(transcript, index, line, line, info.width - info.textoff)
+    end
+  end
+end
+
+---Has an entry painted again from one of its lines on.
+---@param transcript pivi.Transcript
+---@param index integer
+---@param from integer
+---@param same_text? boolean what the painter has worked out still holds
+function M.forget(transcript, index, from, same_text)
+  local painted, row, height = transcript.painted[index], transcript:row(index), transcript.heights[index]
+  if not painted then
+    return
+  end
+  -- The line above too: its fill ends on the first of these, and would stretch over what is put in there.
+  from = math.max(from - 1, 1)
+  M.erase(transcript.buf, row + from - 1, row + height)
+  if from == 1 then
+    painted.lines, painted.memory = {}, same_text and painted.memory or {}
+    return
+  end
+  markdown.forget(painted.memory, from - 1)
+  for line = from, height do
+    painted.lines[line] = nil
+  end
+end
+
+---@param transcript pivi.Transcript
+function M.clear(transcript)
+  transcript.painted = {}
+  vim.api.nvim_buf_clear_namespace(transcript.buf, canvases.namespace, 0, -1)
+end
+
+---Shows where to start, in a transcript with no entries.
+---@param transcript pivi.Transcript
+function M.welcome(transcript)
+  if vim.b[transcript.buf].pivi_role == "help" then
+    return
+  end
+  local lines = { {} }
+  for _, hint in ipairs(HINTS) do
+    lines[#lines + 1] = { { ("%-12s"):format(hint[1]), "PiviSubject" }, { hint[2], "PiviDim" } }
+  end
+  vim.api.nvim_buf_set_extmark(transcript.buf, canvases.namespace, 0, 0, {
+    virt_text = { { "A new conversation", "PiviHeading" } },
+    virt_text_pos = "overlay",
+    virt_lines = lines,
+  })
+end
+
+---Notices a line that is drawn bare, as after a fold was opened.
+function M.enable()
+  vim.api.nvim_set_decoration_provider(canvases.namespace, {
+    on_win = function(_, _, buf)
+      return shown[buf] ~= nil
+    end,
+    on_line = function(_, _, buf, row)
+      local transcript = shown[buf]
+      local index, line = transcript:locate(row + 1)
+      local painted = transcript.painted[index]
+      if index and line <= transcript.heights[index] and not (painted and painted.lines[line]) then
+        transcript.bare[row + 1] = true
+        transcript.painting:request_paced()
+      end
+    end,
+  })
+end
+
+return M

@@ -1,0 +1,70 @@
+-- The text of each kind of entry, and which part of it folds.
+local entries = require("pivi.session.conversation.entries")
+local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
+
+local M = {}
+
+M.SEPARATOR = " · "
+
+-- The end of a command's output stays below its closed fold while it runs, and for good if the user ran it.
+local TAIL_LINES = 6
+local SHORT_OUTPUT_LINES = 20
+
+---@param entry pivi.Entry
+---@return string? # the first line, for a kind that has one above its text
+function M.title(entry)
+  if entry.kind == "attachment" then
+    ---@cast entry pivi.Attached
+    local name = entry.image and vim.fs.basename(entry.name) or entry.name
+    return text.one_line(name, 1000) .. M.SEPARATOR .. text.one_line(entry.about)
+  end
+  return entry.kind == "thinking" and "Thinking" or entry.title and text.one_line(entry.title)
+end
+
+---@param entry pivi.Entry
+---@return string[]
+function M.lines(entry)
+  if entry.kind == "attachment" and entry.text == "" then
+    return { M.title(entry) }
+  elseif entry.kind ~= "call" then
+    return text.lines(entries.current_text(entry), { M.title(entry) })
+  end
+  ---@cast entry pivi.Call
+  local name, subject, outcome = tools.header(entry)
+  local lines = { name .. (subject == "" and "" or " " .. subject) .. M.SEPARATOR .. outcome }
+  local body = tools.body(entry)
+  return (body == "" or (body == outcome and entry.state == "failed")) and lines or text.lines(body, lines)
+end
+
+---@param entry pivi.Entry
+---@param height integer
+---@return integer? lines how many of its first lines form a fold
+---@return boolean? open whether that fold starts open
+function M.fold(entry, height)
+  if entry.kind == "thinking" or entry.kind == "summary" or (entry.kind == "attachment" and entry.text ~= "") then
+    return height
+  elseif entry.kind ~= "call" then
+    return nil
+  end
+  ---@cast entry pivi.Call
+  if entry.by_user and entry.state ~= "running" and height <= SHORT_OUTPUT_LINES then
+    return height, height > 1
+  end
+  return (entry.by_user or entry.state == "running") and math.max(height - TAIL_LINES, 1) or height
+end
+
+---@param entry pivi.Entry|pivi.Call
+---@return boolean
+local function is_compact(entry)
+  return entry.kind == "thinking" or (entry.kind == "call" and not entry.by_user)
+end
+
+---@param above pivi.Entry
+---@param below pivi.Entry
+---@return boolean # whether an empty line parts them
+function M.gap(above, below)
+  return below.kind ~= "attachment" and not (is_compact(above) and is_compact(below))
+end
+
+return M

@@ -1,0 +1,85 @@
+-- Lines of code that are in no buffer, as virtual lines: in their syntax colours, and wrapped so that none is hidden.
+local code = require("pivi.ui.code")
+
+local M = {}
+
+---@alias pivi.VirtualLine [string, string|(string|integer)[]][]
+
+---@param lines string[]
+---@param filetype string
+---@return table<integer, string|integer>[] # each line's groups, by byte
+local function colours_of(lines, filetype)
+  local colours, short = {}, {}
+  for number, line in ipairs(lines) do
+    colours[number], short[number] = {}, #line <= code.MAX_LINE_BYTES and line or ""
+  end
+  code.paint_excerpt({
+    lines = short,
+    from = 1,
+    to = #short,
+    highlight = function(line, start, stop, group)
+      for byte = start + 1, stop do
+        colours[line][byte] = group
+      end
+    end,
+  }, filetype)
+  return colours
+end
+
+---@param lines string[]
+---@param buf integer whose language and tabs they have
+---@param width integer
+---@param most integer rows
+---@param background string
+---@return pivi.VirtualLine[] rows
+---@return integer whole how many of the lines show in full
+function M.rows(lines, buf, width, most, background)
+  local shown, rows, tabstop = vim.list_slice(lines, 1, most), {}, vim.bo[buf].tabstop
+  local colours = shown[1] and colours_of(shown, vim.bo[buf].filetype) or {}
+  for number, line in ipairs(shown) do
+    local row, cells = {}, 0
+    local function end_row()
+      row[#row + 1] = { (" "):rep(width - cells), background }
+      rows[#rows + 1], row, cells = row, {}, 0
+    end
+    for byte, character in line:gmatch("()(.[\128-\191]*)") do
+      local group = colours[number][byte] or background
+      local piece = character == "\t" and (" "):rep(tabstop - cells % tabstop) or vim.fn.strtrans(character)
+      local size = vim.api.nvim_strwidth(piece)
+      if cells + size > width then
+        end_row()
+      end
+      if #rows >= most then
+        return rows, number - 1
+      elseif row[1] and row[#row][2][2] == group then
+        row[#row][1] = row[#row][1] .. piece
+      else
+        row[#row + 1] = { piece, { background, group } }
+      end
+      cells = cells + size
+    end
+    if #rows >= most then
+      return rows, number - 1
+    end
+    end_row()
+  end
+  return rows, #shown
+end
+
+---@param buf integer
+---@param namespace integer
+---@param marks? integer[] all of the namespace, if there is no list
+function M.erase(buf, namespace, marks)
+  if not vim.api.nvim_buf_is_valid(buf) or (marks and not marks[1]) then
+    return
+  elseif not marks then
+    vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  end
+  for _, id in ipairs(marks or {}) do
+    vim.api.nvim_buf_del_extmark(buf, namespace, id)
+  end
+  -- Neovim leaves deleted virtual lines on the screen if they reached past the window's end.
+  vim.api.nvim__redraw({ buf = buf, valid = false, flush = false })
+end
+
+return M

@@ -1,0 +1,259 @@
+-- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
+local buffers = require("pivi.workspace.buffers")
+local contents = require("pivi.workspace.content")
+local disk = require("pivi.workspace.disk")
+local file_form = require("pivi.workspace.file_format")
+local merge = require("pivi.workspace.checkpoints.merge")
+local patch = require("pivi.workspace.patch")
+local paths = require("pivi.base.paths")
+local record = require("pivi.workspace.checkpoints.log")
+local save = require("pivi.workspace.save")
+local steps = require("pivi.workspace.checkpoints.steps")
+local swap = require("pivi.workspace.swap")
+local text = require("pivi.base.text")
+
+local M = {}
+
+local PLAIN_MODE = tonumber("644", 8)
+
+---@class pivi.Plan: pivi.Step
+---@field path string
+---@field buf? integer
+---@field form pivi.Form that it is to have
+---@field old_form pivi.Form
+---@field hid? pivi.Form once it is carried out: what the file no longer shows of its old form
+
+---@param from? string
+---@param to? string
+---@param current? string
+---@return string? text
+---@return string? problem to follow the file's name
+local function take_step(from, to, current)
+  if current == to or current == from then
+    return to
+  elseif not current or not from then
+    return nil, current and " is in the way of the file that Pi created" or " is gone"
+  end
+  -- Any line of the user's is in the way of a removal.
+  local added = not to and merge.spans(from, current)[1]
+  local merged, line = merge.apply(from, to or "", current)
+  if added or not merged then
+    line = math.min(added and added.line or line --[[@as integer]], math.max(#merge.lines(current), 1))
+    return nil, (":%d has changed since Pi's edit"):format(line)
+  end
+  return to and merged
+end
+
+---@param path string
+---@return integer? buf in step with its file; none if there is neither a file nor unsaved text
+---@return string? problem
+local function open(path)
+  local buf, problem = buffers.find(path), nil
+  if not vim.uv.fs_stat(path) then
+    return buf and vim.bo[buf].modified and buf or nil
+  end
+  buf, problem = buffers.load(path)
+  if buf and disk.refresh(buf) then
+    return nil, "has unsaved text, and has changed on disk too"
+  end
+  return buf, problem or buffers.too_large(buffers.size(buf --[[@as integer]]))
+end
+
+---@param list pivi.Step[]
+---@param current? string
+---@param form pivi.Form of its buffer
+---@return string? text
+---@return string? problem
+local function take_steps(list, current, form)
+  -- The user may have gone all the way already, as with `git restore`.
+  if current == file_form.fit(list[#list].to, form) then
+    return current
+  end
+  local creation, problem = steps.last_creation(list), nil
+  for position, step in ipairs(list) do
+    local from, previous = file_form.fit(step.from, form), list[position - 1]
+    -- A file that is gone is not missed if a later step creates it.
+    if current or position >= creation then
+      -- Something removed the file between two steps, and Pi made it anew.
+      if previous and (step.anew or not previous.to) and current == file_form.fit(previous.to, form) then
+        current = from
+      end
+      current, problem = take_step(from, file_form.fit(step.to, form), current)
+    end
+    if problem then
+      return nil, problem
+    end
+  end
+  return current
+end
+
+---@param file pivi.FileSteps
+---@param removed? pivi.Form that it had, if a rewind has removed it
+---@return pivi.Plan? plan none if the file is right as it is
+---@return string? problem to follow the file's name
+local function plan_for(file, removed)
+  local buf, problem = open(file.path)
+  if problem then
+    return nil, " " .. problem
+  end
+  local content = buf and contents.of(buf)
+  local plan = { path = file.path, buf = buf, from = content and content.text }
+  local form, goal = content and content.form or removed or {}, file.steps[#file.steps].to
+  local foreign = buf and steps.need_room(file.steps)
+  plan.form = vim.tbl_extend("force", form, not foreign and file.form or {})
+  if buf and plan.form.mode then
+    form.mode = (vim.uv.fs_stat(file.path) or {}).mode
+  end
+  plan.to, problem = take_steps(file.steps, plan.from, form)
+  if problem then
+    return nil, problem
+  elseif plan.to == file_form.fit(goal, form) then
+    plan.to = file_form.fit(goal, plan.form)
+  end
+  if plan.to == plan.from and (not buf or vim.deep_equal(plan.form, form)) then
+    return nil
+  end
+  plan.old_form = form
+  problem = buf and content and save.obstacle(buf, content, { text = plan.to or "", form = plan.form })
+  return plan, problem and " " .. problem
+end
+
+---@param session pivi.Session
+---@param plan pivi.Plan
+---@param forms table<string, pivi.Form>
+---@return string? problem
+local function remove(session, plan, forms)
+  local buf = plan.buf --[[@as integer]]
+  local form = contents.of(buf).form
+  form.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
+  local _, _, code = vim.uv.fs_unlink(plan.path)
+  if code and code ~= "ENOENT" then
+    return ("could not be removed (%s)"):format(code)
+  end
+  forms[plan.path], plan.hid = form, form
+  record.add_form(session, plan.path, form)
+  -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
+  vim.api.nvim_buf_call(buf, function()
+    local ignored, filetype = vim.o.eventignore, vim.bo.filetype
+    vim.opt.eventignore:append("BufNewFile")
+    swap.run_unasked("silent keepalt keepjumps edit!")
+    vim.o.eventignore = ignored
+    pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
+  end)
+  file_form.give(buf, form)
+  vim.b[buf].pivi_new, vim.bo[buf].modified, vim.bo[buf].buflisted = true, false, vim.fn.win_findbuf(buf)[1] ~= nil
+end
+
+---@param plan pivi.Plan
+---@return string? problem
+local function write(plan)
+  local buf, problem = buffers.load(plan.path, true)
+  if not buf then
+    return problem
+  end
+  local old = contents.of(buf)
+  local new = { text = plan.to, form = vim.tbl_extend("force", old.form, plan.form) }
+  problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new, patch.hunks(old.text, new.text)))
+  if problem then
+    return problem
+  end
+  -- Save hooks may have had their say.
+  local final = contents.of(buf)
+  plan.to, plan.hid = final.text, plan.from and file_form.hidden_by(old, final) or nil
+  if plan.form.mode then
+    vim.uv.fs_chmod(plan.path, plan.form.mode)
+    -- Neovim would warn of the new mode.
+    disk.refresh(buf)
+  end
+end
+
+---@param session pivi.Session
+---@param path string
+---@return string
+function M.name(session, path)
+  return text.one_line(paths.shorten(path, vim.uv.fs_realpath(session.cwd) or session.cwd), 500)
+end
+
+---@param session pivi.Session
+---@param files pivi.FileSteps[]
+---@param forms table<string, pivi.Form>
+---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
+---@return string[] problems
+function M.run(session, files, forms)
+  local plans, done, problems = {}, {}, {}
+  for _, file in ipairs(files) do
+    local plan, problem = plan_for(file, forms[file.path])
+    plans[#plans + 1], problems[#problems + 1] = plan, problem and M.name(session, file.path) .. problem
+  end
+  for _, plan in ipairs(problems[1] and {} or plans) do
+    local problem
+    if plan.buf and not (vim.api.nvim_buf_is_loaded(plan.buf) and contents.of(plan.buf).text == plan.from) then
+      problem = "was changed while another file was saved"
+    elseif plan.to then
+      problem = write(plan)
+    else
+      problem = remove(session, plan, forms)
+    end
+    if problem then
+      return done, { M.name(session, plan.path) .. " " .. problem }
+    end
+    done[#done + 1] = { path = plan.path, steps = { plan }, form = plan.old_form }
+  end
+  return done, problems
+end
+
+---@param session pivi.Session
+---@param done pivi.FileSteps[] as `run` gave it
+---@param forms table<string, pivi.Form>
+---@return string[] problems one for each file that stays as `run` left it
+function M.take_back(session, done, forms)
+  local problems = {}
+  for _, file in ipairs(steps.join(done, {})) do
+    vim.list_extend(problems, (select(2, M.run(session, { file }, forms))))
+  end
+  return problems
+end
+
+---@class pivi.Rewound where the record has what a rewind did, which only the same in reverse undoes exactly
+---@field call string
+---@field count integer of the files that it changed
+
+---@param session pivi.Session
+---@param done pivi.FileSteps[] as `run` gave it
+---@return pivi.Rewound rewound
+---@return boolean whole whether the record has all of it
+function M.note(session, done)
+  local call = ("rewind %.0f"):format(vim.uv.hrtime())
+  local function add_all()
+    return vim.iter(done):all(function(file)
+      local plan = file.steps[1] --[[@as pivi.Plan]]
+      return record.add_step(session, call, plan.path, plan, { hid = plan.hid })
+    end)
+  end
+  -- A record that fills up part-way begins anew.
+  return { call = call, count = #done }, add_all() or add_all()
+end
+
+---@param rewound pivi.Rewound
+---@param recorded pivi.Record
+---@return pivi.Recorded[]? # nil if some are missing
+function M.changes_of(rewound, recorded)
+  local by_path = {}
+  for _, change in ipairs(recorded.calls[rewound.call] or {}) do
+    by_path[change.path] = change
+  end
+  return vim.tbl_count(by_path) == rewound.count and vim.tbl_values(by_path) or nil
+end
+
+---Removes the folders that were made for these changes, where nothing is left in them.
+---@param changes (pivi.Recorded|pivi.Unrecorded)[] that were taken back, oldest first
+function M.remove_folders(changes)
+  for change in vim.iter(changes):rev() do
+    local folder, left = vim.fs.dirname(change.path), tonumber(change.folders) or 0
+    while left > 0 and vim.uv.fs_rmdir(folder) do
+      folder, left = vim.fs.dirname(folder), left - 1
+    end
+  end
+end
+
+return M

@@ -1,0 +1,181 @@
+-- The record of what Pi's calls did to files. docs/sessions.md describes its format.
+local deltas = require("pivi.workspace.checkpoints.delta")
+local forms = require("pivi.workspace.file_format")
+local json = require("pivi.base.json")
+local notify = require("pivi.base.notify")
+local shelf = require("pivi.workspace.checkpoints.store")
+
+local M = {}
+
+local FORMAT = 1
+
+---@class pivi.Recorded what one call, or one rewind, did to one file
+---@field call string
+---@field at number milliseconds since 1970
+---@field path string
+---@field created? true
+---@field removed? true
+---@field folders? integer how many were made for it
+---@field hid? pivi.Form what the file no longer shows of its form
+---@field gave? pivi.Form what it changed of the file's form
+---@field before string a digest of the text
+---@field after string the same
+---@field base? string the digest of an earlier change's `after`; with none, `lead` starts from an empty text
+---@field lead pivi.Delta from the base to the text before
+---@field edit pivi.Delta from there to the text after
+---@field number integer its place in the record; this and the rest are not stored
+---@field earlier? pivi.Recorded the one that `base` names
+---@field beside_damage? true
+---@field text? string the text after, once it was asked for
+
+---@class pivi.Record
+---@field calls table<string, pivi.Recorded[]> oldest first
+---@field forms table<string, pivi.Form> of the files that a rewind removed, by path
+---@field fault? string why a change may be missing from it
+
+---The texts that new lines can refer to, as long as the record has the size at which this editor left it.
+---@type table<pivi.Session, {id: string, size: integer, files: table<string, {text: string, digest: string}>}>
+local written = setmetatable({}, { __mode = "k" })
+
+---@param content string
+---@return string
+local function digest(content)
+  -- Vimscript's strings cannot hold a NUL.
+  return vim.fn.sha256(content:find("\0", 1, true) and content:gsub("%z", "\n") or content):sub(1, 16)
+end
+
+---@param session pivi.Session
+---@param line_of fun(files: table): table makes the line, given the texts that it can refer to
+---@return boolean # whether the record has it, and still all that it had
+local function store(session, line_of)
+  local size, known = shelf.size(session), written[session]
+  if not known or known.id ~= session.state.id or known.size ~= size then
+    known = { id = session.state.id, size = size, files = {} }
+    shelf.prune()
+  end
+  local line = vim.json.encode(line_of(known.files))
+  local full = size + #line >= shelf.MAX_BYTES
+  if full then
+    shelf.clear(session)
+    known.size, known.files = 0, {}
+    line = vim.json.encode(line_of(known.files))
+    notify.brief("warning", "the record of changes was full; earlier ones cannot be rewound")
+  end
+  local problem = #line >= shelf.MAX_BYTES and "EFBIG" or shelf.append(session, line)
+  known.size = known.size + #line + 1
+  written[session] = not problem and known or nil
+  if problem then
+    notify.brief("warning", ("a change was not recorded (%s), and cannot be rewound"):format(problem))
+  end
+  return not (full or problem)
+end
+
+---@param session pivi.Session
+---@param call string its id
+---@param path string
+---@param step pivi.Step
+---@param details {folders?: integer, hid?: pivi.Form, gave?: pivi.Form}
+---@return boolean # whether the record has it, and still all that it had
+function M.add_step(session, call, path, step, details)
+  local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
+  return store(session, function(files)
+    local base = files[path] or { text = "" }
+    files[path] = { text = after, digest = digest(after) }
+    return {
+      format = FORMAT,
+      call = call,
+      at = seconds * 1000 + math.floor(microseconds / 1000),
+      path = path,
+      created = not step.from or nil,
+      removed = not step.to or nil,
+      folders = details.folders,
+      hid = details.hid,
+      gave = details.gave,
+      base = base.digest,
+      before = before == base.text and base.digest or digest(before),
+      after = files[path].digest,
+      lead = deltas.between(base.text, before),
+      edit = deltas.between(before, after),
+    }
+  end)
+end
+
+---@param session pivi.Session
+---@param path string of a file that is about to be removed
+---@param form pivi.Form
+function M.add_form(session, path, form)
+  store(session, function()
+    return { format = FORMAT, path = path, form = form }
+  end)
+end
+
+---@param value any
+---@param types table<string, string>
+---@return boolean
+local function has(value, types)
+  return type(value) == "table"
+    and vim.iter(types):all(function(field, wanted)
+      return type(value[field]) == wanted
+    end)
+end
+
+local LINE = { format = "number", path = "string" }
+local CHANGE = { call = "string", at = "number", before = "string", after = "string" }
+
+---@param session pivi.Session
+---@param pause fun()
+---@return pivi.Record
+function M.read(session, pause)
+  local content, problem = shelf.read(session)
+  local record = { calls = {}, forms = {}, fault = problem and "the record " .. problem }
+  local by_digest, last, damaged = {}, { number = 0 }, nil
+  for line in vim.gsplit(content or "", "\n", { plain = true }) do
+    local value = line:find("%S") and (json.decode(line) or {})
+    if has(value, { format = "number" }) and value.format ~= FORMAT then
+      record.fault = ("the record has format %s, which this pivi cannot read"):format(value.format)
+    elseif has(value, LINE) and has(value.form, { mode = "number" }) and forms.is_valid(value.form) then
+      record.forms[value.path] = value.form
+    elseif
+      has(value, LINE)
+      and has(value, CHANGE)
+      and vim.iter({ value.hid or {}, value.gave or {} }):all(forms.is_valid)
+    then
+      value.number, value.earlier, value.beside_damage, value.text =
+        last.number + 1, by_digest[value.base], damaged, nil
+      by_digest[value.after], last, damaged = value, value, nil
+      -- Pi gives a call that another tool makes the id of that tool's call, and a number.
+      local call = value.call:match("^(.-)/%d[%d/]*$") or value.call
+      record.calls[call] = record.calls[call] or {}
+      table.insert(record.calls[call], value)
+    elseif value then
+      record.fault, last.beside_damage, damaged = "the record is damaged", true, true
+    end
+    pause()
+  end
+  return record
+end
+
+---Works a change's texts out from the deltas. Asking for older changes first saves doing any of it twice.
+---@param change pivi.Recorded
+---@param pause fun()
+---@return string? before nil if the record is damaged
+---@return string? after
+function M.texts(change, pause)
+  local chain = { change }
+  while chain[#chain].earlier and not chain[#chain].earlier.text do
+    chain[#chain + 1] = chain[#chain].earlier
+  end
+  ---@type string?, string?
+  local before, after = nil, (chain[#chain].earlier or { text = "" }).text
+  for position = #chain, 1, -1 do
+    before = after and deltas.apply(after, chain[position].lead)
+    after = before and deltas.apply(before, chain[position].edit)
+    pause()
+  end
+  if before and after and digest(before) == change.before and digest(after) == change.after then
+    change.text = after
+    return before, after
+  end
+end
+
+return M

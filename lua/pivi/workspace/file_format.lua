@@ -1,0 +1,109 @@
+-- A file's form: the line ends, encoding and byte-order mark that its buffer's text does not hold.
+local LINE_ENDS = require("pivi.workspace.encoding").LINE_ENDS
+local text = require("pivi.base.text")
+
+local M = {}
+
+local TYPES = { fileformat = "string", fileencoding = "string", bomb = "boolean" }
+
+---@class pivi.Form
+---@field fileformat? string
+---@field fileencoding? string
+---@field bomb? boolean
+---@field mode? integer only of a file that was removed
+
+---@return pivi.Form # in which a text is its own bytes
+function M.plain()
+  return { fileformat = "unix", fileencoding = "utf-8", bomb = false }
+end
+
+---@param content string
+---@return boolean # whether it has line ends, and each is CRLF
+function M.is_all_crlf(content)
+  return content:find("\r\n", 1, true) ~= nil and not content:find("^\n") and not content:find("[^\r]\n")
+end
+
+---@param buf integer
+---@return pivi.Form # in which `:write` would store it
+function M.of(buf)
+  local options = vim.bo[buf]
+  if options.binary then
+    return M.plain()
+  end
+  local encoding = options.fileencoding == "" and "utf-8" or options.fileencoding
+  return { fileformat = options.fileformat, fileencoding = encoding, bomb = options.bomb and encoding:find("^u") ~= nil }
+end
+
+---@param form pivi.Form
+---@param other pivi.Form
+---@return pivi.Form? # the options of `form` that differ; nil for none
+function M.difference(form, other)
+  local differing = {}
+  for option in pairs(TYPES) do
+    if form[option] ~= other[option] then
+      differing[option] = form[option]
+    end
+  end
+  return next(differing) and differing or nil
+end
+
+---@param buf integer
+---@param form pivi.Form
+function M.give(buf, form)
+  local differing = M.difference(form, M.of(buf)) or {}
+  if next(differing) and vim.bo[buf].binary then
+    vim.bo[buf].binary = false
+  end
+  for option, value in pairs(differing) do
+    vim.bo[buf][option] = value
+  end
+end
+
+---@param value any as it was read from a record
+---@return boolean
+function M.is_valid(value)
+  return type(value) == "table"
+    and vim.iter(TYPES):all(function(option, wanted)
+      return value[option] == nil or type(value[option]) == wanted
+    end)
+    and type(value.mode or 0) == "number"
+    and LINE_ENDS[value.fileformat or "unix"] ~= nil
+    and not (value.fileencoding or ""):find("[^%w_.:-]")
+end
+
+---Line ends and a mark that Pi wrote stay in the text, until Neovim reads the file anew.
+---@param content? string
+---@param form pivi.Form
+---@return string? # as a buffer of that form has it
+function M.fit(content, form)
+  content = content and form.fileformat == "dos" and content:gsub("\r\n", "\n") or content
+  return content and form.bomb and text.without_bom(content) or content
+end
+
+---@param content string
+---@param form pivi.Form in which it is saved
+---@return table<string, boolean> # the options that Neovim would get wrong, reading that file anew
+local function misread(content, form)
+  local all_crlf = M.is_all_crlf(content)
+  return {
+    fileformat = form.fileformat == "unix" and all_crlf or form.fileformat ~= "unix" and not content:find("\n"),
+    fileencoding = form.fileencoding:find("^[^u]") and not content:find("[\128-\255]"),
+    bomb = not form.bomb and vim.startswith(content, text.BOM),
+  }
+end
+
+---Such as Latin-1, when a change takes the last accent out.
+---@param before pivi.Content
+---@param after pivi.Content
+---@return pivi.Form? # what the file showed of its form before a change, and no longer does
+function M.hidden_by(before, after)
+  local hidden = M.difference(before.form, after.form) or {}
+  for option, wrong in pairs(misread(after.text, after.form)) do
+    if wrong and not misread(before.text, before.form)[option] then
+      hidden[option] = before.form[option]
+    end
+  end
+  return next(hidden) and hidden
+end
+
+return M

@@ -1,0 +1,54 @@
+-- What the model is told of a review.
+local hunks = require("pivi.workspace.hunks")
+local text = require("pivi.base.text")
+
+local M = {}
+
+local MAX_BYTES = 50 * 1024
+
+---@param hunk pivi.ReviewHunk
+---@param into string[]
+local function describe(hunk, into)
+  local outcome, added = "REJECTED", hunk.proposed
+  if hunks.is_taken(hunk) then
+    outcome, added = hunks.is_modified(hunk) and "CHANGED by the user, and applied as" or "APPLIED", hunk.lines
+  elseif hunk.clash then
+    outcome = "NOT APPLIED, since these lines were changed meanwhile"
+  end
+  local reason = hunk.reason and not hunks.is_taken(hunk) and (" (the user says: %s)"):format(hunk.reason) or ""
+  into[#into + 1] = ("At line %d, %s%s:"):format(hunk.row + 1, outcome, reason)
+  for sign, lines in ipairs({ hunks.is_taken(hunk) and hunk.present or hunk.old, added }) do
+    local shown = table.concat(lines, sign == 1 and "\n-" or "\n+")
+    into[#into + 1] = lines[1] and (sign == 1 and "-" or "+") .. shown or nil
+  end
+end
+
+---@param list pivi.ReviewHunk[]
+---@return string? summary for the transcript; nil if all was taken as proposed
+---@return string remark for the model
+function M.of(list)
+  local taken = vim.tbl_filter(hunks.is_taken, list)
+  local modified = #vim.tbl_filter(hunks.is_modified, taken)
+  if #taken == #list and modified == 0 then
+    return nil, "The user reviewed this change and accepted all of it."
+  end
+  local summary = ("%d of %s taken"):format(#taken, text.count(#list, "hunk"))
+    .. (modified > 0 and (", %d changed"):format(modified) or "")
+  local lines, reasons = {}, {}
+  for _, hunk in ipairs(list) do
+    describe(hunk, lines)
+    reasons[#reasons + 1] = hunk.reason
+  end
+  local details = table.concat(lines, "\n")
+  if #details > MAX_BYTES then
+    details = ("%s\n[The rest is cut. Read the file.]\n%s"):format(
+      text.head(details, MAX_BYTES),
+      reasons[1] and "The user says: " .. table.concat(reasons, "; ") or ""
+    )
+  end
+  local opening = #taken == 0 and "Rejected by the user.\nNothing was changed."
+    or ("The user reviewed this change: %s. Line numbers are from before it."):format(summary)
+  return summary, ("%s\n%s\nDo not make a rejected change in another way, unless asked to."):format(opening, details)
+end
+
+return M
