@@ -50,7 +50,7 @@ export interface NewText {
 async function review(bridge: Bridge, operation: string, args: object, signal?: AbortSignal): Promise<Saved> {
   try {
     const options = { signal, timeout: Number.POSITIVE_INFINITY };
-    return { ...(await bridge.call<Saved>(operation, { ...args, patient: true }, options)), reviewed: true };
+    return { ...(await bridge.call<Saved>(operation, { ...args, noDeadline: true }, options)), reviewed: true };
   } catch (error) {
     // The editor is about to end this Pi. A result now would start one more model call.
     if (bridge.closed && signal && !signal.aborted) await once(signal, "abort");

@@ -293,10 +293,10 @@ Feature: A draft is never lost
     Given the model replies "Heard you."
     When I run Lua:
       """
-      local shelf, cwd = require("pivi.session.draft.store"), vim.fn.getcwd()
+      local saved, cwd = require("pivi.session.draft.store"), vim.fn.getcwd()
       local function store(folder, text, days)
-        local path, time = shelf.path("prompt", folder, text), os.time() - days * 24 * 60 * 60
-        shelf.write(path, { folder = folder, text = text })
+        local path, time = saved.path("prompt", folder, text), os.time() - days * 24 * 60 * 60
+        saved.write(path, { folder = folder, text = text })
         vim.uv.fs_utime(path, time, time)
         return path
       end

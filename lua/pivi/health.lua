@@ -7,7 +7,7 @@ local status = require("pivi.session.status")
 local M = {}
 
 local OLDEST_PI = "1.10.0"
-local PATIENCE_MS = 20000
+local TIMEOUT_MS = 20000
 
 local health = vim.health
 
@@ -51,7 +51,7 @@ local function run_pi(arguments, input)
     health.error(launch.explain_spawn(tostring(process):match("E%u+")))
     return nil
   end
-  local result = process:wait(PATIENCE_MS)
+  local result = process:wait(TIMEOUT_MS)
   if not result or result.code ~= 0 then
     local exit = result and { code = result.code, signal = result.signal }
       or { code = 0, signal = 0, reason = "no answer in time" }

@@ -48,7 +48,7 @@ func TestNoLineOfARecordMakesItsReaderFail(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var believed int
 		nvim.Exec(t, &believed, `
-local session, record, believed = { state = { id = "s" } }, require("pivi.workspace.checkpoints.log"), 0
+local session, record, believed = { state = { id = "s" } }, require("pivi.workspace.checkpoints.change_record"), 0
 for _, line in ipairs(...) do
   require("pivi.workspace.checkpoints.store").append(session, line)
 end

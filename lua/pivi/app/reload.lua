@@ -1,7 +1,7 @@
 -- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
+local autosaves = require("pivi.session.draft.autosave")
 local drafts = require("pivi.session.draft.recover")
 local help = require("pivi.features.help")
-local keepers = require("pivi.session.draft.autosave")
 local lifecycle = require("pivi.session.lifecycle")
 local locks = require("pivi.base.lock")
 local notify = require("pivi.base.notify")
@@ -19,7 +19,7 @@ local M = {}
 ---@field target pivi.Target
 ---@field place pivi.Place
 ---@field draft string
----@field borrowed boolean it showed a stored session's draft, which is on the shelf again
+---@field borrowed boolean it showed a stored session's draft, which is on disk again
 ---@field waiting pivi.Message[] sent while the old child was ending
 ---@field transcript? integer
 ---@field prompt? integer
@@ -47,13 +47,13 @@ function M.adopt(handovers, prompts)
       session.outbox:add(message)
     end
   end
-  keepers.save_all()
+  autosaves.save_all()
 end
 
 ---@param sessions pivi.Session[]
 local function swap(sessions)
   local handovers = {}
-  local remove_old_drafts = keepers.freeze()
+  local remove_old_drafts = autosaves.freeze()
   for _, session in ipairs(sessions) do
     local handover = { number = session.number, cwd = session.cwd, target = lifecycle.target_of(session) or {} }
     handover.borrowed = drafts.end_loan(session)

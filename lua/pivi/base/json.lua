@@ -6,7 +6,7 @@ M.MAX_DEPTH = 1000
 
 local OPTIONS = { luanil = { object = true } }
 
----vim.json refuses a lone surrogate as an escape, but takes it as three bytes. pivi.text joins or replaces those.
+---vim.json refuses a lone surrogate as an escape, but takes it as three bytes. base/text.lua joins or replaces those.
 ---@param source string
 ---@return string
 local function unescape_lone_surrogates(source)

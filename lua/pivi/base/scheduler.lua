@@ -6,8 +6,8 @@ local M = {}
 
 local SLICE_MS = 4
 local FRAME_MS = 12
--- A thrifty job takes at most this share of the time.
-local THRIFTY_SHARE, LONGEST_FRAME_MS = 0.05, 2000
+-- A throttled job takes at most this share of the time.
+local THROTTLED_SHARE, LONGEST_FRAME_MS = 0.05, 2000
 
 ---A piece of work. It returns true to be called again, and should do so soon after `spent()` turns true.
 ---@alias pivi.Work fun(spent: fun(): boolean): boolean?
@@ -20,7 +20,7 @@ local THRIFTY_SHARE, LONGEST_FRAME_MS = 0.05, 2000
 ---@field package cancelled? boolean since its last run began
 ---@field package listed boolean
 ---@field package next_frame number
----@field thrifty? boolean it only draws, so its frames get rarer as they get dearer
+---@field throttled? boolean it only draws, so its frames get rarer as they get dearer
 local Job = {}
 Job.__index = Job
 
@@ -133,7 +133,7 @@ function Job:run(spent)
   local begun = now()
   self.due, self.cancelled = nil, false
   local more = failures.protect(self.owner, self.name, self.work, spent)
-  local frame = self.thrifty and math.min((now() - begun) / THRIFTY_SHARE, LONGEST_FRAME_MS) or 0
+  local frame = self.throttled and math.min((now() - begun) / THROTTLED_SHARE, LONGEST_FRAME_MS) or 0
   self.next_frame = begun + math.max(frame, FRAME_MS)
   if more and not self.cancelled then
     self:request()

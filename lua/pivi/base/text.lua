@@ -16,7 +16,7 @@ function M.without_bom(text)
   return vim.startswith(text, M.BOM) and text:sub(#M.BOM + 1) or text
 end
 
----Replaces each half of a character that was cut in two (see pivi.json) with U+FFFD.
+---Replaces each half of a character that was cut in two (see base/json.lua) with U+FFFD.
 ---@param text string
 ---@return string
 function M.whole(text)

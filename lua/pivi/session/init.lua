@@ -5,6 +5,7 @@ local extension_ui = require("pivi.features.extension_ui")
 local keys = require("pivi.ui.keys")
 local launch = require("pivi.pi.launch")
 local live = require("pivi.session.conversation.live")
+local other_writers = require("pivi.session.other_writers")
 local outbox = require("pivi.session.outbox")
 local prompts = require("pivi.ui.prompt")
 local scheduler = require("pivi.base.scheduler")
@@ -12,7 +13,6 @@ local scratch = require("pivi.base.scratch")
 local status = require("pivi.session.status")
 local transcripts = require("pivi.ui.transcript")
 local workspaces = require("pivi.features.follow")
-local writers = require("pivi.session.other_writers")
 
 local M = {}
 
@@ -50,7 +50,7 @@ local M = {}
 ---@field transcript pivi.Transcript
 ---@field prompt pivi.Prompt
 ---@field outbox pivi.Outbox
----@field keeper pivi.Keeper of its draft and its pending messages
+---@field autosave pivi.Autosave of its draft and its pending messages
 ---@field discarded? true
 ---@field workspace pivi.Workspace
 ---@field shell? integer the entry of the user's running shell command
@@ -94,13 +94,13 @@ function M.new(number, cwd, role)
   self.prompt = prompts.new(name .. "/prompt", function(buf)
     keys.attach(buf, "prompt", role)
     require("pivi.ui.prompt.menus").attach(self, buf)
-    self.keeper:follow(buf)
+    self.autosave:follow(buf)
     self:changed()
   end)
   self.outbox, self.workspace = outbox.new(self), workspaces.new(self)
-  self.keeper = drafts.keeper(self)
+  self.autosave = drafts.autosave(self)
   self.publishing = scheduler.job(self.label, "status", function()
-    writers.glance(self)
+    other_writers.glance(self)
     status.publish(self)
   end)
   return self
@@ -108,7 +108,7 @@ end
 
 ---Has the status worked out again, and unsent text saved.
 function Session:changed()
-  self.keeper:save_soon()
+  self.autosave:save_soon()
   self.publishing:request()
 end
 
@@ -122,7 +122,7 @@ end
 ---Frees a stopped session whose draft has gone elsewhere.
 function Session:discard()
   self.discarded = true
-  self.keeper:close()
+  self.autosave:close()
   scratch.delete(self.transcript:release())
   scratch.delete(self.prompt:release())
 end
@@ -147,7 +147,7 @@ end
 ---@param dropped? fun() called instead if Pi does not get there
 ---@return nil
 function Session:when_ready(action, dropped)
-  if self.phase == "ready" and not writers.look(self) then
+  if self.phase == "ready" and not other_writers.look(self) then
     return action()
   end
   self.deferred[#self.deferred + 1] = { action = action, dropped = dropped }

@@ -8,9 +8,9 @@ local entries = require("pivi.session.conversation.entries")
 local events = require("pivi.session.records")
 local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
-local history = require("pivi.session.restore")
 local launch = require("pivi.pi.launch")
 local notify = require("pivi.base.notify")
+local restore = require("pivi.session.restore")
 local state = require("pivi.session.info")
 local status = require("pivi.session.status")
 local transport = require("pivi.pi.transport")
@@ -152,7 +152,7 @@ local function spawn(session, target)
   session:changed()
   state.refresh_commands(session)
   state.refresh_models(session)
-  history.confirm(session, function(broken)
+  restore.confirm(session, function(broken)
     if broken then
       M.refuse_history(session, broken)
     else
@@ -191,7 +191,7 @@ function M.open(session, target, in_place)
   session.stored, session.state.id, session.state.file = file.header.id, file.header.id, target.file
   session.examined = { path = target.file, size = file.size }
   session:changed()
-  history.load(session, history.source_of(file), { in_place = in_place }, function(broken)
+  restore.load(session, restore.source_of(file), { in_place = in_place }, function(broken)
     if broken then
       M.refuse_history(session, broken)
     else

@@ -4,7 +4,7 @@ local dialogs = require("pivi.features.extension_ui.dialogs")
 local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
-local history = require("pivi.session.restore")
+local restore = require("pivi.session.restore")
 local slash = require("pivi.session.slash")
 local tasks = require("pivi.base.task")
 
@@ -116,7 +116,7 @@ local function go_on(session, rejoin, task)
   if session.child ~= child then
     return
   elseif way then
-    history.check(session)
+    restore.check(session)
   end
   if grown then
     extension_ui.notice(session, "info", "another Pi has added to this session")
@@ -133,7 +133,7 @@ local function hold_back_for(session, work)
   tasks.start(session, "look for another writer", work, function()
     if session.look == look then
       session.look = nil
-      history.when_checked(session, function()
+      restore.when_checked(session, function()
         session:run_deferred()
       end)
     end

@@ -3,18 +3,18 @@ local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
 local notify = require("pivi.base.notify")
+local other_writers = require("pivi.session.other_writers")
 local scheduler = require("pivi.base.scheduler")
 local shell = require("pivi.session.shell")
 local slash = require("pivi.session.slash")
 local status = require("pivi.session.status")
-local writers = require("pivi.session.other_writers")
 
 local M = {}
 
 ---@class pivi.Message
 ---@field text string
 ---@field attachment? string sent after `text`, and not given back with it
----@field parcel? pivi.Parcel what `text` mentions, as it was when the user sent it
+---@field attached? pivi.Attachments what `text` mentions, as it was when the user sent it
 ---@field kind "steer"|"followUp"|"shell" the first two start a run when Pi is idle
 ---@field only_command? boolean `text` must name a slash command
 ---@field started? boolean Pi has begun a run for it; nil until Pi answers
@@ -56,8 +56,8 @@ end
 
 ---@param message pivi.Message
 function Outbox:add(message)
-  if not message.parcel and message.kind ~= "shell" and message.text:find("[@/]") then
-    message.parcel = require("pivi.features.attach").pack(message.text, self.session.cwd)
+  if not message.attached and message.kind ~= "shell" and message.text:find("[@/]") then
+    message.attached = require("pivi.features.attach").pack(message.text, self.session.cwd)
   end
   self.waiting[#self.waiting + 1] = message
   self:flush()
@@ -171,27 +171,27 @@ end
 ---@return table? command
 ---@return string? refusal
 local function prompt_for(session, message)
-  local parcel, model = message.parcel or {}, session.state.model
+  local attached, model = message.attached or {}, session.state.model
   if slash.is_extension_command(session, message.text) then
-    parcel = {}
-  elseif parcel.problem then
-    return nil, parcel.problem
-  elseif parcel.images and status.model_name(model) and model and not vim.list_contains(model.input, "image") then
-    local advice = parcel.has_pasted and "put the path in backticks, or use :Pi model" or ":Pi model chooses another"
+    attached = {}
+  elseif attached.problem then
+    return nil, attached.problem
+  elseif attached.images and status.model_name(model) and model and not vim.list_contains(model.input, "image") then
+    local advice = attached.has_pasted and "put the path in backticks, or use :Pi model" or ":Pi model chooses another"
     return nil, ("%s takes no images; %s"):format(status.model_name(model), advice)
-  elseif parcel.block and is_template(session, message.text) then
+  elseif attached.block and is_template(session, message.text) then
     -- Pi would split the attached text into the template's arguments.
-    if parcel.has_text then
+    if attached.has_text then
       notify.info("a template gets the names that you mention, not their text")
     end
-    parcel = { images = parcel.images }
+    attached = { images = attached.images }
   end
   local words = message.text .. (message.attachment or "")
   -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
   local mistakable = words:find(entries.ATTACHMENTS_OPENING, 1, true) and " " or ""
-  words = words .. (parcel.block or mistakable)
-  require("pivi.workspace.attached").add(session, parcel.files or {})
-  return { type = "prompt", message = words, images = parcel.images, streamingBehavior = message.kind }
+  words = words .. (attached.block or mistakable)
+  require("pivi.workspace.attached").add(session, attached.files or {})
+  return { type = "prompt", message = words, images = attached.images, streamingBehavior = message.kind }
 end
 
 ---@private
@@ -217,8 +217,8 @@ function Outbox:dispatch(message)
     self.since = { file = session.state.file, size = files.size(session.state.file), messages = 0 }
   end
   self.sent[#self.sent + 1] = message
-  -- Before Pi can store it, or a kill would leave it on the shelf as a draft.
-  session.keeper:save()
+  -- Before Pi can store it, or a kill would leave it on disk as a draft.
+  session.autosave:save()
   session.child:request(command, function(response)
     if not response.exited then
       self:on_answer(message, response)
@@ -230,7 +230,7 @@ end
 function Outbox:flush()
   local session = self.session
   while self.waiting[1] and session.phase == "ready" and not session.state.compacting and not next(self.holds) do
-    if writers.look(session) then
+    if other_writers.look(session) then
       break
     end
     local message = table.remove(self.waiting, 1)

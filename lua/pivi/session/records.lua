@@ -1,7 +1,7 @@
 -- What each record from Pi does to a session's state.
 local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
-local history = require("pivi.session.restore")
+local restore = require("pivi.session.restore")
 local shell = require("pivi.session.shell")
 local state = require("pivi.session.info")
 local text = require("pivi.base.text")
@@ -18,7 +18,7 @@ local handlers = {
     session.outbox:on_run_message(false)
     state.refresh(session)
     if session.stale then
-      history.check(session)
+      restore.check(session)
     end
   end,
   turn_end = state.refresh_usage,

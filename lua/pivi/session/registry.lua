@@ -7,11 +7,11 @@ local launch = require("pivi.pi.launch")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
+local other_writers = require("pivi.session.other_writers")
 local panel = require("pivi.ui.panel")
 local recall = require("pivi.session.draft.recall")
 local sessions = require("pivi.session")
 local transport = require("pivi.pi.transport")
-local writers = require("pivi.session.other_writers")
 
 local M = {}
 
@@ -77,7 +77,7 @@ function M.watch_editor()
   vim.api.nvim_create_autocmd(RETURNS, {
     group = group,
     callback = function()
-      vim.tbl_map(writers.glance, list)
+      vim.tbl_map(other_writers.glance, list)
     end,
   })
   vim.api.nvim_create_autocmd("BufEnter", {
@@ -133,21 +133,21 @@ function M.add_help()
   return help
 end
 
----Frees a stopped session. Its draft goes to `heir`'s prompt, or to recall if that has a draft of its own.
+---Frees a stopped session. Its draft goes to `successor`'s prompt, or to recall if that has a draft of its own.
 ---@param session pivi.Session
----@param heir pivi.Session
-local function discard(session, heir)
+---@param successor pivi.Session
+local function discard(session, successor)
   remove(session)
-  panel.hand_over(session, heir)
+  panel.hand_over(session, successor)
   drafts.end_loan(session)
   local draft = recall.unsent(session.prompt)
-  if draft:find("%S") and heir.prompt:text() == "" and heir:is_empty() then
-    heir.prompt:give_back({ draft })
+  if draft:find("%S") and successor.prompt:text() == "" and successor:is_empty() then
+    successor.prompt:give_back({ draft })
   elseif draft:find("%S") then
     recall.add(draft)
     notify.info("the stopped session's draft is kept: <Up> in the prompt")
   end
-  heir.keeper:save()
+  successor.autosave:save()
   session:discard()
 end
 
@@ -244,7 +244,7 @@ function M.ensure()
   local session = M.live()[1]
   if session then
     M.activate(session)
-    writers.glance(session)
+    other_writers.glance(session)
     return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
   end
   if count == 0 then

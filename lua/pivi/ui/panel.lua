@@ -1,11 +1,11 @@
 -- The two windows of a session: the transcript, and the prompt below it.
+local by_buffer = require("pivi.ui.transcript.by_buffer")
 local config = require("pivi.base.config")
 local gutter = require("pivi.ui.transcript.gutter")
 local prompts = require("pivi.ui.prompt")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
-local shown = require("pivi.ui.transcript.by_buffer")
 local source = require("pivi.ui.source")
 local statusline = require("pivi.ui.statusline")
 
@@ -153,11 +153,11 @@ end
 
 ---Gives the windows of a session that goes, in every tab page, to another.
 ---@param session pivi.Session
----@param heir pivi.Session
-function M.hand_over(session, heir)
+---@param successor pivi.Session
+function M.hand_over(session, successor)
   for _, part in ipairs({ "transcript", "prompt" }) do
     for _, win in ipairs(session[part].buf and vim.fn.win_findbuf(session[part].buf) or {}) do
-      put(win, heir[part]:buffer())
+      put(win, successor[part]:buffer())
     end
   end
 end
@@ -205,7 +205,7 @@ function M.watch(group)
     callback = function()
       for id, change in pairs(vim.v.event) do
         local win = tonumber(id)
-        local transcript = win and vim.api.nvim_win_is_valid(win) and shown[vim.api.nvim_win_get_buf(win)]
+        local transcript = win and vim.api.nvim_win_is_valid(win) and by_buffer[vim.api.nvim_win_get_buf(win)]
         if win and transcript then
           scroll.on_scrolled(transcript, win, change)
         end

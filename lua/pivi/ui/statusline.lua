@@ -4,7 +4,7 @@ local text = require("pivi.base.text")
 
 local M = {}
 
--- Each window takes the first form that fits it.
+-- Each window takes the first layout that fits it.
 M.EXPRESSION =
   "%{%get(b:, 'pivi_status', [])->copy()->filter('v:val.width <= winwidth(0)')->get(0, {})->get('line', '')%}"
 
@@ -47,30 +47,30 @@ end
 ---@param session pivi.Session
 ---@param status pivi.Status
 ---@return {width: integer, line: string}[] # the widest first
-local function forms_of(session, status)
+local function layouts_of(session, status)
   local state = session.state.retry and "retrying " .. session.state.retry or status.state
   local lead, right = ("%s %s"):format(SIGNS[status.state] or "●", state), right_side(session, status)
-  local left, forms = { lead, status.name or extension_ui.of(session).title }, {}
+  local left, layouts = { lead, status.name or extension_ui.of(session).title }, {}
   local kept = #left
   left[#left + 1] = status.model
   left[#left + 1] = status.thinking ~= "off" and status.thinking or nil
   for count = #left, kept, -1 do
     local rest = joined(vim.list_slice(left, 1, count)):sub(#lead + 1)
-    forms[#forms + 1] = {
+    layouts[#layouts + 1] = {
       width = count > kept and vim.api.nvim_strwidth((" %s%s %s "):format(lead, rest, right)) or 0,
       line = (" %s%%<%s%%= %s "):format(lead, literal(rest), literal(right)),
     }
   end
-  return forms
+  return layouts
 end
 
 ---@param session pivi.Session
 ---@param status pivi.Status
 function M.update(session, status)
-  local forms = forms_of(session, status)
+  local layouts = layouts_of(session, status)
   for _, buf in pairs({ session.transcript.buf, session.prompt.buf }) do
-    if not vim.deep_equal(vim.b[buf].pivi_status, forms) then
-      vim.b[buf].pivi_status = forms
+    if not vim.deep_equal(vim.b[buf].pivi_status, layouts) then
+      vim.b[buf].pivi_status = layouts
       vim.api.nvim__redraw({ buf = buf, statusline = true, winbar = true, flush = false })
     end
   end

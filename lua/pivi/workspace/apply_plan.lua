@@ -1,12 +1,12 @@
 -- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
 local buffers = require("pivi.workspace.buffers")
+local change_record = require("pivi.workspace.checkpoints.change_record")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
-local file_form = require("pivi.workspace.file_format")
+local formats = require("pivi.workspace.file_format")
 local merge = require("pivi.workspace.checkpoints.merge")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
-local record = require("pivi.workspace.checkpoints.log")
 local save = require("pivi.workspace.save")
 local steps = require("pivi.workspace.checkpoints.steps")
 local swap = require("pivi.workspace.swap")
@@ -19,9 +19,9 @@ local PLAIN_MODE = tonumber("644", 8)
 ---@class pivi.Plan: pivi.Step
 ---@field path string
 ---@field buf? integer
----@field form pivi.Form that it is to have
----@field old_form pivi.Form
----@field hid? pivi.Form once it is carried out: what the file no longer shows of its old form
+---@field format pivi.FileFormat that it is to have
+---@field old_format pivi.FileFormat
+---@field hid? pivi.FileFormat once it is carried out: what the file no longer shows of its old format
 
 ---@param from? string
 ---@param to? string
@@ -61,24 +61,24 @@ end
 
 ---@param list pivi.Step[]
 ---@param current? string
----@param form pivi.Form of its buffer
+---@param format pivi.FileFormat of its buffer
 ---@return string? text
 ---@return string? problem
-local function take_steps(list, current, form)
+local function take_steps(list, current, format)
   -- The user may have gone all the way already, as with `git restore`.
-  if current == file_form.fit(list[#list].to, form) then
+  if current == formats.fit(list[#list].to, format) then
     return current
   end
   local creation, problem = steps.last_creation(list), nil
   for position, step in ipairs(list) do
-    local from, previous = file_form.fit(step.from, form), list[position - 1]
+    local from, previous = formats.fit(step.from, format), list[position - 1]
     -- A file that is gone is not missed if a later step creates it.
     if current or position >= creation then
       -- Something removed the file between two steps, and Pi made it anew.
-      if previous and (step.anew or not previous.to) and current == file_form.fit(previous.to, form) then
+      if previous and (step.anew or not previous.to) and current == formats.fit(previous.to, format) then
         current = from
       end
-      current, problem = take_step(from, file_form.fit(step.to, form), current)
+      current, problem = take_step(from, formats.fit(step.to, format), current)
     end
     if problem then
       return nil, problem
@@ -88,7 +88,7 @@ local function take_steps(list, current, form)
 end
 
 ---@param file pivi.FileSteps
----@param removed? pivi.Form that it had, if a rewind has removed it
+---@param removed? pivi.FileFormat that it had, if a rewind has removed it
 ---@return pivi.Plan? plan none if the file is right as it is
 ---@return string? problem to follow the file's name
 local function plan_for(file, removed)
@@ -98,40 +98,40 @@ local function plan_for(file, removed)
   end
   local content = buf and contents.of(buf)
   local plan = { path = file.path, buf = buf, from = content and content.text }
-  local form, goal = content and content.form or removed or {}, file.steps[#file.steps].to
+  local format, goal = content and content.format or removed or {}, file.steps[#file.steps].to
   local foreign = buf and steps.need_room(file.steps)
-  plan.form = vim.tbl_extend("force", form, not foreign and file.form or {})
-  if buf and plan.form.mode then
-    form.mode = (vim.uv.fs_stat(file.path) or {}).mode
+  plan.format = vim.tbl_extend("force", format, not foreign and file.format or {})
+  if buf and plan.format.mode then
+    format.mode = (vim.uv.fs_stat(file.path) or {}).mode
   end
-  plan.to, problem = take_steps(file.steps, plan.from, form)
+  plan.to, problem = take_steps(file.steps, plan.from, format)
   if problem then
     return nil, problem
-  elseif plan.to == file_form.fit(goal, form) then
-    plan.to = file_form.fit(goal, plan.form)
+  elseif plan.to == formats.fit(goal, format) then
+    plan.to = formats.fit(goal, plan.format)
   end
-  if plan.to == plan.from and (not buf or vim.deep_equal(plan.form, form)) then
+  if plan.to == plan.from and (not buf or vim.deep_equal(plan.format, format)) then
     return nil
   end
-  plan.old_form = form
-  problem = buf and content and save.obstacle(buf, content, { text = plan.to or "", form = plan.form })
+  plan.old_format = format
+  problem = buf and content and save.obstacle(buf, content, { text = plan.to or "", format = plan.format })
   return plan, problem and " " .. problem
 end
 
 ---@param session pivi.Session
 ---@param plan pivi.Plan
----@param forms table<string, pivi.Form>
+---@param removed_formats table<string, pivi.FileFormat>
 ---@return string? problem
-local function remove(session, plan, forms)
+local function remove(session, plan, removed_formats)
   local buf = plan.buf --[[@as integer]]
-  local form = contents.of(buf).form
-  form.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
+  local format = contents.of(buf).format
+  format.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
   local _, _, code = vim.uv.fs_unlink(plan.path)
   if code and code ~= "ENOENT" then
     return ("could not be removed (%s)"):format(code)
   end
-  forms[plan.path], plan.hid = form, form
-  record.add_form(session, plan.path, form)
+  removed_formats[plan.path], plan.hid = format, format
+  change_record.add_format(session, plan.path, format)
   -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
   vim.api.nvim_buf_call(buf, function()
     local ignored, filetype = vim.o.eventignore, vim.bo.filetype
@@ -140,7 +140,7 @@ local function remove(session, plan, forms)
     vim.o.eventignore = ignored
     pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
   end)
-  file_form.give(buf, form)
+  formats.give(buf, format)
   vim.b[buf].pivi_new, vim.bo[buf].modified, vim.bo[buf].buflisted = true, false, vim.fn.win_findbuf(buf)[1] ~= nil
 end
 
@@ -152,16 +152,16 @@ local function write(plan)
     return problem
   end
   local old = contents.of(buf)
-  local new = { text = plan.to, form = vim.tbl_extend("force", old.form, plan.form) }
+  local new = { text = plan.to, format = vim.tbl_extend("force", old.format, plan.format) }
   problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new, patch.hunks(old.text, new.text)))
   if problem then
     return problem
   end
   -- Save hooks may have had their say.
   local final = contents.of(buf)
-  plan.to, plan.hid = final.text, plan.from and file_form.hidden_by(old, final) or nil
-  if plan.form.mode then
-    vim.uv.fs_chmod(plan.path, plan.form.mode)
+  plan.to, plan.hid = final.text, plan.from and formats.hidden_by(old, final) or nil
+  if plan.format.mode then
+    vim.uv.fs_chmod(plan.path, plan.format.mode)
     -- Neovim would warn of the new mode.
     disk.refresh(buf)
   end
@@ -176,13 +176,13 @@ end
 
 ---@param session pivi.Session
 ---@param files pivi.FileSteps[]
----@param forms table<string, pivi.Form>
+---@param removed_formats table<string, pivi.FileFormat>
 ---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
 ---@return string[] problems
-function M.run(session, files, forms)
+function M.run(session, files, removed_formats)
   local plans, done, problems = {}, {}, {}
   for _, file in ipairs(files) do
-    local plan, problem = plan_for(file, forms[file.path])
+    local plan, problem = plan_for(file, removed_formats[file.path])
     plans[#plans + 1], problems[#problems + 1] = plan, problem and M.name(session, file.path) .. problem
   end
   for _, plan in ipairs(problems[1] and {} or plans) do
@@ -192,24 +192,24 @@ function M.run(session, files, forms)
     elseif plan.to then
       problem = write(plan)
     else
-      problem = remove(session, plan, forms)
+      problem = remove(session, plan, removed_formats)
     end
     if problem then
       return done, { M.name(session, plan.path) .. " " .. problem }
     end
-    done[#done + 1] = { path = plan.path, steps = { plan }, form = plan.old_form }
+    done[#done + 1] = { path = plan.path, steps = { plan }, format = plan.old_format }
   end
   return done, problems
 end
 
 ---@param session pivi.Session
 ---@param done pivi.FileSteps[] as `run` gave it
----@param forms table<string, pivi.Form>
+---@param removed_formats table<string, pivi.FileFormat>
 ---@return string[] problems one for each file that stays as `run` left it
-function M.take_back(session, done, forms)
+function M.take_back(session, done, removed_formats)
   local problems = {}
   for _, file in ipairs(steps.join(done, {})) do
-    vim.list_extend(problems, (select(2, M.run(session, { file }, forms))))
+    vim.list_extend(problems, (select(2, M.run(session, { file }, removed_formats))))
   end
   return problems
 end
@@ -227,7 +227,7 @@ function M.note(session, done)
   local function add_all()
     return vim.iter(done):all(function(file)
       local plan = file.steps[1] --[[@as pivi.Plan]]
-      return record.add_step(session, call, plan.path, plan, { hid = plan.hid })
+      return change_record.add_step(session, call, plan.path, plan, { hid = plan.hid })
     end)
   end
   -- A record that fills up part-way begins anew.
@@ -235,7 +235,7 @@ function M.note(session, done)
 end
 
 ---@param rewound pivi.Rewound
----@param recorded pivi.Record
+---@param recorded pivi.ChangeRecord
 ---@return pivi.Recorded[]? # nil if some are missing
 function M.changes_of(rewound, recorded)
   local by_path = {}

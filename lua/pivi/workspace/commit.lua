@@ -1,13 +1,13 @@
 -- Takes a text of Pi's into its buffer and file: at once, or as much of it as the user accepts.
+local attached = require("pivi.workspace.attached")
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
-local forms = require("pivi.workspace.file_format")
-local mentioned = require("pivi.workspace.attached")
+local formats = require("pivi.workspace.file_format")
+local model_text = require("pivi.workspace.model_text")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
 local save = require("pivi.workspace.save")
-local shown = require("pivi.workspace.model_text")
 local trail = require("pivi.workspace.trail")
 
 local M = {}
@@ -27,7 +27,7 @@ local M = {}
 ---@return true? damaged
 function M.now(change, hunks, typed)
   local session, buf, old = change.session, change.buf, change.old
-  local record, path = require("pivi.workspace.checkpoints.log"), vim.api.nvim_buf_get_name(buf)
+  local change_record, path = require("pivi.workspace.checkpoints.change_record"), vim.api.nvim_buf_get_name(buf)
   local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
   local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
@@ -36,18 +36,18 @@ function M.now(change, hunks, typed)
   end)
   if saved then
     local final = contents.of(buf)
-    saved.digests = { before = shown.digest(old), after = shown.digest(final) }
+    saved.digests = { before = model_text.digest(old), after = model_text.digest(final) }
     saved.version = buffers.version(buf)
-    mentioned.follow(session, path, old.text, final.text)
+    attached.follow(session, path, old.text, final.text)
     baseline.take(session, buf, typed)
     trail.add(session, change.call, buf, hunks)
-    record.add_step(session, change.call, vim.uv.fs_realpath(path) or path, {
+    change_record.add_step(session, change.call, vim.uv.fs_realpath(path) or path, {
       from = existed and old.text or nil,
       to = final.text,
     }, {
       folders = missing > 1 and missing - 1 or nil,
-      hid = existed and forms.hidden_by(old, final) or nil,
-      gave = forms.difference(final.form, old.form),
+      hid = existed and formats.hidden_by(old, final) or nil,
+      gave = formats.difference(final.format, old.format),
     })
   end
   return saved, failure, damaged
@@ -67,9 +67,9 @@ function M.reviewed(change, buf, current, decided)
     return nil
   end
   -- Other line ends are a change to every line, so they need every hunk.
-  local reformed = vim.iter(decided):all(hunks.is_taken) and forms.difference(change.new.form, change.old.form)
-  local form = vim.tbl_extend("force", current.form, reformed or {})
-  local final = { text = forms.fit(hunks.compose(decided, current.text, change.new.text), form), form = form }
+  local new_format = vim.iter(decided):all(hunks.is_taken) and formats.difference(change.new.format, change.old.format)
+  local format = vim.tbl_extend("force", current.format, new_format or {})
+  local final = { text = formats.fit(hunks.compose(decided, current.text, change.new.text), format), format = format }
   local problem = current.direct and save.UNFAITHFUL or save.obstacle(buf, current, final)
   if problem then
     return nil, problem

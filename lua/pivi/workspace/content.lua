@@ -1,8 +1,8 @@
 -- What a change to a file starts from. A buffer's options need not say how its file is stored: .editorconfig, for
--- one, sets them after the read. So the file's own form is the one in which its bytes come nearest to the buffer's text.
+-- one, sets them after the read. So the file's own format is the one in which its bytes come nearest to the buffer's text.
 local buffers = require("pivi.workspace.buffers")
 local encoding = require("pivi.workspace.encoding")
-local forms = require("pivi.workspace.file_format")
+local formats = require("pivi.workspace.file_format")
 local paths = require("pivi.base.paths")
 local text = require("pivi.base.text")
 
@@ -12,7 +12,7 @@ local BOM_AS_LATIN1 = "ï»¿"
 
 ---@class pivi.Content
 ---@field text string
----@field form pivi.Form in which the file holds it
+---@field format pivi.FileFormat in which the file holds it
 ---@field direct? true the buffer cannot give the file back, so this is the file's own bytes, and a save goes around it
 ---@field lossy? true the same, but the buffer has unsaved text
 
@@ -71,13 +71,13 @@ end
 
 ---@param ways pivi.Content[]
 ---@param bytes string
----@param options pivi.Form which win where the bytes do not tell
+---@param options pivi.FileFormat which win where the bytes do not tell
 ---@return pivi.Content? # one that gives the bytes back
 local function faithful(ways, bytes, options)
   for changes = 0, vim.tbl_count(options) do
     for _, way in ipairs(ways) do
-      if vim.tbl_count(forms.difference(way.form, options) or {}) == changes then
-        if encoding.encode(way.text, way.form) == bytes then
+      if vim.tbl_count(formats.difference(way.format, options) or {}) == changes then
+        if encoding.encode(way.text, way.format) == bytes then
           return way
         end
       end
@@ -86,10 +86,10 @@ local function faithful(ways, bytes, options)
 end
 
 ---@param bytes string
----@param options pivi.Form
+---@param options pivi.FileFormat
 ---@return boolean # whether both are UTF-8 with LF and no mark, as most are
 local function is_plain(bytes, options)
-  return not forms.difference(options, forms.plain())
+  return not formats.difference(options, formats.plain())
     and not (bytes:find("\r", 1, true) or bytes:find("\0", 1, true) or vim.startswith(bytes, text.BOM))
     and encoding.is_utf8(bytes)
 end
@@ -97,20 +97,20 @@ end
 ---@param buf integer in step with its file
 ---@return pivi.Content
 function M.of(buf)
-  local content, options = buffers.text(buf), forms.of(buf)
+  local content, options = buffers.text(buf), formats.of(buf)
   local bytes = paths.read(vim.api.nvim_buf_get_name(buf), buffers.MAX_BYTES)
   if not bytes or vim.bo[buf].modified and is_plain(bytes, options) or encoding.encode(content, options) == bytes then
-    return { text = content, form = options }
+    return { text = content, format = options }
   end
   local stored = faithful(nearest(decodings_of(bytes, options.fileencoding), content), bytes, options)
   if vim.bo[buf].modified then
     -- Neovim writes a last CTRL-Z as one byte, also in UTF-16.
     local is_lossy = not stored or vim.bo[buf].endoffile and bytes:find("\0", 1, true) ~= nil
-    return { text = content, form = stored and stored.form or options, lossy = is_lossy or nil }
+    return { text = content, format = stored and stored.format or options, lossy = is_lossy or nil }
   elseif stored and stored.text == content then
     return stored
   end
-  return { text = bytes, form = forms.plain(), direct = true }
+  return { text = bytes, format = formats.plain(), direct = true }
 end
 
 return M

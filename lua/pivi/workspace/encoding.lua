@@ -1,4 +1,4 @@
--- A buffer's text as the bytes that `:write` makes of it in a form, and back.
+-- A buffer's text as the bytes that `:write` makes of it in a format, and back.
 local text = require("pivi.base.text")
 
 local M = {}
@@ -41,25 +41,25 @@ function M.is_utf8(content)
 end
 
 ---@param content string
----@param form pivi.Form
+---@param format pivi.FileFormat
 ---@return string
-function M.encode(content, form)
-  local line_end = M.LINE_ENDS[form.fileformat]
+function M.encode(content, format)
+  local line_end = M.LINE_ENDS[format.fileformat]
   content = line_end == "\n" and content or content:gsub("\n", line_end)
-  return from_utf8(form.bomb and text.BOM .. content or content, form.fileencoding)
+  return from_utf8(format.bomb and text.BOM .. content or content, format.fileencoding)
 end
 
 ---@param bytes string
 ---@param encoding string
----@return {text: string, form: pivi.Form}[] # each way in which a buffer could hold them
+---@return {text: string, format: pivi.FileFormat}[] # each way in which a buffer could hold them
 function M.decodings(bytes, encoding)
   local whole, ways = to_utf8(bytes, encoding), {}
   local bare = text.without_bom(whole)
   for bomb, content in pairs({ [false] = whole, [true] = bare ~= whole and bare or nil }) do
     for fileformat, line_end in pairs(M.LINE_ENDS) do
-      local form = { fileformat = fileformat, fileencoding = encoding, bomb = bomb }
+      local format = { fileformat = fileformat, fileencoding = encoding, bomb = bomb }
       local is_converted = fileformat ~= "unix" and content:find(line_end, 1, true)
-      ways[#ways + 1] = { text = is_converted and content:gsub(line_end, "\n") or content, form = form }
+      ways[#ways + 1] = { text = is_converted and content:gsub(line_end, "\n") or content, format = format }
     end
   end
   return ways

@@ -1,4 +1,4 @@
--- A file's form: the line ends, encoding and byte-order mark that its buffer's text does not hold.
+-- A file's format: the line ends, encoding and byte-order mark that its buffer's text does not hold.
 local LINE_ENDS = require("pivi.workspace.encoding").LINE_ENDS
 local text = require("pivi.base.text")
 
@@ -6,13 +6,13 @@ local M = {}
 
 local TYPES = { fileformat = "string", fileencoding = "string", bomb = "boolean" }
 
----@class pivi.Form
+---@class pivi.FileFormat
 ---@field fileformat? string
 ---@field fileencoding? string
 ---@field bomb? boolean
 ---@field mode? integer only of a file that was removed
 
----@return pivi.Form # in which a text is its own bytes
+---@return pivi.FileFormat # in which a text is its own bytes
 function M.plain()
   return { fileformat = "unix", fileencoding = "utf-8", bomb = false }
 end
@@ -24,7 +24,7 @@ function M.is_all_crlf(content)
 end
 
 ---@param buf integer
----@return pivi.Form # in which `:write` would store it
+---@return pivi.FileFormat # in which `:write` would store it
 function M.of(buf)
   local options = vim.bo[buf]
   if options.binary then
@@ -34,23 +34,23 @@ function M.of(buf)
   return { fileformat = options.fileformat, fileencoding = encoding, bomb = options.bomb and encoding:find("^u") ~= nil }
 end
 
----@param form pivi.Form
----@param other pivi.Form
----@return pivi.Form? # the options of `form` that differ; nil for none
-function M.difference(form, other)
+---@param format pivi.FileFormat
+---@param other pivi.FileFormat
+---@return pivi.FileFormat? # the options of `format` that differ; nil for none
+function M.difference(format, other)
   local differing = {}
   for option in pairs(TYPES) do
-    if form[option] ~= other[option] then
-      differing[option] = form[option]
+    if format[option] ~= other[option] then
+      differing[option] = format[option]
     end
   end
   return next(differing) and differing or nil
 end
 
 ---@param buf integer
----@param form pivi.Form
-function M.give(buf, form)
-  local differing = M.difference(form, M.of(buf)) or {}
+---@param format pivi.FileFormat
+function M.give(buf, format)
+  local differing = M.difference(format, M.of(buf)) or {}
   if next(differing) and vim.bo[buf].binary then
     vim.bo[buf].binary = false
   end
@@ -73,34 +73,34 @@ end
 
 ---Line ends and a mark that Pi wrote stay in the text, until Neovim reads the file anew.
 ---@param content? string
----@param form pivi.Form
----@return string? # as a buffer of that form has it
-function M.fit(content, form)
-  content = content and form.fileformat == "dos" and content:gsub("\r\n", "\n") or content
-  return content and form.bomb and text.without_bom(content) or content
+---@param format pivi.FileFormat
+---@return string? # as a buffer of that format has it
+function M.fit(content, format)
+  content = content and format.fileformat == "dos" and content:gsub("\r\n", "\n") or content
+  return content and format.bomb and text.without_bom(content) or content
 end
 
 ---@param content string
----@param form pivi.Form in which it is saved
+---@param format pivi.FileFormat in which it is saved
 ---@return table<string, boolean> # the options that Neovim would get wrong, reading that file anew
-local function misread(content, form)
+local function misread(content, format)
   local all_crlf = M.is_all_crlf(content)
   return {
-    fileformat = form.fileformat == "unix" and all_crlf or form.fileformat ~= "unix" and not content:find("\n"),
-    fileencoding = form.fileencoding:find("^[^u]") and not content:find("[\128-\255]"),
-    bomb = not form.bomb and vim.startswith(content, text.BOM),
+    fileformat = format.fileformat == "unix" and all_crlf or format.fileformat ~= "unix" and not content:find("\n"),
+    fileencoding = format.fileencoding:find("^[^u]") and not content:find("[\128-\255]"),
+    bomb = not format.bomb and vim.startswith(content, text.BOM),
   }
 end
 
 ---Such as Latin-1, when a change takes the last accent out.
 ---@param before pivi.Content
 ---@param after pivi.Content
----@return pivi.Form? # what the file showed of its form before a change, and no longer does
+---@return pivi.FileFormat? # what the file showed of its format before a change, and no longer does
 function M.hidden_by(before, after)
-  local hidden = M.difference(before.form, after.form) or {}
-  for option, wrong in pairs(misread(after.text, after.form)) do
-    if wrong and not misread(before.text, before.form)[option] then
-      hidden[option] = before.form[option]
+  local hidden = M.difference(before.format, after.format) or {}
+  for option, wrong in pairs(misread(after.text, after.format)) do
+    if wrong and not misread(before.text, before.format)[option] then
+      hidden[option] = before.format[option]
     end
   end
   return next(hidden) and hidden

@@ -1,18 +1,18 @@
 -- The bridge's operations behind Pi's read, edit and write.
+local attached = require("pivi.workspace.attached")
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
 local commit = require("pivi.workspace.commit")
 local config = require("pivi.base.config")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
-local forms = require("pivi.workspace.file_format")
-local mentioned = require("pivi.workspace.attached")
+local formats = require("pivi.workspace.file_format")
+local model_text = require("pivi.workspace.model_text")
 local notify = require("pivi.base.notify")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
 local save = require("pivi.workspace.save")
 local scheduler = require("pivi.base.scheduler")
-local shown = require("pivi.workspace.model_text")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -32,7 +32,7 @@ end
 ---@param content pivi.Content
 ---@return {text: string, version: string, unsaved: boolean}
 local function snapshot(buf, content)
-  return { text = shown.text(content), version = buffers.version(buf), unsaved = vim.bo[buf].modified }
+  return { text = model_text.text(content), version = buffers.version(buf), unsaved = vim.bo[buf].modified }
 end
 
 ---A buffer with nothing unsaved counts only while it is what the file holds: it knows the file's encoding.
@@ -97,7 +97,7 @@ end
 ---@field call string
 ---@field version string for an edit: of the text that it was made from
 ---@field known? {digest: string, whole: boolean} for a write: the text that the model last saw in that file
----@field patient? true the call has no deadline, so it can wait for a review
+---@field noDeadline? true the call has no deadline, so it can wait for a review
 
 ---@param change pivi.Change
 ---@param args pivi.NewText
@@ -125,7 +125,7 @@ local function review(change, args, caller, discard)
     buf = change.buf,
     old = change.old.text,
     new = change.new.text,
-    reforms = change.old.text ~= "" and forms.difference(change.new.form, change.old.form) or nil,
+    new_format = change.old.text ~= "" and formats.difference(change.new.format, change.old.format) or nil,
     session = caller.session,
     finish = function(ended)
       local saved, refusal
@@ -149,7 +149,7 @@ end
 ---@return string? refusal
 local function propose(file, args, caller, how)
   local buf, old = file.buf, file.content
-  local new, problem = shown.take(old, text.of(args.text))
+  local new, problem = model_text.take(old, text.of(args.text))
   problem = problem or save.obstacle(buf, old, new --[[@as pivi.Wanted]])
   if problem or not new then
     return refuse(args, caller, problem)
@@ -158,14 +158,14 @@ local function propose(file, args, caller, how)
   if not old.direct then
     collision, typed = baseline.collision(caller.session, buf, old.text, hunks)
   end
-  local changes = old.text ~= new.text or forms.difference(new.form, old.form) or not vim.uv.fs_stat(args.path)
+  local changes = old.text ~= new.text or formats.difference(new.format, old.format) or not vim.uv.fs_stat(args.path)
   if collision or how.unseen and changes then
     return refuse(args, caller, collision and collision .. ". Read it again" or how.unseen)
   end
   local change = { session = caller.session, call = text.of(args.call), buf = buf, old = old, new = new }
-  if old.direct and changes and (args.patient or config.review()) then
+  if old.direct and changes and (args.noDeadline or config.review()) then
     return refuse(args, caller, save.UNFAITHFUL .. ", so the user cannot review a change to it")
-  elseif args.patient then
+  elseif args.noDeadline then
     return review(change, args, caller, how.discard or function() end)
   elseif config.review() and changes then
     return { needsReview = true }
@@ -200,7 +200,7 @@ local function unseen_text(file, args, session)
   if not (modified or vim.uv.fs_stat(args.path)) then
     return nil
   end
-  local is_current = known and known.digest == shown.digest(file.content)
+  local is_current = known and known.digest == model_text.digest(file.content)
   if known and is_current and known.whole then
     return nil
   elseif modified then
@@ -208,7 +208,7 @@ local function unseen_text(file, args, session)
   elseif baseline.has_users_save(session, file.buf) then
     return "has saved changes that you have not read"
   end
-  local has_changed = known and not is_current or mentioned.has_changed(session, args.path, file.content.text)
+  local has_changed = known and not is_current or attached.has_changed(session, args.path, file.content.text)
   return has_changed and "has changes that you have not read" or nil
 end
 

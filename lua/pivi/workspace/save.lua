@@ -3,13 +3,13 @@ local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local encoding = require("pivi.workspace.encoding")
-local forms = require("pivi.workspace.file_format")
+local formats = require("pivi.workspace.file_format")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
+local safe_write = require("pivi.workspace.safe_write")
 local text = require("pivi.base.text")
 local undo = require("pivi.workspace.undo")
 local visual = require("pivi.workspace.visual")
-local whole = require("pivi.workspace.safe_write")
 
 local M = {}
 
@@ -29,7 +29,7 @@ M.UNFAITHFUL = "cannot be saved from its buffer without changing other bytes"
 
 ---@class pivi.Wanted
 ---@field text string
----@field form pivi.Form
+---@field format pivi.FileFormat
 
 ---@param buf integer
 ---@param old pivi.Content
@@ -45,15 +45,15 @@ function M.obstacle(buf, old, new)
     return "would become a binary file"
   elseif old.lossy then
     return M.UNFAITHFUL .. ". Ask the user to save it"
-  elseif not encoding.can_hold(new.text, new.form.fileencoding) then
-    return ("is encoded in %s, which lacks some of the new characters"):format(new.form.fileencoding)
+  elseif not encoding.can_hold(new.text, new.format.fileencoding) then
+    return ("is encoded in %s, which lacks some of the new characters"):format(new.format.fileencoding)
   end
   return buffers.too_large(#new.text)
 end
 
 ---@return string? failure
 local function write()
-  -- A missing last newline belongs to the file's form.
+  -- A missing last newline belongs to the file's format.
   local fix, confirm = vim.bo.fixendofline, vim.o.confirm
   vim.cmd("noautocmd setlocal nofixendofline noconfirm")
   local ok, failure = pcall(vim.api.nvim_command, "silent write ++p")
@@ -62,20 +62,20 @@ local function write()
   return not ok and tostring(failure) or nil
 end
 
----Writes the current buffer in the file's form. An option that was set for the user's own next save stays set.
----@param old pivi.Form
----@param new pivi.Form
+---Writes the current buffer in the file's format. An option that was set for the user's own next save stays set.
+---@param old pivi.FileFormat
+---@param new pivi.FileFormat
 ---@return string? failure
----@return pivi.Form? hooked what a hook has made of the form
+---@return pivi.FileFormat? hooked what a hook has made of the format
 local function write_as(old, new)
-  local own = forms.difference(forms.of(0), old) or {}
-  forms.give(0, new)
+  local own = formats.difference(formats.of(0), old) or {}
+  formats.give(0, new)
   local failure = write()
-  local hooked, modified = forms.difference(forms.of(0), new), vim.bo.modified
-  for option in pairs(vim.tbl_extend("force", forms.difference(new, old) or {}, hooked or {})) do
+  local hooked, modified = formats.difference(formats.of(0), new), vim.bo.modified
+  for option in pairs(vim.tbl_extend("force", formats.difference(new, old) or {}, hooked or {})) do
     own[option] = nil
   end
-  forms.give(0, own)
+  formats.give(0, own)
   if next(own) and not modified then
     vim.bo.modified = false
   end
@@ -92,12 +92,12 @@ local function through_buffer(buf, old, new, hunks, remarks)
   local path, failure, hooked = vim.api.nvim_buf_get_name(buf), nil, nil
   vim.api.nvim_buf_call(buf, function()
     undo.as_one_step(function(take_back)
-      patch.apply(buf, old.text, new.text, hunks, forms.difference(new.form, old.form) ~= nil)
+      patch.apply(buf, old.text, new.text, hunks, formats.difference(new.format, old.format) ~= nil)
       local time = (vim.uv.fs_stat(path) or {}).mtime
-      failure, hooked = write_as(old.form, new.form)
+      failure, hooked = write_as(old.format, new.format)
       -- A BufWriteCmd hook can fail without an error.
       if vim.bo.modified and vim.deep_equal(time, (vim.uv.fs_stat(path) or {}).mtime) then
-        local is_stored = paths.read(path, buffers.MAX_BYTES) == encoding.encode(new.text, new.form)
+        local is_stored = paths.read(path, buffers.MAX_BYTES) == encoding.encode(new.text, new.format)
         failure = failure or not is_stored and "the user's save hook did not write it" or nil
       end
       if failure and (vim.bo.modified or not vim.uv.fs_stat(path)) then
@@ -146,15 +146,15 @@ end
 ---@return string? problem
 ---@return true? damaged the file is not as it was after all
 function M.apply(buf, old, new, hunks)
-  local path, bytes = vim.api.nvim_buf_get_name(buf), encoding.encode(new.text, new.form)
-  local failure = whole.lacks_room(path, bytes)
+  local path, bytes = vim.api.nvim_buf_get_name(buf), encoding.encode(new.text, new.format)
+  local failure = safe_write.lacks_room(path, bytes)
   if failure then
     return nil, ("could not be saved: there is no room on the disk (%s)"):format(failure)
   end
-  local saved, put_back = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, whole.remember(path)
+  local saved, put_back = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, safe_write.remember(path)
   local reselect = visual.hold(buf)
   if old.direct then
-    failure = whole.overwrite(path, bytes)
+    failure = safe_write.overwrite(path, bytes)
   else
     failure = through_buffer(buf, old, new, hunks, saved.remarks)
   end

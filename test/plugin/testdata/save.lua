@@ -23,7 +23,7 @@ local function check()
   end
 
   local start = require("pivi.workspace.content").of(buf)
-  local saved, problem = require("pivi.workspace.save").apply(buf, start, { text = new, form = start.form }, hunks)
+  local saved, problem = require("pivi.workspace.save").apply(buf, start, { text = new, format = start.format }, hunks)
   assert(saved and #saved.remarks == 0, problem or vim.inspect(saved))
   local expected = new:gsub("\n", old:find("\n") and line_end or "\n")
   assert(require("pivi.base.paths").read(path, math.huge) == expected, "the file differs")

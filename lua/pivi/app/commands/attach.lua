@@ -19,9 +19,9 @@ local function add(name, range)
   local cwd = session and session.cwd or vim.fn.getcwd()
   local mention = require("pivi.features.attach.mentions").write(paths.shorten(name, cwd)) .. (range or "")
   -- It is read again when it is sent. This reading finds a problem while the user can still choose otherwise.
-  local parcel = require("pivi.features.attach").gather(mention, cwd)
-  if not parcel.block then
-    return notify.warn(parcel.problem or text.one_line(paths.shorten(name, cwd)) .. " does not exist")
+  local attached = require("pivi.features.attach").gather(mention, cwd)
+  if not attached.block then
+    return notify.warn(attached.problem or text.one_line(paths.shorten(name, cwd)) .. " does not exist")
   end
   session = session or registry.ensure() or registry.active()
   if session then

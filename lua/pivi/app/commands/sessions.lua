@@ -1,12 +1,12 @@
 -- Subcommands for live and stored sessions.
 local conversations = require("pivi.session.conversation")
 local drafts = require("pivi.session.draft.recover")
-local history = require("pivi.session.restore")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local registry = require("pivi.session.registry")
+local restore = require("pivi.session.restore")
 local scheduler = require("pivi.base.scheduler")
 local status = require("pivi.session.status")
 local text = require("pivi.base.text")
@@ -100,7 +100,7 @@ local function begin_anew(session)
     session.mark, session.state.id, session.state.file, session.state.name = nil, nil, nil, nil
     session:show(conversations.new())
     require("pivi.features.extension_ui").forget_notices(session)
-    history.check(session)
+    restore.check(session)
     drafts.restore(session, true)
   end)
 end

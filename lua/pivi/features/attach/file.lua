@@ -1,7 +1,7 @@
 -- The text of a mentioned file, buffer or folder.
+local attached = require("pivi.workspace.attached")
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
-local mentioned = require("pivi.workspace.attached")
 local paths = require("pivi.base.paths")
 local text = require("pivi.base.text")
 
@@ -85,7 +85,7 @@ function M.text(target, mention)
     name = target.name,
     about = options and options.modified and about .. ", unsaved" or about,
     text = body,
-    shows = { path = target.path, digest = mentioned.digest(content) },
+    shows = { path = target.path, digest = attached.digest(content) },
     filetype = options and options.filetype or vim.filetype.match({ filename = target.path }),
   }
 end

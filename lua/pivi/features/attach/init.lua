@@ -26,7 +26,7 @@ local COMMON_ENDINGS = vim.split(
 ---@field buf? integer
 ---@field content? string once it is read, for its other ranges
 
----@class pivi.Parcel
+---@class pivi.Attachments
 ---@field files? pivi.ShownFile[]
 ---@field block? string to follow the message's text
 ---@field images? pivi.Image[]
@@ -107,7 +107,7 @@ end
 
 ---@param attachments pivi.Attachment[]
 ---@param has_pasted? boolean
----@return pivi.Parcel
+---@return pivi.Attachments
 local function wrap(attachments, has_pasted)
   local images, files = {}, {}
   for _, attachment in ipairs(attachments) do
@@ -125,7 +125,7 @@ end
 ---Reads all that a text mentions, as it is now.
 ---@param words string
 ---@param cwd string
----@return pivi.Parcel
+---@return pivi.Attachments
 ---@return string? missing the first mention that looks like a file and names none
 function M.gather(words, cwd)
   local attachments, targets, seen, bytes, missing, has_pasted = {}, {}, {}, 0, nil, nil
@@ -160,14 +160,14 @@ local questioned
 ---Like `gather`, for a message that is being sent. A name that is no file may be meant, so it is refused only once.
 ---@param words string
 ---@param cwd string
----@return pivi.Parcel
+---@return pivi.Attachments
 function M.pack(words, cwd)
-  local parcel, missing = M.gather(words, cwd)
+  local attached, missing = M.gather(words, cwd)
   if missing and questioned ~= words then
     questioned = words
     return { problem = missing .. " does not exist; send again to leave it as text" }
   end
-  return parcel
+  return attached
 end
 
 return M

@@ -1,7 +1,7 @@
 -- Questions to the user, oldest first. One opens by itself only where it can take no key that is meant for something else.
 local attention = require("pivi.ui.attention")
 local notify = require("pivi.base.notify")
-local question = require("pivi.session.question_text")
+local question_text = require("pivi.session.question_text")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -83,8 +83,8 @@ local function let_wait(dialog)
   if not dialog.announced then
     dialog.announced = true
     local message = ("%s waits for :Pi answer: %s"):format(
-      question.asker(dialog.session),
-      question.summary(dialog.request)
+      question_text.asker(dialog.session),
+      question_text.summary(dialog.request)
     )
     require("pivi.features.extension_ui.question_notice").give(message, function()
       return vim.list_contains(queue, dialog) and not (shown and shown.dialog == dialog)
@@ -128,7 +128,7 @@ end
 ---@param dialog pivi.Dialog
 ---@return pivi.Wording
 local function wording_of(dialog)
-  return question.wording(dialog.session, dialog.request, dialog.deadline and math.max(dialog.deadline - now(), 0))
+  return question_text.wording(dialog.session, dialog.request, dialog.deadline and math.max(dialog.deadline - now(), 0))
 end
 
 ---@param dialog pivi.Dialog
@@ -225,7 +225,7 @@ end
 
 ---@return string? # the oldest of them, with its session, in one line
 function M.oldest()
-  return queue[1] and ("%s: %s"):format(question.asker(queue[1].session), question.summary(queue[1].request))
+  return queue[1] and ("%s: %s"):format(question_text.asker(queue[1].session), question_text.summary(queue[1].request))
 end
 
 ---@param dialog pivi.Dialog
@@ -260,7 +260,7 @@ local function hold_until_pi_listens(dialog)
       require("pivi.session.lifecycle").give_up(
         session,
         "an extension's question keeps Pi from starting",
-        ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(question.label(dialog.request.title))
+        ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(question_text.label(dialog.request.title))
           .. "Turn that extension off, or give its dialog a timeout. Then :Pi restart."
       )
     end
@@ -290,7 +290,7 @@ function M.on_request(session, request)
     -- Pi goes on by itself, and does not say so.
     after(dialog, request.timeout, function()
       remove(dialog, function()
-        notify.brief("warning", "no answer in time: " .. question.summary(request))
+        notify.brief("warning", "no answer in time: " .. question_text.summary(request))
       end)
     end)
   end
@@ -314,7 +314,7 @@ function M.withdraw(session, asked)
     -- Pi ignores this, but whoever reads its input sees the question end.
     dialog.respond({ cancelled = true })
     remove(dialog, function()
-      notify.brief("warning", "no longer asked: " .. question.summary(dialog.request))
+      notify.brief("warning", "no longer asked: " .. question_text.summary(dialog.request))
     end)
   end
 end

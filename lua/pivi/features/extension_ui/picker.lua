@@ -1,6 +1,6 @@
 -- A question in the user's vim.ui.select or vim.ui.input, which tell nothing of their windows and cannot be closed.
 local attention = require("pivi.ui.attention")
-local question = require("pivi.session.question_text")
+local question_text = require("pivi.session.question_text")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -34,7 +34,9 @@ Picker.__index = Picker
 ---@return integer # the rows that Neovim's own picker takes at the bottom
 function M.rows(title, request)
   local rows = 0
-  for _, line in ipairs(vim.list_extend({ title, "" }, vim.tbl_map(question.label, question.options(request) or {}))) do
+  for _, line in
+    ipairs(vim.list_extend({ title, "" }, vim.tbl_map(question_text.label, question_text.options(request) or {})))
+  do
     rows = rows + math.ceil((vim.api.nvim_strwidth(line) + 4) / vim.o.columns)
   end
   return rows
@@ -103,7 +105,7 @@ end
 ---Call it outside the scheduler's slices: it may not return until it is answered.
 ---@param title string
 function Picker:open(title)
-  local older, options = vim.api.nvim_list_wins(), question.options(self.request)
+  local older, options = vim.api.nvim_list_wins(), question_text.options(self.request)
   local function look()
     scheduler.outside(function()
       self:look_for_window(older)
@@ -125,7 +127,7 @@ function Picker:open(title)
   self.blocking = true
   local opened, problem = pcall(function()
     if options then
-      vim.ui.select(options, { prompt = title, format_item = question.label }, answered)
+      vim.ui.select(options, { prompt = title, format_item = question_text.label }, answered)
     else
       vim.ui.input({ prompt = title .. " " }, answered)
     end

@@ -1,4 +1,5 @@
 -- The help agent: a read-only session beside the working ones, which is stored nowhere.
+local editor_view = require("pivi.features.help.editor_view")
 local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
@@ -7,7 +8,6 @@ local registry = require("pivi.session.registry")
 local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
 local shell = require("pivi.session.shell")
-local view = require("pivi.features.help.editor_view")
 
 local M = {}
 
@@ -38,7 +38,7 @@ end
 ---@param question string
 ---@param command? vim.api.keyset.create_user_command.command_args
 function M.ask(question, command)
-  send({ text = question, attachment = view.take(command), kind = "steer" })
+  send({ text = question, attachment = editor_view.take(command), kind = "steer" })
 end
 
 ---Only the first question of a conversation brings a view with it from the prompt.
@@ -52,7 +52,7 @@ function M.send_draft(session, draft, kind)
   end
   local first = not has_child(session) or (session:is_empty() and not session.outbox.waiting[1])
   session.prompt:set(recall.finish(session.prompt))
-  send({ text = draft, attachment = first and view.take() or nil, kind = kind })
+  send({ text = draft, attachment = first and editor_view.take() or nil, kind = kind })
 end
 
 function M.stop()

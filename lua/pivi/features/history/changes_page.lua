@@ -1,11 +1,11 @@
 -- The page of `:Pi changes`: the files that a turn or the session changed, and the diff of each.
+local apply_plan = require("pivi.workspace.apply_plan")
 local buffers = require("pivi.workspace.buffers")
 local compare = require("pivi.ui.diff")
 local edit = require("pivi.ui.tools.edit")
 local entries = require("pivi.session.conversation.entries")
 local merge = require("pivi.workspace.checkpoints.merge")
 local notify = require("pivi.base.notify")
-local restore = require("pivi.workspace.apply_plan")
 local source = require("pivi.ui.source")
 local summary = require("pivi.workspace.checkpoints.diffs")
 local text = require("pivi.base.text")
@@ -38,7 +38,7 @@ end
 local function lay_out(session, title, diffs, fault)
   local added, removed, widest, names = 0, 0, 0, {}
   for position, diff in ipairs(diffs) do
-    names[position] = restore.name(session, diff.path)
+    names[position] = apply_plan.name(session, diff.path)
     added, removed = added + diff.added, removed + diff.removed
     widest = math.min(math.max(widest, vim.api.nvim_strwidth(names[position])), 60)
   end

@@ -1,17 +1,17 @@
 -- Moves a session to another place in its tree: the conversation alone, or together with the files.
+local apply_plan = require("pivi.workspace.apply_plan")
 local buffers = require("pivi.workspace.buffers")
 local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
-local history = require("pivi.session.restore")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local read = require("pivi.features.history.read")
-local restore = require("pivi.workspace.apply_plan")
+local report = require("pivi.features.history.report")
+local restore = require("pivi.session.restore")
 local scroll = require("pivi.ui.transcript.scroll")
 local slash = require("pivi.session.slash")
 local steps = require("pivi.workspace.checkpoints.steps")
 local tasks = require("pivi.base.task")
-local tell = require("pivi.features.history.report")
 local text = require("pivi.base.text")
 local trees = require("pivi.features.history.tree")
 
@@ -53,7 +53,8 @@ end
 local function move_files(session, tree, move, task)
   local undone, redone = trees.between(tree.stage, tree.stages[move.files])
   if move.rewound then
-    local made, since = restore.changes_of(move.rewound, tree.record), trees.between(tree.stage, tree.stages[move.undo])
+    local made, since =
+      apply_plan.changes_of(move.rewound, tree.record), trees.between(tree.stage, tree.stages[move.undo])
     if not made then
       return {}, { tree.record.fault or "no whole record of that rewind" }
     end
@@ -62,16 +63,16 @@ local function move_files(session, tree, move, task)
   local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
   for _, file in ipairs(files) do
     local cause = tree.record.fault or "no whole record"
-    problems[#problems + 1] = file.lost and ("%s: %s"):format(restore.name(session, file.path), cause) or nil
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(session, file.path), cause) or nil
   end
   if problems[1] then
     return {}, problems
   end
   local done
-  done, problems = restore.run(session, files, tree.record.forms)
+  done, problems = apply_plan.run(session, files, tree.record.removed_formats)
   move.rewound = nil
   if not (move.undo or problems[1]) then
-    move.rewound, move.undoable = restore.note(session, done)
+    move.rewound, move.undoable = apply_plan.note(session, done)
   end
   return done, problems
 end
@@ -137,17 +138,17 @@ end
 ---@param done pivi.FileSteps[]
 local function arrive(session, move, tree, done)
   if move.files then
-    restore.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
+    apply_plan.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
   end
   offer_draft(session, move.prompt)
   if session.phase == "ready" then
-    history.check(session)
+    restore.check(session)
   end
-  history.when_checked(session, function()
+  restore.when_checked(session, function()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
     local apart = trees.count_files(vim.list_extend(undone, redone))
     if move.files then
-      tell.of_rewind(session, move, done)
+      report.of_rewind(session, move, done)
     elseif apart > 0 then
       local words = "Only the conversation moved. Pi's changes to %s stay as they were."
       session.live.conversation:append(entries.notice("warning", words:format(text.count(apart, "file"))))
@@ -182,7 +183,13 @@ local function carry_out(session, move, tree, task)
   problems[1] = problems[1] or move_conversation(session, move, tree, task)
   if problems[1] then
     if not must_leave_files(done) then
-      tell.of_failure(session, move, problems, restore.take_back(session, done, tree.record.forms), by_file)
+      report.of_failure(
+        session,
+        move,
+        problems,
+        apply_plan.take_back(session, done, tree.record.removed_formats),
+        by_file
+      )
     end
     return false
   end
@@ -260,7 +267,7 @@ function M.go(session, kind, turn)
   end
   require("pivi.ui.attention").sent_to(session)
   session.outbox:add_move(function()
-    history.when_checked(session, function()
+    restore.when_checked(session, function()
       if M.refused(session) then
         session.outbox:return_waiting()
       else

@@ -1,8 +1,8 @@
 -- Reads all of a session's entries, of every branch, and keeps what the tree needs of each.
+local change_record = require("pivi.workspace.checkpoints.change_record")
 local entries = require("pivi.session.conversation.entries")
 local files = require("pivi.session.stored.file")
 local located = require("pivi.ui.tools.located")
-local records = require("pivi.workspace.checkpoints.log")
 local slash = require("pivi.session.slash")
 local text = require("pivi.base.text")
 
@@ -32,7 +32,7 @@ local CURRENT_FORMAT = 3
 
 ---@class pivi.Reading
 ---@field cwd string
----@field record pivi.Record
+---@field record pivi.ChangeRecord
 ---@field succeeded table<string, boolean> by the ids of calls that are yet to be read
 ---@field name? string the newest that the session was given
 
@@ -140,7 +140,7 @@ end
 ---@field nodes pivi.Node[] the newest first
 ---@field leaf? string
 ---@field name? string
----@field record pivi.Record
+---@field record pivi.ChangeRecord
 
 ---Reads the file, since Pi would hand a long session over as one record. Pi adds the rest, and names the leaf.
 ---@param session pivi.Session
@@ -159,7 +159,7 @@ function M.all(session, task, file_alone)
   end
   local found
   if response.success then
-    found = { nodes = {}, leaf = response.data.leafId, record = records.read(session, task.pause) }
+    found = { nodes = {}, leaf = response.data.leafId, record = change_record.read(session, task.pause) }
     local reading = { cwd = session.cwd, record = found.record, succeeded = {} }
     for newer in vim.iter(response.data.entries):rev() do
       table.insert(found.nodes, node_of(reading, newer))

@@ -1,7 +1,7 @@
 -- Tells the user what came of a move.
+local apply_plan = require("pivi.workspace.apply_plan")
 local entries = require("pivi.session.conversation.entries")
 local notify = require("pivi.base.notify")
-local restore = require("pivi.workspace.apply_plan")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -43,7 +43,7 @@ function M.of_rewind(session, move, done)
     local step = file.steps[1]
     return ("%s %s"):format(
       not step.to and "removed" or step.from and "restored" or "brought back",
-      restore.name(session, file.path)
+      apply_plan.name(session, file.path)
     )
   end, done)
   local parts = {

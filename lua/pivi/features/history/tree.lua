@@ -31,7 +31,7 @@ local M = {}
 ---@field stage pivi.Stage of the files now
 ---@field stages table<string, pivi.Stage> of the files at each entry's time
 ---@field rewinds pivi.Move[] the way back from each rewind that stands, oldest first
----@field record pivi.Record
+---@field record pivi.ChangeRecord
 
 ---@param tree pivi.Tree
 ---@param node pivi.Node

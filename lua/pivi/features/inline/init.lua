@@ -163,7 +163,7 @@ function M.start(target, instruction)
       draw(edit)
     end
   end)
-  edit.job.thrifty = true
+  edit.job.throttled = true
   local message, problem = targets.request(target, instruction)
   local stop
   if message then
@@ -189,14 +189,14 @@ function M.start(target, instruction)
       edit.job:request_paced()
     end,
   })
-  local keeper = require("pivi.session.draft.aside").keeper(nil, function()
+  local autosave = require("pivi.session.draft.aside").autosave(nil, function()
     return instruction
   end)
-  keeper:save()
+  autosave:save()
   edit.undo = {
     stop,
     function()
-      keeper:close()
+      autosave:close()
     end,
     lent_keys.lend(buf, "inline"),
     function()

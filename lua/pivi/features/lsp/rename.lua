@@ -4,11 +4,11 @@ local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local listing = require("pivi.base.listing")
+local model_text = require("pivi.workspace.model_text")
 local patch = require("pivi.workspace.patch")
 local places = require("pivi.features.lsp.places")
 local save = require("pivi.workspace.save")
 local servers = require("pivi.features.lsp.servers")
-local shown = require("pivi.workspace.model_text")
 local symbols = require("pivi.features.lsp.symbol")
 local tasks = require("pivi.features.lsp.task")
 local text = require("pivi.base.text")
@@ -138,7 +138,7 @@ local function work_out(session, proposal, files, bufs, new_name)
       return nil, ("The edits of %s do not fit the text of %s."):format(proposal.client.name, name)
     end
     local conflict, content = disk.refresh(buf), contents.of(buf)
-    local wanted = { text = new, form = content.form }
+    local wanted = { text = new, format = content.format }
     local problem = conflict and disk.CONFLICT or obstacle(session, buf, content, wanted)
     if problem then
       return nil, ("%s %s."):format(name, problem)
@@ -152,8 +152,8 @@ local function work_out(session, proposal, files, bufs, new_name)
       planned[#planned + 1] = {
         path = files[index],
         name = name,
-        text = shown.text(wanted --[[@as pivi.Content]]),
-        old = shown.text(content),
+        text = model_text.text(wanted --[[@as pivi.Content]]),
+        old = model_text.text(content),
         version = version,
         count = #replacements,
         places = listed,

@@ -34,18 +34,18 @@ local function rows_of(lines, buf, width, most)
   return vim.list_slice(rendered[lines].rows)
 end
 
----@param form pivi.Form
+---@param format pivi.FileFormat
 ---@return string
-local function describe(form)
-  local changes = { form.fileformat and ("to %s line ends"):format(form.fileformat) }
-  changes[#changes + 1] = form.bomb ~= nil and (form.bomb and "adds" or "removes") .. " the byte-order mark" or nil
+local function describe(format)
+  local changes = { format.fileformat and ("to %s line ends"):format(format.fileformat) }
+  changes[#changes + 1] = format.bomb ~= nil and (format.bomb and "adds" or "removes") .. " the byte-order mark" or nil
   return table.concat(changes, ", ")
 end
 
 ---@param hunk pivi.ReviewHunk
----@param reforms? pivi.Form
+---@param new_format? pivi.FileFormat
 ---@return [string, string]?
-local function state_of(hunk, reforms)
+local function state_of(hunk, new_format)
   if hunk.verdict == "rejected" then
     return { "✗ rejected" .. (hunk.reason and ": " .. text.one_line(hunk.reason, 60) or ""), "PiviFailed" }
   elseif hunk.clash then
@@ -54,8 +54,8 @@ local function state_of(hunk, reforms)
     return { "✓ accepted", "PiviDone" }
   elseif hunks.is_modified(hunk) then
     return { "your version", "PiviPending" }
-  elseif reforms then
-    return { describe(reforms), "PiviWarning" }
+  elseif new_format then
+    return { describe(new_format), "PiviWarning" }
   elseif #hunk.lines == 0 and table.concat(hunk.old) == "" and #hunk.old <= 1 then
     return { hunk.old[1] and "no text" or "only the last newline", "PiviDim" }
   end
@@ -68,7 +68,7 @@ end
 local function label_of(review, index, width)
   local hunk, current = review.hunks[index], index == review.current
   local count = ("%s %d/%d"):format(current and "▸" or " ", index, #review.hunks)
-  local label, state = { { count, current and "PiviCurrent" or "PiviDim" } }, state_of(hunk, review.reforms)
+  local label, state = { { count, current and "PiviCurrent" or "PiviDim" } }, state_of(hunk, review.new_format)
   label[2] = state and { " " .. state[1], state[2] }
   local room = width - vim.api.nvim_strwidth(count .. (state and label[2][1] or ""))
   local hints = vim.list_slice(current and hunks.waits(hunk) and (hunk.clash and CLASH_HINTS or HINTS) or {})

@@ -17,7 +17,7 @@ local M = {}
 ---@field buf integer
 ---@field old string the text that it was made from
 ---@field new string
----@field reforms? pivi.Form what it changes of the file's form, if every hunk is accepted
+---@field new_format? pivi.FileFormat what it changes of the file's format, if every hunk is accepted
 ---@field session? pivi.Session that waits for it
 ---@field doubt? string why it needs a look, to tell the user
 ---@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied
@@ -192,7 +192,7 @@ function M.open(proposal)
   review.job = scheduler.job(review.session and review.session.label or "editor", "review", function()
     step(review)
   end)
-  review.job.thrifty = true
+  review.job.throttled = true
   queue[#queue + 1] = review
   -- The first is announced only once its keys work.
   if queue[2] and review.session then

@@ -31,8 +31,8 @@ local function keep(draft)
   end
 end
 
----@type table<pivi.Review, pivi.Keeper>
-local keepers = {}
+---@type table<pivi.Review, pivi.Autosave>
+local autosaves = {}
 
 ---@param review pivi.Review
 ---@return string # the user's versions of its hunks
@@ -69,9 +69,9 @@ end
 ---@param review pivi.Review
 function M.finish(review)
   M.close(review)
-  if keepers[review] then
-    keepers[review]:close()
-    keepers[review] = nil
+  if autosaves[review] then
+    autosaves[review]:close()
+    autosaves[review] = nil
   end
 end
 
@@ -99,10 +99,10 @@ function M.open(review, hunk)
   end
   local draft = { buf = buf, hunk = hunk, origin = origin, give_back = lent_keys.lend(buf, "hunk") }
   review.draft = draft
-  keepers[review] = keepers[review] or aside.keeper(review.session, function()
+  autosaves[review] = autosaves[review] or aside.autosave(review.session, function()
     return written(review)
   end)
-  keepers[review]:follow(buf)
+  autosaves[review]:follow(buf)
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
   scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })
   code.highlight_buffer(buf, vim.bo[review.buf].filetype)

@@ -87,7 +87,7 @@ function Parser:read_token(source, start)
     if word and start + #word > #source and #word < 400 then
       self.held = word
     elseif word then
-      -- As in pivi.json, a null stays in a list and is left out of an object.
+      -- As in base/json.lua, a null stays in a list and is left out of an object.
       self:put(word == "null" and self.open[#self.open].is_list and vim.NIL or json.decode(word))
     end
     return start + (word and #word or 1)

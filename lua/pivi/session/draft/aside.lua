@@ -1,14 +1,14 @@
 -- Keeps what the user writes for Pi outside the prompt. A later editor puts it in the session's prompt.
+local autosaves = require("pivi.session.draft.autosave")
 local drafts = require("pivi.session.draft.recover")
-local keepers = require("pivi.session.draft.autosave")
 
 local M = {}
 
 ---@param session? pivi.Session
 ---@param written fun(): string
----@return pivi.Keeper
-function M.keeper(session, written)
-  return keepers.new(session and session.label or "editor", function()
+---@return pivi.Autosave
+function M.autosave(session, written)
+  return autosaves.new(session and session.label or "editor", function()
     return drafts.record(session, written(), {})
   end)
 end
@@ -21,20 +21,20 @@ function M.keep_buffer(session, buf)
     return table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), "\n")
   end
   local given = text()
-  local keeper = M.keeper(session, function()
+  local autosave = M.autosave(session, function()
     local written = text()
     return written ~= given and written or ""
   end)
-  keeper:follow(buf)
+  autosave:follow(buf)
   vim.api.nvim_create_autocmd("BufUnload", {
     buffer = buf,
     once = true,
     callback = function()
       if vim.v.exiting == vim.NIL then
-        keeper:close()
+        autosave:close()
       else
         -- Neovim unloads its buffers before VimLeavePre, when this one has no text left.
-        keepers.freeze()
+        autosaves.freeze()
       end
     end,
   })

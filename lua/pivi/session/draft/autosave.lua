@@ -1,10 +1,10 @@
--- Keeps one record of unsent text on the shelf, and up to date. A lock tells other editors that it is in use.
+-- Keeps one record of unsent text on disk, and up to date. A lock tells other editors that it is in use.
 local arguments = require("pivi.pi.arguments")
 local config = require("pivi.base.config")
 local locks = require("pivi.base.lock")
 local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
-local shelf = require("pivi.session.draft.store")
+local store = require("pivi.session.draft.store")
 
 local M = {}
 
@@ -15,16 +15,16 @@ local CHEAP_BYTES = 64 * 1024
 ---@field release fun()
 ---@field record? table as it is on disk
 
----@class pivi.Keeper
+---@class pivi.Autosave
 ---@field private collect fun(): table? the record; nil while there is nothing to keep
 ---@field private own? pivi.Held
 ---@field private replaced pivi.Held[] whose text is in this one's, and which go once that is written
 ---@field private failing? boolean
 ---@field package job pivi.Job
-local Keeper = {}
-Keeper.__index = Keeper
+local Autosave = {}
+Autosave.__index = Autosave
 
----@type table<pivi.Keeper, true>
+---@type table<pivi.Autosave, true>
 local open = {}
 
 ---@return boolean # whether the user has asked Pi to keep nothing on disk
@@ -47,13 +47,13 @@ end
 
 ---@param owner string
 ---@param collect fun(): table?
----@return pivi.Keeper
+---@return pivi.Autosave
 function M.new(owner, collect)
-  local self = setmetatable({ collect = collect, replaced = {} }, Keeper)
+  local self = setmetatable({ collect = collect, replaced = {} }, Autosave)
   self.job = scheduler.job(owner, "keep the draft", function()
     self:save()
   end)
-  self.job.thrifty = true
+  self.job.throttled = true
   open[self] = true
   return self
 end
@@ -61,15 +61,15 @@ end
 ---@private
 ---@param record table
 ---@return boolean written
-function Keeper:write(record)
+function Autosave:write(record)
   local held = self.own
   if held and vim.deep_equal(held.record, record) then
     return true
   elseif not held or held.record and held.record.folder ~= record.folder then
     self.replaced[#self.replaced + 1] = held
-    held = assert(M.hold(shelf.path("unsent", record.folder, vim.text.hexencode(assert(vim.uv.random(16))))))
+    held = assert(M.hold(store.path("unsent", record.folder, vim.text.hexencode(assert(vim.uv.random(16))))))
   end
-  local problem = shelf.write(held.path, record)
+  local problem = store.write(held.path, record)
   if problem and not self.failing then
     notify.brief("warning", ("the draft will not outlast Neovim: it cannot be stored (%s)"):format(problem))
   end
@@ -79,7 +79,7 @@ end
 
 ---@private
 ---@param record? table
-function Keeper:store(record)
+function Autosave:store(record)
   if not record then
     self.replaced[#self.replaced + 1], self.own = self.own, nil
   elseif not self:write(record) then
@@ -89,19 +89,19 @@ function Keeper:store(record)
   self.replaced = {}
 end
 
-function Keeper:save()
+function Autosave:save()
   if open[self] then
     self:store(self.collect())
   end
 end
 
-function Keeper:save_soon()
+function Autosave:save_soon()
   self.job:request()
 end
 
 ---Saves after each change to the buffer: before the next key while that is cheap, and more rarely as the text grows.
 ---@param buf integer
-function Keeper:follow(buf)
+function Autosave:follow(buf)
   vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI", "TextChangedP" }, {
     buffer = buf,
     callback = function()
@@ -121,13 +121,13 @@ function Keeper:follow(buf)
   })
 end
 
----@param records pivi.Held[] whose text this keeper's own has taken in
-function Keeper:replace(records)
+---@param records pivi.Held[] whose text this autosave's own has taken in
+function Autosave:replace(records)
   vim.list_extend(self.replaced, records)
 end
 
 ---Removes the record, for text that has gone elsewhere.
-function Keeper:close()
+function Autosave:close()
   if open[self] then
     open[self] = nil
     self:store(nil)
@@ -135,8 +135,8 @@ function Keeper:close()
 end
 
 function M.save_all()
-  for keeper in pairs(open) do
-    keeper:save()
+  for autosave in pairs(open) do
+    autosave:save()
   end
 end
 
@@ -148,7 +148,7 @@ function M.freeze()
   open = {}
   return function()
     open = frozen
-    vim.tbl_map(Keeper.close, vim.tbl_keys(frozen))
+    vim.tbl_map(Autosave.close, vim.tbl_keys(frozen))
   end
 end
 

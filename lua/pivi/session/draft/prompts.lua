@@ -1,6 +1,6 @@
--- The prompt's history on the shelf. Each prompt is a file, so no editor can overwrite what another has added.
-local keepers = require("pivi.session.draft.autosave")
-local shelf = require("pivi.session.draft.store")
+-- The prompt's history on disk. Each prompt is a file, so no editor can overwrite what another has added.
+local autosaves = require("pivi.session.draft.autosave")
+local store = require("pivi.session.draft.store")
 
 local M = {}
 
@@ -8,7 +8,7 @@ M.MAX_PROMPTS = 200
 
 ---@param folder string
 local function trim(folder)
-  local list = shelf.list("prompt", folder)
+  local list = store.list("prompt", folder)
   if #list <= M.MAX_PROMPTS then
     return
   end
@@ -21,7 +21,7 @@ local function trim(folder)
     return written[a] > written[b]
   end)
   for position = M.MAX_PROMPTS + 1, #list do
-    if shelf.read(list[position]) then
+    if store.read(list[position]) then
       vim.uv.fs_unlink(list[position])
     end
   end
@@ -30,10 +30,10 @@ end
 ---@param folder string
 ---@param text string
 function M.add(folder, text)
-  local path = shelf.path("prompt", folder, text)
-  if not keepers.is_off() and not select(2, shelf.read(path)) then
-    -- The draft's own keeper tells the user of a shelf that takes nothing.
-    shelf.write(path, { folder = folder, text = text })
+  local path = store.path("prompt", folder, text)
+  if not autosaves.is_off() and not select(2, store.read(path)) then
+    -- The draft's own autosave tells the user of a folder that takes nothing.
+    store.write(path, { folder = folder, text = text })
     trim(folder)
   end
 end
@@ -44,7 +44,7 @@ end
 function M.all(folder, report)
   return vim.tbl_map(function(found)
     return found.record.text
-  end, shelf.read_all("prompt", folder, report))
+  end, store.read_all("prompt", folder, report))
 end
 
 return M

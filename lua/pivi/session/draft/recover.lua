@@ -1,10 +1,10 @@
--- What the user has written for a session and not delivered: kept on the shelf, and put back by a later editor.
+-- What the user has written for a session and not delivered: kept on disk, and put back by a later editor.
+local autosaves = require("pivi.session.draft.autosave")
 local delivered = require("pivi.session.draft.delivered")
-local keepers = require("pivi.session.draft.autosave")
 local locks = require("pivi.base.lock")
 local notify = require("pivi.base.notify")
 local recall = require("pivi.session.draft.recall")
-local shelf = require("pivi.session.draft.store")
+local store = require("pivi.session.draft.store")
 local tasks = require("pivi.base.task")
 
 local M = {}
@@ -22,7 +22,7 @@ local swept = false
 ---@param session? pivi.Session
 ---@return boolean
 local function is_off(session)
-  return keepers.is_off() and not (session and session.state.file)
+  return autosaves.is_off() and not (session and session.state.file)
 end
 
 ---@param session? pivi.Session
@@ -53,7 +53,7 @@ local function own_draft(session)
     return ""
   elseif loan then
     loans[session] = nil
-    session.keeper:replace(loan.records)
+    session.autosave:replace(loan.records)
     if not draft:find(loan.text, 1, true) then
       -- It may only have been in the way here.
       recall.add(loan.text)
@@ -63,14 +63,14 @@ local function own_draft(session)
 end
 
 ---@param session pivi.Session
----@return pivi.Keeper
-function M.keeper(session)
-  return keepers.new(session.label, function()
+---@return pivi.Autosave
+function M.autosave(session)
+  return autosaves.new(session.label, function()
     return M.record(session, own_draft(session), session.outbox:undelivered())
   end)
 end
 
----Takes a borrowed draft that is unchanged out of the prompt, and leaves it on the shelf.
+---Takes a borrowed draft that is unchanged out of the prompt, and leaves it on disk.
 ---@param session pivi.Session
 ---@return boolean # whether there was one
 function M.end_loan(session)
@@ -93,10 +93,10 @@ end
 local function take(found, wanted)
   local taken = {}
   for candidate in vim.iter(found):rev() do
-    local held = wanted(candidate.record) and keepers.hold(candidate.path)
+    local held = wanted(candidate.record) and autosaves.hold(candidate.path)
     if held then
       -- Its editor may have changed it, and ended, since it was listed.
-      held.record = shelf.read(held.path)
+      held.record = store.read(held.path)
       taken[#taken + 1] = held.record and held or held.release()
     end
   end
@@ -116,7 +116,7 @@ end
 local function take_for(session, is_new)
   local found = vim.tbl_filter(function(candidate)
     return candidate.record.role == session.role
-  end, shelf.read_all("unsent", session.cwd, recall.reporter(session)))
+  end, store.read_all("unsent", session.cwd, recall.reporter(session)))
   local own = take(found, function(unsent)
     return unsent.session ~= nil and unsent.session == session.state.id or is_new and not has_stored_session(unsent)
   end)
@@ -159,9 +159,9 @@ local function put_back(session, is_new, task)
   if borrowed and texts[1] then
     loans[session] = { text = table.concat(texts, "\n\n"), records = records }
   else
-    session.keeper:replace(records)
+    session.autosave:replace(records)
   end
-  session.keeper:save()
+  session.autosave:save()
   if texts[1] then
     notify.brief(
       "info",
@@ -182,7 +182,7 @@ function M.restore(session, is_new)
     put_back(session, is_new, task)
     if not swept then
       swept = true
-      shelf.sweep(task.pause)
+      store.sweep(task.pause)
       locks.sweep()
     end
   end)

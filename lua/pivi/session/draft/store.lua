@@ -10,14 +10,14 @@ local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
 local DAY = 24 * 60 * 60
 local DAYS_WITHOUT_FOLDER = 90
 
----@class pivi.Shelved
+---@class pivi.SavedText
 ---@field folder string the project's
 ---@field at number when it was written, in seconds since 1970
 
----@class pivi.ShelvedPrompt: pivi.Shelved
+---@class pivi.SavedPrompt: pivi.SavedText
 ---@field text string
 
----@class pivi.Unsent: pivi.Shelved
+---@class pivi.Unsent: pivi.SavedText
 ---@field role "work"|"help"
 ---@field session? string its id
 ---@field file? string the session's
@@ -25,7 +25,7 @@ local DAYS_WITHOUT_FOLDER = 90
 ---@field pending string[] sent by the user, and not seen in the conversation
 ---@field heard? pivi.Heard
 
----@alias pivi.ShelfKind "unsent"|"prompt"
+---@alias pivi.SavedKind "unsent"|"prompt"
 
 ---@param value any
 ---@return boolean
@@ -33,7 +33,7 @@ local function is_text(value)
   return type(value) == "string"
 end
 
----@type table<pivi.ShelfKind, fun(record: table): boolean>
+---@type table<pivi.SavedKind, fun(record: table): boolean>
 local IS_WHOLE = {
   prompt = function()
     return true
@@ -69,7 +69,7 @@ local function place_of(folder)
   return ("%s/%s"):format(root(), digest(vim.uv.fs_realpath(folder) or folder))
 end
 
----@param kind pivi.ShelfKind
+---@param kind pivi.SavedKind
 ---@param folder string
 ---@param key string any text
 ---@return string
@@ -77,7 +77,7 @@ function M.path(kind, folder, key)
   return ("%s/%s-%s.json"):format(place_of(folder), kind, digest(key))
 end
 
----@param kind pivi.ShelfKind
+---@param kind pivi.SavedKind
 ---@param folder string
 ---@return string[] paths
 function M.list(kind, folder)
@@ -143,7 +143,7 @@ end
 ---@type table<string, true>
 local reported = {}
 
----@param kind pivi.ShelfKind
+---@param kind pivi.SavedKind
 ---@param folder string
 ---@param report fun(message: string) told once of each file that cannot be used
 ---@return {path: string, record: table}[] # newest first

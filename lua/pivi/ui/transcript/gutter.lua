@@ -1,6 +1,6 @@
 -- What a transcript's window draws beside the text and in place of a closed fold.
+local by_buffer = require("pivi.ui.transcript.by_buffer")
 local shape = require("pivi.ui.transcript.shape")
-local shown = require("pivi.ui.transcript.by_buffer")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 
@@ -46,7 +46,7 @@ local SIGNS = {
 ---@return integer? index
 ---@return integer? offset
 local function look_up(line)
-  local transcript = shown[vim.api.nvim_get_current_buf()]
+  local transcript = by_buffer[vim.api.nvim_get_current_buf()]
   if transcript then
     local index, offset = transcript:locate(line)
     if index and offset <= transcript.heights[index] and transcript.conversation.entries[index] then

@@ -1,11 +1,11 @@
 -- A conversation's buffer, and where each entry stands in it.
+local by_buffer = require("pivi.ui.transcript.by_buffer")
 local draw = require("pivi.ui.transcript.draw")
 local folds = require("pivi.ui.transcript.folds")
 local paint = require("pivi.ui.transcript.paint")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
-local shown = require("pivi.ui.transcript.by_buffer")
 
 local M = {}
 
@@ -50,7 +50,7 @@ function M.new(name, conversation, on_buffer)
   self.drawing = scheduler.job(name, "draw", function(spent)
     return self.buf and draw.run(self, spent)
   end)
-  self.drawing.thrifty = true
+  self.drawing.throttled = true
   self.folding = scheduler.job(name, "fold", function(spent)
     return self.buf and folds.sweep(self, spent)
   end)
@@ -188,7 +188,7 @@ function Transcript:watch(buf)
     self:use(buf)
   end)
   on("BufUnload", function()
-    shown[buf], self.buf = nil, nil
+    by_buffer[buf], self.buf = nil, nil
     self:forget_drawing()
   end)
   on("BufWipeout", function()
@@ -199,7 +199,7 @@ end
 ---Takes over a buffer: a new one, one that `:edit` emptied, or one from before a reload.
 ---@param buf integer
 function Transcript:use(buf)
-  self.buf, shown[buf] = buf, self
+  self.buf, by_buffer[buf] = buf, self
   local options = vim.bo[buf]
   options.buftype, options.bufhidden, options.swapfile, options.modeline = "nofile", "hide", false, false
   options.undolevels, options.modifiable = -1, false
@@ -226,7 +226,7 @@ function Transcript:release()
   local buf = self.buf
   self.buf, self.conversation.listener = nil, nil
   if buf then
-    shown[buf] = nil
+    by_buffer[buf] = nil
     vim.api.nvim_del_augroup_by_name("pivi.transcript." .. buf)
   end
   return buf

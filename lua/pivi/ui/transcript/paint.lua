@@ -1,10 +1,10 @@
 -- Decorates lines as they come on screen, so that the length of the history costs nothing.
+local by_buffer = require("pivi.ui.transcript.by_buffer")
 local canvases = require("pivi.ui.canvas")
 local code = require("pivi.ui.code")
 local folds = require("pivi.ui.transcript.folds")
 local markdown = require("pivi.ui.transcript.markdown")
 local shape = require("pivi.ui.transcript.shape")
-local shown = require("pivi.ui.transcript.by_buffer")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 
@@ -229,10 +229,10 @@ end
 function M.enable()
   vim.api.nvim_set_decoration_provider(canvases.namespace, {
     on_win = function(_, _, buf)
-      return shown[buf] ~= nil
+      return by_buffer[buf] ~= nil
     end,
     on_line = function(_, _, buf, row)
-      local transcript = shown[buf]
+      local transcript = by_buffer[buf]
       local index, line = transcript:locate(row + 1)
       local painted = transcript.painted[index]
       if index and line <= transcript.heights[index] and not (painted and painted.lines[line]) then

@@ -50,7 +50,7 @@ local function diff_of(path, step, pause)
     lines = {},
     places = {},
   }
-  local form, shown = ("%%s%%%dd "):format(#tostring(math.max(#before, #after))), 0
+  local margin, shown = ("%%s%%%dd "):format(#tostring(math.max(#before, #after))), 0
   ---@param line string
   ---@param place integer
   local function add(line, place)
@@ -61,7 +61,7 @@ local function diff_of(path, step, pause)
   ---@param last integer
   local function add_up_to(sign, last)
     for number = shown + 1, math.min(last, #after) do
-      add(form:format(sign, number) .. after[number], number)
+      add(margin:format(sign, number) .. after[number], number)
       shown = number
     end
   end
@@ -75,7 +75,7 @@ local function diff_of(path, step, pause)
     end
     add_up_to(" ", span.line - 1)
     for number = span.start + 1, span.stop do
-      add(form:format("-", number) .. before[number], span.line)
+      add(margin:format("-", number) .. before[number], span.line)
     end
     add_up_to("+", span.line + #span.lines - 1)
     add_up_to(" ", math.min(shown + CONTEXT_LINES, (spans[position + 1] or { line = math.huge }).line - 1))

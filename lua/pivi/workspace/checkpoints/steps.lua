@@ -1,5 +1,5 @@
 -- Turns recorded changes into the texts that each file went through.
-local record = require("pivi.workspace.checkpoints.log")
+local change_record = require("pivi.workspace.checkpoints.change_record")
 
 local M = {}
 
@@ -11,8 +11,8 @@ local M = {}
 ---@class pivi.FileSteps
 ---@field path string
 ---@field steps pivi.Step[] between two of them, someone else changed the file
----@field form? pivi.Form what taking the steps back restores of its form
----@field given? pivi.Form what taking them gives it
+---@field format? pivi.FileFormat what taking the steps back restores of its format
+---@field given? pivi.FileFormat what taking them gives it
 ---@field lost? boolean some change to it cannot be read from the record
 
 ---@class pivi.Unrecorded a call that changed a file, and is not in the record
@@ -28,8 +28,8 @@ local function steps_of(changes, pause)
   for position, change in ipairs(changes) do
     local following = changes[position + 1]
     if not following or change.removed or following.created or following.before ~= change.after then
-      local from, to = record.texts(first, pause)
-      to = first == change and to or select(2, record.texts(change, pause))
+      local from, to = change_record.texts(first, pause)
+      to = first == change and to or select(2, change_record.texts(change, pause))
       local step = { from = not first.created and from or nil, to = not change.removed and to or nil }
       step.anew = first.created and steps[1] ~= nil
       steps[#steps + 1] = from and to and step
@@ -54,13 +54,13 @@ function M.by_file(changes, pause)
   end
   for path, own in vim.spairs(recorded) do
     local steps, damaged = steps_of(own, pause)
-    local form = vim.iter(own):fold({}, function(older, change)
+    local format = vim.iter(own):fold({}, function(older, change)
       return vim.tbl_extend("keep", older, change.hid or {})
     end)
     local given = vim.iter(own):fold({}, function(older, change)
       return vim.tbl_extend("force", older, change.gave or {})
     end)
-    files[#files + 1] = { path = path, steps = steps, form = form, given = given, lost = lost[path] or damaged }
+    files[#files + 1] = { path = path, steps = steps, format = format, given = given, lost = lost[path] or damaged }
   end
   return files
 end
@@ -74,12 +74,12 @@ function M.join(undone, redone)
     local steps = vim.iter(file.steps):rev():map(function(step)
       return { from = step.to, to = step.from }
     end)
-    files[file.path] = { path = file.path, steps = steps:totable(), form = file.form, lost = file.lost }
+    files[file.path] = { path = file.path, steps = steps:totable(), format = file.format, lost = file.lost }
   end
   for _, file in ipairs(redone) do
     local joined = files[file.path] or { path = file.path, steps = {} }
     files[file.path], joined.lost = joined, joined.lost or file.lost
-    joined.form = vim.tbl_extend("force", joined.form or {}, file.given or {})
+    joined.format = vim.tbl_extend("force", joined.format or {}, file.given or {})
     vim.list_extend(joined.steps, file.steps)
   end
   return vim

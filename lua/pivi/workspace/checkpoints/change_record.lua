@@ -1,13 +1,13 @@
 -- The record of what Pi's calls did to files. docs/sessions.md describes its format.
 local deltas = require("pivi.workspace.checkpoints.delta")
-local forms = require("pivi.workspace.file_format")
+local formats = require("pivi.workspace.file_format")
 local json = require("pivi.base.json")
 local notify = require("pivi.base.notify")
-local shelf = require("pivi.workspace.checkpoints.store")
+local store = require("pivi.workspace.checkpoints.store")
 
 local M = {}
 
-local FORMAT = 1
+local VERSION = 1
 
 ---@class pivi.Recorded what one call, or one rewind, did to one file
 ---@field call string
@@ -16,8 +16,8 @@ local FORMAT = 1
 ---@field created? true
 ---@field removed? true
 ---@field folders? integer how many were made for it
----@field hid? pivi.Form what the file no longer shows of its form
----@field gave? pivi.Form what it changed of the file's form
+---@field hid? pivi.FileFormat what the file no longer shows of its format
+---@field gave? pivi.FileFormat what it changed of the file's format
 ---@field before string a digest of the text
 ---@field after string the same
 ---@field base? string the digest of an earlier change's `after`; with none, `lead` starts from an empty text
@@ -28,9 +28,9 @@ local FORMAT = 1
 ---@field beside_damage? true
 ---@field text? string the text after, once it was asked for
 
----@class pivi.Record
+---@class pivi.ChangeRecord
 ---@field calls table<string, pivi.Recorded[]> oldest first
----@field forms table<string, pivi.Form> of the files that a rewind removed, by path
+---@field removed_formats table<string, pivi.FileFormat> of the files that a rewind removed, by path
 ---@field fault? string why a change may be missing from it
 
 ---The texts that new lines can refer to, as long as the record has the size at which this editor left it.
@@ -47,21 +47,21 @@ end
 ---@param session pivi.Session
 ---@param line_of fun(files: table): table makes the line, given the texts that it can refer to
 ---@return boolean # whether the record has it, and still all that it had
-local function store(session, line_of)
-  local size, known = shelf.size(session), written[session]
+local function append(session, line_of)
+  local size, known = store.size(session), written[session]
   if not known or known.id ~= session.state.id or known.size ~= size then
     known = { id = session.state.id, size = size, files = {} }
-    shelf.prune()
+    store.prune()
   end
   local line = vim.json.encode(line_of(known.files))
-  local full = size + #line >= shelf.MAX_BYTES
+  local full = size + #line >= store.MAX_BYTES
   if full then
-    shelf.clear(session)
+    store.clear(session)
     known.size, known.files = 0, {}
     line = vim.json.encode(line_of(known.files))
     notify.brief("warning", "the record of changes was full; earlier ones cannot be rewound")
   end
-  local problem = #line >= shelf.MAX_BYTES and "EFBIG" or shelf.append(session, line)
+  local problem = #line >= store.MAX_BYTES and "EFBIG" or store.append(session, line)
   known.size = known.size + #line + 1
   written[session] = not problem and known or nil
   if problem then
@@ -74,15 +74,15 @@ end
 ---@param call string its id
 ---@param path string
 ---@param step pivi.Step
----@param details {folders?: integer, hid?: pivi.Form, gave?: pivi.Form}
+---@param details {folders?: integer, hid?: pivi.FileFormat, gave?: pivi.FileFormat}
 ---@return boolean # whether the record has it, and still all that it had
 function M.add_step(session, call, path, step, details)
   local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
-  return store(session, function(files)
+  return append(session, function(files)
     local base = files[path] or { text = "" }
     files[path] = { text = after, digest = digest(after) }
     return {
-      format = FORMAT,
+      format = VERSION,
       call = call,
       at = seconds * 1000 + math.floor(microseconds / 1000),
       path = path,
@@ -102,10 +102,10 @@ end
 
 ---@param session pivi.Session
 ---@param path string of a file that is about to be removed
----@param form pivi.Form
-function M.add_form(session, path, form)
-  store(session, function()
-    return { format = FORMAT, path = path, form = form }
+---@param format pivi.FileFormat
+function M.add_format(session, path, format)
+  append(session, function()
+    return { format = VERSION, path = path, form = format }
   end)
 end
 
@@ -124,21 +124,21 @@ local CHANGE = { call = "string", at = "number", before = "string", after = "str
 
 ---@param session pivi.Session
 ---@param pause fun()
----@return pivi.Record
+---@return pivi.ChangeRecord
 function M.read(session, pause)
-  local content, problem = shelf.read(session)
-  local record = { calls = {}, forms = {}, fault = problem and "the record " .. problem }
+  local content, problem = store.read(session)
+  local record = { calls = {}, removed_formats = {}, fault = problem and "the record " .. problem }
   local by_digest, last, damaged = {}, { number = 0 }, nil
   for line in vim.gsplit(content or "", "\n", { plain = true }) do
     local value = line:find("%S") and (json.decode(line) or {})
-    if has(value, { format = "number" }) and value.format ~= FORMAT then
+    if has(value, { format = "number" }) and value.format ~= VERSION then
       record.fault = ("the record has format %s, which this pivi cannot read"):format(value.format)
-    elseif has(value, LINE) and has(value.form, { mode = "number" }) and forms.is_valid(value.form) then
-      record.forms[value.path] = value.form
+    elseif has(value, LINE) and has(value.form, { mode = "number" }) and formats.is_valid(value.form) then
+      record.removed_formats[value.path] = value.form
     elseif
       has(value, LINE)
       and has(value, CHANGE)
-      and vim.iter({ value.hid or {}, value.gave or {} }):all(forms.is_valid)
+      and vim.iter({ value.hid or {}, value.gave or {} }):all(formats.is_valid)
     then
       value.number, value.earlier, value.beside_damage, value.text =
         last.number + 1, by_digest[value.base], damaged, nil
