@@ -10,9 +10,11 @@ end, {
 })
 
 vim.keymap.set("n", "<Plug>(pivi-edit)", function()
+  require("pivi.app.commands")
   return require("pivi.features.inline.command").operator()
 end, { expr = true, desc = "Have Pi rewrite the text of a motion" })
 
 vim.keymap.set("x", "<Plug>(pivi-edit)", function()
+  require("pivi.app.commands")
   require("pivi.features.inline.command").run()
 end, { desc = "Have Pi rewrite the selection" })

@@ -18,6 +18,7 @@ end
 ---@param descriptor? pivi.Descriptor
 ---@return boolean found
 function M.restore(descriptor)
+  require("pivi.app.commands")
   local session = require("pivi.session.descriptor").open(descriptor)
   if session then
     require("pivi.ui.panel").show(session)

@@ -101,7 +101,7 @@ func TestAStoredMessageBecomesADraftWithTheSameImages(t *testing.T) {
 		local words = "Is @one.gif like @two.gif?"
 		local sent = attach.gather(words, cwd)
 		local function draft_of(text)
-			return require("pivi.features.attach.reopen").draft_of({ cwd = cwd }, { { type = "text", text = text }, unpack(sent.images) })
+			return require("pivi.features.attach.reopen").draft_of({ workspace = { root = cwd } }, { { type = "text", text = text }, unpack(sent.images) })
 		end
 		assert(draft_of(words .. sent.block) == words)
 		os.remove(cwd .. "/one.gif")

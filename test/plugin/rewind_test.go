@@ -48,11 +48,12 @@ func TestNoLineOfARecordMakesItsReaderFail(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var believed int
 		nvim.Exec(t, &believed, `
-local session, record, believed = { state = { id = "s" } }, require("pivi.workspace.checkpoints.change_record"), 0
+local record, believed = require("pivi.workspace.checkpoints.change_record"), 0
+local store = require("pivi.workspace.checkpoints.store").new(function() return "s", false end)
 for _, line in ipairs(...) do
-  require("pivi.workspace.checkpoints.store").append(session, line)
+  require("pivi.workspace.checkpoints.store").append(store, line)
 end
-for _, changes in pairs(record.read(session, function() end).calls) do
+for _, changes in pairs(record.read(store, function() end).calls) do
   for _, change in ipairs(changes) do
     believed = believed + (record.texts(change, function() end) and 1 or 0)
   end

@@ -1,7 +1,7 @@
 -- What a companion may ask of the editor.
 
 ---@class pivi.Caller
----@field session pivi.Session
+---@field read_only boolean
 ---@field left_ms number until the call's deadline
 ---@field reply fun(result: any, refusal?: string) for an operation that answers later
 ---@field cancelled fun(): boolean whether nobody waits for an answer any more
@@ -40,7 +40,7 @@ return {
     for_help = true,
   },
   nvim_help = { run = from("pivi.features.help.docs", "look_up"), reads_only = true, for_help = true },
-  nvim_open = { run = from("pivi.ui.reveal", "open") },
+  nvim_open = { run = from("pivi.features.editor_tools.open", "run") },
   nvim_findings = { run = from("pivi.features.editor_tools.findings", "hand_over") },
   lsp_query = { run = from("pivi.features.lsp.query", "run") },
   lsp_rename = { run = from("pivi.features.lsp.rename", "plan") },

@@ -55,7 +55,8 @@ local function swap(sessions)
   local handovers = {}
   local remove_old_drafts = autosaves.freeze()
   for _, session in ipairs(sessions) do
-    local handover = { number = session.number, cwd = session.cwd, target = lifecycle.target_of(session) or {} }
+    local handover =
+      { number = session.number, cwd = session.workspace.root, target = lifecycle.target_of(session) or {} }
     handover.borrowed = drafts.end_loan(session)
     -- A walk through earlier prompts ends here.
     if recall.unsent(session.prompt) ~= session.prompt:text() then
@@ -76,7 +77,7 @@ local function swap(sessions)
       package.loaded[name] = nil
     end
   end
-  require("pivi")
+  require("pivi.app.commands")
   require("pivi.app.reload").adopt(handovers, prompts)
   remove_old_drafts()
 end

@@ -27,7 +27,14 @@ function M.of(session)
   local known = session.state
   local stored = known.file and vim.uv.fs_stat(known.file)
   local empty = not stored and not lifecycle.has_conversation(session) or nil
-  return { format = FORMAT, id = known.id, folder = session.cwd, name = known.name, file = known.file, empty = empty }
+  return {
+    format = FORMAT,
+    id = known.id,
+    folder = session.workspace.root,
+    name = known.name,
+    file = known.file,
+    empty = empty,
+  }
 end
 
 ---@param value any

@@ -19,7 +19,7 @@ function M.refresh(session, callback)
     local state = session.state
     state.id, state.name = data.sessionId, data.sessionName
     -- In a session folder that was given as a relative path, a new session's file is relative too.
-    state.file = data.sessionFile and paths.resolve(data.sessionFile, session.cwd)
+    state.file = data.sessionFile and paths.resolve(data.sessionFile, session.workspace.root)
     state.model, state.thinking = data.model, data.thinkingLevel
     -- An extension can switch to any session.
     local refusal = claim.hold(session, state.file)

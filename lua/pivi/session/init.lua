@@ -2,6 +2,7 @@
 local conversations = require("pivi.session.conversation")
 local drafts = require("pivi.session.draft.recover")
 local extension_ui = require("pivi.features.extension_ui")
+local follow = require("pivi.features.follow")
 local keys = require("pivi.ui.keys")
 local launch = require("pivi.pi.launch")
 local live = require("pivi.session.conversation.live")
@@ -12,7 +13,7 @@ local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local status = require("pivi.session.status")
 local transcripts = require("pivi.ui.transcript")
-local workspaces = require("pivi.features.follow")
+local workspaces = require("pivi.workspace")
 
 local M = {}
 
@@ -38,7 +39,6 @@ local M = {}
 ---@field number integer
 ---@field label string names it in `failures()`
 ---@field role "work"|"help"
----@field cwd string
 ---@field phase pivi.Phase
 ---@field restoring? boolean from the start of a restore until Pi has confirmed it
 ---@field restored_format? integer of the file that the last restore read
@@ -53,6 +53,7 @@ local M = {}
 ---@field autosave pivi.Autosave of its draft and its pending messages
 ---@field discarded? true
 ---@field workspace pivi.Workspace
+---@field follow pivi.Follower
 ---@field shell? integer the entry of the user's running shell command
 ---@field moving? boolean a move in the tree is under way
 ---@field mark? pivi.Mark
@@ -70,6 +71,9 @@ local M = {}
 local Session = {}
 Session.__index = Session
 
+---@class pivi.SessionCaller: pivi.WorkspaceCaller
+---@field session pivi.Session
+
 ---@return pivi.SessionState
 local function blank_state()
   return { steering = {}, follow_up = {}, stats = {}, commands = {}, models = {} }
@@ -84,7 +88,7 @@ function M.new(number, cwd, role)
   if role == "help" then
     name, label = role, role
   end
-  local self = setmetatable({ number = number, label = label, role = role, cwd = cwd, phase = "starting" }, Session)
+  local self = setmetatable({ number = number, label = label, role = role, phase = "starting" }, Session)
   self.state, self.deferred = blank_state(), {}
   self.live = live.new(conversations.new())
   self.transcript = transcripts.new(name .. "/transcript", self.live.conversation, function(buf)
@@ -97,7 +101,10 @@ function M.new(number, cwd, role)
     self.autosave:follow(buf)
     self:changed()
   end)
-  self.outbox, self.workspace = outbox.new(self), workspaces.new(self)
+  self.workspace = workspaces.new(cwd, function()
+    return self.state.id, self.state.file ~= nil
+  end)
+  self.outbox, self.follow = outbox.new(self), follow.new(self)
   self.autosave = drafts.autosave(self)
   self.publishing = scheduler.job(self.label, "status", function()
     other_writers.glance(self)

@@ -38,7 +38,7 @@ local function detach(session, phase, callback, rejoin)
   end
   session.live:settle()
   bridge.revoke(session)
-  session.workspace:settle()
+  session.follow:settle()
   if not rejoin then
     session.outbox:return_all()
     session:drop_deferred()
@@ -132,7 +132,7 @@ local function spawn(session, target)
   local child, problem = transport.spawn({
     env = env,
     command = session.role == "help" and launch.help_command() or launch.command(target),
-    cwd = session.cwd,
+    cwd = session.workspace.root,
     label = session.label,
     on_record = function(record)
       events.handle(session, record)
@@ -142,10 +142,10 @@ local function spawn(session, target)
     end,
   })
   if not child then
-    local folder_is_gone = not vim.uv.fs_stat(session.cwd)
+    local folder_is_gone = not vim.uv.fs_stat(session.workspace.root)
     return fail(
       session,
-      folder_is_gone and ("the folder %s is gone"):format(session.cwd) or launch.explain_spawn(problem)
+      folder_is_gone and ("the folder %s is gone"):format(session.workspace.root) or launch.explain_spawn(problem)
     )
   end
   session.child, session.leaving, session.phase = child, nil, "starting"

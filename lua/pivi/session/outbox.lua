@@ -57,7 +57,7 @@ end
 ---@param message pivi.Message
 function Outbox:add(message)
   if not message.attached and message.kind ~= "shell" and message.text:find("[@/]") then
-    message.attached = require("pivi.features.attach").pack(message.text, self.session.cwd)
+    message.attached = require("pivi.features.attach").pack(message.text, self.session.workspace.root)
   end
   self.waiting[#self.waiting + 1] = message
   self:flush()
@@ -190,7 +190,7 @@ local function prompt_for(session, message)
   -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
   local mistakable = words:find(entries.ATTACHMENTS_OPENING, 1, true) and " " or ""
   words = words .. (attached.block or mistakable)
-  require("pivi.workspace.attached").add(session, attached.files or {})
+  require("pivi.workspace.attached").add(session.workspace, attached.files or {})
   return { type = "prompt", message = words, images = attached.images, streamingBehavior = message.kind }
 end
 

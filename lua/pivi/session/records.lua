@@ -68,7 +68,7 @@ local handlers = {
 ---@param record table
 function M.handle(session, record)
   session.live:apply(record)
-  session.workspace:on_record(record)
+  session.follow:on_record(record)
   local handler = handlers[record.type]
   if handler then
     handler(session, record)

@@ -116,6 +116,20 @@ function M.of_buffer(buf)
   end)
 end
 
+---@param workspace pivi.Workspace
+---@return pivi.Session?
+function M.of_workspace(workspace)
+  return vim.iter(list):find(function(session)
+    return session.workspace == workspace
+  end)
+end
+
+---@return string # the folder of the session that commands go to, or else the editor's
+function M.root()
+  local session = M.live()[1]
+  return session and session.workspace.root or vim.fn.getcwd()
+end
+
 ---@return pivi.Session?
 function M.help()
   return help

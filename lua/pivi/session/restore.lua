@@ -111,7 +111,7 @@ local function load_again(session, leaf, callback)
   if file then
     -- Pi works in the folder of a session that it has switched to.
     local switched = session.stored ~= file.header.id
-    session.stored, session.cwd = file.header.id, file.header.cwd or session.cwd
+    session.stored, session.workspace.root = file.header.id, file.header.cwd or session.workspace.root
     if switched then
       drafts.restore(session, false)
     end

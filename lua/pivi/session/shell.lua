@@ -39,7 +39,7 @@ function M.run(session, line)
         session:report_refusal(response)
       end
       live:close(index)
-      session.workspace:settle()
+      session.follow:settle()
       session:changed()
     end
   )

@@ -1,9 +1,4 @@
--- Shows a place without taking the user's focus: the tool nvim_open, and the follow window.
-local buffers = require("pivi.workspace.buffers")
-local paths = require("pivi.base.paths")
-local source = require("pivi.ui.source")
-local text = require("pivi.base.text")
-
+-- Shows a place without taking the user's focus.
 local M = {}
 
 ---@param win integer
@@ -35,15 +30,6 @@ function M.show(win, buf, line, column)
   return line
 end
 
----@param buf integer
----@return integer win
-local function window_to_show(buf)
-  local win = source.window_for(buf)
-  -- The keys of someone who is typing or selecting must not land in another place.
-  local in_use = win == vim.api.nvim_get_current_win() and vim.api.nvim_get_mode().mode ~= "n"
-  return in_use and vim.api.nvim_open_win(buf, false, { win = win, split = "above" }) or win
-end
-
 ---@generic T
 ---@param open fun(): T opens a window
 ---@return T? # nil if the editor is too small for it
@@ -53,29 +39,6 @@ function M.if_room(open)
     error(result, 0)
   end
   return opened and result or nil
-end
-
----@param args {path: string, line?: integer, column?: integer}
----@param caller pivi.Caller
----@return string? result
----@return string? refusal
-function M.open(args, caller)
-  local buf, problem = buffers.load(text.of(args.path))
-  if not buf then
-    return nil, ("%s %s."):format(paths.shorten(args.path, caller.session.cwd), problem)
-  end
-  local win = M.if_room(function()
-    return window_to_show(buf)
-  end)
-  if not win then
-    return nil, "The editor has no room for another window."
-  end
-  vim.bo[buf].buflisted = true
-  vim.api.nvim_win_call(win, function()
-    vim.fn.setpos("''", vim.fn.getpos("."))
-  end)
-  local line = M.show(win, buf, args.line or 1, args.column)
-  return ("shown at line %d"):format(line)
 end
 
 return M

@@ -1,7 +1,12 @@
 -- Lines of code that are in no buffer, as virtual lines: in their syntax colours, and wrapped so that none is hidden.
 local code = require("pivi.ui.code")
+local text = require("pivi.base.text")
 
 local M = {}
+
+-- A preview shows only the end of a long text, so that a frame costs the same however much has come.
+local PREVIEW_LINES = 12
+local PREVIEW_LINE_BYTES = 400
 
 ---@alias pivi.VirtualLine [string, string|(string|integer)[]][]
 
@@ -64,6 +69,25 @@ function M.rows(lines, buf, width, most, background)
     end_row()
   end
   return rows, #shown
+end
+
+---Text that the model is still writing.
+---@param coming string
+---@param indent string what stands before it on its first line
+---@param buf integer
+---@return [string, string][][]
+function M.preview(coming, indent, buf)
+  local window = PREVIEW_LINES * PREVIEW_LINE_BYTES
+  local tail = #coming > window and coming:sub(coming:find("[^\128-\191]", -window) or 1) or indent .. coming
+  local lines, shown, tab = text.lines((tail:gsub("\r?\n$", ""))), {}, (" "):rep(vim.bo[buf].tabstop)
+  if #lines > PREVIEW_LINES or #coming > window then
+    shown[1] = { { "⋯", "PiviGhost" } }
+  end
+  for position = math.max(#lines - PREVIEW_LINES + 1, 1), #lines do
+    local line = text.head(lines[position], PREVIEW_LINE_BYTES):gsub("\t", tab):gsub("%c", "")
+    shown[#shown + 1] = { { line, "PiviGhost" } }
+  end
+  return shown
 end
 
 ---@param buf integer

@@ -1,6 +1,6 @@
--- Takes files through steps: all of the files or none, by way of their buffers, around what the user has changed.
+-- Carries out a plan: all of the files or none, by way of their buffers, around what the user has changed.
 local buffers = require("pivi.workspace.buffers")
-local change_record = require("pivi.workspace.checkpoints.change_record")
+local checkpoints = require("pivi.workspace.checkpoints")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local formats = require("pivi.workspace.file_format")
@@ -16,7 +16,7 @@ local M = {}
 
 local PLAIN_MODE = tonumber("644", 8)
 
----@class pivi.Plan: pivi.Step
+---@class pivi.FileChange: pivi.Step
 ---@field path string
 ---@field buf? integer
 ---@field format pivi.FileFormat that it is to have
@@ -89,49 +89,49 @@ end
 
 ---@param file pivi.FileSteps
 ---@param removed? pivi.FileFormat that it had, if a rewind has removed it
----@return pivi.Plan? plan none if the file is right as it is
+---@return pivi.FileChange? change none if the file is right as it is
 ---@return string? problem to follow the file's name
-local function plan_for(file, removed)
+local function change_for(file, removed)
   local buf, problem = open(file.path)
   if problem then
     return nil, " " .. problem
   end
   local content = buf and contents.of(buf)
-  local plan = { path = file.path, buf = buf, from = content and content.text }
+  local change = { path = file.path, buf = buf, from = content and content.text }
   local format, goal = content and content.format or removed or {}, file.steps[#file.steps].to
   local foreign = buf and steps.need_room(file.steps)
-  plan.format = vim.tbl_extend("force", format, not foreign and file.format or {})
-  if buf and plan.format.mode then
+  change.format = vim.tbl_extend("force", format, not foreign and file.format or {})
+  if buf and change.format.mode then
     format.mode = (vim.uv.fs_stat(file.path) or {}).mode
   end
-  plan.to, problem = take_steps(file.steps, plan.from, format)
+  change.to, problem = take_steps(file.steps, change.from, format)
   if problem then
     return nil, problem
-  elseif plan.to == formats.fit(goal, format) then
-    plan.to = formats.fit(goal, plan.format)
+  elseif change.to == formats.fit(goal, format) then
+    change.to = formats.fit(goal, change.format)
   end
-  if plan.to == plan.from and (not buf or vim.deep_equal(plan.format, format)) then
+  if change.to == change.from and (not buf or vim.deep_equal(change.format, format)) then
     return nil
   end
-  plan.old_format = format
-  problem = buf and content and save.obstacle(buf, content, { text = plan.to or "", format = plan.format })
-  return plan, problem and " " .. problem
+  change.old_format = format
+  problem = buf and content and save.obstacle(buf, content, { text = change.to or "", format = change.format })
+  return change, problem and " " .. problem
 end
 
----@param session pivi.Session
----@param plan pivi.Plan
+---@param workspace pivi.Workspace
+---@param change pivi.FileChange
 ---@param removed_formats table<string, pivi.FileFormat>
 ---@return string? problem
-local function remove(session, plan, removed_formats)
-  local buf = plan.buf --[[@as integer]]
+local function remove(workspace, change, removed_formats)
+  local buf = change.buf --[[@as integer]]
   local format = contents.of(buf).format
-  format.mode = (vim.uv.fs_stat(plan.path) or {}).mode or PLAIN_MODE
-  local _, _, code = vim.uv.fs_unlink(plan.path)
+  format.mode = (vim.uv.fs_stat(change.path) or {}).mode or PLAIN_MODE
+  local _, _, code = vim.uv.fs_unlink(change.path)
   if code and code ~= "ENOENT" then
     return ("could not be removed (%s)"):format(code)
   end
-  removed_formats[plan.path], plan.hid = format, format
-  change_record.add_format(session, plan.path, format)
+  removed_formats[change.path], change.hid = format, format
+  checkpoints.take_format(workspace, change.path, format)
   -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
   vim.api.nvim_buf_call(buf, function()
     local ignored, filetype = vim.o.eventignore, vim.bo.filetype
@@ -144,109 +144,78 @@ local function remove(session, plan, removed_formats)
   vim.b[buf].pivi_new, vim.bo[buf].modified, vim.bo[buf].buflisted = true, false, vim.fn.win_findbuf(buf)[1] ~= nil
 end
 
----@param plan pivi.Plan
+---@param change pivi.FileChange
 ---@return string? problem
-local function write(plan)
-  local buf, problem = buffers.load(plan.path, true)
+local function write(change)
+  local buf, problem = buffers.load(change.path, true)
   if not buf then
     return problem
   end
   local old = contents.of(buf)
-  local new = { text = plan.to, format = vim.tbl_extend("force", old.format, plan.format) }
+  local new = { text = change.to, format = vim.tbl_extend("force", old.format, change.format) }
   problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new, patch.hunks(old.text, new.text)))
   if problem then
     return problem
   end
   -- Save hooks may have had their say.
   local final = contents.of(buf)
-  plan.to, plan.hid = final.text, plan.from and formats.hidden_by(old, final) or nil
-  if plan.format.mode then
-    vim.uv.fs_chmod(plan.path, plan.format.mode)
+  change.to, change.hid = final.text, change.from and formats.hidden_by(old, final) or nil
+  if change.format.mode then
+    vim.uv.fs_chmod(change.path, change.format.mode)
     -- Neovim would warn of the new mode.
     disk.refresh(buf)
   end
 end
 
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param path string
 ---@return string
-function M.name(session, path)
-  return text.one_line(paths.shorten(path, vim.uv.fs_realpath(session.cwd) or session.cwd), 500)
+function M.name(workspace, path)
+  return text.one_line(paths.shorten(path, vim.uv.fs_realpath(workspace.root) or workspace.root), 500)
 end
 
----@param session pivi.Session
----@param files pivi.FileSteps[]
----@param removed_formats table<string, pivi.FileFormat>
+---@param workspace pivi.Workspace
+---@param plan pivi.Plan
 ---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
 ---@return string[] problems
-function M.run(session, files, removed_formats)
-  local plans, done, problems = {}, {}, {}
-  for _, file in ipairs(files) do
-    local plan, problem = plan_for(file, removed_formats[file.path])
-    plans[#plans + 1], problems[#problems + 1] = plan, problem and M.name(session, file.path) .. problem
+function M.run(workspace, plan)
+  local changes, done, problems = {}, {}, {}
+  local removed_formats = plan.removed_formats
+  for _, file in ipairs(plan.files) do
+    local change, problem = change_for(file, removed_formats[file.path])
+    changes[#changes + 1], problems[#problems + 1] = change, problem and M.name(workspace, file.path) .. problem
   end
-  for _, plan in ipairs(problems[1] and {} or plans) do
+  for _, change in ipairs(problems[1] and {} or changes) do
     local problem
-    if plan.buf and not (vim.api.nvim_buf_is_loaded(plan.buf) and contents.of(plan.buf).text == plan.from) then
+    if change.buf and not (vim.api.nvim_buf_is_loaded(change.buf) and contents.of(change.buf).text == change.from) then
       problem = "was changed while another file was saved"
-    elseif plan.to then
-      problem = write(plan)
+    elseif change.to then
+      problem = write(change)
     else
-      problem = remove(session, plan, removed_formats)
+      problem = remove(workspace, change, removed_formats)
     end
     if problem then
-      return done, { M.name(session, plan.path) .. " " .. problem }
+      return done, { M.name(workspace, change.path) .. " " .. problem }
     end
-    done[#done + 1] = { path = plan.path, steps = { plan }, format = plan.old_format }
+    done[#done + 1] = { path = change.path, steps = { change }, format = change.old_format }
   end
   return done, problems
 end
 
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param done pivi.FileSteps[] as `run` gave it
 ---@param removed_formats table<string, pivi.FileFormat>
 ---@return string[] problems one for each file that stays as `run` left it
-function M.take_back(session, done, removed_formats)
+function M.take_back(workspace, done, removed_formats)
   local problems = {}
   for _, file in ipairs(steps.join(done, {})) do
-    vim.list_extend(problems, (select(2, M.run(session, { file }, removed_formats))))
+    vim.list_extend(problems, (select(2, M.run(workspace, { files = { file }, removed_formats = removed_formats }))))
   end
   return problems
 end
 
----@class pivi.Rewound where the record has what a rewind did, which only the same in reverse undoes exactly
----@field call string
----@field count integer of the files that it changed
-
----@param session pivi.Session
----@param done pivi.FileSteps[] as `run` gave it
----@return pivi.Rewound rewound
----@return boolean whole whether the record has all of it
-function M.note(session, done)
-  local call = ("rewind %.0f"):format(vim.uv.hrtime())
-  local function add_all()
-    return vim.iter(done):all(function(file)
-      local plan = file.steps[1] --[[@as pivi.Plan]]
-      return change_record.add_step(session, call, plan.path, plan, { hid = plan.hid })
-    end)
-  end
-  -- A record that fills up part-way begins anew.
-  return { call = call, count = #done }, add_all() or add_all()
-end
-
----@param rewound pivi.Rewound
----@param recorded pivi.ChangeRecord
----@return pivi.Recorded[]? # nil if some are missing
-function M.changes_of(rewound, recorded)
-  local by_path = {}
-  for _, change in ipairs(recorded.calls[rewound.call] or {}) do
-    by_path[change.path] = change
-  end
-  return vim.tbl_count(by_path) == rewound.count and vim.tbl_values(by_path) or nil
-end
-
 ---Removes the folders that were made for these changes, where nothing is left in them.
----@param changes (pivi.Recorded|pivi.Unrecorded)[] that were taken back, oldest first
+---@param changes pivi.Checkpoint[] that were taken back, oldest first
 function M.remove_folders(changes)
   for change in vim.iter(changes):rev() do
     local folder, left = vim.fs.dirname(change.path), tonumber(change.folders) or 0

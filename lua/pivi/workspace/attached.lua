@@ -8,40 +8,36 @@ local M = {}
 ---@field path string
 ---@field digest string
 
----@type table<pivi.Session, table<string, string>> digests by path
-local digests = setmetatable({}, { __mode = "k" })
-
 ---@param content string with no NUL
 ---@return string # the same for any line ends, since an attachment has none of its own
 function M.digest(content)
   return vim.fn.sha256((content:gsub("\r\n", "\n")))
 end
 
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param files pivi.ShownFile[]
-function M.add(session, files)
-  digests[session] = digests[session] or {}
+function M.add(workspace, files)
   for _, file in ipairs(files) do
-    digests[session][paths.real(file.path)] = file.digest
+    workspace.attached[paths.real(file.path)] = file.digest
   end
 end
 
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param path string
 ---@param content string its text now
 ---@return boolean # whether it was attached with another text
-function M.has_changed(session, path, content)
-  local digest = (digests[session] or {})[paths.real(path)]
+function M.has_changed(workspace, path, content)
+  local digest = workspace.attached[paths.real(path)]
   return digest ~= nil and digest ~= M.digest(content)
 end
 
 ---The model knows what its own change has made of a text that it knew.
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param path string
 ---@param before string
 ---@param after string
-function M.follow(session, path, before, after)
-  local own, real = digests[session] or {}, paths.real(path)
+function M.follow(workspace, path, before, after)
+  local own, real = workspace.attached, paths.real(path)
   if own[real] and own[real] == M.digest(before) then
     own[real] = M.digest(after)
   end

@@ -11,23 +11,28 @@ local M = {}
 ---@field text string
 ---@field typed table<string, true> lines that the user wrote before an earlier edit of the same reply
 
----@type table<pivi.Session, table<integer, pivi.Baseline>>
-local baselines = setmetatable({}, { __mode = "k" })
+---@class pivi.Baselines of one agent
+---@field package texts table<integer, pivi.Baseline> by buffer
+---@field package saves table<string, {baseline: pivi.Baseline?, typed: table<string, true>}> the user's lines in each
+---file's last save. They count once the baseline has gone, with a reload or with its buffer.
+---@field package saved_by_user? table<string, true> the files that the user has saved since the model first spoke.
+---It may have seen them earlier, as through the shell.
 
----The user's lines in each file's last save. They count once the baseline has gone, with a reload or with its buffer.
----@type table<pivi.Session, table<string, {baseline: pivi.Baseline?, typed: table<string, true>}>>
-local saves = setmetatable({}, { __mode = "k" })
-
----The files that the user has saved since the model first spoke. It may have seen them earlier, as through the shell.
----@type table<pivi.Session, table<string, true>>
-local saved_by_user = setmetatable({}, { __mode = "k" })
+---Those that have had a baseline, and so need to hear of the user's saves.
+---@type table<pivi.Baselines, true>
+local in_use = setmetatable({}, { __mode = "k" })
 local is_pis_save = false
 
----@param session pivi.Session
+---@return pivi.Baselines
+function M.new()
+  return { texts = {}, saves = {} }
+end
+
+---@param own pivi.Baselines
 ---@param buf integer
 ---@return boolean
-function M.has_users_save(session, buf)
-  return (saved_by_user[session] or {})[vim.api.nvim_buf_get_name(buf)] == true
+function M.has_users_save(own, buf)
+  return (own.saved_by_user or {})[vim.api.nvim_buf_get_name(buf)] == true
 end
 
 ---@param save function a save that is Pi's
@@ -40,20 +45,19 @@ function M.unnoticed(save)
   return first, second, third
 end
 
----@param session pivi.Session
+---@param own pivi.Baselines
 ---@param buf integer
 ---@param typed table<string, true>
-local function keep_saved(session, buf, typed)
-  saves[session] = saves[session] or {}
-  saves[session][vim.api.nvim_buf_get_name(buf)] = { baseline = baselines[session][buf], typed = typed }
+local function keep_saved(own, buf, typed)
+  own.saves[vim.api.nvim_buf_get_name(buf)] = { baseline = own.texts[buf], typed = typed }
 end
 
----@param session pivi.Session
+---@param own pivi.Baselines
 ---@param buf integer
 ---@param typed? table<string, true>
-function M.take(session, buf, typed)
-  baselines[session] = baselines[session] or {}
-  local texts, version = baselines[session], buffers.version(buf)
+function M.take(own, buf, typed)
+  in_use[own] = true
+  local texts, version = own.texts, buffers.version(buf)
   if texts[buf] and texts[buf].version == version then
     texts[buf].typed = typed or {}
   elseif buffers.size(buf) <= buffers.MAX_BYTES then
@@ -62,19 +66,19 @@ function M.take(session, buf, typed)
     texts[buf] = nil
   end
   if typed then
-    keep_saved(session, buf, typed)
+    keep_saved(own, buf, typed)
   end
 end
 
 ---@param buf integer just written
 function M.note_save(buf)
-  for _, files in pairs(is_pis_save and {} or saved_by_user) do
-    files[vim.api.nvim_buf_get_name(buf)] = true
-  end
-  for session, texts in pairs(baselines) do
-    if texts[buf] and buffers.size(buf) <= buffers.MAX_BYTES then
-      local _, typed = M.collision(session, buf, buffers.text(buf), {})
-      keep_saved(session, buf, typed)
+  for own in pairs(in_use) do
+    if own.saved_by_user and not is_pis_save then
+      own.saved_by_user[vim.api.nvim_buf_get_name(buf)] = true
+    end
+    if own.texts[buf] and buffers.size(buf) <= buffers.MAX_BYTES then
+      local _, typed = M.collision(own, buf, buffers.text(buf), {})
+      keep_saved(own, buf, typed)
     end
   end
 end
@@ -82,9 +86,9 @@ end
 ---For a buffer that the user goes to after the model has spoken.
 ---@param buf integer
 function M.take_missing(buf)
-  for session, texts in pairs(buffers.holds_file(buf) and baselines or {}) do
-    if not texts[buf] then
-      M.take(session, buf)
+  for own in pairs(buffers.holds_file(buf) and in_use or {}) do
+    if not own.texts[buf] then
+      M.take(own, buf)
     end
   end
 end
@@ -92,34 +96,37 @@ end
 ---What a buffer gets from its file is not the user's typing.
 ---@param buf integer
 function M.forget(buf)
-  for _, texts in pairs(baselines) do
-    texts[buf] = nil
+  for own in pairs(in_use) do
+    own.texts[buf] = nil
   end
 end
 
 ---Notes the buffers that the user is likely to type in: those in a window, and those with unsaved text.
----@param session pivi.Session
-function M.take_all(session)
-  local earlier = baselines[session] or {}
-  baselines[session], saves[session], saved_by_user[session] = {}, nil, saved_by_user[session] or {}
+---@param own pivi.Baselines
+function M.take_all(own)
+  local earlier = own.texts
+  in_use[own] = true
+  own.texts = {}
+  own.saves = {}
+  own.saved_by_user = own.saved_by_user or {}
   for _, buf in ipairs(buffers.all()) do
     if vim.bo[buf].modified or #vim.fn.win_findbuf(buf) > 0 then
-      baselines[session][buf] = earlier[buf]
-      M.take(session, buf)
+      own.texts[buf] = earlier[buf]
+      M.take(own, buf)
     end
   end
 end
 
 ---Saved or not makes no difference: an autosave does not show the model anything.
----@param session pivi.Session
+---@param own pivi.Baselines
 ---@param buf integer
 ---@param current string its text
 ---@param hunks pivi.Hunk[] of an edit to that text
 ---@return string? problem if the edit would change a line that the user has written since
 ---@return table<string, true> typed for `take`, after the edit
-function M.collision(session, buf, current, hunks)
-  local baseline = (baselines[session] or {})[buf]
-  local saved = (saves[session] or {})[vim.api.nvim_buf_get_name(buf)]
+function M.collision(own, buf, current, hunks)
+  local baseline = own.texts[buf]
+  local saved = own.saves[vim.api.nvim_buf_get_name(buf)]
   if saved and not (baseline and baseline == saved.baseline) then
     baseline = baseline or { version = "", text = current, typed = {} }
     baseline.typed = vim.tbl_extend("force", baseline.typed, saved.typed)

@@ -2,18 +2,21 @@
 local attached = require("pivi.workspace.attached")
 local baseline = require("pivi.workspace.baseline")
 local buffers = require("pivi.workspace.buffers")
+local checkpoints = require("pivi.workspace.checkpoints")
 local contents = require("pivi.workspace.content")
 local formats = require("pivi.workspace.file_format")
 local model_text = require("pivi.workspace.model_text")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
+local review_hunks = require("pivi.workspace.hunks")
+local review_report = require("pivi.workspace.review_report")
 local save = require("pivi.workspace.save")
 local trail = require("pivi.workspace.trail")
 
 local M = {}
 
 ---@class pivi.Change
----@field session pivi.Session
+---@field workspace pivi.Workspace
 ---@field call string its id
 ---@field buf integer
 ---@field old pivi.Content
@@ -26,8 +29,8 @@ local M = {}
 ---@return string? problem
 ---@return true? damaged
 function M.now(change, hunks, typed)
-  local session, buf, old = change.session, change.buf, change.old
-  local change_record, path = require("pivi.workspace.checkpoints.change_record"), vim.api.nvim_buf_get_name(buf)
+  local workspace, buf, old = change.workspace, change.buf, change.old
+  local path = vim.api.nvim_buf_get_name(buf)
   local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
   local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
@@ -38,10 +41,10 @@ function M.now(change, hunks, typed)
     local final = contents.of(buf)
     saved.digests = { before = model_text.digest(old), after = model_text.digest(final) }
     saved.version = buffers.version(buf)
-    attached.follow(session, path, old.text, final.text)
-    baseline.take(session, buf, typed)
-    trail.add(session, change.call, buf, hunks)
-    change_record.add_step(session, change.call, vim.uv.fs_realpath(path) or path, {
+    attached.follow(workspace, path, old.text, final.text)
+    baseline.take(workspace.baselines, buf, typed)
+    trail.add(workspace, change.call, buf, hunks)
+    checkpoints.take(workspace, change.call, vim.uv.fs_realpath(path) or path, {
       from = existed and old.text or nil,
       to = final.text,
     }, {
@@ -61,24 +64,25 @@ end
 ---@return string? problem
 ---@return true? damaged
 function M.reviewed(change, buf, current, decided)
-  local hunks = require("pivi.workspace.hunks")
-  hunks.locate(decided, change.old.text, buffers.text(buf))
-  if not vim.iter(decided):any(hunks.is_taken) then
+  review_hunks.locate(decided, change.old.text, buffers.text(buf))
+  if not vim.iter(decided):any(review_hunks.is_taken) then
     return nil
   end
   -- Other line ends are a change to every line, so they need every hunk.
-  local new_format = vim.iter(decided):all(hunks.is_taken) and formats.difference(change.new.format, change.old.format)
+  local new_format = vim.iter(decided):all(review_hunks.is_taken)
+    and formats.difference(change.new.format, change.old.format)
   local format = vim.tbl_extend("force", current.format, new_format or {})
-  local final = { text = formats.fit(hunks.compose(decided, current.text, change.new.text), format), format = format }
+  local final =
+    { text = formats.fit(review_hunks.compose(decided, current.text, change.new.text), format), format = format }
   local problem = current.direct and save.UNFAITHFUL or save.obstacle(buf, current, final)
   if problem then
     return nil, problem
   end
-  local _, typed = baseline.collision(change.session, buf, current.text, {})
+  local _, typed = baseline.collision(change.workspace.baselines, buf, current.text, {})
   local taken = vim.tbl_extend("force", change, { buf = buf, old = current, new = final })
   local saved, failure, damaged = M.now(taken, patch.hunks(current.text, final.text), typed)
   if saved then
-    local summary, remark = require("pivi.workspace.review_report").of(decided)
+    local summary, remark = review_report.of(decided)
     local has_typed = current.text ~= change.old.text
     table.insert(saved.remarks, 1, remark)
     saved.partial, saved.untold = summary and true, saved.untold or has_typed or nil

@@ -11,6 +11,9 @@ local model_text = require("pivi.workspace.model_text")
 local notify = require("pivi.base.notify")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
+local proposals = require("pivi.workspace.proposals")
+local review_hunks = require("pivi.workspace.hunks")
+local review_report = require("pivi.workspace.review_report")
 local save = require("pivi.workspace.save")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
@@ -18,13 +21,13 @@ local text = require("pivi.base.text")
 local M = {}
 
 ---@param args table
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@param problem string?
 ---@param damaged? true
 ---@return nil
 ---@return string
 local function refuse(args, caller, problem, damaged)
-  local name = paths.shorten(text.of(args.path), caller.session.cwd)
+  local name = paths.shorten(text.of(args.path), caller.workspace.root)
   return nil, ("%s %s.%s"):format(name, problem, damaged and "" or " Nothing was changed.")
 end
 
@@ -37,11 +40,11 @@ end
 
 ---A buffer with nothing unsaved counts only while it is what the file holds: it knows the file's encoding.
 ---@param args {path: string, decode?: true} the file is not UTF-8, so it needs a buffer
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return {buffer?: table}? result with no buffer, Pi reads the file itself
 ---@return string? refusal
 function M.read(args, caller)
-  local may_load, from_disk = caller.session.role ~= "help" and not scheduler.locked(), vim.empty_dict()
+  local may_load, from_disk = not caller.read_only and not scheduler.locked(), vim.empty_dict()
   local buf = (args.decode and may_load and buffers.load or buffers.find)(text.of(args.path))
   if not buf then
     return from_disk
@@ -80,7 +83,7 @@ local function open(args, may_be_new)
 end
 
 ---@param args {path: string}
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return table? buffer the text that an edit starts from
 ---@return string? refusal
 function M.checkout(args, caller)
@@ -101,7 +104,7 @@ end
 
 ---@param change pivi.Change
 ---@param args pivi.NewText
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@param discard fun() called if nothing is taken
 local function review(change, args, caller, discard)
   ---@param decided pivi.ReviewHunk[]
@@ -109,7 +112,7 @@ local function review(change, args, caller, discard)
   ---@return string? refusal
   local function conclude(decided)
     local file, problem, saved, damaged = nil, nil, nil, nil
-    if vim.iter(decided):any(require("pivi.workspace.hunks").is_taken) then
+    if vim.iter(decided):any(review_hunks.is_taken) then
       file, problem = open(args, change.old.text == "")
     end
     if file then
@@ -119,14 +122,14 @@ local function review(change, args, caller, discard)
       notify.brief("warning", ("not applied: %s %s"):format(vim.fs.basename(args.path), problem))
       return refuse(args, caller, problem, damaged)
     end
-    return saved, not saved and select(2, require("pivi.workspace.review_report").of(decided)) or nil
+    return saved, not saved and select(2, review_report.of(decided)) or nil
   end
-  caller.on_cancel(require("pivi.features.review").open({
+  caller.on_cancel(proposals.review({
     buf = change.buf,
     old = change.old.text,
     new = change.new.text,
     new_format = change.old.text ~= "" and formats.difference(change.new.format, change.old.format) or nil,
-    session = caller.session,
+    workspace = caller.workspace,
     finish = function(ended)
       local saved, refusal
       if not ended.cancelled then
@@ -143,7 +146,7 @@ end
 
 ---@param file {buf: integer, content: pivi.Content}
 ---@param args pivi.NewText
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@param how {discard?: fun(), unseen?: string} called if a review takes nothing; why the model must read first
 ---@return pivi.Saved|{needsReview: true}|nil # with no refusal either, a review answers later
 ---@return string? refusal
@@ -156,13 +159,13 @@ local function propose(file, args, caller, how)
   end
   local hunks, collision, typed = patch.hunks(old.text, new.text), nil, {}
   if not old.direct then
-    collision, typed = baseline.collision(caller.session, buf, old.text, hunks)
+    collision, typed = baseline.collision(caller.workspace.baselines, buf, old.text, hunks)
   end
   local changes = old.text ~= new.text or formats.difference(new.format, old.format) or not vim.uv.fs_stat(args.path)
   if collision or how.unseen and changes then
     return refuse(args, caller, collision and collision .. ". Read it again" or how.unseen)
   end
-  local change = { session = caller.session, call = text.of(args.call), buf = buf, old = old, new = new }
+  local change = { workspace = caller.workspace, call = text.of(args.call), buf = buf, old = old, new = new }
   if old.direct and changes and (args.noDeadline or config.review()) then
     return refuse(args, caller, save.UNFAITHFUL .. ", so the user cannot review a change to it")
   elseif args.noDeadline then
@@ -178,7 +181,7 @@ local function propose(file, args, caller, how)
 end
 
 ---@param args pivi.NewText
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return pivi.Saved|{stale: true}|{needsReview: true}|nil
 ---@return string? refusal
 function M.edit(args, caller)
@@ -193,9 +196,9 @@ end
 
 ---@param file {buf: integer, content: pivi.Content}
 ---@param args pivi.NewText
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@return string? # what a write would remove that the model has not seen
-local function unseen_text(file, args, session)
+local function unseen_text(file, args, workspace)
   local modified, known = vim.bo[file.buf].modified, args.known
   if not (modified or vim.uv.fs_stat(args.path)) then
     return nil
@@ -205,15 +208,15 @@ local function unseen_text(file, args, session)
     return nil
   elseif modified then
     return "has unsaved changes that you have not read"
-  elseif baseline.has_users_save(session, file.buf) then
+  elseif baseline.has_users_save(workspace.baselines, file.buf) then
     return "has saved changes that you have not read"
   end
-  local has_changed = known and not is_current or attached.has_changed(session, args.path, file.content.text)
+  local has_changed = known and not is_current or attached.has_changed(workspace, args.path, file.content.text)
   return has_changed and "has changes that you have not read" or nil
 end
 
 ---@param args pivi.NewText
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return pivi.Saved|{needsReview: true}|nil
 ---@return string? refusal
 function M.write(args, caller)
@@ -222,7 +225,7 @@ function M.write(args, caller)
   if not file then
     return refuse(args, caller, problem)
   end
-  local buf, unseen = file.buf, unseen_text(file, args, caller.session)
+  local buf, unseen = file.buf, unseen_text(file, args, caller.workspace)
   unseen = unseen and unseen .. ". Read all of it first, or use edit"
   if unseen and vim.bo[buf].modified then
     return refuse(args, caller, unseen)

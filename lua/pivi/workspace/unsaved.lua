@@ -15,7 +15,7 @@ function M.has(args)
 end
 
 ---@param args {path: string} a file or a folder
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return table # as the companion's `Unsaved`
 function M.texts(args, caller)
   local lone, by_path = buffers.find(args.path), {}
@@ -35,7 +35,7 @@ function M.texts(args, caller)
   for path, buf in vim.spairs(by_path) do
     local size = vim.bo[buf].modified and buffers.size(buf)
     if size and (buffers.too_large(size) or size > room) then
-      too_large[#too_large + 1] = buffers.name(buf, caller.session.cwd)
+      too_large[#too_large + 1] = buffers.name(buf, caller.workspace.root)
     elseif size then
       files[#files + 1], room = { path = path, text = buffers.text(buf) }, room - size
     end

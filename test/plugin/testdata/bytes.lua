@@ -2,7 +2,9 @@
 local bytes, before_read, after_read, typed = ...
 local files = require("pivi.workspace.file_tools")
 local path = vim.fn.tempname()
-local caller = { session = { cwd = "/", state = { id = "test" } } }
+local caller = { workspace = require("pivi.workspace").new("/", function()
+  return "test", false
+end) }
 
 local file = assert(io.open(path, "wb"))
 file:write((vim.text.hexdecode(bytes)))

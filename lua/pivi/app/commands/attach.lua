@@ -16,7 +16,7 @@ local REPORTS = { "diagnostics", "diff", "quickfix" }
 ---@return nil
 local function add(name, range)
   local session = registry.help_at_cursor() or registry.live()[1]
-  local cwd = session and session.cwd or vim.fn.getcwd()
+  local cwd = session and session.workspace.root or vim.fn.getcwd()
   local mention = require("pivi.features.attach.mentions").write(paths.shorten(name, cwd)) .. (range or "")
   -- It is read again when it is sent. This reading finds a problem while the user can still choose otherwise.
   local attached = require("pivi.features.attach").gather(mention, cwd)

@@ -1,11 +1,15 @@
 -- The `:Pi` command: finds the subcommand, checks its argument and completes it.
 local attention = require("pivi.ui.attention")
 local notify = require("pivi.base.notify")
+local proposals = require("pivi.workspace.proposals")
 local registry = require("pivi.session.registry")
 local talk = require("pivi.app.commands.talk")
 local text = require("pivi.base.text")
 
 require("pivi")
+proposals.set_reviewer(function(proposal)
+  return require("pivi.features.review").open(proposal)
+end)
 
 local M = {}
 

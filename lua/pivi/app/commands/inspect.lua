@@ -37,7 +37,7 @@ local function on_call(missing, fits, run, preferred)
       end
       local conversation = session.live.conversation
       local function is_fitting(entry)
-        return entry and entry.kind == "call" and fits(entry, session.cwd)
+        return entry and entry.kind == "call" and fits(entry, session.workspace.root)
       end
       local call = under_cursor(session)
       if call and call.kind == "call" and not is_fitting(call) then
@@ -52,7 +52,7 @@ local function on_call(missing, fits, run, preferred)
       if not call then
         return notify.warn(missing)
       end
-      run(call, session.cwd)
+      run(call, session.workspace.root)
     end,
   }
 end
@@ -97,12 +97,15 @@ end
 function M.open_place(session)
   local call, offset = under_cursor(session)
   if call and offset and call.kind == "attachment" then
-    return open_attachment(call --[[@as pivi.Attached]], offset, session.cwd)
+    return open_attachment(call --[[@as pivi.Attached]], offset, session.workspace.root)
   elseif not call or call.kind ~= "call" then
     return notify.info("this entry has no place to open")
   end
-  local location =
-    tools.place(call, session.cwd, offset > 1 and math.min(offset - 1, text.line_count(tools.body(call))) or nil)
+  local location = tools.place(
+    call,
+    session.workspace.root,
+    offset > 1 and math.min(offset - 1, text.line_count(tools.body(call))) or nil
+  )
   if location then
     source.open(location)
   else

@@ -57,7 +57,7 @@ local function quote_of(command)
   if not selection then
     return ""
   end
-  local quote, problem = selections.quote(selection, session and session.cwd or vim.fn.getcwd())
+  local quote, problem = selections.quote(selection, session and session.workspace.root or vim.fn.getcwd())
   return quote or notify.error(problem --[[@as string]])
 end
 

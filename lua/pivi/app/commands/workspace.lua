@@ -10,7 +10,7 @@ M.subcommands = {
   trail = {
     run = function()
       local session = registry.active()
-      local places = session and require("pivi.workspace.trail").list(session) or {}
+      local places = session and require("pivi.features.follow.trail").list(session) or {}
       if #places == 0 then
         return notify.info("Pi has changed nothing yet")
       end

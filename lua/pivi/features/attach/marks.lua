@@ -19,7 +19,7 @@ function M.paint(buf, lines)
     return
   end
   for _, mention in ipairs(vim.list_slice(mentions.find(lines), 1, MAX_MARKS)) do
-    if attach.look_up(mention, session.cwd) then
+    if attach.look_up(mention, session.workspace.root) then
       local mark = { end_col = mention.stop, hl_group = "PiviPath" }
       vim.api.nvim_buf_set_extmark(buf, namespace, mention.row, mention.start, mark)
     end

@@ -126,12 +126,12 @@ local function fill(session)
   local function show(found)
     local unchanged = vim.deep_equal({ at_cursor(session) }, { start, typed })
     if unchanged and vim.fn.complete_info({ "selected" }).selected < 0 then
-      popup.show(start, items_for(typed, found, session.cwd))
+      popup.show(start, items_for(typed, found, session.workspace.root))
     end
   end
   local name = typed:match("^(.+):[%d-]*$") or typed
   if search.is_blind() or name:find("^~?/") or name:find("^%.%.?/") then
-    return show(in_folder(name, session.cwd))
+    return show(in_folder(name, session.workspace.root))
   end
   search.find(name, show)
 end
@@ -143,7 +143,7 @@ function M.offer(session)
   local place = start and ("%d:%d:%d"):format(session.prompt.buf, vim.fn.line("."), start)
   search.cancel()
   if place and (place ~= listed_for or typed == "") then
-    search.refresh(session.cwd, function()
+    search.refresh(session.workspace.root, function()
       scheduler
         .job(session.label, "offer files", function()
           fill(session)

@@ -17,7 +17,7 @@ local function diagnostics(cwd)
   if count == 0 then
     return nil, "there are no diagnostics"
   end
-  local list = require("pivi.features.editor_tools.lists").list_diagnostics(cwd)
+  local list = require("pivi.workspace.diagnostics").list(cwd)
   return { name = "Diagnostics", about = text.count(count, "item"), text = list }
 end
 

@@ -1,8 +1,8 @@
 -- The tool nvim_findings. Every list is a new one, and diagnostics have a namespace of their own.
+local diagnostics = require("pivi.workspace.diagnostics")
 local lists = require("pivi.ui.lists")
 local paths = require("pivi.base.paths")
 local source = require("pivi.ui.source")
-local survey = require("pivi.features.editor_tools.lists")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -26,18 +26,18 @@ local function set_diagnostics(findings)
       lnum = finding.line - 1,
       col = (finding.column or 1) - 1,
       message = text.whole(finding.message):gsub("%z", " "),
-      severity = survey.SEVERITIES[finding.severity] or survey.SEVERITIES.warning,
+      severity = diagnostics.SEVERITIES[finding.severity] or diagnostics.SEVERITIES.warning,
       source = "Pi",
     })
   end
   vim.diagnostic.reset(namespace)
-  for buf, diagnostics in pairs(by_buffer) do
-    vim.diagnostic.set(namespace, buf, diagnostics)
+  for buf, own in pairs(by_buffer) do
+    vim.diagnostic.set(namespace, buf, own)
   end
 end
 
 ---@param args {destination?: string, title?: string, findings: pivi.Finding[]}
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return string? result
 ---@return string? refusal
 function M.hand_over(args, caller)
@@ -45,7 +45,7 @@ function M.hand_over(args, caller)
   for position, finding in ipairs(args.findings) do
     local path = finding.path
     if path:find("%z") or (vim.fn.filereadable(path) == 0 and vim.fn.bufloaded(path) == 0) then
-      local name = paths.shorten(path, caller.session.cwd)
+      local name = paths.shorten(path, caller.workspace.root)
       return nil, ("%s, in finding %d, does not exist. Nothing was listed."):format(name, position)
     end
     locations[position] = vim.tbl_extend("force", finding, { text = finding.message, type = TYPES[finding.severity] })

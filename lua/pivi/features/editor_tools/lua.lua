@@ -34,7 +34,7 @@ local function call_within(chunk, milliseconds)
 end
 
 ---@param args {code: string}
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return string? result
 ---@return string? refusal
 function M.run(args, caller)

@@ -42,12 +42,12 @@ local function list_unsaved(cwd)
 end
 
 ---@param _ table
----@param caller pivi.Caller
+---@param caller pivi.WorkspaceCaller
 ---@return {file: string, place: string, unsaved: string}
 function M.write(_, caller)
-  baseline.take_all(caller.session)
-  local file, place = describe_place(caller.session.cwd)
-  return { file = file, place = place, unsaved = list_unsaved(caller.session.cwd) }
+  baseline.take_all(caller.workspace.baselines)
+  local file, place = describe_place(caller.workspace.root)
+  return { file = file, place = place, unsaved = list_unsaved(caller.workspace.root) }
 end
 
 return M

@@ -25,7 +25,7 @@ local function is_pis_own(request)
 end
 
 ---@param args {cwd: string, request: table} with the request as Pi's RPC mode would send it
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 ---@return table? # the answer, as Pi's RPC mode would take it
 function M.ask(args, caller)
   local session, request = caller.session, args.request

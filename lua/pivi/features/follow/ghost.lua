@@ -8,10 +8,6 @@ local virtual_code = require("pivi.ui.virtual_code")
 
 local M = {}
 
--- Only the end of a long text shows, so that a frame costs the same however much has come.
-local MAX_LINES = 12
-local MAX_LINE_BYTES = 400
-
 local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 
 ---@class pivi.Ghost
@@ -24,24 +20,6 @@ local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 
 ---@type table<pivi.Session, table<string, pivi.Ghost>>
 local ghosts = setmetatable({}, { __mode = "k" })
-
----@param coming string
----@param indent string what stands before it on its first line
----@param buf integer
----@return [string, string][][]
-function M.virtual_lines(coming, indent, buf)
-  local window = MAX_LINES * MAX_LINE_BYTES
-  local tail = #coming > window and coming:sub(coming:find("[^\128-\191]", -window) or 1) or indent .. coming
-  local lines, shown, tab = text.lines((tail:gsub("\r?\n$", ""))), {}, (" "):rep(vim.bo[buf].tabstop)
-  if #lines > MAX_LINES or #coming > window then
-    shown[1] = { { "⋯", "PiviGhost" } }
-  end
-  for position = math.max(#lines - MAX_LINES + 1, 1), #lines do
-    local line = text.head(lines[position], MAX_LINE_BYTES):gsub("\t", tab):gsub("%c", "")
-    shown[#shown + 1] = { { line, "PiviGhost" } }
-  end
-  return shown
-end
 
 ---@param content string
 ---@param offset integer bytes before the place
@@ -94,7 +72,7 @@ local function draw_edits(ghost, args)
       local row, column, last_row, end_column = unpack(place)
       local indent = vim.api.nvim_buf_get_text(ghost.buf, row, 0, row, column, {})[1]
       mark(ghost, row, column, { end_row = last_row, end_col = end_column, hl_group = "PiviGhostOld" })
-      mark(ghost, last_row, 0, { virt_lines = M.virtual_lines(edit.newText, indent, ghost.buf) })
+      mark(ghost, last_row, 0, { virt_lines = virtual_code.preview(edit.newText, indent, ghost.buf) })
       line = last_row + 1
     end
   end
@@ -115,7 +93,9 @@ local function draw(session, call, ghost)
   local args = entries.current_args(call)
   if not ghost or not vim.api.nvim_buf_is_loaded(ghost.buf) then
     -- With nothing after it, the path may be only the start of another.
-    local path = type(args.path) == "string" and vim.tbl_count(args) > 1 and located.of(call, args.path, session.cwd)
+    local path = type(args.path) == "string"
+      and vim.tbl_count(args) > 1
+      and located.of(call, args.path, session.workspace.root)
     local buf = path and (follow.window() and buffers.load or buffers.find)(path)
     if not buf or buffers.too_large(buffers.size(buf)) then
       return nil
@@ -128,7 +108,7 @@ local function draw(session, call, ghost)
   local line = call.name == "edit" and draw_edits(ghost, args) or nil
   if call.name == "write" and type(args.content) == "string" then
     line = 1
-    mark(ghost, 0, 0, { virt_lines = M.virtual_lines(args.content, "", ghost.buf) })
+    mark(ghost, 0, 0, { virt_lines = virtual_code.preview(args.content, "", ghost.buf) })
   end
   if line and line ~= ghost.line then
     ghost.line = line

@@ -8,15 +8,15 @@ local M = {}
 local HARMLESS = { read = true, grep = true, find = true, ls = true }
 local FOLLOWED = { read = true, edit = true, write = true }
 
----@class pivi.Workspace
+---@class pivi.Follower
 ---@field package session pivi.Session
 ---@field package ghosts pivi.Job
 ---@field package disk pivi.Job
-local Workspace = {}
-Workspace.__index = Workspace
+local Follower = {}
+Follower.__index = Follower
 
 ---@param session pivi.Session
----@return pivi.Workspace
+---@return pivi.Follower
 function M.new(session)
   return setmetatable({
     session = session,
@@ -26,27 +26,27 @@ function M.new(session)
     disk = scheduler.job(session.label, "reload buffers", function()
       require("pivi.workspace.disk").refresh_all()
     end),
-  }, Workspace)
+  }, Follower)
 end
 
 ---After anything that may have changed files or ended calls.
-function Workspace:settle()
+function Follower:settle()
   self.ghosts:request()
   self.disk:request()
 end
 
 ---@private
 ---@param id string of a call that has just ended
-function Workspace:follow(id)
+function Follower:follow(id)
   local call = self.session.live:call(id)
-  local place = call and call.state == "done" and FOLLOWED[call.name] and tools.place(call, self.session.cwd)
+  local place = call and call.state == "done" and FOLLOWED[call.name] and tools.place(call, self.session.workspace.root)
   if place then
     require("pivi.features.follow.window").go_to(place)
   end
 end
 
 ---@param record table from Pi, already applied to the conversation
-function Workspace:on_record(record)
+function Follower:on_record(record)
   if self.session.role == "help" then
     return
   elseif record.type == "message_update" and record.assistantMessageEvent.type == "toolcall_delta" then

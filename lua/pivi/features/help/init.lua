@@ -23,7 +23,7 @@ local function send(message)
   local session, running = registry.help(), has_child(registry.help())
   session = session or registry.add_help()
   if not running then
-    session.cwd = vim.fn.getcwd()
+    session.workspace.root = vim.fn.getcwd()
     lifecycle.open(session, {})
   end
   panel.show(session)

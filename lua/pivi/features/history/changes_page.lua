@@ -1,13 +1,13 @@
 -- The page of `:Pi changes`: the files that a turn or the session changed, and the diff of each.
 local apply_plan = require("pivi.workspace.apply_plan")
 local buffers = require("pivi.workspace.buffers")
+local checkpoints = require("pivi.workspace.checkpoints")
 local compare = require("pivi.ui.diff")
 local edit = require("pivi.ui.tools.edit")
 local entries = require("pivi.session.conversation.entries")
 local merge = require("pivi.workspace.checkpoints.merge")
 local notify = require("pivi.base.notify")
 local source = require("pivi.ui.source")
-local summary = require("pivi.workspace.checkpoints.diffs")
 local text = require("pivi.base.text")
 local trees = require("pivi.features.history.tree")
 
@@ -38,7 +38,7 @@ end
 local function lay_out(session, title, diffs, fault)
   local added, removed, widest, names = 0, 0, 0, {}
   for position, diff in ipairs(diffs) do
-    names[position] = apply_plan.name(session, diff.path)
+    names[position] = apply_plan.name(session.workspace, diff.path)
     added, removed = added + diff.added, removed + diff.removed
     widest = math.min(math.max(widest, vim.api.nvim_strwidth(names[position])), 60)
   end
@@ -145,7 +145,7 @@ local function actions_of(session, sections)
     end),
     diff = on_file(function(diff, place)
       local sides = { before = diff.before, after = merge.lines(diff.after), first_change = place }
-      compare.side_by_side(diff.path, session.cwd, sides)
+      compare.side_by_side(diff.path, session.workspace.root, sides)
     end),
   }
 end
@@ -156,13 +156,13 @@ end
 ---@param task pivi.Task
 ---@return pivi.BranchPage|string # or why there is none
 function M.of(session, tree, turn, task)
-  local diffs = summary.of(turn and turn.changes or trees.between(tree.stage), task.pause)
+  local diffs = checkpoints.compare(turn and turn.changes or trees.between(tree.stage), task.pause)
   if not diffs[1] then
     return ("Pi's edits changed no file in this %s"):format(turn and "turn" or "session")
   end
   local title = turn and ("Changes for “%s”"):format(text.fit(text.one_line(turn.words), 40))
     or "Changes in this session"
-  local lines, sections = lay_out(session, title, diffs, tree.record.fault)
+  local lines, sections = lay_out(session, title, diffs, tree.change_record.fault)
   return {
     lines = lines,
     cursor = sections[1].listed,

@@ -1,6 +1,7 @@
 -- Moves a session to another place in its tree: the conversation alone, or together with the files.
 local apply_plan = require("pivi.workspace.apply_plan")
 local buffers = require("pivi.workspace.buffers")
+local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
 local notify = require("pivi.base.notify")
@@ -10,7 +11,6 @@ local report = require("pivi.features.history.report")
 local restore = require("pivi.session.restore")
 local scroll = require("pivi.ui.transcript.scroll")
 local slash = require("pivi.session.slash")
-local steps = require("pivi.workspace.checkpoints.steps")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local trees = require("pivi.features.history.tree")
@@ -54,25 +54,26 @@ local function move_files(session, tree, move, task)
   local undone, redone = trees.between(tree.stage, tree.stages[move.files])
   if move.rewound then
     local made, since =
-      apply_plan.changes_of(move.rewound, tree.record), trees.between(tree.stage, tree.stages[move.undo])
+      checkpoints.of_rewind(tree.change_record, move.rewound), trees.between(tree.stage, tree.stages[move.undo])
     if not made then
-      return {}, { tree.record.fault or "no whole record of that rewind" }
+      return {}, { tree.change_record.fault or "no whole record of that rewind" }
     end
     undone, redone = vim.list_extend(made, since), {}
   end
-  local files, problems = steps.join(steps.by_file(undone, task.pause), steps.by_file(redone, task.pause)), {}
-  for _, file in ipairs(files) do
-    local cause = tree.record.fault or "no whole record"
-    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(session, file.path), cause) or nil
+  local plan, problems = checkpoints.plan(tree.change_record, undone, redone, task.pause), {}
+  for _, file in ipairs(plan.files) do
+    local cause = tree.change_record.fault or "no whole record"
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(session.workspace, file.path), cause)
+      or nil
   end
   if problems[1] then
     return {}, problems
   end
   local done
-  done, problems = apply_plan.run(session, files, tree.record.removed_formats)
+  done, problems = apply_plan.run(session.workspace, plan)
   move.rewound = nil
   if not (move.undo or problems[1]) then
-    move.rewound, move.undoable = apply_plan.note(session, done)
+    move.rewound, move.undoable = checkpoints.take_rewind(session.workspace, done)
   end
   return done, problems
 end
@@ -187,7 +188,7 @@ local function carry_out(session, move, tree, task)
         session,
         move,
         problems,
-        apply_plan.take_back(session, done, tree.record.removed_formats),
+        apply_plan.take_back(session.workspace, done, tree.change_record.removed_formats),
         by_file
       )
     end

@@ -1,5 +1,5 @@
 -- Reads all of a session's entries, of every branch, and keeps what the tree needs of each.
-local change_record = require("pivi.workspace.checkpoints.change_record")
+local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local files = require("pivi.session.stored.file")
 local located = require("pivi.ui.tools.located")
@@ -26,24 +26,23 @@ local CURRENT_FORMAT = 3
 ---@field prompt? any the content of the user's message
 ---@field words? string the start of what it shows in a transcript, if anything
 ---@field answer? string
----@field changes? (pivi.Recorded|pivi.Unrecorded)[]
+---@field changes? pivi.Checkpoint[]
 ---@field move? pivi.MoveData
 ---@field label? {of: string, text?: string}
 
 ---@class pivi.Reading
 ---@field cwd string
----@field record pivi.ChangeRecord
+---@field change_record pivi.ChangeRecord
 ---@field succeeded table<string, boolean> by the ids of calls that are yet to be read
 ---@field name? string the newest that the session was given
 
 ---@param reading pivi.Reading
 ---@param call pivi.Call
----@param since number when its message began. Some providers use a call's id again in a later message.
+---@param since number when its message began
 ---@param changes table[] gets what it changed
 local function take_changes(reading, call, since, changes)
-  local recorded, count = reading.record.calls[call.id] or {}, #changes
-  while recorded[1] and recorded[#recorded].at > since do
-    local change = table.remove(recorded)
+  local count = #changes
+  for _, change in ipairs(checkpoints.of_call(reading.change_record, call.id, since)) do
     -- Another of this call's files may have been on the damaged line.
     change.lost = change.beside_damage and not CHANGING[call.name] or nil
     changes[#changes + 1] = change
@@ -140,7 +139,7 @@ end
 ---@field nodes pivi.Node[] the newest first
 ---@field leaf? string
 ---@field name? string
----@field record pivi.ChangeRecord
+---@field change_record pivi.ChangeRecord
 
 ---Reads the file, since Pi would hand a long session over as one record. Pi adds the rest, and names the leaf.
 ---@param session pivi.Session
@@ -159,8 +158,8 @@ function M.all(session, task, file_alone)
   end
   local found
   if response.success then
-    found = { nodes = {}, leaf = response.data.leafId, record = change_record.read(session, task.pause) }
-    local reading = { cwd = session.cwd, record = found.record, succeeded = {} }
+    found = { nodes = {}, leaf = response.data.leafId, change_record = checkpoints.read(session.workspace, task.pause) }
+    local reading = { cwd = session.workspace.root, change_record = found.change_record, succeeded = {} }
     for newer in vim.iter(response.data.entries):rev() do
       table.insert(found.nodes, node_of(reading, newer))
       task.pause()

@@ -43,7 +43,7 @@ function M.of_rewind(session, move, done)
     local step = file.steps[1]
     return ("%s %s"):format(
       not step.to and "removed" or step.from and "restored" or "brought back",
-      apply_plan.name(session, file.path)
+      apply_plan.name(session.workspace, file.path)
     )
   end, done)
   local parts = {

@@ -7,7 +7,7 @@ local M = {}
 ---@class pivi.Stage the files after some changes
 ---@field parent? pivi.Stage
 ---@field depth integer
----@field changes (pivi.Recorded|pivi.Unrecorded)[]
+---@field changes pivi.Checkpoint[]
 
 ---@class pivi.Turn a prompt and what followed it, or whatever else starts a branch
 ---@field id? string of its first entry; the root has none
@@ -19,7 +19,7 @@ local M = {}
 ---@field answer? string the last one
 ---@field label? string
 ---@field time? number
----@field changes (pivi.Recorded|pivi.Unrecorded)[]
+---@field changes pivi.Checkpoint[]
 ---@field active? true it is on the way to the leaf
 
 ---@class pivi.Tree
@@ -31,7 +31,7 @@ local M = {}
 ---@field stage pivi.Stage of the files now
 ---@field stages table<string, pivi.Stage> of the files at each entry's time
 ---@field rewinds pivi.Move[] the way back from each rewind that stands, oldest first
----@field record pivi.ChangeRecord
+---@field change_record pivi.ChangeRecord
 
 ---@param tree pivi.Tree
 ---@param node pivi.Node
@@ -92,7 +92,7 @@ function M.of(session, task, file_alone)
     end
     task.pause()
   end
-  tree.here, tree.record, tree.last = turn_of[found.leaf] or root, found.record, (found.nodes[1] or {}).id
+  tree.here, tree.change_record, tree.last = turn_of[found.leaf] or root, found.change_record, (found.nodes[1] or {}).id
   tree.leaf = found.leaf
   local turn = tree.here
   while turn do
@@ -112,7 +112,7 @@ function M.prompts(tree)
 end
 
 ---@param stages pivi.Stage[] newest first
----@return (pivi.Recorded|pivi.Unrecorded)[] # oldest first
+---@return pivi.Checkpoint[] # oldest first
 local function changes_of(stages)
   local changes = {}
   for position = #stages, 1, -1 do
@@ -123,8 +123,8 @@ end
 
 ---@param from pivi.Stage
 ---@param to? pivi.Stage none for the session's start
----@return (pivi.Recorded|pivi.Unrecorded)[] undone what `from` has and `to` lacks, oldest first
----@return (pivi.Recorded|pivi.Unrecorded)[] redone the other way round
+---@return pivi.Checkpoint[] undone what `from` has and `to` lacks, oldest first
+---@return pivi.Checkpoint[] redone the other way round
 function M.between(from, to)
   local undone, redone = {}, {}
   while from ~= to do
@@ -137,7 +137,7 @@ function M.between(from, to)
   return changes_of(undone), changes_of(redone)
 end
 
----@param changes (pivi.Recorded|pivi.Unrecorded)[]
+---@param changes pivi.Checkpoint[]
 ---@return integer
 function M.count_files(changes)
   local seen = {}

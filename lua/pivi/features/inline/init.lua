@@ -3,10 +3,10 @@ local answers = require("pivi.features.inline.answer")
 local ask = require("pivi.features.inline.ask")
 local buffers = require("pivi.workspace.buffers")
 local config = require("pivi.base.config")
-local ghost = require("pivi.features.follow.ghost")
 local hunks = require("pivi.workspace.hunks")
 local lent_keys = require("pivi.ui.lent_keys")
 local notify = require("pivi.base.notify")
+local proposals = require("pivi.workspace.proposals")
 local recall = require("pivi.session.draft.recall")
 local registry = require("pivi.session.registry")
 local save = require("pivi.workspace.save")
@@ -83,7 +83,7 @@ local function draw(edit)
     end
   end
   local coming = answers.lines(table.concat(edit.chunks), #targets.fence(target))
-  local rows = coming and ghost.virtual_lines(table.concat(targets.fit(target, coming), "\n"), "", buf) or {}
+  local rows = coming and virtual_code.preview(table.concat(targets.fit(target, coming), "\n"), "", buf) or {}
   rows[#rows + 1] = {
     { "● ", "PiviRunning" },
     { text.fit(text.one_line(edit.instruction), 40), "PiviDim" },
@@ -131,14 +131,14 @@ local function apply(edit, answer)
     take(edit, { place }, new)
     return
   end
-  reviewed[edit] = require("pivi.features.review").open({
+  reviewed[edit] = proposals.review({
     buf = edit.buf,
     old = target.old,
     new = new,
     doubt = not clear and "the answer is not one code block" or nil,
-    finish = function(review)
+    finish = function(verdict)
       reviewed[edit] = nil
-      return not review.cancelled and vim.iter(review.hunks):any(hunks.is_taken) and take(edit, review.hunks, new)
+      return not verdict.cancelled and vim.iter(verdict.hunks):any(hunks.is_taken) and take(edit, verdict.hunks, new)
     end,
   })
 end

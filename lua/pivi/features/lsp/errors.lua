@@ -108,7 +108,7 @@ local function look_before(task, files)
 end
 
 ---@param args {call: string, paths: string[]}
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 ---@return false? # if there will be nothing to report
 function M.watch(args, caller)
   if config.lsp_timeout() == 0 or #servers.list() == 0 then
@@ -211,7 +211,7 @@ local function look_after(task, watch)
 end
 
 ---@param args {call: string, changed: boolean}
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 ---@return false? # if there is nothing to say
 function M.report(args, caller)
   local of_session = watches[caller.session] or {}

@@ -177,7 +177,7 @@ local function ask(task, args)
 end
 
 ---@param args pivi.QueryArgs
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 function M.run(args, caller)
   ---@async
   tasks.start(caller, function(task)

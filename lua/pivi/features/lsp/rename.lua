@@ -111,35 +111,35 @@ local function misplaced(proposal, buf, replacements, new_name)
 end
 
 ---Finds now what the edit path would refuse later, so that a rename does not stop half-way.
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param buf integer
 ---@param old pivi.Content
 ---@param new pivi.Wanted
 ---@return string? problem
-local function obstacle(session, buf, old, new)
+local function obstacle(workspace, buf, old, new)
   return old.direct and save.UNFAITHFUL
     or save.obstacle(buf, old, new)
-    or baseline.collision(session, buf, old.text, patch.hunks(old.text, new.text))
+    or baseline.collision(workspace.baselines, buf, old.text, patch.hunks(old.text, new.text))
 end
 
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param proposal pivi.Proposal
 ---@param files string[]
 ---@param bufs integer[] of those files
 ---@param new_name string
 ---@return pivi.RenamedFile[]?
 ---@return string? refusal
-local function work_out(session, proposal, files, bufs, new_name)
+local function work_out(workspace, proposal, files, bufs, new_name)
   local planned, room, taken = {}, listing.MAX_LINES, {}
   for index, buf in ipairs(bufs) do
-    local name, old, version = buffers.name(buf, session.cwd), buffers.text(buf), buffers.version(buf)
+    local name, old, version = buffers.name(buf, workspace.root), buffers.text(buf), buffers.version(buf)
     local new, replacements = text_edits.apply(old, proposal.edits[files[index]], proposal.client.offset_encoding)
     if not new or misplaced(proposal, buf, replacements, new_name) then
       return nil, ("The edits of %s do not fit the text of %s."):format(proposal.client.name, name)
     end
     local conflict, content = disk.refresh(buf), contents.of(buf)
     local wanted = { text = new, format = content.format }
-    local problem = conflict and disk.CONFLICT or obstacle(session, buf, content, wanted)
+    local problem = conflict and disk.CONFLICT or obstacle(workspace, buf, content, wanted)
     if problem then
       return nil, ("%s %s."):format(name, problem)
     elseif new ~= old and not taken[buf] then
@@ -165,11 +165,11 @@ end
 
 ---@async
 ---@param task pivi.LspTask
----@param session pivi.Session
+---@param workspace pivi.Workspace
 ---@param args pivi.RenameArgs
 ---@return {files: pivi.RenamedFile[], notes: string[]}?
 ---@return string? refusal
-local function plan(task, session, args)
+local function plan(task, workspace, args)
   repeat
     local start, refusal = servers.open(task, { args.path })
     local clients, proposal
@@ -194,7 +194,7 @@ local function plan(task, session, args)
       return vim.api.nvim_buf_is_loaded(buf) and proposal.versions[buf] == buffers.version(buf)
     end)
     if current then
-      local planned, reason = work_out(session, proposal, files, bufs, args.newName)
+      local planned, reason = work_out(workspace, proposal, files, bufs, args.newName)
       return planned and { files = planned, notes = notes }, reason
     end
   until task:over()
@@ -202,11 +202,11 @@ local function plan(task, session, args)
 end
 
 ---@param args pivi.RenameArgs
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 function M.plan(args, caller)
   ---@async
   tasks.start(caller, function(task)
-    local planned, refusal = plan(task, caller.session, args)
+    local planned, refusal = plan(task, caller.workspace, args)
     return planned, refusal and refusal .. "\nNothing was changed."
   end)
 end

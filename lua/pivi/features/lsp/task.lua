@@ -13,7 +13,7 @@ local REPLY_MARGIN_MS = 100
 ---@field allowed_ms number from its start to its deadline
 ---@field running table<vim.lsp.Client, boolean> the servers that had started before it
 ---@field package deadline number
----@field package caller pivi.Caller
+---@field package caller pivi.SessionCaller
 local Task = {}
 Task.__index = Task
 
@@ -48,12 +48,13 @@ function Task:allowed()
 end
 
 ---Runs `work`, and replies with what it returns.
----@param caller pivi.Caller
+---@param caller pivi.SessionCaller
 ---@param work async fun(task: pivi.LspTask): any, string?
 ---@param most_ms? number
 function M.start(caller, work, most_ms)
   local allowed_ms = math.max(math.min(most_ms or math.huge, caller.left_ms - REPLY_MARGIN_MS), 0)
-  local task = { caller = caller, cwd = caller.session.cwd, allowed_ms = allowed_ms, deadline = M.now() + allowed_ms }
+  local task =
+    { caller = caller, cwd = caller.session.workspace.root, allowed_ms = allowed_ms, deadline = M.now() + allowed_ms }
   task.running = {}
   for _, client in ipairs(package.loaded["vim.lsp"] and vim.lsp.get_clients() or {}) do
     task.running[client] = true

@@ -7,24 +7,16 @@ local lent_keys = require("pivi.ui.lent_keys")
 local modify = require("pivi.features.review.modify")
 local notify = require("pivi.base.notify")
 local recall = require("pivi.session.draft.recall")
+local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 local window = require("pivi.features.review.window")
 
 local M = {}
 
----@class pivi.ProposedText
----@field buf integer
----@field old string the text that it was made from
----@field new string
----@field new_format? pivi.FileFormat what it changes of the file's format, if every hunk is accepted
+---@class pivi.Review: pivi.ProposedText, pivi.Verdict
 ---@field session? pivi.Session that waits for it
----@field doubt? string why it needs a look, to tell the user
----@field finish fun(review: pivi.Review): boolean called at its end; tells whether the accepted hunks were applied
-
----@class pivi.Review: pivi.ProposedText
 ---@field name string of its buffer
----@field hunks pivi.ReviewHunk[]
 ---@field current integer the hunk that the keys act on
 ---@field brought? integer the hunk that was last brought into view
 ---@field job pivi.Job
@@ -34,7 +26,6 @@ local M = {}
 ---@field draft? pivi.Draft
 ---@field lent? (fun())[] once it is shown: each gives back a buffer's keys
 ---@field closed? boolean
----@field cancelled? boolean
 
 ---@type pivi.Review[] the first is the one that shows
 local queue = {}
@@ -55,7 +46,7 @@ local function publish(session)
   local more = #own > 1 and (" and %d more"):format(#own - 1) or ""
   extension_ui.of(session).statuses["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
   session:changed()
-  session.workspace:settle()
+  session.follow:settle()
 end
 
 ---Brings the hunks' places, and which of them is the current one, up to date.
@@ -187,6 +178,7 @@ end
 ---@return fun() cancel safe in a fast callback
 function M.open(proposal)
   local review = proposal --[[@as pivi.Review]]
+  review.session = proposal.workspace and registry.of_workspace(proposal.workspace)
   review.name = text.one_line(vim.fs.basename(buffers.name(review.buf, "/")), 24)
   review.hunks, review.current, review.opened = hunks.split(review.old, review.new), 1, {}
   review.job = scheduler.job(review.session and review.session.label or "editor", "review", function()

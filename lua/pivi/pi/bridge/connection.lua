@@ -102,8 +102,15 @@ function Connection:run(call)
         action()
       end
     end
-    local caller =
-      { session = self.session, left_ms = left, reply = reply, cancelled = cancelled, on_cancel = on_cancel }
+    local caller = {
+      session = self.session,
+      workspace = self.session.workspace,
+      read_only = self.session.role == "help",
+      left_ms = left,
+      reply = reply,
+      cancelled = cancelled,
+      on_cancel = on_cancel,
+    }
     local result, refusal = operation.run(call.args, caller)
     if result ~= nil or refusal then
       reply(result, refusal)

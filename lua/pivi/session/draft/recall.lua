@@ -19,7 +19,7 @@ local walks = setmetatable({}, { __mode = "k" })
 ---@param prompt string
 function M.add(prompt)
   local session = require("pivi.session.registry").live()[1]
-  prompts.add(session and session.cwd or vim.fn.getcwd(), prompt)
+  prompts.add(session and session.workspace.root or vim.fn.getcwd(), prompt)
   if sent[#sent] ~= prompt then
     sent[#sent + 1] = prompt
   end
@@ -55,7 +55,7 @@ local function begin(session)
     texts[#texts + 1], seen[prompt] = not seen[prompt] and prompt or nil, true
   end
   vim.iter(sent):rev():each(offer)
-  vim.iter(prompts.all(session.cwd, M.reporter(session))):each(offer)
+  vim.iter(prompts.all(session.workspace.root, M.reporter(session))):each(offer)
   conversation:find(conversation.last, -1, function(entry)
     if entry.kind == "user" then
       offer(entry.text)

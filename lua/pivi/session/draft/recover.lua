@@ -35,7 +35,7 @@ function M.record(session, text, pending)
   end
   local known = session and session.state or {}
   return {
-    folder = session and session.cwd or vim.fn.getcwd(),
+    folder = session and session.workspace.root or vim.fn.getcwd(),
     role = session and session.role or "work",
     session = known.id,
     file = known.file,
@@ -116,7 +116,7 @@ end
 local function take_for(session, is_new)
   local found = vim.tbl_filter(function(candidate)
     return candidate.record.role == session.role
-  end, store.read_all("unsent", session.cwd, recall.reporter(session)))
+  end, store.read_all("unsent", session.workspace.root, recall.reporter(session)))
   local own = take(found, function(unsent)
     return unsent.session ~= nil and unsent.session == session.state.id or is_new and not has_stored_session(unsent)
   end)

@@ -26,6 +26,7 @@ local VERSION = 1
 ---@field number integer its place in the record; this and the rest are not stored
 ---@field earlier? pivi.Recorded the one that `base` names
 ---@field beside_damage? true
+---@field lost? true another file of the same call may be missing from the record
 ---@field text? string the text after, once it was asked for
 
 ---@class pivi.ChangeRecord
@@ -34,8 +35,9 @@ local VERSION = 1
 ---@field fault? string why a change may be missing from it
 
 ---The texts that new lines can refer to, as long as the record has the size at which this editor left it.
----@type table<pivi.Session, {id: string, size: integer, files: table<string, {text: string, digest: string}>}>
-local written = setmetatable({}, { __mode = "k" })
+---@alias pivi.Written {id: string, size: integer, files: table<string, {text: string, digest: string}>}
+
+---@alias pivi.StepDetails {folders?: integer, hid?: pivi.FileFormat, gave?: pivi.FileFormat}
 
 ---@param content string
 ---@return string
@@ -44,41 +46,42 @@ local function digest(content)
   return vim.fn.sha256(content:find("\0", 1, true) and content:gsub("%z", "\n") or content):sub(1, 16)
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@param line_of fun(files: table): table makes the line, given the texts that it can refer to
 ---@return boolean # whether the record has it, and still all that it had
-local function append(session, line_of)
-  local size, known = store.size(session), written[session]
-  if not known or known.id ~= session.state.id or known.size ~= size then
-    known = { id = session.state.id, size = size, files = {} }
+local function append(own, line_of)
+  local id = own.identify()
+  local size, known = store.size(own), own.written
+  if not known or known.id ~= id or known.size ~= size then
+    known = { id = id, size = size, files = {} }
     store.prune()
   end
   local line = vim.json.encode(line_of(known.files))
   local full = size + #line >= store.MAX_BYTES
   if full then
-    store.clear(session)
+    store.clear(own)
     known.size, known.files = 0, {}
     line = vim.json.encode(line_of(known.files))
     notify.brief("warning", "the record of changes was full; earlier ones cannot be rewound")
   end
-  local problem = #line >= store.MAX_BYTES and "EFBIG" or store.append(session, line)
+  local problem = #line >= store.MAX_BYTES and "EFBIG" or store.append(own, line)
   known.size = known.size + #line + 1
-  written[session] = not problem and known or nil
+  own.written = not problem and known or nil
   if problem then
     notify.brief("warning", ("a change was not recorded (%s), and cannot be rewound"):format(problem))
   end
   return not (full or problem)
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@param call string its id
 ---@param path string
 ---@param step pivi.Step
----@param details {folders?: integer, hid?: pivi.FileFormat, gave?: pivi.FileFormat}
+---@param details pivi.StepDetails
 ---@return boolean # whether the record has it, and still all that it had
-function M.add_step(session, call, path, step, details)
+function M.add_step(own, call, path, step, details)
   local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
-  return append(session, function(files)
+  return append(own, function(files)
     local base = files[path] or { text = "" }
     files[path] = { text = after, digest = digest(after) }
     return {
@@ -100,11 +103,11 @@ function M.add_step(session, call, path, step, details)
   end)
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@param path string of a file that is about to be removed
 ---@param format pivi.FileFormat
-function M.add_format(session, path, format)
-  append(session, function()
+function M.add_format(own, path, format)
+  append(own, function()
     return { format = VERSION, path = path, form = format }
   end)
 end
@@ -122,11 +125,11 @@ end
 local LINE = { format = "number", path = "string" }
 local CHANGE = { call = "string", at = "number", before = "string", after = "string" }
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@param pause fun()
 ---@return pivi.ChangeRecord
-function M.read(session, pause)
-  local content, problem = store.read(session)
+function M.read(own, pause)
+  local content, problem = store.read(own)
   local record = { calls = {}, removed_formats = {}, fault = problem and "the record " .. problem }
   local by_digest, last, damaged = {}, { number = 0 }, nil
   for line in vim.gsplit(content or "", "\n", { plain = true }) do

@@ -1,6 +1,5 @@
 -- What changes amount to in each file, as a diff. What the user changed between them is left out of it.
 local merge = require("pivi.workspace.checkpoints.merge")
-local steps = require("pivi.workspace.checkpoints.steps")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -84,12 +83,12 @@ local function diff_of(path, step, pause)
   return diff
 end
 
----@param changes (pivi.Recorded|pivi.Unrecorded)[] oldest first
+---@param files pivi.FileSteps[]
 ---@param pause fun()
 ---@return pivi.FileDiff[] # by path
-function M.of(changes, pause)
+function M.of_files(files, pause)
   local diffs = {}
-  for _, file in ipairs(steps.by_file(changes, pause)) do
+  for _, file in ipairs(files) do
     for _, step in ipairs(net_steps(file)) do
       diffs[#diffs + 1] = step.from ~= step.to and diff_of(file.path, step, pause) or nil
     end

@@ -39,7 +39,7 @@ local function steps_of(changes, pause)
   return steps, damaged
 end
 
----@param changes (pivi.Recorded|pivi.Unrecorded)[] oldest first
+---@param changes pivi.Checkpoint[] oldest first
 ---@param pause fun()
 ---@return pivi.FileSteps[] # by path
 function M.by_file(changes, pause)

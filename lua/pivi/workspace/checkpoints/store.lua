@@ -7,43 +7,54 @@ M.MAX_BYTES = 128 * 1024 * 1024
 M.MAX_TOTAL_BYTES = 1024 * 1024 * 1024
 local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
 
----A session that Pi does not store leaves nothing on disk here either.
----@type table<pivi.Session, {id: string, lines: string[], bytes: integer}>
-local unstored = setmetatable({}, { __mode = "k" })
+---The session's id, and whether Pi stores that session. If it does not, nothing goes to disk here either.
+---@alias pivi.Identify fun(): string, boolean
+
+---@class pivi.ChangeStore
+---@field identify pivi.Identify
+---@field written? pivi.Written
+---@field package memory? {id: string, lines: string[], bytes: integer}
+
+---@param identify pivi.Identify
+---@return pivi.ChangeStore
+function M.new(identify)
+  return { identify = identify }
+end
 
 ---@return string
 local function folder()
   return vim.fn.stdpath("state") .. "/pivi/changes"
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@return string # named by a hash, since an id can be any text
-local function path_of(session)
-  return ("%s/%s.jsonl"):format(folder(), vim.fn.sha256(session.state.id):sub(1, 32))
+local function path_of(own)
+  return ("%s/%s.jsonl"):format(folder(), vim.fn.sha256((own.identify())):sub(1, 32))
 end
 
----@param session pivi.Session
----@return {lines: string[], bytes: integer}
-local function memory_of(session)
-  if (unstored[session] or {}).id ~= session.state.id then
-    unstored[session] = { id = session.state.id, lines = {}, bytes = 0 }
+---@param own pivi.ChangeStore
+---@return {lines: string[], bytes: integer}? # nil if the lines go to disk
+local function memory_of(own)
+  local id, is_stored = own.identify()
+  if is_stored then
+    return nil
+  elseif not own.memory or own.memory.id ~= id then
+    own.memory = { id = id, lines = {}, bytes = 0 }
   end
-  return unstored[session]
+  return own.memory
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@return integer
-function M.size(session)
-  if not session.state.file then
-    return memory_of(session).bytes
-  end
-  return (vim.uv.fs_stat(path_of(session)) or { size = 0 }).size
+function M.size(own)
+  local memory = memory_of(own)
+  return memory and memory.bytes or (vim.uv.fs_stat(path_of(own)) or { size = 0 }).size
 end
 
----@param session pivi.Session
-function M.clear(session)
-  unstored[session] = nil
-  vim.uv.fs_unlink(path_of(session))
+---@param own pivi.ChangeStore
+function M.clear(own)
+  own.memory = nil
+  vim.uv.fs_unlink(path_of(own))
 end
 
 ---Removes the records that were written longest ago, until all fit the limit.
@@ -65,20 +76,20 @@ function M.prune()
   end
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@param line string
 ---@return string? problem
-function M.append(session, line)
+function M.append(own, line)
   -- The newline comes first, so that a line which a crash cut off does not spoil the next.
   line = "\n" .. line
-  if not session.state.file then
-    local memory = memory_of(session)
+  local memory = memory_of(own)
+  if memory then
     memory.lines[#memory.lines + 1], memory.bytes = line, memory.bytes + #line
     return nil
   end
   -- If this fails, opening the file says why.
   pcall(vim.fn.mkdir, folder(), "p", FOLDER_MODE)
-  local fd, _, code = vim.uv.fs_open(path_of(session), "a", FILE_MODE)
+  local fd, _, code = vim.uv.fs_open(path_of(own), "a", FILE_MODE)
   if not fd then
     return code
   end
@@ -87,16 +98,17 @@ function M.append(session, line)
   return written ~= #line and (failure or "ENOSPC") or nil
 end
 
----@param session pivi.Session
+---@param own pivi.ChangeStore
 ---@return string? content
 ---@return string? problem
-function M.read(session)
-  if not session.state.file then
-    return table.concat(memory_of(session).lines)
-  elseif M.size(session) == 0 then
+function M.read(own)
+  local memory = memory_of(own)
+  if memory then
+    return table.concat(memory.lines)
+  elseif M.size(own) == 0 then
     return ""
   end
-  return paths.read(path_of(session), M.MAX_BYTES)
+  return paths.read(path_of(own), M.MAX_BYTES)
 end
 
 return M
