@@ -1,7 +1,8 @@
 -- `:checkhealth pivi`
 local assumptions = require("pivi.pi.assumptions")
 local config = require("pivi.base.config")
-local launch = require("pivi.pi.launch")
+local explain = require("pivi.pi.explain")
+local models = require("pivi.pi.models")
 local status = require("pivi.session.status")
 
 local M = {}
@@ -48,14 +49,14 @@ local function run_pi(arguments, input)
   local command = vim.list_extend(config.command(), arguments)
   local started, process = pcall(vim.system, command, { stdin = input })
   if not started then
-    health.error(launch.explain_spawn(tostring(process):match("E%u+")))
+    health.error(explain.no_spawn(tostring(process):match("E%u+")))
     return nil
   end
   local result = process:wait(TIMEOUT_MS)
   if not result or result.code ~= 0 then
     local exit = result and { code = result.code, signal = result.signal }
       or { code = 0, signal = 0, reason = "no answer in time" }
-    health.error(launch.explain_failed_start(exit, result and result.stderr or ""))
+    health.error(explain.failed_start(exit, result and result.stderr or ""))
     return nil
   end
   return result.stdout
@@ -69,7 +70,7 @@ local function check_version(printed)
   elseif vim.version.lt(version, OLDEST_PI) then
     health.warn(
       ("Pi %s is older than %s, the oldest that pivi is tested with"):format(version, OLDEST_PI),
-      launch.INSTALL
+      explain.INSTALL
     )
   else
     health.ok("Pi " .. tostring(version))
@@ -81,7 +82,7 @@ local function check_model(answers)
   if not (answers.get_state and answers.get_available_models) then
     return
   end
-  local model = status.model_name(answers.get_state.model)
+  local model = models.name(answers.get_state.model)
   -- A model id that Pi does not list works too, if its provider has a login.
   local logged_in = model
     and vim.iter(answers.get_available_models.models):any(function(available)
@@ -90,7 +91,7 @@ local function check_model(answers)
   if logged_in then
     health.ok("Pi starts, with the model " .. model)
   else
-    health.error(model and launch.NO_LOGIN or launch.NO_MODEL)
+    health.error(model and explain.NO_LOGIN or explain.NO_MODEL)
   end
 end
 
@@ -143,7 +144,7 @@ local function check_sessions()
   local registry = package.loaded["pivi.session.registry"]
   for _, session in ipairs(registry and registry.all() or {}) do
     local child = session.child or session.leaving
-    local log = child and launch.log_tail(child.log) or ""
+    local log = child and explain.log_tail(child.log) or ""
     health.info(("%s: %s%s"):format(session.label, status.of(session).state, log ~= "" and "\n" .. log or ""))
   end
   local failures = require("pivi.base.failures").list()

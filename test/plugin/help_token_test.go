@@ -20,7 +20,8 @@ for name, operation in pairs(operations) do
   end
 end
 local bridge = require("pivi.pi.bridge")
-local grant = vim.json.decode(bridge.admit({ role = role, label = role }).PIVI_BRIDGE)
+bridge.serve(operations)
+local grant = vim.json.decode(bridge.admit(require("pivi.pi.agents")[role], role, {}).PIVI_BRIDGE)
 local pipe = vim.uv.new_pipe()
 pipe:connect(grant.socket, function()
   pipe:read_start(function(_, chunk) answers = answers .. (chunk or "") end)

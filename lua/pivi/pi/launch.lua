@@ -1,14 +1,11 @@
--- The command that starts Pi for a session, and what to say when it does not start.
+-- Starts the Pi of an agent.
 local arguments = require("pivi.pi.arguments")
+local bridge = require("pivi.pi.bridge")
 local config = require("pivi.base.config")
-local text = require("pivi.base.text")
+local explain = require("pivi.pi.explain")
+local transport = require("pivi.pi.transport")
 
 local M = {}
-
-M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
-M.OLDEST_NODE = "22.19"
-M.NO_MODEL = "Pi has no model. Use /login in its terminal, then :Pi restart"
-M.NO_LOGIN = "Pi has no login. Use /login in its terminal, then :Pi restart"
 
 local ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 local COMPANION = ROOT .. "/companion/index.ts"
@@ -18,9 +15,8 @@ local FIRST = { "--extension", ROOT .. "/companion/first.ts" }
 -- pivi picks the session itself, since it has to check the file before Pi opens it.
 local SESSION_CHOICES = { "--continue", "-c", "--resume", "-r", "--session", "--session-id" }
 
-local HELP_TOOLS = "read,grep,find,ls,nvim_help,nvim_buffers,nvim_diagnostics"
-local NOT_FOR_HELP =
-  vim.split("--fork --name -n --mode --tools -t --exclude-tools -xt --no-tools -nt --no-builtin-tools -nbt", " ")
+local STORING_FLAGS = { "--fork", "--name", "-n" }
+local TOOL_FLAGS = vim.split("--tools -t --exclude-tools -xt --no-tools -nt --no-builtin-tools -nbt", " ")
 
 ---@class pivi.Target which conversation a child is to have
 ---@field file? string a stored session
@@ -38,108 +34,87 @@ function M.requested_session()
   return not arguments.value(given, { "--no-session" }) and wanted or nil, type(id) == "string" and id or nil
 end
 
----pivi's flags come first, where no `--` or unfinished flag of the user's can swallow them.
----@return string[]
-function M.help_command()
-  local own = arguments.without(arguments.without(config.arguments(), SESSION_CHOICES), NOT_FOR_HELP)
-  local fixed = { "--mode", "rpc", "--extension", COMPANION, "--no-session", "--no-mcp", "--tools", HELP_TOOLS }
-  return vim.iter({ config.command(), FIRST, fixed, own }):flatten():totable()
+---@param agent pivi.Agent
+---@param target pivi.Target
+---@return string[] # the user's arguments, less those that would undo pivi's
+local function users_arguments(agent, target)
+  local dropped = {
+    SESSION_CHOICES,
+    (not agent.stored or target.file or target.id) and STORING_FLAGS or {},
+    target.file and { "--no-session" } or {},
+    target.model and { "--provider" } or {},
+    agent.tools and TOOL_FLAGS or {},
+      -- These would come after pivi's, and win.
+    not agent.stored and { "--mode", target.model and { "--model", "--thinking" } or {} } or {},
+  }
+  return arguments.without(config.arguments(), vim.iter(dropped):flatten(2):totable())
 end
 
----@param model? string
----@param thinking? string
----@return string[] # a Pi that can only answer
-function M.inline_command(model, thinking)
-  local own = arguments.without(arguments.without(config.arguments(), SESSION_CHOICES), NOT_FOR_HELP)
-  local command = vim.list_extend(config.command(), { "--mode", "rpc", "--no-session", "--no-mcp", "--no-tools" })
-  vim.list_extend(command, model and { "--model", model } or {})
-  vim.list_extend(command, thinking and { "--thinking", thinking } or {})
-  return vim.list_extend(command, arguments.without(own, model and { "--provider", "--model", "--thinking" } or {}))
-end
-
+---@param agent pivi.Agent
 ---@param target pivi.Target
 ---@return string[]
-function M.command(target)
-  local own = arguments.without(config.arguments(), SESSION_CHOICES)
-  if target.file or target.id then
-    own = arguments.without(own, { "--fork", "--name", "-n", target.file and "--no-session" })
-  end
-  if target.model then
-    own = arguments.without(own, { "--provider" })
-  end
-  local command = vim.iter({ config.command(), FIRST, own, { "--mode", "rpc" } }):flatten():totable()
+local function own_arguments(agent, target)
+  local own = { "--mode", "rpc" }
+  vim.list_extend(own, agent.companion and { "--extension", COMPANION } or {})
+  vim.list_extend(own, agent.stored and {} or { "--no-session" })
+  vim.list_extend(own, agent.tools or {})
   for _, pair in ipairs({
-    { "--extension", COMPANION },
     { "--session", target.file },
     { "--session-id", target.id },
     { "--name", target.name },
     { "--model", target.model },
     { "--thinking", target.thinking },
   }) do
-    vim.list_extend(command, pair[2] and pair or {})
+    vim.list_extend(own, pair[2] and pair or {})
   end
-  return command
+  return own
 end
 
----@param code? string the system's error
----@return string
-function M.explain_spawn(code)
-  local program = config.command()[1]
-  if code == "ENOENT" then
-    return ("cannot find %s. Install Pi (%s) or set vim.g.pivi_command"):format(program, M.INSTALL)
+---Where pivi's flags restrict an agent they come first, so that no unfinished flag of the user's can swallow them.
+---@param agent pivi.Agent
+---@param target pivi.Target
+---@return string[]
+local function command_for(agent, target)
+  local users = users_arguments(agent, target)
+  local own = own_arguments(agent, target)
+  local ordered = agent.stored and { users, own } or { own, users }
+  return vim.iter({ config.command(), agent.companion and FIRST or {}, ordered }):flatten(2):totable()
+end
+
+---@class pivi.LaunchOptions
+---@field label string names the child in `failures()`
+---@field cwd string
+---@field context? table for an agent with the companion: as `bridge.admit` takes it
+---@field on_record fun(record: table)
+---@field on_exit fun(exit: pivi.Exit) not called after `stop`
+
+---@param agent pivi.Agent
+---@param target pivi.Target
+---@param options pivi.LaunchOptions
+---@return pivi.Child? child
+---@return string? problem for the user
+function M.start(agent, target, options)
+  ---@type string?
+  local problem = config.problems()[1]
+  local env
+  if agent.companion and not problem then
+    env, problem = bridge.admit(agent, options.label, options.context)
   end
-  return ("cannot run %s (%s). Check vim.g.pivi_command"):format(program, code)
-end
-
----@param exit pivi.Exit
----@return string
-function M.describe_exit(exit)
-  return exit.reason or exit.signal ~= 0 and "signal " .. exit.signal or "exit code " .. exit.code
-end
-
----@param log string
----@return string # its last lines
-function M.log_tail(log)
-  local lines = text.lines(vim.trim((text.plain(log):gsub("[%z\1-\8\11-\31]", " "))))
-  return table.concat(lines, "\n", math.max(#lines - 7, 1))
-end
-
----Pi's own advice, /login, is of no use in the editor.
----@param refusal string why Pi refused a command
----@return string
-function M.explain_refusal(refusal)
-  if refusal:find("^No model selected") or refusal:find("^No API key found for the selected model") then
-    return M.NO_MODEL
-  elseif refusal:find("^No API key found for") or refusal:find("^Authentication failed for") then
-    return M.NO_LOGIN
+  if problem then
+    return nil, problem
   end
-  return refusal
-end
-
----@param log string
----@return string? # the version of the Node whose crash this is
-local function crashed_node(log)
-  local version = log:match("Node%.js v(%d+%.%d+)")
-  -- Before 17, Node does not name itself under a stack trace.
-  if not version and log:find("internal/modules/", 1, true) and vim.fn.executable("node") == 1 then
-    return vim.fn.system({ "node", "--version" }):match("^v(%d+%.%d+)")
+  local child, code = transport.spawn({
+    command = command_for(agent, target),
+    cwd = options.cwd,
+    env = env,
+    label = options.label,
+    on_record = options.on_record,
+    on_exit = options.on_exit,
+  })
+  if child then
+    return child
   end
-  return version
-end
-
----@param exit pivi.Exit
----@param log string Pi's stderr
----@return string
-function M.explain_failed_start(exit, log)
-  local node = crashed_node(log)
-  if exit.code == 127 and log:find("node", 1, true) then
-    return ("Pi cannot find Node. Put Node %s or newer on PATH"):format(M.OLDEST_NODE)
-  elseif node and vim.version.lt(node, M.OLDEST_NODE) then
-    return ("Node %s is too old for Pi. Put Node %s or newer on PATH"):format(node, M.OLDEST_NODE)
-  elseif log:find("No models available", 1, true) then
-    return M.NO_MODEL
-  end
-  return vim.trim(("Pi did not start (%s)\n%s"):format(M.describe_exit(exit), M.log_tail(log)))
+  return nil, vim.uv.fs_stat(options.cwd) and explain.no_spawn(code) or ("the folder %s is gone"):format(options.cwd)
 end
 
 return M

@@ -1,10 +1,10 @@
 -- A live session: one conversation, its two buffers and the Pi child behind them.
 local conversations = require("pivi.session.conversation")
 local drafts = require("pivi.session.draft.recover")
+local explain = require("pivi.pi.explain")
 local extension_ui = require("pivi.features.extension_ui")
 local follow = require("pivi.features.follow")
 local keys = require("pivi.ui.keys")
-local launch = require("pivi.pi.launch")
 local live = require("pivi.session.conversation.live")
 local other_writers = require("pivi.session.other_writers")
 local outbox = require("pivi.session.outbox")
@@ -38,7 +38,8 @@ local M = {}
 ---@class pivi.Session
 ---@field number integer
 ---@field label string names it in `failures()`
----@field role "work"|"help"
+---@field agent pivi.Agent
+---@field caller {session: pivi.Session, workspace: pivi.Workspace}
 ---@field phase pivi.Phase
 ---@field restoring? boolean from the start of a restore until Pi has confirmed it
 ---@field restored_format? integer of the file that the last restore read
@@ -81,22 +82,19 @@ end
 
 ---@param number integer
 ---@param cwd string
----@param role "work"|"help"
+---@param agent pivi.Agent
 ---@return pivi.Session
-function M.new(number, cwd, role)
-  local name, label = tostring(number), "session " .. number
-  if role == "help" then
-    name, label = role, role
-  end
-  local self = setmetatable({ number = number, label = label, role = role, phase = "starting" }, Session)
+function M.new(number, cwd, agent)
+  local name, label = agent.title or tostring(number), agent.title or ("session " .. number)
+  local self = setmetatable({ number = number, label = label, agent = agent, phase = "starting" }, Session)
   self.state, self.deferred = blank_state(), {}
   self.live = live.new(conversations.new())
   self.transcript = transcripts.new(name .. "/transcript", self.live.conversation, function(buf)
-    keys.attach(buf, "transcript", role)
+    keys.attach(buf, "transcript", agent.name)
     self:changed()
   end)
   self.prompt = prompts.new(name .. "/prompt", function(buf)
-    keys.attach(buf, "prompt", role)
+    keys.attach(buf, "prompt", agent.name)
     require("pivi.ui.prompt.menus").attach(self, buf)
     self.autosave:follow(buf)
     self:changed()
@@ -104,6 +102,7 @@ function M.new(number, cwd, role)
   self.workspace = workspaces.new(cwd, function()
     return self.state.id, self.state.file ~= nil
   end)
+  self.caller = { session = self, workspace = self.workspace }
   self.outbox, self.follow = outbox.new(self), follow.new(self)
   self.autosave = drafts.autosave(self)
   self.publishing = scheduler.job(self.label, "status", function()
@@ -186,7 +185,7 @@ end
 
 ---@param response pivi.Response one that failed
 function Session:report_refusal(response)
-  extension_ui.notice(self, "error", launch.explain_refusal(tostring(response.error)))
+  extension_ui.notice(self, "error", explain.refusal(tostring(response.error)))
 end
 
 ---Sends a command to the running child, and tells the user if Pi refuses it.

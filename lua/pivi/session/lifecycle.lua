@@ -1,19 +1,18 @@
 -- Starts, stops and replaces a session's child.
 local bridge = require("pivi.pi.bridge")
 local claim = require("pivi.session.claim")
-local config = require("pivi.base.config")
 local conversations = require("pivi.session.conversation")
 local drafts = require("pivi.session.draft.recover")
 local entries = require("pivi.session.conversation.entries")
 local events = require("pivi.session.records")
+local explain = require("pivi.pi.explain")
 local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
 local launch = require("pivi.pi.launch")
+local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local restore = require("pivi.session.restore")
 local state = require("pivi.session.info")
-local status = require("pivi.session.status")
-local transport = require("pivi.pi.transport")
 
 local M = {}
 
@@ -37,7 +36,7 @@ local function detach(session, phase, callback, rejoin)
     session.shell = nil
   end
   session.live:settle()
-  bridge.revoke(session)
+  bridge.revoke(session.caller)
   session.follow:settle()
   if not rejoin then
     session.outbox:return_all()
@@ -97,18 +96,18 @@ end
 ---@return nil
 local function on_exit(session, exit)
   local log = session.child.log
-  local advice = session.role == "help" and ":Pi help starts anew" or ":Pi restart goes on"
+  local advice = session.agent.after_exit
   if session.phase ~= "ready" then
     -- The model that a restart asked for may be what Pi refuses.
     session.state.model, session.target = nil, nil
-    return fail(session, launch.explain_failed_start(exit, log))
+    return fail(session, explain.failed_start(exit, log))
   elseif exit.code == 0 and exit.signal == 0 and not exit.reason and not session.state.running then
     detach(session, "exited")
     notify.brief("info", "Pi has ended; " .. advice)
     return
   end
-  local message = ("Pi ended (%s); %s"):format(launch.describe_exit(exit), advice)
-  M.give_up(session, message, launch.log_tail(log))
+  local message = ("Pi ended (%s); %s"):format(explain.exit(exit), advice)
+  M.give_up(session, message, explain.log_tail(log))
 end
 
 ---@param session pivi.Session
@@ -121,19 +120,10 @@ end
 ---@param target pivi.Target
 ---@return nil
 local function spawn(session, target)
-  local bad_option = config.problems()[1]
-  if bad_option then
-    return fail(session, bad_option)
-  end
-  local env, no_bridge = bridge.admit(session)
-  if not env then
-    return fail(session, no_bridge --[[@as string]])
-  end
-  local child, problem = transport.spawn({
-    env = env,
-    command = session.role == "help" and launch.help_command() or launch.command(target),
-    cwd = session.workspace.root,
+  local child, problem = launch.start(session.agent, target, {
     label = session.label,
+    cwd = session.workspace.root,
+    context = session.caller,
     on_record = function(record)
       events.handle(session, record)
     end,
@@ -142,11 +132,7 @@ local function spawn(session, target)
     end,
   })
   if not child then
-    local folder_is_gone = not vim.uv.fs_stat(session.workspace.root)
-    return fail(
-      session,
-      folder_is_gone and ("the folder %s is gone"):format(session.workspace.root) or launch.explain_spawn(problem)
-    )
+    return fail(session, problem --[[@as string]])
   end
   session.child, session.leaving, session.phase = child, nil, "starting"
   session:changed()
@@ -217,7 +203,7 @@ end
 ---@return string? problem
 function M.target_of(session)
   local known, asked = session.state, session.target or {}
-  local target = { model = status.model_name(known.model) or asked.model, thinking = known.thinking or asked.thinking }
+  local target = { model = models.name(known.model) or asked.model, thinking = known.thinking or asked.thinking }
   if known.file and vim.uv.fs_stat(known.file) then
     target.file = known.file
   elseif M.has_conversation(session) then

@@ -2,12 +2,12 @@
 local entries = require("pivi.session.conversation.entries")
 local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
+local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local other_writers = require("pivi.session.other_writers")
 local scheduler = require("pivi.base.scheduler")
 local shell = require("pivi.session.shell")
 local slash = require("pivi.session.slash")
-local status = require("pivi.session.status")
 
 local M = {}
 
@@ -176,9 +176,9 @@ local function prompt_for(session, message)
     attached = {}
   elseif attached.problem then
     return nil, attached.problem
-  elseif attached.images and status.model_name(model) and model and not vim.list_contains(model.input, "image") then
+  elseif attached.images and models.name(model) and model and not vim.list_contains(model.input, "image") then
     local advice = attached.has_pasted and "put the path in backticks, or use :Pi model" or ":Pi model chooses another"
-    return nil, ("%s takes no images; %s"):format(status.model_name(model), advice)
+    return nil, ("%s takes no images; %s"):format(models.name(model), advice)
   elseif attached.block and is_template(session, message.text) then
     -- Pi would split the attached text into the template's arguments.
     if attached.has_text then

@@ -1,4 +1,5 @@
 -- The live sessions, and which of them commands go to.
+local agents = require("pivi.pi.agents")
 local claim = require("pivi.session.claim")
 local drafts = require("pivi.session.draft.recover")
 local files = require("pivi.session.stored.file")
@@ -137,13 +138,13 @@ end
 
 ---@return pivi.Session? # the help agent, while the cursor is in one of its windows
 function M.help_at_cursor()
-  return vim.b.pivi_role == "help" and help or nil
+  return help and vim.b.pivi_role == help.agent.name and help or nil
 end
 
 ---@return pivi.Session # the help agent, with no child yet
 function M.add_help()
   M.watch_editor()
-  help = sessions.new(0, vim.fn.getcwd(), "help")
+  help = sessions.new(0, vim.fn.getcwd(), agents.help)
   return help
 end
 
@@ -183,7 +184,7 @@ end
 function M.add(cwd, number)
   M.watch_editor()
   count = math.max(count + (number and 0 or 1), number or 0)
-  local session = sessions.new(number or count, cwd or vim.fn.getcwd(), "work")
+  local session = sessions.new(number or count, cwd or vim.fn.getcwd(), agents.work)
   M.activate(session)
   return session
 end

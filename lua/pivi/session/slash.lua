@@ -63,8 +63,8 @@ function M.intercept(session, message)
     return false
   end
   local builtin = name and name:lower()
-  if M.twins[builtin] and session.role == "help" then
-    return false, ("help has no /%s"):format(builtin)
+  if M.twins[builtin] and not session.agent.stored then
+    return false, ("%s has no /%s"):format(session.label, builtin)
   elseif M.twins[builtin] then
     local release = session.outbox:hold()
     scheduler.outside(function()
@@ -86,7 +86,7 @@ function M.offers(session)
   local offers = vim.tbl_filter(function(command)
     return command.name ~= M.MOVE and command.name ~= M.EXPORT
   end, session.state.commands)
-  for name, twin in vim.spairs(session.role == "work" and M.twins or {}) do
+  for name, twin in vim.spairs(session.agent.stored and M.twins or {}) do
     if not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }
     end

@@ -1,4 +1,6 @@
 -- A session's cached state as plain data, and everyone who is told of it.
+local models = require("pivi.pi.models")
+
 local M = {}
 
 ---@class pivi.Status
@@ -15,13 +17,6 @@ local M = {}
 
 ---@type pivi.Status?
 local announced
-
----@param model? {provider: string, id: string}
----@return string?
-function M.model_name(model)
-  -- With no login, Pi reports a placeholder.
-  return model and model.provider ~= "unknown" and model.provider .. "/" .. model.id or nil
-end
 
 ---@param session pivi.Session
 ---@return string
@@ -49,9 +44,9 @@ function M.of(session)
     tokens = vim.tbl_get(known.stats, "tokens", "total") or 0,
     cost = known.stats.cost or 0,
     context = vim.tbl_get(known.stats, "contextUsage", "percent"),
-    model = M.model_name(known.model),
+    model = models.name(known.model),
     thinking = known.thinking,
-    name = session.role == "help" and "help" or known.name,
+    name = session.agent.title or known.name,
   }
 end
 

@@ -204,7 +204,7 @@ end
 
 ---@param buf integer
 ---@param part "transcript"|"prompt"
----@param role "work"|"help"
+---@param role string
 function M.attach(buf, part, role)
   -- After a reload the keys are there already, as the user has changed them.
   local reloaded = vim.b[buf].pivi_part ~= nil

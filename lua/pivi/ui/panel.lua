@@ -28,12 +28,12 @@ local PLAIN = {
 }
 
 ---@param part "transcript"|"prompt"
----@param role "work"|"help"
+---@param role? string the name of an agent; any by default
 ---@return integer? win in this tab page
 local function window_of(part, role)
   return vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(win)
     local variables = vim.b[vim.api.nvim_win_get_buf(win)]
-    return variables.pivi_part == part and variables.pivi_role == role
+    return variables.pivi_part == part and variables.pivi_role == (role or variables.pivi_role)
   end)
 end
 
@@ -85,10 +85,10 @@ local function open_beside(buf, other)
 end
 
 ---@param buf integer
----@param role "work"|"help"
+---@param role string
 ---@return integer win
 local function open_transcript(buf, role)
-  local prompt, other = window_of("prompt", role), window_of("transcript", role == "help" and "work" or "help")
+  local prompt, other = window_of("prompt", role), window_of("transcript")
   if prompt then
     local win = vim.api.nvim_open_win(buf, false, { win = prompt, split = "above" })
     vim.api.nvim_win_set_height(prompt, prompts.HEIGHT)
@@ -120,8 +120,9 @@ end
 ---@return integer prompt
 function M.show(session)
   source.note(vim.api.nvim_get_current_win())
-  local transcript = window_of("transcript", session.role) or open_transcript(session.transcript:buffer(), session.role)
-  local prompt = window_of("prompt", session.role)
+  local transcript = window_of("transcript", session.agent.name)
+    or open_transcript(session.transcript:buffer(), session.agent.name)
+  local prompt = window_of("prompt", session.agent.name)
   if not prompt then
     local room = vim.api.nvim_win_get_height(transcript)
     local height = prompts.HEIGHT + (vim.o.laststatus == 3 and 1 or 0)
@@ -164,7 +165,7 @@ end
 
 ---@param session pivi.Session
 function M.close(session)
-  local windows = { window_of("prompt", session.role), window_of("transcript", session.role) }
+  local windows = { window_of("prompt", session.agent.name), window_of("transcript", session.agent.name) }
   local return_to = source.window()
   for _, win in pairs(windows) do
     vim.api.nvim_win_close(win, true)
@@ -173,7 +174,7 @@ function M.close(session)
 end
 
 ---A prompt is of no use without its transcript.
----@param role "work"|"help"
+---@param role string
 local function close_lone_prompt(role)
   local prompt = window_of("prompt", role)
   if prompt and not window_of("transcript", role) and source.find() and vim.fn.getcmdwintype() == "" then

@@ -7,6 +7,7 @@ local talk = require("pivi.app.commands.talk")
 local text = require("pivi.base.text")
 
 require("pivi")
+require("pivi.pi.bridge").serve(require("pivi.app.operations"))
 proposals.set_reviewer(function(proposal)
   return require("pivi.features.review").open(proposal)
 end)

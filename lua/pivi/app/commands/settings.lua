@@ -1,4 +1,5 @@
 -- Subcommands that change or save the active session. None of their Pi commands writes the global settings.
+local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
@@ -47,7 +48,7 @@ end
 ---@param session? pivi.Session
 ---@return string[]
 local function model_names(session)
-  return vim.tbl_map(status.model_name, session and session.state.models or {})
+  return vim.tbl_map(models.name, session and session.state.models or {})
 end
 
 ---The models that a name stands for: by provider/id, else by id, else by any part.
@@ -58,7 +59,7 @@ local function models_named(session, wanted)
   local ranks = { {}, {}, {} }
   wanted = wanted:lower()
   for _, model in ipairs(session.state.models) do
-    local name = (status.model_name(model) or ""):lower()
+    local name = (models.name(model) or ""):lower()
     local rank = name == wanted and 1 or model.id:lower() == wanted and 2 or name:find(wanted, 1, true) and 3
     table.insert(ranks[rank] or {}, model)
   end
@@ -69,13 +70,13 @@ end
 ---@param wanted string
 ---@return nil
 local function set_model(session, wanted)
-  local models = models_named(session, wanted)
-  if #models == 0 then
+  local found = models_named(session, wanted)
+  if #found == 0 then
     return notify.error(("no model matches %s; :Pi model lists them"):format(wanted))
-  elseif #models > 1 or wanted == "" then
-    return pick(session, "Model", vim.tbl_map(status.model_name, models), status.of(session).model, set_model)
+  elseif #found > 1 or wanted == "" then
+    return pick(session, "Model", vim.tbl_map(models.name, found), status.of(session).model, set_model)
   end
-  session:request_first({ type = "set_model", provider = models[1].provider, modelId = models[1].id }, function(model)
+  session:request_first({ type = "set_model", provider = found[1].provider, modelId = found[1].id }, function(model)
     session.state.model = model
     state.refresh(session)
   end)

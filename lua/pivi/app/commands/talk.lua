@@ -37,7 +37,7 @@ function M.send_draft(session, kind)
   local draft = session.prompt:text():gsub("^%s*\n", "")
   if not draft:find("%S") then
     return
-  elseif session.role == "help" then
+  elseif session == registry.help() then
     attention.sent_to(session)
     return require("pivi.features.help").send_draft(session, draft:match("^.*%S"), kind)
   elseif session.phase == "stopped" then

@@ -47,7 +47,7 @@ end
 
 ---@param record table from Pi, already applied to the conversation
 function Follower:on_record(record)
-  if self.session.role == "help" then
+  if self.session.agent.read_only then
     return
   elseif record.type == "message_update" and record.assistantMessageEvent.type == "toolcall_delta" then
     self.ghosts:request_paced()

@@ -1,11 +1,11 @@
 -- One question to a Pi of its own, which has no tool and no session, and ends with its answer.
-local config = require("pivi.base.config")
+local agents = require("pivi.pi.agents")
 local entries = require("pivi.session.conversation.entries")
+local explain = require("pivi.pi.explain")
 local launch = require("pivi.pi.launch")
+local models = require("pivi.pi.models")
 local registry = require("pivi.session.registry")
-local status = require("pivi.session.status")
 local text = require("pivi.base.text")
-local transport = require("pivi.pi.transport")
 
 local M = {}
 
@@ -14,7 +14,7 @@ local M = {}
 ---@return string? problem
 local function outcome_of(message)
   if not message or message.stopReason == "error" or message.stopReason == "aborted" then
-    return nil, launch.explain_refusal(message and message.errorMessage or "the model gave no answer")
+    return nil, explain.refusal(message and message.errorMessage or "the model gave no answer")
   elseif message.stopReason == "length" then
     return nil, "the answer was cut off at the model's limit"
   end
@@ -29,9 +29,6 @@ end
 ---@return fun()? stop
 ---@return string? problem
 function M.start(message, on_text, on_end)
-  if config.problems()[1] then
-    return nil, config.problems()[1]
-  end
   local session = registry.live()[1]
   local known = session and session.state or {}
   local chunks, carry, last = {}, nil, nil
@@ -44,36 +41,39 @@ function M.start(message, on_text, on_end)
     stop()
     on_end(...)
   end
-  local spawned, problem = transport.spawn({
-    command = launch.inline_command(status.model_name(known.model), known.thinking),
-    cwd = vim.fn.getcwd(),
-    label = "inline edit",
-    on_record = function(record)
-      local update = record.assistantMessageEvent
-      if record.type == "message_update" and update.type == "text_delta" then
-        chunks[#chunks + 1], carry = text.mend(carry, update.delta)
-        on_text(chunks)
-      elseif record.type == "message_end" and record.message.role == "assistant" then
-        -- After an error, Pi may try again.
-        last, chunks, carry = record.message, {}, nil
-      elseif record.type == "agent_settled" then
-        finish(outcome_of(last))
-      elseif record.type == "extension_ui_request" then
-        child:send({ type = "extension_ui_response", id = record.id, cancelled = true })
-      end
-    end,
-    on_exit = function(exit)
-      local ended = ("Pi ended (%s)"):format(launch.describe_exit(exit))
-      on_end(nil, exit.signal == 0 and launch.explain_failed_start(exit, child.log) or ended)
-    end,
-  })
+  local spawned, problem = launch.start(
+    agents.inline,
+    { model = models.name(known.model), thinking = known.thinking },
+    {
+      cwd = vim.fn.getcwd(),
+      label = "inline edit",
+      on_record = function(record)
+        local update = record.assistantMessageEvent
+        if record.type == "message_update" and update.type == "text_delta" then
+          chunks[#chunks + 1], carry = text.mend(carry, update.delta)
+          on_text(chunks)
+        elseif record.type == "message_end" and record.message.role == "assistant" then
+          -- After an error, Pi may try again.
+          last, chunks, carry = record.message, {}, nil
+        elseif record.type == "agent_settled" then
+          finish(outcome_of(last))
+        elseif record.type == "extension_ui_request" then
+          child:send({ type = "extension_ui_response", id = record.id, cancelled = true })
+        end
+      end,
+      on_exit = function(exit)
+        local ended = ("Pi ended (%s)"):format(explain.exit(exit))
+        on_end(nil, exit.signal == 0 and explain.failed_start(exit, child.log) or ended)
+      end,
+    }
+  )
   if not spawned then
-    return nil, launch.explain_spawn(problem)
+    return nil, problem
   end
   child = spawned
   child:request({ type = "prompt", message = message }, function(response)
     if not response.success and not response.exited then
-      finish(nil, launch.explain_refusal(tostring(response.error)))
+      finish(nil, explain.refusal(tostring(response.error)))
     elseif vim.tbl_get(response, "data", "disposition") == "handled" then
       finish(nil, "an extension took the request")
     end

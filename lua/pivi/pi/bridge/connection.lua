@@ -3,13 +3,32 @@ local failures = require("pivi.base.failures")
 local framing = require("pivi.pi.framing")
 local json = require("pivi.base.json")
 local notify = require("pivi.base.notify")
-local operations = require("pivi.app.operations")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 
 -- Until it has shown a token, a peer gets little room. It has no time limit: a Pi that is starting can be slow.
 local MAX_GREETING_BYTES = 1024
+
+---@class pivi.Caller with the fields of its grant's context
+---@field read_only boolean its agent is
+---@field left_ms number until the call's deadline
+---@field reply fun(result: any, refusal?: string) for an operation that answers later
+---@field cancelled fun(): boolean whether nobody waits for an answer any more
+---@field on_cancel fun(action: fun()) for one that answers later; the action may run in a fast callback
+
+---@class pivi.Operation
+---@field run fun(args: table, caller: pivi.Caller): any, string? a result, or nil and a refusal; neither to reply later
+---@field reads_only? true it changes no text and no window, so it need not wait out a locked editor
+---@field at_once? true it runs in the socket's fast callback, so that a prompt in the editor does not hold it up
+---@field for_read_only? true a read-only agent may call it
+
+---@class pivi.Grant what a token allows
+---@field label string names the child in `failures()`
+---@field read_only boolean
+---@field context table
+---@field operations table<any, pivi.Operation>
+---@field connection? pivi.Connection a token opens one
 
 ---@class pivi.BridgeCall
 ---@field id integer
@@ -20,13 +39,13 @@ local MAX_GREETING_BYTES = 1024
 
 ---@class pivi.Connection
 ---@field package pipe uv.uv_pipe_t
----@field package claim fun(token: any, connection: pivi.Connection): pivi.Session?
+---@field package claim fun(token: any, connection: pivi.Connection): pivi.Grant?
 ---@field package framer pivi.Framer
 ---@field package received integer
 ---@field package open table<integer, pivi.BridgeCall> neither answered nor cancelled
 ---@field package changes pivi.BridgeCall[] calls that wait until the editor may be changed
 ---@field private changing? pivi.Job
----@field private session? pivi.Session
+---@field private grant? pivi.Grant
 local Connection = {}
 Connection.__index = Connection
 
@@ -84,12 +103,12 @@ function Connection:run(call)
   if not self.open[call.id] or left <= 0 then
     return
   end
-  local operation = operations[call.operation]
+  local operation = self.grant.operations[call.operation]
   if not (operation.reads_only or operation.at_once) then
     -- A hook may take past the deadline, and only the real result is then true.
     self.pipe:write({ vim.json.encode({ id = call.id, begun = true }), "\n" })
   end
-  local finished = failures.protect(self.session.label, "bridge " .. call.operation, function()
+  local finished = failures.protect(self.grant.label, "bridge " .. call.operation, function()
     local function reply(result, refusal)
       self:answer(call, result, refusal)
     end
@@ -102,15 +121,13 @@ function Connection:run(call)
         action()
       end
     end
-    local caller = {
-      session = self.session,
-      workspace = self.session.workspace,
-      read_only = self.session.role == "help",
+    local caller = vim.tbl_extend("error", self.grant.context, {
+      read_only = self.grant.read_only,
       left_ms = left,
       reply = reply,
       cancelled = cancelled,
       on_cancel = on_cancel,
-    }
+    })
     local result, refusal = operation.run(call.args, caller)
     if result ~= nil or refusal then
       reply(result, refusal)
@@ -125,11 +142,11 @@ end
 ---@private
 ---@param call pivi.BridgeCall
 function Connection:accept(call)
-  local operation = operations[call.operation]
+  local operation = self.grant.operations[call.operation]
   self.open[call.id] = call
   if not operation or type(call.args) ~= "table" or type(call.deadline or 0) ~= "number" then
     self:answer(call, nil, "The editor does not know this call.")
-  elseif self.session.role == "help" and not operation.for_help then
+  elseif self.grant.read_only and not operation.for_read_only then
     self:answer(call, nil, "The help agent is read-only.")
   elseif operation.at_once then
     self:run(call)
@@ -146,12 +163,12 @@ end
 ---@private
 ---@param message any
 function Connection:greet(message)
-  self.session = self.claim(type(message) == "table" and message.token or false, self)
-  if not self.session then
+  self.grant = self.claim(type(message) == "table" and message.token or false, self)
+  if not self.grant then
     self:turn_away()
     return
   end
-  self.changing = scheduler.job(self.session.label, "bridge", function()
+  self.changing = scheduler.job(self.grant.label, "bridge", function()
     self:run(table.remove(self.changes, 1))
     return #self.changes > 0
   end)
@@ -169,7 +186,7 @@ function Connection:receive(chunk)
       break
     end
     local message, too_deep = json.decode(line or "")
-    if not self.session then
+    if not self.grant then
       self:greet(message)
     elseif too_deep or not line then
       notify.warn("dropped a bridge message " .. framing.excess(too_deep))
@@ -179,13 +196,13 @@ function Connection:receive(chunk)
       self:accept(message)
     end
   end
-  if connections[self] and not self.session and self.received > MAX_GREETING_BYTES then
+  if connections[self] and not self.grant and self.received > MAX_GREETING_BYTES then
     self:turn_away()
   end
 end
 
 ---@param pipe uv.uv_pipe_t
----@param claim fun(token: any, connection: pivi.Connection): pivi.Session?
+---@param claim fun(token: any, connection: pivi.Connection): pivi.Grant?
 function M.serve(pipe, claim)
   local self = setmetatable({ pipe = pipe, claim = claim, received = 0, open = {}, changes = {} }, Connection)
   self.framer, connections[self] = framing.new(), true

@@ -7,9 +7,8 @@ local M = {}
 -- A socket's path holds about 104 bytes.
 local MAX_TEMPORARY_FOLDER_BYTES = 70
 
----@class pivi.Grant what a token allows
----@field session pivi.Session
----@field connection? pivi.Connection a token opens one
+---@type table<any, pivi.Operation>
+local operations = {}
 
 ---@type table<string, pivi.Grant>
 local grants = {}
@@ -19,12 +18,12 @@ local server
 
 ---@param token any
 ---@param connection pivi.Connection
----@return pivi.Session?
+---@return pivi.Grant?
 local function claim(token, connection)
   local grant = grants[token]
   if grant and not grant.connection then
     grant.connection = connection
-    return grant.session
+    return grant
   end
 end
 
@@ -54,6 +53,11 @@ local function listen()
   return problem
 end
 
+---@param served table<any, pivi.Operation> by name
+function M.serve(served)
+  operations = served
+end
+
 ---Ends every connection, and removes the socket.
 function M.close()
   grants = {}
@@ -66,11 +70,11 @@ function M.close()
   end
 end
 
----Takes back a session's token. The socket goes with the last one.
----@param session pivi.Session
-function M.revoke(session)
+---Takes back the token that was made for a context. The socket goes with the last one.
+---@param context table
+function M.revoke(context)
   for token, grant in pairs(grants) do
-    if grant.session == session then
+    if grant.context == context then
       grants[token] = nil
       if grant.connection then
         grant.connection:close()
@@ -82,21 +86,23 @@ function M.revoke(session)
   end
 end
 
----Makes a token for a session's next child.
----@param session pivi.Session
+---Makes a token for one child.
+---@param agent pivi.Agent
+---@param label string names the child in `failures()`
+---@param context table its fields reach each operation, as those of the caller
 ---@return table<string, string>? environment for that child
 ---@return string? problem
-function M.admit(session)
+function M.admit(agent, label, context)
   local problem = not server and listen()
   if not server then
     return nil, "cannot open the editor's socket: " .. problem
   end
   local token = vim.text.hexencode(assert(vim.uv.random(16)))
-  grants[token] = { session = session }
+  grants[token] = { label = label, read_only = agent.read_only, context = context, operations = operations }
   local grant = {
     socket = server.path,
     token = token,
-    role = session.role,
+    role = agent.name,
     timeout = config.bridge_timeout(),
     askBefore = config.ask_before(),
     editor = vim.uv.os_getpid(),

@@ -1,4 +1,5 @@
 -- What the user has written for a session and not delivered: kept on disk, and put back by a later editor.
+local agents = require("pivi.pi.agents")
 local autosaves = require("pivi.session.draft.autosave")
 local delivered = require("pivi.session.draft.delivered")
 local locks = require("pivi.base.lock")
@@ -36,7 +37,7 @@ function M.record(session, text, pending)
   local known = session and session.state or {}
   return {
     folder = session and session.workspace.root or vim.fn.getcwd(),
-    role = session and session.role or "work",
+    role = (session and session.agent or agents.work).name,
     session = known.id,
     file = known.file,
     text = text,
@@ -115,7 +116,7 @@ end
 ---@return boolean? borrowed
 local function take_for(session, is_new)
   local found = vim.tbl_filter(function(candidate)
-    return candidate.record.role == session.role
+    return candidate.record.role == session.agent.name
   end, store.read_all("unsent", session.workspace.root, recall.reporter(session)))
   local own = take(found, function(unsent)
     return unsent.session ~= nil and unsent.session == session.state.id or is_new and not has_stored_session(unsent)
