@@ -143,7 +143,7 @@ local function check_sessions()
   health.start("Sessions")
   local registry = package.loaded["pivi.session.registry"]
   for _, session in ipairs(registry and registry.all() or {}) do
-    local child = session.child or session.leaving
+    local child = session.last_child
     local log = child and explain.log_tail(child.log) or ""
     health.info(("%s: %s%s"):format(session.label, status.of(session).state, log ~= "" and "\n" .. log or ""))
   end

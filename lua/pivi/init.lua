@@ -18,12 +18,7 @@ end
 ---@param descriptor? pivi.Descriptor
 ---@return boolean found
 function M.restore(descriptor)
-  require("pivi.app.commands")
-  local session = require("pivi.session.descriptor").open(descriptor)
-  if session then
-    require("pivi.ui.panel").show(session)
-  end
-  return session ~= nil
+  return require("pivi.app").restore(descriptor)
 end
 
 ---Every error in one of pivi's own handlers, for every child there has been.

@@ -39,7 +39,7 @@ func TestThePluginKnowsEachCommandOfPisTerminal(t *testing.T) {
 		local slash = require("pivi.session.slash")
 		vim.notify = function() end
 		return vim.tbl_filter(function(name)
-			return not slash.twins[name] and not slash.intercept({ state = { commands = {} } }, { text = "/" .. name })
+			return not slash.twins[name] and not slash.intercept({ info = { commands = {} } }, { text = "/" .. name })
 		end, ...)`, listsOfPi(t).Commands)
 	equal(t, "commands that would reach the model", strings.Join(missed, " "), "")
 }

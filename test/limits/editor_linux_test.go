@@ -101,7 +101,7 @@ func TestTheBridgeDropsAMessagePastALimitAndGoesOn(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t)
 	var granted string
-	e.Exec(t, &granted, `require("pivi.app.commands"); return require("pivi.pi.bridge").admit(require("pivi.pi.agents").work, "limits", {}).PIVI_BRIDGE`)
+	e.Exec(t, &granted, `require("pivi.app"); return require("pivi.pi.bridge").admit(require("pivi.pi.agents").work, "limits", {}).PIVI_BRIDGE`)
 	var grant struct{ Socket, Token string }
 	check(t, json.Unmarshal([]byte(granted), &grant))
 	bridge, err := new(net.Dialer).DialContext(t.Context(), "unix", grant.Socket)

@@ -17,7 +17,13 @@ for name, subcommand in pairs(require("pivi.app.commands").subcommands) do
   wanted[("*:Pi-%s*"):format(name)] = true
   wanted[vim.trim(("%sPi %s %s"):format(subcommand.range and ":[range]" or ":", name, subcommand.argument or ""))] = true
 end
-for _, keys in pairs(vim.tbl_extend("error", require("pivi.ui.keys").keys, require("pivi.features.history.keys"))) do
+local lists = vim.tbl_values(require("pivi.features.history.keys"))
+for _, sets in ipairs({ require("pivi.app.keys").sets, require("pivi.features.review.keys"), { require("pivi.features.inline").keys } }) do
+  for _, set in pairs(sets) do
+    lists[#lists + 1] = set.keys
+  end
+end
+for _, keys in ipairs(lists) do
   for _, key in ipairs(keys) do
     wanted[("*<Plug>(pivi-%s)*"):format(key.name)] = true
     for lhs in pairs(key.keys) do

@@ -22,6 +22,12 @@ local function session()
   return registry and registry.active()
 end
 
+---@return pivi.Transcript?
+local function transcript()
+  local active = session()
+  return active and require("pivi.ui.views").of(active).transcript
+end
+
 vim.api.nvim_create_autocmd("VimEnter", {
   callback = function()
     mark("entered")
@@ -37,7 +43,7 @@ local timer, finishing = assert(vim.uv.new_timer()), false
 ---@return boolean
 local function is_quiet()
   local active = session()
-  local working = active and (active.phase ~= "ready" or active:is_running() or active.outbox.waiting[1])
+  local working = active and (not active:is("ready") or active:is("running") or active.outbox:unsent()[1])
   return not working and not require("pivi.base.scheduler").busy()
 end
 
@@ -47,7 +53,7 @@ function probe.begin()
   probe.stall, finishing = 0, false
   local function tick()
     probe.stall, last = math.max(probe.stall, now() - last), now()
-    local view = (session() or {}).transcript
+    local view = transcript()
     if not whole and view and not view:is_empty() and view.top < 1 then
       whole = view.top == view.conversation.first and not view.conversation.loading
       if whole then
@@ -84,7 +90,8 @@ end
 ---@return table<string, number>
 function probe.costs()
   local active = assert(session(), "no session")
-  vim.api.nvim_set_current_win(active.transcript:windows()[1])
+  local view = assert(transcript())
+  vim.api.nvim_set_current_win(view:windows()[1])
   local costs = {}
   costs.motion = cost(function(round)
     vim.cmd.normal(round % 2 == 1 and "3[[" or "3]]")
@@ -100,7 +107,7 @@ function probe.costs()
       type = "message_update",
       assistantMessageEvent = { type = "text_delta", contentIndex = 0, delta = delta },
     })
-    require("pivi.ui.transcript.draw").run(active.transcript, require("pivi.base.scheduler").stopwatch())
+    require("pivi.ui.transcript.draw").run(view, require("pivi.base.scheduler").stopwatch())
   end)
   return costs
 end

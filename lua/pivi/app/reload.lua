@@ -1,17 +1,24 @@
 -- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
 local autosaves = require("pivi.session.draft.autosave")
-local drafts = require("pivi.session.draft.recover")
+local code = require("pivi.ui.code")
 local help = require("pivi.features.help")
+local inline = require("pivi.features.inline")
 local lifecycle = require("pivi.session.lifecycle")
 local locks = require("pivi.base.lock")
 local notify = require("pivi.base.notify")
+local queues = require("pivi.session.queue")
 local recall = require("pivi.session.draft.recall")
+local recover = require("pivi.session.draft.recover")
 local registry = require("pivi.session.registry")
+local review = require("pivi.features.review")
 local scheduler = require("pivi.base.scheduler")
 local tasks = require("pivi.base.task")
 local transport = require("pivi.pi.transport")
+local views = require("pivi.ui.views")
 
 local M = {}
+
+local OWN_NAME = ...
 
 ---@class pivi.Handover
 ---@field number integer
@@ -30,24 +37,40 @@ function M.adopt(handovers, prompts)
   recall.adopt(prompts)
   for handover in vim.iter(handovers):rev() do
     local session = registry.add(handover.cwd, handover.number)
+    local view = views.of(session)
     if handover.transcript then
-      session.transcript:use(handover.transcript)
+      view.transcript:use(handover.transcript)
     end
     if handover.prompt then
-      session.prompt:use(handover.prompt)
+      view.prompt:use(handover.prompt)
     else
-      session.prompt:give_back({ handover.draft })
+      session.draft:give_back({ handover.draft })
     end
-    session.place = handover.place
+    view.place = handover.target.file and handover.place
     lifecycle.open(session, handover.target, true)
     if handover.borrowed then
-      drafts.restore(session, true)
+      recover.start(session, true)
     end
     for _, message in ipairs(handover.waiting) do
       session.outbox:add(message)
     end
   end
   autosaves.save_all()
+end
+
+---Replaces each module that is loaded and still has a file. The list of failures stays.
+local function load_modules_anew()
+  local names = vim.tbl_filter(function(name)
+    return (name == "pivi" or vim.startswith(name, "pivi.")) and name ~= "pivi.base.failures"
+  end, vim.tbl_keys(package.loaded))
+  for _, name in ipairs(names) do
+    package.loaded[name] = nil
+  end
+  for _, name in ipairs(names) do
+    if vim.loader.find(name)[1] then
+      require(name)
+    end
+  end
 end
 
 ---@param sessions pivi.Session[]
@@ -57,33 +80,29 @@ local function swap(sessions)
   for _, session in ipairs(sessions) do
     local handover =
       { number = session.number, cwd = session.workspace.root, target = lifecycle.target_of(session) or {} }
-    handover.borrowed = drafts.end_loan(session)
+    local view = views.of(session)
+    handover.borrowed = recover.end_loan(session)
     -- A walk through earlier prompts ends here.
-    if recall.unsent(session.prompt) ~= session.prompt:text() then
-      session.prompt:set(recall.unsent(session.prompt))
+    if session.draft:unsent() ~= session.draft:text() then
+      session.draft:set(session.draft:unsent())
     end
-    handover.place, handover.draft = session.place or session.transcript:remember_place(), session.prompt:text()
-    handover.transcript, handover.prompt = session.transcript:release(), session.prompt:release()
-    handover.waiting = session.outbox.waiting
+    handover.place, handover.draft = view.place or view.transcript:remember_place(), session.draft:text()
+    handover.transcript, handover.prompt = view.transcript:release(), view.prompt:release()
+    handover.waiting = session.outbox:unsent()
     handovers[#handovers + 1] = handover
   end
   help.discard()
   local prompts = recall.all()
-  require("pivi.ui.code").close()
+  code.close()
   scheduler.close()
   locks.release_all()
-  for name in pairs(package.loaded) do
-    if (name == "pivi" or vim.startswith(name, "pivi.")) and name ~= "pivi.base.failures" then
-      package.loaded[name] = nil
-    end
-  end
-  require("pivi.app.commands")
-  require("pivi.app.reload").adopt(handovers, prompts)
+  load_modules_anew()
+  package.loaded[OWN_NAME].adopt(handovers, prompts)
   remove_old_drafts()
 end
 
----Each session's turn as it was suspended, which tells whether anything has restarted it since.
----@type table<pivi.Session, table>
+---Each session's generation as it was suspended, which tells whether anything has restarted it since.
+---@type table<pivi.Session, integer>
 local suspended = {}
 
 ---Ends every child first, and again if the user has started one meanwhile.
@@ -93,15 +112,15 @@ local function swap_when_quiet()
     registry.activate(sessions[1])
   end
   for _, session in ipairs(sessions) do
-    if not suspended[session] or suspended[session] ~= session.turn then
-      lifecycle.suspend(session)
-      suspended[session] = session.turn
+    if suspended[session] ~= session.generation then
+      session:detach("replace")
+      suspended[session] = session.generation
     end
-    session:drop_deferred()
+    session.queue:drop(queues.is_command)
   end
   help.stop()
-  require("pivi.features.inline").cancel()
-  require("pivi.features.review").cancel_all()
+  inline.cancel()
+  review.cancel_all()
   local function look_again()
     scheduler.outside(swap_when_quiet)
   end

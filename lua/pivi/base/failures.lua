@@ -12,6 +12,13 @@ local failures = {}
 ---@type table<string, true>
 local announced = {}
 
+local function announce() end
+
+---@param announcer fun() tells the user; called at the first failure of each handler
+function M.set_announcer(announcer)
+  announce = announcer
+end
+
 ---Calls `handler`, and keeps its error instead of raising it.
 ---@param child string whose work this is
 ---@param name string
@@ -27,7 +34,7 @@ function M.protect(child, name, handler, ...)
   -- A handler of deltas can fail thousands of times in one answer.
   if not announced[name] then
     announced[name] = true
-    require("pivi.base.notify").brief("warning", "an internal error; see :checkhealth pivi")
+    announce()
   end
 end
 

@@ -8,8 +8,10 @@ local M = {}
 ---@type table<string, {release: fun(), users: integer}>
 local claimed = {}
 
----@type table<pivi.Session, {path: string, release: fun()}>
-local of_session = setmetatable({}, { __mode = "k" })
+---@class pivi.Claim one session's hold on its file
+---@field private held? {path: string, release: fun()}
+local Claim = {}
+Claim.__index = Claim
 
 ---@param path string Pi makes a session's file and folder only for its first message
 ---@return fun()? release
@@ -44,28 +46,31 @@ function M.refusal(path)
   return refusal
 end
 
----@param session pivi.Session
+---@return pivi.Claim
+function M.new()
+  return setmetatable({}, Claim)
+end
+
 ---@return fun() release to call once its Pi has ended
-function M.give_up(session)
-  local claim = of_session[session]
-  of_session[session] = nil
-  return claim and claim.release or function() end
+function Claim:give_up()
+  local held = self.held
+  self.held = nil
+  return held and held.release or function() end
 end
 
 ---Makes a file the session's own, in place of the one before.
----@param session pivi.Session
 ---@param path? string
 ---@return string? refusal
-function M.hold(session, path)
-  if path == (of_session[session] or {}).path then
+function Claim:hold(path)
+  if path == (self.held or {}).path then
     return nil
   end
   local release, refusal
   if path then
     release, refusal = take(path)
   end
-  M.give_up(session)()
-  of_session[session] = release and { path = path, release = release }
+  self:give_up()()
+  self.held = path and release and { path = path, release = release }
   return refusal
 end
 

@@ -21,10 +21,10 @@ local MAX_FIELD_BYTES = 64 * 1024
 ---@param session? pivi.Session
 ---@return pivi.Descriptor?
 function M.of(session)
-  if not session or not session.state.id then
+  if not session or not session.info.id then
     return nil
   end
-  local known = session.state
+  local known = session.info
   local stored = known.file and vim.uv.fs_stat(known.file)
   local empty = not stored and not lifecycle.has_conversation(session) or nil
   return {

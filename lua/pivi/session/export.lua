@@ -17,7 +17,7 @@ local function worth_keeping(session, path)
   end
   local header = files.header(real)
   local folder = header and vim.uv.fs_realpath((locate.folder(header.cwd or session.workspace.root)))
-  local is_stored = real == vim.uv.fs_realpath(session.state.file or "") or vim.fs.dirname(real) == folder
+  local is_stored = real == vim.uv.fs_realpath(session.info.file or "") or vim.fs.dirname(real) == folder
   return not header and "exists and is not a session" or is_stored and "is a stored session" or nil
 end
 

@@ -1,10 +1,9 @@
 -- Notices what another Pi has added to a live session's file, and has this session's Pi read it. No file is watched:
 -- its size is looked at before anything is asked of Pi, and when the user comes back to the editor.
-local dialogs = require("pivi.features.extension_ui.dialogs")
 local entries = require("pivi.session.conversation.entries")
-local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
-local restore = require("pivi.session.restore")
+local lifecycle = require("pivi.session.lifecycle")
+local questions = require("pivi.session.questions")
 local slash = require("pivi.session.slash")
 local tasks = require("pivi.base.task")
 
@@ -13,6 +12,13 @@ local M = {}
 ---@class pivi.Rejoin what is known of the old Pi while a new one reads the file
 ---@field leaf? string
 ---@field branched boolean the other Pi has added more than bookkeeping
+
+---@class pivi.OtherWriters
+---@field rejoin? pivi.Rejoin
+---@field private session pivi.Session
+---@field private examined? {path: string, size: integer} how much of the file was searched
+local OtherWriters = {}
+OtherWriters.__index = OtherWriters
 
 ---@class pivi.Link
 ---@field id string
@@ -25,14 +31,6 @@ local function link_of(stored)
   -- Anything else, such as a name or an extension's state, may be left behind on another branch.
   local counts = stored.type == "message" or stored.customType == slash.MOVE or entries.from_stored(stored)[1] ~= nil
   return { id = stored.id, parent = stored.parentId, counts = counts }
-end
-
----@param session pivi.Session
----@return boolean # whether its Pi can be replaced with nothing lost
-local function is_at_rest(session)
-  return session.phase == "ready"
-    and not (session:is_busy() or session.moving or session.check)
-    and session.outbox:is_quiet()
 end
 
 ---@param path string
@@ -57,12 +55,12 @@ end
 ---@return pivi.Rejoin? # nil if Pi knows all that was added, or has ended
 local function find_other_writer(session, from, task)
   local rejoin
-  for _, last in ipairs(added_ends(session.state.file, from, task)) do
+  for _, last in ipairs(added_ends(session.info.file, from, task)) do
     if not task.ask({ type = "get_entries", since = last.id }).success then
       rejoin = { branched = last.counts or rejoin ~= nil and rejoin.branched }
     end
   end
-  local response = rejoin and task.ask({ type = "get_entries", since = (session.mark or {}).last })
+  local response = rejoin and task.ask({ type = "get_entries", since = (session.restore.mark or {}).last })
   if response and response.success then
     rejoin.leaf = response.data.leafId
     return rejoin
@@ -106,7 +104,7 @@ end
 ---@param task pivi.Task
 local function go_on(session, rejoin, task)
   local child = session.child
-  local way, grown = way_back(session.state.file, rejoin.leaf, session.mark.leaf, task)
+  local way, grown = way_back(session.info.file, rejoin.leaf, session.restore.mark.leaf, task)
   if way then
     task.ask({
       type = "prompt",
@@ -116,77 +114,89 @@ local function go_on(session, rejoin, task)
   if session.child ~= child then
     return
   elseif way then
-    restore.check(session)
+    session.restore:check()
   end
   if grown then
-    extension_ui.notice(session, "info", "another Pi has added to this session")
+    session.notices:add("info", "another Pi has added to this session")
   elseif rejoin.branched then
-    extension_ui.notice(session, "warning", "another Pi has added a branch; :Pi tree shows it")
+    session.notices:add("warning", "another Pi has added a branch; :Pi tree shows it")
   end
+end
+
+---@param session pivi.Session
+---@return pivi.OtherWriters
+function M.new(session)
+  return setmetatable({ session = session }, OtherWriters)
+end
+
+---@param path string
+---@param size integer how much of that file its Pi knows
+function OtherWriters:note_examined(path, size)
+  self.examined = { path = path, size = size }
+end
+
+function OtherWriters:forget_rejoin()
+  self.rejoin = nil
 end
 
 ---@param session pivi.Session
 ---@param work fun(task: pivi.Task)
-local function hold_back_for(session, work)
-  local look = {}
-  session.look = look
+local function search(session, work)
+  local finish = session:begin("searching")
   tasks.start(session, "look for another writer", work, function()
-    if session.look == look then
-      session.look = nil
-      restore.when_checked(session, function()
-        session:run_deferred()
-      end)
-    end
+    -- What has waited goes on only in the transcript that a check leaves.
+    session:enqueue({ action = "notice", run = finish })
   end)
 end
 
----@param session pivi.Session
+---@private
 ---@param path string
 ---@param size integer
-local function examine(session, path, size)
-  local before, child = session.examined, session.child
-  session.examined = { path = path, size = size }
+function OtherWriters:examine(path, size)
+  local session = self.session
+  local before = self.examined
+  local child = session.child
+  self:note_examined(path, size)
   -- Of a file that is new to this editor, or was rewritten, the last entry tells enough.
   local from = before and before.path == path and before.size < size and before.size or size - 1
-  hold_back_for(session, function(task)
+  search(session, function(task)
     local rejoin = find_other_writer(session, from, task)
     if not rejoin or session.child ~= child then
       return
-    elseif is_at_rest(session) then
-      require("pivi.session.lifecycle").reread(session, rejoin)
-    else
-      session.examined = before
+    elseif not session:may_start("reread") then
+      self.examined = before
+    elseif lifecycle.reread(session) then
+      self.rejoin = rejoin
     end
   end)
 end
 
----@param session pivi.Session
----@return boolean # whether what is meant for Pi has to wait
-function M.look(session)
-  local path, rejoin = session.state.file, session.rejoin
-  if session.look or not path or session.phase ~= "ready" then
-    return session.look ~= nil
+---Begins a search if one is due.
+function OtherWriters:look()
+  local session = self.session
+  local path = session.info.file
+  local rejoin = self.rejoin
+  if not path or not session:is("ready") or session:is("searching") then
+    return
   elseif rejoin then
-    session.rejoin = nil
-    hold_back_for(session, function(task)
+    self.rejoin = nil
+    search(session, function(task)
       go_on(session, rejoin, task)
     end)
-  elseif is_at_rest(session) then
+  elseif session:may_start("reread") then
     local size = files.size(path)
     if size == 0 then
-      session.examined = { path = path, size = 0 }
-    elseif not vim.deep_equal(session.examined, { path = path, size = size }) then
-      examine(session, path, size)
+      self:note_examined(path, 0)
+    elseif not vim.deep_equal(self.examined, { path = path, size = size }) then
+      self:examine(path, size)
     end
   end
-  return session.look ~= nil
 end
 
 ---Like `look`, when nothing is to be sent. A new Pi would not have the question that waits.
----@param session pivi.Session
-function M.glance(session)
-  if session.rejoin or not dialogs.any_of(session) then
-    M.look(session)
+function OtherWriters:glance()
+  if self.rejoin or not questions.any_of(self.session) then
+    self:look()
   end
 end
 

@@ -39,7 +39,7 @@ end
 ---@param session pivi.Session
 ---@return string
 function M.asker(session)
-  local name = not session.agent.title and session.state.name
+  local name = not session.agent.title and session.info.name
   return name and ("%s (%s)"):format(session.label, text.one_line(name, 60)) or session.label
 end
 

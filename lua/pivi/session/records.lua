@@ -1,66 +1,47 @@
--- What each record from Pi does to a session's state.
+-- What each record from Pi does to a session.
 local entries = require("pivi.session.conversation.entries")
-local extension_ui = require("pivi.features.extension_ui")
-local restore = require("pivi.session.restore")
-local shell = require("pivi.session.shell")
-local state = require("pivi.session.info")
+local events = require("pivi.session.events")
 local text = require("pivi.base.text")
 
 local M = {}
 
----@type table<string, fun(session: pivi.Session, event: table)>
-local handlers = {
+---@type table<string, fun(session: pivi.Session, record: table)>
+local HANDLERS = {
   agent_start = function(session)
-    session.state.running = true
+    session:begin("answering")
   end,
   agent_settled = function(session)
-    session.state.running, session.state.retry = false, nil
-    session.outbox:on_run_message(false)
-    state.refresh(session)
-    if session.stale then
-      restore.check(session)
-    end
+    session:finish("answering")
+    session.info:forget_retry()
+    session.outbox:on_run_end()
+    session.info:refresh()
+    session.restore:check_if_stale()
   end,
-  turn_end = state.refresh_usage,
-  message_end = function(session, event)
-    if event.message.role == "user" then
+  turn_end = function(session)
+    session.info:refresh_usage()
+  end,
+  message_end = function(session, record)
+    if record.message.role == "user" then
       session.outbox:on_user_message()
     end
   end,
-  queue_update = function(session, event)
-    session.state.steering, session.state.follow_up = event.steering, event.followUp
-  end,
-  session_info_changed = function(session, event)
-    session.state.name = event.name
-  end,
-  thinking_level_changed = function(session, event)
-    session.state.thinking = event.level
-  end,
   compaction_start = function(session)
-    session.state.compacting = true
+    session:begin("compacting")
   end,
-  compaction_end = function(session, event)
-    session.state.compacting = false
+  compaction_end = function(session, record)
+    session:finish("compacting")
     -- The response to `:Pi compact` reports its own failure.
-    if event.errorMessage and event.reason ~= "manual" then
-      session.live.conversation:append(entries.notice("error", text.of(event.errorMessage)))
+    if record.errorMessage and record.reason ~= "manual" then
+      session.live.conversation:append(entries.notice("error", text.of(record.errorMessage)))
     end
-    session.outbox:resume()
-    state.refresh_usage(session)
+    session.info:refresh_usage()
   end,
-  auto_retry_start = function(session, event)
-    session.state.retry = ("%s/%s"):format(event.attempt, event.maxAttempts)
+  bash_execution_update = function(session, record)
+    session.shell:on_output(text.of(record.delta))
   end,
-  auto_retry_end = function(session)
-    session.state.retry = nil
-  end,
-  bash_execution_update = function(session, event)
-    shell.on_output(session, text.of(event.delta))
-  end,
-  extension_ui_request = extension_ui.on_request,
-  extension_error = function(session, event)
-    local name = vim.fs.basename(text.of(event.extensionPath))
-    extension_ui.notice(session, "error", ("%s: %s"):format(name, text.of(event.error)))
+  extension_error = function(session, record)
+    local name = vim.fs.basename(text.of(record.extensionPath))
+    session.notices:add("error", ("%s: %s"):format(name, text.of(record.error)))
   end,
 }
 
@@ -68,10 +49,12 @@ local handlers = {
 ---@param record table
 function M.handle(session, record)
   session.live:apply(record)
-  session.follow:on_record(record)
-  local handler = handlers[record.type]
+  events.emit("record", session, record)
+  local handler = HANDLERS[record.type]
   if handler then
     handler(session, record)
+  end
+  if session.info:read(record) or handler then
     session:changed()
   end
 end

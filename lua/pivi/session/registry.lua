@@ -1,26 +1,17 @@
 -- The live sessions, and which of them commands go to.
 local agents = require("pivi.pi.agents")
 local claim = require("pivi.session.claim")
-local drafts = require("pivi.session.draft.recover")
+local events = require("pivi.session.events")
 local files = require("pivi.session.stored.file")
-local highlights = require("pivi.ui.highlights")
 local launch = require("pivi.pi.launch")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
-local other_writers = require("pivi.session.other_writers")
-local panel = require("pivi.ui.panel")
 local recall = require("pivi.session.draft.recall")
+local recover = require("pivi.session.draft.recover")
 local sessions = require("pivi.session")
-local transport = require("pivi.pi.transport")
 
 local M = {}
-
--- Nothing runs while the editor is locked, and it must still be able to quit.
-local LEAVE_MS = 5000
-
--- At these moments the user may be back from another Pi.
-local RETURNS = vim.split("FocusGained VimResume ShellCmdPost TermLeave TermClose BufEnter CursorHold CursorHoldI", " ")
 
 ---The one used last comes first. A stopped session stays while it is the first, so that it can still be read.
 ---@type pivi.Session[]
@@ -39,57 +30,14 @@ local function remove(session)
   end, list)
 end
 
+---Makes a session the active one, and leaves the stopped ones.
 ---@param session pivi.Session
-local function promote(session)
-  if list[1] ~= session then
+function M.promote(session)
+  if session ~= help and list[1] ~= session then
     remove(session)
     table.insert(list, 1, session)
     session:changed()
   end
-end
-
----Ends every Pi, and lets a rewind that this cuts off put its files back.
-local function leave()
-  local function no_move()
-    return not vim.iter(list):any(function(session)
-      return session.moving
-    end)
-  end
-  transport.stop_all()
-  if not no_move() then
-    vim.wait(LEAVE_MS, no_move, 2)
-    -- A restart that was under way has had its turn too.
-    transport.stop_all()
-  end
-end
-
----Sets up what any use of pivi needs.
-function M.watch_editor()
-  if count > 0 or help then
-    return
-  end
-  local group = vim.api.nvim_create_augroup("pivi", {})
-  highlights.define()
-  panel.watch(group)
-  require("pivi.workspace.disk").watch(group)
-  vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
-  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = require("pivi.pi.bridge").close })
-  vim.api.nvim_create_autocmd("VimLeavePre", { group = group, nested = true, callback = leave })
-  vim.api.nvim_create_autocmd(RETURNS, {
-    group = group,
-    callback = function()
-      vim.tbl_map(other_writers.glance, list)
-    end,
-  })
-  vim.api.nvim_create_autocmd("BufEnter", {
-    group = group,
-    callback = function(event)
-      local session = M.of_buffer(event.buf)
-      if session and session ~= help then
-        promote(session)
-      end
-    end,
-  })
 end
 
 ---@return pivi.Session?
@@ -105,16 +53,13 @@ end
 ---@return pivi.Session[]
 function M.live()
   return vim.tbl_filter(function(session)
-    return session.phase ~= "stopped"
+    return not session:is("stopped")
   end, list)
 end
 
----@param buf integer
----@return pivi.Session?
-function M.of_buffer(buf)
-  return vim.iter(vim.list_extend({ help }, list)):find(function(session)
-    return session.transcript.buf == buf or session.prompt.buf == buf
-  end)
+---@return pivi.Session[] # all of them, and the help agent
+function M.with_help()
+  return vim.list_extend(M.all(), { help })
 end
 
 ---@param workspace pivi.Workspace
@@ -143,7 +88,6 @@ end
 
 ---@return pivi.Session # the help agent, with no child yet
 function M.add_help()
-  M.watch_editor()
   help = sessions.new(0, vim.fn.getcwd(), agents.help)
   return help
 end
@@ -153,16 +97,16 @@ end
 ---@param successor pivi.Session
 local function discard(session, successor)
   remove(session)
-  panel.hand_over(session, successor)
-  drafts.end_loan(session)
-  local draft = recall.unsent(session.prompt)
-  if draft:find("%S") and successor.prompt:text() == "" and successor:is_empty() then
-    successor.prompt:give_back({ draft })
+  events.emit("replaced", session, successor)
+  recover.end_loan(session)
+  local draft = session.draft:unsent()
+  if draft:find("%S") and successor.draft:text() == "" and successor:is_empty() then
+    successor.draft:give_back({ draft })
   elseif draft:find("%S") then
-    recall.add(draft)
+    recall.add(M.root(), draft)
     notify.info("the stopped session's draft is kept: <Up> in the prompt")
   end
-  successor.autosave:save()
+  successor.draft.autosave:save()
   session:discard()
 end
 
@@ -170,11 +114,11 @@ end
 ---@param session pivi.Session
 function M.activate(session)
   for _, other in ipairs(M.all()) do
-    if other.phase == "stopped" and other ~= session then
+    if other:is("stopped") and other ~= session then
       discard(other, session)
     end
   end
-  promote(session)
+  M.promote(session)
 end
 
 ---A new active session, with no child yet.
@@ -182,7 +126,6 @@ end
 ---@param number? integer
 ---@return pivi.Session
 function M.add(cwd, number)
-  M.watch_editor()
   count = math.max(count + (number and 0 or 1), number or 0)
   local session = sessions.new(number or count, cwd or vim.fn.getcwd(), agents.work)
   M.activate(session)
@@ -202,7 +145,7 @@ end
 ---@return pivi.Session?
 function M.with_id(id)
   return vim.iter(M.live()):find(function(session)
-    return session.state.id == id
+    return session.info.id == id
   end)
 end
 
@@ -219,7 +162,7 @@ function M.resume(path)
   end
   local real = vim.uv.fs_realpath(path)
   local session = vim.iter(M.live()):find(function(other)
-    return other.state.id == header.id and vim.uv.fs_realpath(other.state.file or "") == real
+    return other.info.id == header.id and vim.uv.fs_realpath(other.info.file or "") == real
   end)
   if session then
     M.activate(session)
@@ -259,8 +202,8 @@ function M.ensure()
   local session = M.live()[1]
   if session then
     M.activate(session)
-    other_writers.glance(session)
-    return (session.phase ~= "exited" or lifecycle.restart(session)) and session or nil
+    session.other_writers:glance()
+    return (not session:is("exited") or lifecycle.restart(session)) and session or nil
   end
   if count == 0 then
     return start_first()

@@ -1,12 +1,9 @@
--- Loads a stored conversation in slices, and keeps it in agreement with Pi, whose leaf wins.
-local branches = require("pivi.session.stored.branch")
+-- Restores a stored conversation, and keeps it in agreement with Pi, whose leaf wins.
 local conversations = require("pivi.session.conversation")
-local drafts = require("pivi.session.draft.recover")
 local entries = require("pivi.session.conversation.entries")
-local extension_ui = require("pivi.features.extension_ui")
 local files = require("pivi.session.stored.file")
-local scheduler = require("pivi.base.scheduler")
-local state = require("pivi.session.info")
+local loading = require("pivi.session.stored.load")
+local recover = require("pivi.session.draft.recover")
 
 local M = {}
 
@@ -16,76 +13,76 @@ local M = {}
 ---@field leaf? string
 ---@field trusted? boolean an old file: Pi gives its entries new ids, so they cannot be compared
 
----@class pivi.Check of the history, while it is under way
----@field actions fun()[] that wait for its end
----@field again? true another is to follow
-
----@class pivi.Source
----@field version integer
----@field previous fun(): (table|false|nil), string? the entry before the last one given; false for a line that is none
----@field close fun()
-
----@class pivi.LoadOptions
----@field leaf? string|false
----@field in_place? boolean keep the old text on screen until the new is whole, and then the cursor and folds
-
----@param file pivi.SessionFile
----@return pivi.Source
-function M.source_of(file)
-  return {
-    version = file.header.version,
-    previous = function()
-      return file:previous_entry()
-    end,
-    close = function()
-      file:close()
-    end,
-  }
-end
+---@class pivi.Restore
+---@field mark? pivi.Mark
+---@field stored? string the id of the last session that was read from a file, and so is not empty
+---@field private session pivi.Session
+---@field private version? integer of the file that its Pi was started from
+---@field private stale? boolean the history may differ from Pi's, and is to be checked when the run ends
+---@field private again? boolean another check is to follow the one that is under way
+---@field private cancel_reading? fun()
+local Restore = {}
+Restore.__index = Restore
 
 ---@param session pivi.Session
+---@return pivi.Restore
+function M.new(session)
+  return setmetatable({ session = session }, Restore)
+end
+
+---For a conversation that begins anew.
+function Restore:forget_mark()
+  self.mark = nil
+end
+
+---For when the child has gone.
+function Restore:cancel()
+  self.stale = false
+  if self.cancel_reading then
+    self.cancel_reading()
+    self.cancel_reading = nil
+  end
+end
+
+---@private
 ---@param source pivi.Source
----@param options pivi.LoadOptions
----@param callback fun(problem?: string)
-function M.load(session, source, options, callback)
-  local conversation = conversations.new()
-  local branch = branches.new(source.version, function(stored)
-    conversation:prepend_stored(stored)
-  end, options.leaf)
-  conversation.loading = true
+---@param options {leaf?: string|false, in_place?: boolean} in place, the old text stays until the new is whole
+---@param callback fun() not called for a broken history, which stops the session
+function Restore:read(source, options, callback)
+  local session = self.session
+  local finish = session:begin("reading")
+  local conversation
+  conversation, self.cancel_reading = loading.start(session.label, source, options.leaf, function(problem, branch)
+    self.cancel_reading = nil
+    self.mark = { session = session.info.id, last = branch.last, leaf = branch.leaf, trusted = source.version < 2 }
+    finish()
+    if problem then
+      session:show(conversations.new())
+      session:refuse("broken session: " .. problem)
+      return
+    elseif options.in_place then
+      session:show(conversation, true)
+    end
+    callback()
+  end)
   if not options.in_place then
     session:show(conversation)
   end
-  ---@param problem? string
-  local function finish(problem)
-    source.close()
-    session.cancel_loading = nil
-    conversation:finish_loading()
-    if problem then
-      session:show(conversations.new())
-    elseif options.in_place then
-      session:show(conversation, session.place or session.transcript:remember_place())
-    end
-    session.place = nil
-    session.mark = { session = session.state.id, last = branch.last, leaf = branch.leaf, trusted = source.version < 2 }
-    callback(problem)
-  end
-  local job = scheduler.job(session.label, "restore", function(spent)
-    repeat
-      local stored, problem = source.previous()
-      problem = stored and branch:take(stored) or problem
-      if problem or stored == nil then
-        return finish(problem or branch:finish())
-      end
-    until spent()
-    return true
-  end)
-  session.cancel_loading = function()
-    job:cancel()
-    source.close()
-    session.cancel_loading, conversation.loading = nil, false
-  end
-  job:request()
+end
+
+---Reads the file that Pi is about to start from.
+---@param file pivi.SessionFile
+---@param in_place? boolean the transcript shows this session already
+---@param callback fun() not called for a broken history, which stops the session
+function Restore:from_file(file, in_place, callback)
+  self.stored = file.header.id
+  self.version = file.header.version
+  self:read(loading.from_file(file), { in_place = in_place }, callback)
+end
+
+---@return boolean # whether Pi is yet to start from the file, and so has nothing to add to it
+function Restore:file_suffices()
+  return self.session:is("restoring") and self.version == loading.CURRENT_VERSION
 end
 
 ---@param mark pivi.Mark
@@ -102,32 +99,26 @@ local function carries_on(mark, data)
   return data.leafId == parent
 end
 
----@param session pivi.Session
+---@private
 ---@param leaf? string
----@param callback fun(problem?: string)
----@return nil
-local function load_again(session, leaf, callback)
-  local file = session.state.file and files.open(session.state.file)
-  if file then
-    -- Pi works in the folder of a session that it has switched to.
-    local switched = session.stored ~= file.header.id
-    session.stored, session.workspace.root = file.header.id, file.header.cwd or session.workspace.root
-    if switched then
-      drafts.restore(session, false)
-    end
-    return M.load(session, M.source_of(file), { leaf = leaf or false }, callback)
+---@param callback fun()
+function Restore:read_again(leaf, callback)
+  local session = self.session
+  local file = session.info.file and files.open(session.info.file)
+  if not file then
+    session:request({ type = "get_entries" }, function(data)
+      self:read(loading.from_list(data.entries), { leaf = data.leafId or false }, callback)
+    end)
+    return
   end
-  session:request({ type = "get_entries" }, function(data)
-    local function previous()
-      return table.remove(data.entries)
-    end
-    M.load(
-      session,
-      { version = 3, previous = previous, close = function() end },
-      { leaf = data.leafId or false },
-      callback
-    )
-  end)
+  local switched = self.stored ~= file.header.id
+  self.stored = file.header.id
+  -- Pi works in the folder of a session that it has switched to.
+  session.workspace:move_to(file.header.cwd or session.workspace.root)
+  if switched then
+    recover.start(session, false)
+  end
+  self:read(loading.from_file(file), { leaf = leaf or false }, callback)
 end
 
 ---@param list table[]
@@ -138,72 +129,66 @@ local function count_shown(list)
   end)
 end
 
----Asks Pi which session and leaf it is on, and loads the history again if the transcript shows another.
----@param session pivi.Session
----@param callback fun(problem?: string)
-function M.confirm(session, callback)
-  state.refresh(session, function()
-    local mark = session.mark or { session = session.state.id }
-    local same_session = mark.session == session.state.id
+---Asks Pi which session and leaf it is on, and reads the history again if the transcript shows another.
+---@param callback fun() not called if the session ends first
+function Restore:confirm(callback)
+  local session = self.session
+  session.info:refresh(function()
+    local mark = self.mark or { session = session.info.id }
+    local same_session = mark.session == session.info.id
     session.child:request({ type = "get_entries", since = same_session and mark.last or nil }, function(response)
       if response.exited then
         return
       elseif not response.success then
-        session.mark = {}
-        return M.confirm(session, callback)
+        self.mark = {}
+        return self:confirm(callback)
       end
       local data = response.data
       local agrees = same_session and (mark.trusted or carries_on(mark, data))
-      if agrees and session.phase == "starting" and not mark.trusted then
+      if agrees and session:is("starting") and not mark.trusted then
         -- Another Pi may have added to the file since it was read.
         agrees = count_shown(data.entries) <= session.live.conversation.last
       end
-      session.stale = not agrees and (session.state.running or session.shell ~= nil)
+      self.stale = not agrees and (session:is("answering") or session:is("in_shell"))
       if agrees then
         local last = data.entries[#data.entries]
-        session.mark = { session = mark.session, last = last and last.id or mark.last, leaf = data.leafId }
-      elseif not session.stale then
-        return load_again(session, data.leafId, callback)
+        self.mark = { session = mark.session, last = last and last.id or mark.last, leaf = data.leafId }
+      elseif not self.stale then
+        return self:read_again(data.leafId, callback)
       end
       callback()
     end)
   end)
 end
 
----Confirms the history after something that may have changed it unseen. Messages wait meanwhile.
----@param session pivi.Session
-function M.check(session)
-  if session.check then
-    session.check.again = true
-    return
-  end
-  local check, release = { actions = {} }, session.outbox:hold()
-  session.check, session.stale = check, false
-  state.refresh_commands(session)
-  M.confirm(session, function(problem)
-    session.check = nil
-    release()
-    if problem then
-      return require("pivi.session.lifecycle").refuse_history(session, problem)
+---@private
+function Restore:begin_check()
+  local session = self.session
+  local finish = session:begin("checking")
+  self.stale = false
+  self.again = false
+  session.info:refresh_commands()
+  self:confirm(function()
+    session.notices:carry_over()
+    if self.again then
+      self:begin_check()
     end
-    extension_ui.keep_notices(session)
-    if check.again then
-      M.check(session)
-    end
-    for _, action in ipairs(check.actions) do
-      M.when_checked(session, action)
-    end
+    finish()
   end)
 end
 
----A check may replace the transcript, and what was added to it meanwhile.
----@param session pivi.Session
----@param action fun() called once the transcript shows Pi's branch, unless Pi ends first
-function M.when_checked(session, action)
-  if session.check then
-    table.insert(session.check.actions, action)
+---Confirms the history after something that may have changed it unseen.
+function Restore:check()
+  if self.session:is("checking") then
+    self.again = true
   else
-    action()
+    self:begin_check()
+  end
+end
+
+function Restore:check_if_stale()
+  if self.stale then
+    self:check()
   end
 end
 

@@ -1,4 +1,5 @@
 -- Slash commands. Pi's terminal has some of its own, which in RPC mode would reach the model as text.
+local events = require("pivi.session.events")
 local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
 
@@ -38,7 +39,7 @@ end
 ---@param name? string
 ---@return {name: string, source: string}?
 local function find(session, name)
-  return vim.iter(session.state.commands):find(function(command)
+  return vim.iter(session.info.commands):find(function(command)
     return command.name == name
   end)
 end
@@ -66,10 +67,10 @@ function M.intercept(session, message)
   if M.twins[builtin] and not session.agent.stored then
     return false, ("%s has no /%s"):format(session.label, builtin)
   elseif M.twins[builtin] then
-    local release = session.outbox:hold()
+    local release = session:begin("requesting")
     scheduler.outside(function()
       local subcommand = builtin == "resume" and argument ~= "" and "resume" or M.twins[builtin]
-      require("pivi.app.commands").call(subcommand, argument)
+      events.emit("subcommand", session, subcommand, argument)
       release()
     end)
     return true
@@ -85,7 +86,7 @@ end
 function M.offers(session)
   local offers = vim.tbl_filter(function(command)
     return command.name ~= M.MOVE and command.name ~= M.EXPORT
-  end, session.state.commands)
+  end, session.info.commands)
   for name, twin in vim.spairs(session.agent.stored and M.twins or {}) do
     if not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }

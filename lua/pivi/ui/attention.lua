@@ -1,5 +1,6 @@
 -- Tells from the user's keys whether the next one is meant for a session's question.
 local scheduler = require("pivi.base.scheduler")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -87,9 +88,8 @@ end
 ---@param session pivi.Session
 ---@return boolean # whether the user is in its panel, with an empty draft
 function M.rests_with(session)
-  local buf = vim.api.nvim_get_current_buf()
-  return (buf == session.prompt.buf or buf == session.transcript.buf)
-    and not session.prompt:text():find("%S")
+  return vim.list_contains(views.buffers(session), vim.api.nvim_get_current_buf())
+    and not session.draft:text():find("%S")
     and between_commands()
 end
 

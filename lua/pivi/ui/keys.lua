@@ -1,4 +1,6 @@
--- The keys of a session's buffers and of reviews, and how any key is mapped and listed for `g?`.
+-- How a key is mapped, and listed for `g?`.
+local viewer = require("pivi.ui.viewer")
+
 local M = {}
 
 ---@class pivi.Key
@@ -7,179 +9,12 @@ local M = {}
 ---@field description string
 ---@field when? fun(): boolean the default key keeps its usual meaning unless this holds
 
----@class pivi.SessionKey: pivi.Key
----@field run fun(session: pivi.Session) a key that is lent gets no session
+---@class pivi.BoundKey: pivi.Key
+---@field run fun()
 
----@param subcommand string
----@return fun()
-local function command(subcommand)
-  return function()
-    require("pivi.app.commands").call(subcommand, "")
-  end
-end
-
----@param module string
----@param name string
----@param ... any
----@return fun(session: pivi.Session)
-local function action(module, name, ...)
-  local extra = { ... }
-  return function(session)
-    require(module)[name](session, unpack(extra))
-  end
-end
-
----@param line string as for `line()`
----@return fun(): boolean
-local function on_line(line)
-  return function()
-    return vim.fn.pumvisible() == 0 and vim.fn.line(".") == (line == "$" and vim.fn.line("$") or 1)
-  end
-end
-
-local MOTION, TYPING = { "n", "x", "o" }, { "n", "i" }
-local close =
-  { name = "close", keys = { q = "n" }, description = "Close the windows", run = action("pivi.ui.panel", "close") }
-local list =
-  { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = action("pivi.ui.keys", "list") }
-
----@param modes string|string[]
----@return pivi.SessionKey
-local function answering(modes)
-  return {
-    name = "answer",
-    keys = { ["<C-q>"] = modes },
-    when = function()
-      return require("pivi.features.extension_ui.dialogs").count() > 0
-    end,
-    description = "Open the oldest question",
-    run = command("answer"),
-  }
-end
-
----@param name string
----@param keys table<string, string|string[]>
----@param description string
----@param act string in pivi.review.actions
----@param argument? any
----@return pivi.SessionKey
-local function reviewing(name, keys, description, act, argument)
-  local function run()
-    require("pivi.features.review.actions")[act](argument)
-  end
-  return { name = name, keys = keys, description = description, run = run }
-end
-
----@type table<"transcript"|"prompt"|"review"|"hunk"|"inline", pivi.SessionKey[]>
-M.keys = {
-  transcript = {
-    {
-      name = "next-entry",
-      keys = { ["]]"] = MOTION },
-      description = "Next entry",
-      run = action("pivi.ui.transcript.motions", "jump", 1),
-    },
-    {
-      name = "previous-entry",
-      keys = { ["[["] = MOTION },
-      description = "Previous entry",
-      run = action("pivi.ui.transcript.motions", "jump", -1),
-    },
-    {
-      name = "next-call",
-      keys = { ["]t"] = MOTION },
-      description = "Next tool call",
-      run = action("pivi.ui.transcript.motions", "jump", 1, "call"),
-    },
-    {
-      name = "previous-call",
-      keys = { ["[t"] = MOTION },
-      description = "Previous tool call",
-      run = action("pivi.ui.transcript.motions", "jump", -1, "call"),
-    },
-    {
-      name = "open",
-      keys = { ["<CR>"] = "n" },
-      description = "Open the entry's place",
-      run = action("pivi.app.commands.inspect", "open_place"),
-    },
-    { name = "detail", keys = { K = "n" }, description = "Show arguments and result", run = command("detail") },
-    { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
-    { name = "output", keys = { go = "n" }, description = "Open the full output", run = command("output") },
-    {
-      name = "prompt",
-      keys = { i = "n" },
-      description = "Go to the prompt",
-      run = action("pivi.ui.panel", "focus_prompt"),
-    },
-    answering("n"),
-    close,
-    list,
-  },
-  prompt = {
-    {
-      name = "send",
-      keys = { ["<CR>"] = "n", ["<C-s>"] = TYPING },
-      description = "Send; during a run, steer",
-      run = action("pivi.app.commands.talk", "send_draft", "steer"),
-    },
-    {
-      name = "follow-up",
-      keys = { ["<M-CR>"] = TYPING },
-      description = "Send when the run has ended",
-      run = action("pivi.app.commands.talk", "send_draft", "followUp"),
-    },
-    { name = "abort", keys = { ["<C-c>"] = "n" }, description = "Abort the run", run = command("abort") },
-    {
-      name = "earlier",
-      keys = { ["<Up>"] = TYPING },
-      when = on_line("1"),
-      description = "Recall an earlier prompt",
-      run = action("pivi.session.draft.recall", "step", 1),
-    },
-    {
-      name = "later",
-      keys = { ["<Down>"] = TYPING },
-      when = on_line("$"),
-      description = "Recall a later prompt",
-      run = action("pivi.session.draft.recall", "step", -1),
-    },
-    answering(TYPING),
-    close,
-    list,
-  },
-  review = {
-    reviewing("accept", { ga = "n" }, "Accept the hunk", "accept"),
-    reviewing("reject", { gx = "n" }, "Reject the hunk", "reject"),
-    reviewing("explain", { gs = "n" }, "Reject the hunk, and say why", "explain"),
-    reviewing("modify", { gm = "n" }, "Modify the hunk, or see all of it", "modify"),
-    reviewing("accept-all", { gA = "n" }, "Accept every hunk that waits", "accept_all"),
-    reviewing("reject-all", { gX = "n" }, "Reject every hunk that waits", "reject_all"),
-    reviewing("next-hunk", { ["]c"] = "n" }, "Next hunk", "jump", 1),
-    reviewing("previous-hunk", { ["[c"] = "n" }, "Previous hunk", "jump", -1),
-    list,
-  },
-  hunk = {
-    reviewing("send", { ["<C-s>"] = TYPING }, "Accept this text", "leave_draft", true),
-    reviewing("close", { q = "n" }, "Keep this text, and decide later", "leave_draft", false),
-    list,
-  },
-  inline = {
-    {
-      name = "abort",
-      keys = { ["<C-c>"] = "n" },
-      description = "Cancel the inline edit",
-      run = function()
-        require("pivi.features.inline").cancel(vim.api.nvim_get_current_buf())
-      end,
-    },
-  },
-}
-
-local NOTES = {
-  transcript = { "za zR zM", "Neovim's fold keys open and close entries" },
-  review = { ":close", "Closing the file's window rejects every hunk that waits" },
-}
+---@class pivi.KeySet
+---@field name string as `g?` calls it
+---@field keys pivi.BoundKey[]
 
 ---@param key pivi.Key
 ---@return string
@@ -199,23 +34,6 @@ function M.map(buf, key, run, only_plug)
       return key.when() and plug or lhs
     end
     vim.keymap.set(modes, lhs, rhs or plug, { buffer = buf, desc = key.description, expr = rhs ~= nil, nowait = true })
-  end
-end
-
----@param buf integer
----@param part "transcript"|"prompt"
----@param role string
-function M.attach(buf, part, role)
-  -- After a reload the keys are there already, as the user has changed them.
-  local reloaded = vim.b[buf].pivi_part ~= nil
-  vim.b[buf].pivi_part, vim.b[buf].pivi_role = part, role
-  for _, key in ipairs(M.keys[part]) do
-    M.map(buf, key, function()
-      local session = require("pivi.session.registry").of_buffer(buf)
-      if session then
-        key.run(session)
-      end
-    end, reloaded)
   end
 end
 
@@ -244,14 +62,20 @@ function M.show(part, keys, width, note)
     lines[#lines + 1] = row:format(table.concat(names, " "), key.description)
   end
   lines[#lines + 1] = note and row:format(unpack(note))
-  require("pivi.ui.viewer").float("Keys of the " .. part, lines)
+  viewer.float("Keys of the " .. part, lines)
 end
 
----Lists the keys that the current buffer has from this table.
-function M.list()
-  local buf, lent = vim.api.nvim_get_current_buf(), require("pivi.ui.lent_keys")
-  local part = lent.has(buf, "hunk") and "hunk" or lent.has(buf, "review") and "review" or vim.b.pivi_part
-  M.show(part, M.keys[part], 13, NOTES[part])
+---Adds the key that lists the others.
+---@param name string
+---@param keys pivi.BoundKey[]
+---@param note? [string, string] as for `show`
+---@return pivi.KeySet
+function M.with_list(name, keys, note)
+  local function list()
+    M.show(name, keys, 13, note)
+  end
+  keys[#keys + 1] = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = list }
+  return { name = name, keys = keys }
 end
 
 return M

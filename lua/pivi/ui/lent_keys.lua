@@ -10,15 +10,15 @@ local M = {}
 ---@field description string
 ---@field covered? table the buffer's own, as from maparg()
 
----For each buffer, the parts whose keys it has on loan, and how many hold each.
----@type table<integer, table<string, {holders: integer, mappings: pivi.LentMapping[]}>>
+---For each buffer, the sets that it has on loan, and how many hold each.
+---@type table<integer, table<pivi.KeySet, {holders: integer, mappings: pivi.LentMapping[]}>>
 local loans = {}
 
----@param part string
+---@param set pivi.KeySet
 ---@return pivi.LentMapping[]
-local function mappings_of(part)
+local function mappings_of(set)
   local mappings = {}
-  for _, key in ipairs(keys.keys[part]) do
+  for _, key in ipairs(set.keys) do
     for lhs, modes in pairs(vim.tbl_extend("error", key.keys, { [keys.plug(key)] = { "n", "i" } })) do
       for mode in vim.iter({ modes }):flatten() do
         local rhs = key.keys[lhs] and keys.plug(key) or key.run
@@ -60,21 +60,21 @@ local function for_each(buf, mappings, act)
   end)
 end
 
----Gives a buffer the keys of a part for a while.
+---Gives a buffer a set of keys for a while.
 ---@param buf integer
----@param part "review"|"hunk"|"inline"
+---@param set pivi.KeySet
 ---@return fun() give_back
-function M.lend(buf, part)
+function M.lend(buf, set)
   loans[buf] = loans[buf] or {}
-  local loan = loans[buf][part] or { holders = 0, mappings = mappings_of(part) }
+  local loan = loans[buf][set] or { holders = 0, mappings = mappings_of(set) }
   if loan.holders == 0 then
     for_each(buf, loan.mappings, cover)
   end
-  loans[buf][part], loan.holders = loan, loan.holders + 1
+  loans[buf][set], loan.holders = loan, loan.holders + 1
   return function()
     loan.holders = loan.holders - 1
     if loan.holders == 0 then
-      loans[buf][part] = nil
+      loans[buf][set] = nil
       loans[buf] = next(loans[buf]) and loans[buf] or nil
       if vim.api.nvim_buf_is_valid(buf) then
         for_each(buf, loan.mappings, uncover)
@@ -85,20 +85,13 @@ end
 
 ---Covers what has been mapped over lent keys since, as by a language server's `on_attach`.
 ---@param buf integer
----@param part "review" on loan to it
-function M.renew(buf, part)
-  for_each(buf, loans[buf][part].mappings, function(mapping)
+---@param set pivi.KeySet on loan to it
+function M.renew(buf, set)
+  for_each(buf, loans[buf][set].mappings, function(mapping)
     if not stands(mapping) then
       cover(mapping)
     end
   end)
-end
-
----@param buf integer
----@param part "review"|"hunk"|"inline"
----@return boolean
-function M.has(buf, part)
-  return (loans[buf] or {})[part] ~= nil
 end
 
 return M

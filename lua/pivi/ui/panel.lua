@@ -8,6 +8,7 @@ local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
 local source = require("pivi.ui.source")
 local statusline = require("pivi.ui.statusline")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -119,15 +120,15 @@ end
 ---@return integer transcript
 ---@return integer prompt
 function M.show(session)
+  local view = views.of(session)
   source.note(vim.api.nvim_get_current_win())
   local transcript = window_of("transcript", session.agent.name)
-    or open_transcript(session.transcript:buffer(), session.agent.name)
+    or open_transcript(view.transcript:buffer(), session.agent.name)
   local prompt = window_of("prompt", session.agent.name)
   if not prompt then
     local room = vim.api.nvim_win_get_height(transcript)
     local height = prompts.HEIGHT + (vim.o.laststatus == 3 and 1 or 0)
-    prompt =
-      vim.api.nvim_open_win(session.prompt:buffer(), false, { win = transcript, split = "below", height = height })
+    prompt = vim.api.nvim_open_win(view.prompt:buffer(), false, { win = transcript, split = "below", height = height })
     vim.wo[prompt].winfixheight = true
     -- 'equalalways' has just shared the transcript's rows with the windows above it.
     if vim.api.nvim_win_get_height(transcript) < room - height - 1 then
@@ -136,9 +137,16 @@ function M.show(session)
       end)
     end
   end
-  put(transcript, session.transcript:buffer())
-  put(prompt, session.prompt:buffer())
+  put(transcript, view.transcript:buffer())
+  put(prompt, view.prompt:buffer())
   return transcript, prompt
+end
+
+---Shows a session, with its transcript following the end again, for what the user has just sent.
+---@param session pivi.Session
+function M.show_end(session)
+  M.show(session)
+  scroll.follow_again(views.of(session).transcript)
 end
 
 ---@param session pivi.Session
@@ -157,8 +165,9 @@ end
 ---@param successor pivi.Session
 function M.hand_over(session, successor)
   for _, part in ipairs({ "transcript", "prompt" }) do
-    for _, win in ipairs(session[part].buf and vim.fn.win_findbuf(session[part].buf) or {}) do
-      put(win, successor[part]:buffer())
+    local buf = views.of(session)[part].buf
+    for _, win in ipairs(buf and vim.fn.win_findbuf(buf) or {}) do
+      put(win, views.of(successor)[part]:buffer())
     end
   end
 end

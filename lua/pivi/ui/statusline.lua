@@ -1,6 +1,6 @@
 -- The line between the transcript and the prompt.
-local extension_ui = require("pivi.features.extension_ui")
 local text = require("pivi.base.text")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -33,7 +33,7 @@ end
 ---@return string
 local function right_side(session, status)
   local parts = {}
-  for _, words in vim.spairs(extension_ui.of(session).statuses) do
+  for _, words in vim.spairs(views.of(session).badges) do
     parts[#parts + 1] = words
   end
   parts[#parts + 1] = status.questions and text.count(status.questions, "question") or nil
@@ -48,9 +48,9 @@ end
 ---@param status pivi.Status
 ---@return {width: integer, line: string}[] # the widest first
 local function layouts_of(session, status)
-  local state = session.state.retry and "retrying " .. session.state.retry or status.state
+  local state = session.info.retry and "retrying " .. session.info.retry or status.state
   local lead, right = ("%s %s"):format(SIGNS[status.state] or "●", state), right_side(session, status)
-  local left, layouts = { lead, status.name or extension_ui.of(session).title }, {}
+  local left, layouts = { lead, status.name or views.of(session).title }, {}
   local kept = #left
   left[#left + 1] = status.model
   left[#left + 1] = status.thinking ~= "off" and status.thinking or nil
@@ -68,7 +68,7 @@ end
 ---@param status pivi.Status
 function M.update(session, status)
   local layouts = layouts_of(session, status)
-  for _, buf in pairs({ session.transcript.buf, session.prompt.buf }) do
+  for _, buf in ipairs(views.buffers(session)) do
     if not vim.deep_equal(vim.b[buf].pivi_status, layouts) then
       vim.b[buf].pivi_status = layouts
       vim.api.nvim__redraw({ buf = buf, statusline = true, winbar = true, flush = false })

@@ -10,6 +10,8 @@ local M = {}
 ---@field attached table<string, string> for each file that was attached to a message, the digest of that text
 ---@field trail table<string, {buf: integer, mark: integer}[]> the places that each call changed
 ---@field store pivi.ChangeStore
+local Workspace = {}
+Workspace.__index = Workspace
 
 ---@class pivi.WorkspaceCaller: pivi.Caller
 ---@field workspace pivi.Workspace
@@ -18,7 +20,13 @@ local M = {}
 ---@param identify pivi.Identify
 ---@return pivi.Workspace
 function M.new(root, identify)
-  return { root = root, baselines = baseline.new(), attached = {}, trail = {}, store = store.new(identify) }
+  local workspace = { root = root, baselines = baseline.new(), attached = {}, trail = {}, store = store.new(identify) }
+  return setmetatable(workspace, Workspace)
+end
+
+---@param root string
+function Workspace:move_to(root)
+  self.root = root
 end
 
 return M

@@ -1,6 +1,6 @@
 -- Lists, restores and draws a session file, and opens all that its entries lead to.
 local path = ...
-local history, scheduler = require("pivi.session.restore"), require("pivi.base.scheduler")
+local loading, scheduler = require("pivi.session.stored.load"), require("pivi.base.scheduler")
 local shape, tools = require("pivi.ui.transcript.shape"), require("pivi.ui.tools")
 local known_failures, problem = #require("pivi").failures(), nil
 
@@ -44,13 +44,13 @@ end
 
 local function show()
   list()
-  local session = { label = "fuzz", state = {} }
-  function session.show(_, conversation)
-    transcript:show(conversation)
-  end
-  history.load(session, history.source_of(assert(require("pivi.session.stored.file").open(path))), {}, function(reason)
+  local source = loading.from_file(assert(require("pivi.session.stored.file").open(path)))
+  transcript:show((loading.start("fuzz", source, nil, function(reason)
     problem = reason
-  end)
+    if reason then
+      transcript:show(require("pivi.session.conversation").new())
+    end
+  end)))
   settle()
   vim.cmd("silent! %foldopen! | redraw!")
   settle()

@@ -20,7 +20,7 @@ for number = 1, vim.fn.winnr("$") do
   look.windows[number] = name_of(vim.fn.winbufnr(number))
 end
 look.current = name_of(vim.api.nvim_get_current_buf())
-look.review = require("pivi.features.review").shown() ~= nil
+look.review = require("pivi.features.review.queue").shown() ~= nil
 local session = require("pivi.session.registry").active()
-look.awaited = session ~= nil and require("pivi.features.extension_ui").of(session).statuses["pivi.review"] ~= nil
+look.awaited = session ~= nil and require("pivi.ui.views").of(session).badges["pivi.review"] ~= nil
 return look

@@ -25,11 +25,11 @@ local function add(name, range)
   end
   session = session or registry.ensure() or registry.active()
   if session then
-    local draft = session.prompt:text()
+    local draft = session.draft:text()
     panel.show(session)
     -- A mention must not land on the line that closes a fence.
     local gap = draft:find("[`~]$") and "\n" or draft:find("%S$") and " " or ""
-    session.prompt:set(draft .. gap .. mention .. " ")
+    session.draft:set(draft .. gap .. mention .. " ")
     panel.focus_prompt(session)
   end
 end

@@ -2,7 +2,9 @@
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
+local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -19,9 +21,12 @@ end
 local function when_ready(action)
   local session = running_session()
   if session then
-    session:when_ready(function()
-      action(session)
-    end)
+    session:enqueue({
+      action = "command",
+      run = function()
+        action(session)
+      end,
+    })
   end
 end
 
@@ -29,7 +34,7 @@ end
 ---@param action fun(tree?: pivi.Tree, task: pivi.Task) with no tree if Pi has ended
 ---@param file_alone? boolean
 local function with_tree(session, action, file_alone)
-  require("pivi.base.task").start(session, "read the tree", function(task)
+  tasks.start(session, "read the tree", function(task)
     action(require("pivi.features.history.tree").of(session, task, file_alone), task)
   end)
 end
@@ -42,7 +47,7 @@ local function show_page(kind, page_of)
     return
   end
   local fill = require("pivi.features.history.page").open(kind)
-  local file_alone = require("pivi.features.history.read").file_suffices(session)
+  local file_alone = session.restore:file_suffices()
   local function read()
     with_tree(session, function(tree, task)
       fill(tree and page_of(session, tree, task))
@@ -52,7 +57,7 @@ local function show_page(kind, page_of)
     read()
   else
     -- With no Pi left, the reading ends at once.
-    session:when_ready(read, read)
+    session:enqueue({ action = "command", run = read, dropped = read })
   end
 end
 
@@ -90,7 +95,9 @@ end
 
 ---@return integer # how many prompts the transcript has below the cursor; 0 from any other window
 local function prompts_below()
-  local transcript, count = (registry.active() or {}).transcript, 0
+  local session = registry.active()
+  local transcript = session and views.of(session).transcript
+  local count = 0
   if transcript and transcript.buf == vim.api.nvim_get_current_buf() then
     local conversation = transcript.conversation
     for index = (transcript:locate(vim.fn.line(".")) or conversation.last) + 1, conversation.last do
@@ -109,10 +116,10 @@ local function undo_rewind()
     require("pivi.features.history.move").go(session, "undo")
   end
   -- During a restore the move does its own waiting, in its turn among the prompts.
-  if session.restoring then
+  if session:is("restoring") then
     undo()
   else
-    session:when_ready(undo)
+    session:enqueue({ action = "command", run = undo })
   end
 end
 

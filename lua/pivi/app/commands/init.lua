@@ -1,16 +1,10 @@
 -- The `:Pi` command: finds the subcommand, checks its argument and completes it.
 local attention = require("pivi.ui.attention")
 local notify = require("pivi.base.notify")
-local proposals = require("pivi.workspace.proposals")
 local registry = require("pivi.session.registry")
+local slash = require("pivi.session.slash")
 local talk = require("pivi.app.commands.talk")
 local text = require("pivi.base.text")
-
-require("pivi")
-require("pivi.pi.bridge").serve(require("pivi.app.operations"))
-proposals.set_reviewer(function(proposal)
-  return require("pivi.features.review").open(proposal)
-end)
 
 local M = {}
 
@@ -41,10 +35,11 @@ local SENDING = { "compact", "model", "name", "new", "thinking" }
 ---@param command? vim.api.keyset.create_user_command.command_args
 local function run(subcommand, name, argument, command)
   local before = registry.active()
-  local turn, was_busy = before and before.turn, before and before:is_busy()
+  local generation = before and before.generation
+  local was_busy = before and before:is("busy")
   subcommand.run(argument, command)
   local session = registry.active()
-  local started = session and session.phase ~= "ready" and (session ~= before or session.turn ~= turn)
+  local started = session and not session:is("ready") and (session ~= before or session.generation ~= generation)
   if session and (started or not was_busy and vim.list_contains(SENDING, name)) then
     attention.sent_to(session)
   end
@@ -93,7 +88,7 @@ function M.complete(lead, line)
     candidates = vim.tbl_keys(M.subcommands)
     table.sort(candidates)
   elseif session then
-    for _, command in ipairs(require("pivi.session.slash").offers(session)) do
+    for _, command in ipairs(slash.offers(session)) do
       candidates[#candidates + 1] = "/" .. command.name
     end
   end

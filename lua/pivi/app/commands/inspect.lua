@@ -6,6 +6,7 @@ local source = require("pivi.ui.source")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 local viewer = require("pivi.ui.viewer")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -15,7 +16,7 @@ local MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 ---@return pivi.Call? entry of any kind
 ---@return integer? offset the cursor's line in it
 local function under_cursor(session)
-  local transcript = session.transcript
+  local transcript = views.of(session).transcript
   if vim.api.nvim_get_current_buf() == transcript.buf then
     local index, offset = transcript:locate(vim.fn.foldclosed(".") == -1 and vim.fn.line(".") or vim.fn.foldclosed("."))
     return transcript.conversation.entries[index], --[[@as pivi.Call?]]

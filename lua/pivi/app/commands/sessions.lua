@@ -1,12 +1,9 @@
 -- Subcommands for live and stored sessions.
-local conversations = require("pivi.session.conversation")
-local drafts = require("pivi.session.draft.recover")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local registry = require("pivi.session.registry")
-local restore = require("pivi.session.restore")
 local scheduler = require("pivi.base.scheduler")
 local status = require("pivi.session.status")
 local text = require("pivi.base.text")
@@ -30,21 +27,21 @@ local function title_of(session)
   local first = conversation.entries[conversation:find(conversation.first, 1, function(entry)
     return entry.kind == "user"
   end)]
-  return text.one_line(session.state.name or first and first.text or "empty", 60)
+  return text.one_line(session.info.name or first and first.text or "empty", 60)
 end
 
 ---@param name string a session's name or number
 ---@return pivi.Session?
 local function live_named(name)
   return vim.iter(registry.live()):find(function(session)
-    return session.state.name == name or tostring(session.number) == name
+    return session.info.name == name or tostring(session.number) == name
   end)
 end
 
 ---@return string[]
 local function live_names()
   return vim.tbl_map(function(session)
-    return session.state.name or tostring(session.number)
+    return session.info.name or tostring(session.number)
   end, registry.live())
 end
 
@@ -86,25 +83,6 @@ local function pick_live()
   end)
 end
 
----@param session pivi.Session
----@return nil
-local function begin_anew(session)
-  if session:is_busy() then
-    return notify.warn("no new session during a run; :Pi abort stops it")
-  end
-  session:request_first({ type = "new_session" }, function(result)
-    if result.cancelled then
-      return notify.info("an extension kept the session")
-    end
-    -- Until Pi names the new session, a restart or a descriptor must not mean the old one.
-    session.mark, session.state.id, session.state.file, session.state.name = nil, nil, nil, nil
-    session:show(conversations.new())
-    require("pivi.features.extension_ui").forget_notices(session)
-    restore.check(session)
-    drafts.restore(session, true)
-  end)
-end
-
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {
   start = {
@@ -112,7 +90,7 @@ M.subcommands = {
     complete = live_names,
     run = function(name)
       local session = live_named(name)
-      session = session and session.state.name == name and session
+      session = session and session.info.name == name and session
         or registry.start({ name = name ~= "" and name or nil })
       registry.activate(session)
       panel.focus_prompt(session)
@@ -158,18 +136,23 @@ M.subcommands = {
   new = {
     run = function()
       local session = registry.live()[1]
-      if not session or session.phase == "exited" then
+      if not session or session:is("exited") then
         if session then
           lifecycle.stop(session)
         end
         return show(registry.start({}))
-      elseif session.restoring or session.cancel_loading then
-        return notify.warn("the history is still being restored; try again after it")
+      end
+      local _, refusal = session:may_start("ask_for_new_session")
+      if refusal then
+        return notify.warn(refusal)
       end
       show(session)
-      session:when_ready(function()
-        begin_anew(session)
-      end)
+      session:enqueue({
+        action = "new_session",
+        run = function()
+          lifecycle.begin_anew(session)
+        end,
+      })
     end,
   },
   resume = {

@@ -3,7 +3,6 @@ local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
-local state = require("pivi.session.info")
 local status = require("pivi.session.status")
 
 local M = {}
@@ -11,14 +10,18 @@ local M = {}
 local LEVELS = { "off", "minimal", "low", "medium", "high", "xhigh", "max" }
 
 ---@param run fun(session: pivi.Session, argument: string)
+---@param action? pivi.Action
 ---@return fun(argument: string)
-local function when_ready(run)
+local function when_ready(run, action)
   return function(argument)
     local session = registry.ensure()
     if session then
-      session:when_ready(function()
-        run(session, argument)
-      end)
+      session:enqueue({
+        action = action or "command",
+        run = function()
+          run(session, argument)
+        end,
+      })
     end
   end
 end
@@ -37,9 +40,12 @@ local function pick(session, prompt, items, current, choose)
       end,
     }, function(item)
       if item then
-        session:when_ready(function()
-          choose(session, item)
-        end)
+        session:enqueue({
+          action = "command",
+          run = function()
+            choose(session, item)
+          end,
+        })
       end
     end)
   end)
@@ -48,7 +54,7 @@ end
 ---@param session? pivi.Session
 ---@return string[]
 local function model_names(session)
-  return vim.tbl_map(models.name, session and session.state.models or {})
+  return vim.tbl_map(models.name, session and session.info.models or {})
 end
 
 ---The models that a name stands for: by provider/id, else by id, else by any part.
@@ -58,7 +64,7 @@ end
 local function models_named(session, wanted)
   local ranks = { {}, {}, {} }
   wanted = wanted:lower()
-  for _, model in ipairs(session.state.models) do
+  for _, model in ipairs(session.info.models) do
     local name = (models.name(model) or ""):lower()
     local rank = name == wanted and 1 or model.id:lower() == wanted and 2 or name:find(wanted, 1, true) and 3
     table.insert(ranks[rank] or {}, model)
@@ -76,10 +82,7 @@ local function set_model(session, wanted)
   elseif #found > 1 or wanted == "" then
     return pick(session, "Model", vim.tbl_map(models.name, found), status.of(session).model, set_model)
   end
-  session:request_first({ type = "set_model", provider = found[1].provider, modelId = found[1].id }, function(model)
-    session.state.model = model
-    state.refresh(session)
-  end)
+  session.info:choose_model(found[1])
 end
 
 ---@param session pivi.Session
@@ -87,7 +90,7 @@ end
 local function set_thinking(session, wanted)
   session:request_first({ type = "get_available_thinking_levels" }, function(data)
     if wanted == "" then
-      pick(session, "Thinking level", data.levels, session.state.thinking, set_thinking)
+      pick(session, "Thinking level", data.levels, session.info.thinking, set_thinking)
     elseif vim.list_contains(data.levels, wanted:lower()) then
       session:request_first({ type = "set_thinking_level", level = wanted:lower() })
     else
@@ -105,10 +108,10 @@ M.subcommands = {
     end,
     run = when_ready(function(session, wanted)
       -- Pi goes on looking for models after it has started.
-      local release = session.outbox:hold()
-      state.refresh_models(session, function()
+      local finish = session:begin("requesting")
+      session.info:refresh_models(function()
         set_model(session, wanted)
-        release()
+        finish()
       end)
     end),
   },
@@ -126,7 +129,7 @@ M.subcommands = {
     end,
     run = when_ready(function(session, name)
       if name == "" then
-        return notify.info(session.state.name or "the session has no name; :Pi name {name} gives it one")
+        return notify.info(session.info.name or "the session has no name; :Pi name {name} gives it one")
       end
       session:request({ type = "set_session_name", name = name })
     end),
@@ -134,13 +137,8 @@ M.subcommands = {
   compact = {
     argument = "[instructions]",
     run = when_ready(function(session, instructions)
-      if session:is_busy() then
-        return notify.warn("no compaction during a run; :Pi abort stops it")
-      elseif session.moving then
-        return notify.warn("no compaction while a move is under way")
-      end
       session:request_first({ type = "compact", customInstructions = instructions ~= "" and instructions or nil })
-    end),
+    end, "compact"),
   },
   export = {
     argument = "[file]",

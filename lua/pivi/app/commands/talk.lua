@@ -5,7 +5,6 @@ local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local recall = require("pivi.session.draft.recall")
 local registry = require("pivi.session.registry")
-local scroll = require("pivi.ui.transcript.scroll")
 local selections = require("pivi.workspace.selection")
 local shell = require("pivi.session.shell")
 local text = require("pivi.base.text")
@@ -15,37 +14,32 @@ local M = {}
 
 ---@param message pivi.Message
 function M.send(message)
-  recall.add(message.text)
+  recall.add(registry.root(), message.text)
   local session = registry.ensure()
   if not session then
     return
   end
   attention.sent_to(session)
-  panel.show(session)
-  scroll.follow_again(session.transcript)
-  if session.phase == "exited" then
-    session.prompt:give_back({ message.text })
-  else
-    session.outbox:add(message)
-  end
+  panel.show_end(session)
+  session.outbox:add(message)
 end
 
 ---@param session pivi.Session
 ---@param kind "steer"|"followUp"
 ---@return nil
 function M.send_draft(session, kind)
-  local draft = session.prompt:text():gsub("^%s*\n", "")
+  local draft = session.draft:text():gsub("^%s*\n", "")
   if not draft:find("%S") then
     return
   elseif session == registry.help() then
     attention.sent_to(session)
     return require("pivi.features.help").send_draft(session, draft:match("^.*%S"), kind)
-  elseif session.phase == "stopped" then
+  elseif session:is("stopped") then
     -- The new session takes over the draft.
     session = registry.start({})
   end
-  if registry.ensure() and session.phase ~= "exited" then
-    session.prompt:set(recall.finish(session.prompt))
+  if registry.ensure() and not session:is("exited") then
+    session.draft:mark_sent()
     M.send({ text = draft:match("^.*%S"), kind = shell.is_command(draft) and "shell" or kind })
   end
 end
@@ -53,11 +47,11 @@ end
 ---@param command? vim.api.keyset.create_user_command.command_args
 ---@return string? quote of its selection; "" with none, and nil after a message
 local function quote_of(command)
-  local selection, session = selections.of(command), registry.live()[1]
+  local selection = selections.of(command)
   if not selection then
     return ""
   end
-  local quote, problem = selections.quote(selection, session and session.workspace.root or vim.fn.getcwd())
+  local quote, problem = selections.quote(selection, registry.root())
   return quote or notify.error(problem --[[@as string]])
 end
 
@@ -72,7 +66,7 @@ local function sender(kind)
       if quote then
         M.send({ text = quote == "" and argument or argument .. "\n\n" .. quote, kind = kind })
       else
-        recall.add(argument)
+        recall.add(registry.root(), argument)
       end
     end,
   }
@@ -93,17 +87,10 @@ local function with_session(run)
   }
 end
 
----@param session pivi.Session
-local function abort_shell(session)
-  if session.shell then
-    session:request({ type = "abort_bash" })
-  end
-end
-
 local abort_run = with_session(function(session)
   session.outbox:abort()
   dialogs.cancel_all(session)
-  abort_shell(session)
+  session.shell:abort()
 end)
 
 ---@type table<string, pivi.Subcommand>
@@ -114,10 +101,10 @@ M.subcommands = {
       local quote = quote_of(command)
       local session = quote and (registry.ensure() or registry.active())
       if session then
-        local draft = session.prompt:text()
+        local draft = session.draft:text()
         panel.show(session)
         if quote ~= "" then
-          session.prompt:set((draft == "" and "" or draft .. "\n\n") .. quote .. "\n")
+          session.draft:set((draft == "" and "" or draft .. "\n\n") .. quote .. "\n")
         end
         panel.focus_prompt(session)
       end
@@ -166,26 +153,25 @@ M.subcommands = {
     viewer.float("Pending messages", lines, headings)
   end),
   clear = with_session(function(session)
-    local moves = session.outbox.move and 1 or 0
-    session.outbox:clear(function(texts)
-      notify.info("dropped " .. text.count(#texts + moves, "pending message"))
+    session.outbox:clear(function(count)
+      notify.info("dropped " .. text.count(count, "pending message"))
     end)
   end),
   abort = {
     run = function()
       -- An inline edit in this buffer goes alone; those elsewhere go when there is no run to end.
       local inline, session = package.loaded["pivi.features.inline"], registry.help_at_cursor() or registry.live()[1]
-      local busy = session and (session:is_running() or session.shell)
+      local busy = session and (session:is("running") or session:is("in_shell"))
       if not (inline and (inline.cancel(vim.api.nvim_get_current_buf()) or not busy and inline.cancel())) then
         abort_run.run("")
       end
     end,
   },
   ["abort-bash"] = with_session(function(session)
-    if not session.shell then
+    if not session:is("in_shell") then
       notify.info("no shell command is running")
     end
-    abort_shell(session)
+    session.shell:abort()
   end),
 }
 

@@ -28,7 +28,7 @@ M.subcommands = {
         notify.error("usage: :Pi review [on or off]")
       elseif argument ~= "" or not require("pivi.features.review.actions").enter() then
         vim.g.pivi_review = wanted
-        local edits = require("pivi.features.review").shown() and "later edits" or "edits"
+        local edits = require("pivi.features.review.queue").shown() and "later edits" or "edits"
         notify.info(
           wanted and "review is on: each edit waits for you" or ("review is off: %s apply at once"):format(edits)
         )

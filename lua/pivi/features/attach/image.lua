@@ -13,11 +13,6 @@ local SIGNATURES = {
   bmp = "^BM....%z%z%z%z",
 }
 
----@class pivi.Image as Pi takes and stores it
----@field type "image"
----@field mimeType string
----@field data string base64
-
 ---@param content string
 ---@return string? format
 local function format_of(content)

@@ -26,14 +26,6 @@ local COMMON_ENDINGS = vim.split(
 ---@field buf? integer
 ---@field content? string once it is read, for its other ranges
 
----@class pivi.Attachments
----@field files? pivi.ShownFile[]
----@field block? string to follow the message's text
----@field images? pivi.Image[]
----@field has_text? boolean
----@field has_pasted? boolean an image is named by its bare path, which may be meant as text
----@field problem? string why the message cannot go
-
 ---@param mention pivi.Mention
 ---@param cwd string
 ---@return pivi.Mentioned?

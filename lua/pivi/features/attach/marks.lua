@@ -1,7 +1,6 @@
 -- Colours the mentions in a draft that name something, so that the user sees what will be attached.
 local attach = require("pivi.features.attach")
 local mentions = require("pivi.features.attach.mentions")
-local registry = require("pivi.session.registry")
 local shell = require("pivi.session.shell")
 
 local M = {}
@@ -10,12 +9,12 @@ local MAX_MARKS = 100
 
 local namespace = vim.api.nvim_create_namespace("pivi.mentions")
 
----@param buf integer
+---@param session pivi.Session
+---@param buf integer its prompt's
 ---@param lines string[]
-function M.paint(buf, lines)
-  local session = registry.of_buffer(buf)
+function M.paint(session, buf, lines)
   vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
-  if not session or shell.is_command(lines[1]) then
+  if shell.is_command(lines[1]) then
     return
   end
   for _, mention in ipairs(vim.list_slice(mentions.find(lines), 1, MAX_MARKS)) do

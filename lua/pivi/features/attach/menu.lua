@@ -7,7 +7,9 @@ local popup = require("pivi.ui.prompt.popup")
 local reports = require("pivi.features.attach.reports")
 local scheduler = require("pivi.base.scheduler")
 local search = require("pivi.features.attach.search")
+local shell = require("pivi.session.shell")
 local text = require("pivi.base.text")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -20,9 +22,9 @@ local listed_for
 ---@return integer? start
 ---@return string? typed
 local function at_cursor(session)
-  if vim.api.nvim_get_current_buf() == session.prompt.buf and vim.fn.mode() == "i" then
+  if vim.api.nvim_get_current_buf() == views.of(session).prompt.buf and vim.fn.mode() == "i" then
     local lines = vim.api.nvim_buf_get_text(0, 0, 0, vim.fn.line(".") - 1, vim.fn.col(".") - 1, {})
-    if not require("pivi.session.shell").is_command(lines[1]) then
+    if not shell.is_command(lines[1]) then
       return mentions.unfinished(lines)
     end
   end
@@ -140,7 +142,7 @@ end
 ---@return boolean # whether a mention is being typed
 function M.offer(session)
   local start, typed = at_cursor(session)
-  local place = start and ("%d:%d:%d"):format(session.prompt.buf, vim.fn.line("."), start)
+  local place = start and ("%d:%d:%d"):format(views.of(session).prompt.buf, vim.fn.line("."), start)
   search.cancel()
   if place and (place ~= listed_for or typed == "") then
     search.refresh(session.workspace.root, function()

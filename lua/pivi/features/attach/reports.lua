@@ -1,5 +1,6 @@
 -- What `@:diagnostics`, `@:quickfix` and `@:diff` attach.
 local buffers = require("pivi.workspace.buffers")
+local editor_diagnostics = require("pivi.workspace.diagnostics")
 local file = require("pivi.features.attach.file")
 local listing = require("pivi.base.listing")
 local program = require("pivi.features.attach.program")
@@ -17,7 +18,7 @@ local function diagnostics(cwd)
   if count == 0 then
     return nil, "there are no diagnostics"
   end
-  local list = require("pivi.workspace.diagnostics").list(cwd)
+  local list = editor_diagnostics.list(cwd)
   return { name = "Diagnostics", about = text.count(count, "item"), text = list }
 end
 

@@ -91,7 +91,7 @@ function Asking:close(on_gone)
   end
   if self.picker then
     self.picker:close(function(typed)
-      self.session.prompt:give_back({ typed })
+      self.session.draft:give_back({ typed })
     end, clear)
   else
     clear()

@@ -1,7 +1,10 @@
 -- Questions to the user, oldest first. One opens by itself only where it can take no key that is meant for something else.
 local attention = require("pivi.ui.attention")
+local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.base.notify")
 local question_text = require("pivi.session.question_text")
+local questions = require("pivi.session.questions")
+local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -9,9 +12,7 @@ local M = {}
 -- How long a Pi that asks as it starts may take to show that it is not waiting for the answer.
 M.START_GRACE_MS = 5000
 
----@class pivi.Dialog
----@field session pivi.Session
----@field request table as Pi sends it
+---@class pivi.Dialog: pivi.Question
 ---@field respond fun(answer: table)
 ---@field held? boolean until Pi reads its input
 ---@field waits? boolean until the user asks for it
@@ -20,13 +21,16 @@ M.START_GRACE_MS = 5000
 ---@field timer? uv.uv_timer_t
 ---@field editor? pivi.TextDialog
 
----@type pivi.Dialog[] oldest first
-local queue = {}
 ---The question that is on the screen, until it has left it. A text to edit has a window of its own instead.
 ---@type {dialog: pivi.Dialog, asking: pivi.Asking, closing?: boolean}?
 local shown
 ---@type pivi.Job
 local deciding
+
+---@return pivi.Dialog[] # oldest first
+local function open_dialogs()
+  return questions.all() --[[@as pivi.Dialog[] ]]
+end
 
 ---@return number milliseconds
 local function now()
@@ -35,8 +39,7 @@ end
 
 ---Every panel tells of every session's questions.
 local function changed()
-  local registry = require("pivi.session.registry")
-  for _, session in pairs(vim.list_extend(registry.all(), { registry.help() })) do
+  for _, session in ipairs(registry.with_help()) do
     session:changed()
   end
   deciding:request()
@@ -63,18 +66,14 @@ end
 ---@param afterwards? fun() called once it has left the screen
 ---@return boolean # whether it was still open
 local function remove(dialog, afterwards)
-  for index, other in ipairs(queue) do
-    if other == dialog then
-      table.remove(queue, index)
-      if dialog.timer and not dialog.timer:is_closing() then
-        dialog.timer:close()
-      end
-      take_off_screen(dialog, afterwards)
-      changed()
-      return true
-    end
+  if not questions.remove(dialog) then
+    return false
+  elseif dialog.timer and not dialog.timer:is_closing() then
+    dialog.timer:close()
   end
-  return false
+  take_off_screen(dialog, afterwards)
+  changed()
+  return true
 end
 
 ---@param dialog pivi.Dialog
@@ -87,7 +86,7 @@ local function let_wait(dialog)
       question_text.summary(dialog.request)
     )
     require("pivi.features.extension_ui.question_notice").give(message, function()
-      return vim.list_contains(queue, dialog) and not (shown and shown.dialog == dialog)
+      return vim.list_contains(open_dialogs(), dialog) and not (shown and shown.dialog == dialog)
     end)
   end
 end
@@ -95,7 +94,7 @@ end
 ---Whoever has answered in a session's panel goes on to its next question.
 ---@param session pivi.Session
 local function offer_next(session)
-  for _, dialog in ipairs(queue) do
+  for _, dialog in ipairs(open_dialogs()) do
     if dialog.session == session and attention.rests_with(session) then
       dialog.waits = false
     end
@@ -119,7 +118,7 @@ local function answer(dialog, value)
     )
   elseif value ~= nil then
     if method == "input" then
-      session.prompt:give_back({ value })
+      session.draft:give_back({ value })
     end
     notify.warn("too late: Pi no longer waits for that answer")
   end
@@ -168,7 +167,7 @@ end
 
 deciding = scheduler.job("dialogs", "ask", function()
   local behind = {}
-  for _, dialog in ipairs(vim.list_slice(queue)) do
+  for _, dialog in ipairs(open_dialogs()) do
     local session = dialog.session
     -- Behind a question of its session that is on the screen, its turn may yet come.
     if not (dialog.held or dialog.editor or shown and shown.dialog.session == session) then
@@ -194,11 +193,11 @@ function M.open_oldest()
   elseif shown then
     return notify.info("the last question is still closing")
   end
-  local dialog = vim.iter(queue):find(function(candidate)
+  local dialog = vim.iter(open_dialogs()):find(function(candidate)
     return not (candidate.held or candidate.editor and candidate.editor.buf == vim.api.nvim_get_current_buf())
   end)
   if not dialog then
-    notify.info(queue[1] and queue[1].held and "Pi takes no answer while it starts" or "no question waits")
+    notify.info((open_dialogs()[1] or {}).held and "Pi takes no answer while it starts" or "no question waits")
   elseif
     dialog.editor
     or dialog.request.method == "editor"
@@ -210,24 +209,6 @@ function M.open_oldest()
   end
 end
 
----@return integer # how many questions have no answer yet, in all sessions
-function M.count()
-  return #queue
-end
-
----@param session pivi.Session
----@return boolean
-function M.any_of(session)
-  return vim.iter(queue):any(function(dialog)
-    return dialog.session == session
-  end)
-end
-
----@return string? # the oldest of them, with its session, in one line
-function M.oldest()
-  return queue[1] and ("%s: %s"):format(question_text.asker(queue[1].session), question_text.summary(queue[1].request))
-end
-
 ---@param dialog pivi.Dialog
 ---@param milliseconds number
 ---@param action fun() called if the dialog is still open by then
@@ -235,7 +216,7 @@ local function after(dialog, milliseconds, action)
   dialog.timer = vim.defer_fn(function()
     scheduler
       .job(dialog.session.label, "dialog deadline", function()
-        if vim.list_contains(queue, dialog) then
+        if vim.list_contains(open_dialogs(), dialog) then
           action()
         end
       end)
@@ -257,7 +238,7 @@ local function hold_until_pi_listens(dialog)
   end
   after(dialog, M.START_GRACE_MS, function()
     if dialog.held then
-      require("pivi.session.lifecycle").give_up(
+      lifecycle.give_up(
         session,
         "an extension's question keeps Pi from starting",
         ('It asks "%s" in session_start, where Pi takes no answer.\n'):format(question_text.label(dialog.request.title))
@@ -273,7 +254,7 @@ end
 ---@return pivi.Dialog
 function M.ask(session, request, respond)
   local dialog = { session = session, request = request, respond = respond }
-  queue[#queue + 1] = dialog
+  questions.add(dialog)
   changed()
   return dialog
 end
@@ -294,7 +275,7 @@ function M.on_request(session, request)
       end)
     end)
   end
-  if session.phase == "starting" then
+  if session:is("starting") then
     hold_until_pi_listens(dialog)
   end
 end
@@ -303,7 +284,7 @@ end
 ---@param session pivi.Session
 ---@param asked {method: string, title: any, detail: any}
 function M.withdraw(session, asked)
-  local dialog = vim.iter(queue):find(function(candidate)
+  local dialog = vim.iter(open_dialogs()):find(function(candidate)
     local request = candidate.request
     return candidate.session == session
       and request.method == asked.method
@@ -322,7 +303,7 @@ end
 ---Pi finishes an abort only once every question has an answer.
 ---@param session pivi.Session
 function M.cancel_all(session)
-  for _, dialog in ipairs(vim.list_slice(queue)) do
+  for _, dialog in ipairs(open_dialogs()) do
     -- To forget a held one would leave Pi stuck with no message.
     if dialog.session == session and not (dialog.held and session.child) then
       remove(dialog)

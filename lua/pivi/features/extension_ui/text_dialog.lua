@@ -2,9 +2,11 @@
 local aside = require("pivi.session.draft.aside")
 local keys = require("pivi.ui.keys")
 local recall = require("pivi.session.draft.recall")
+local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local text = require("pivi.base.text")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -79,7 +81,7 @@ function M.open(session, wording, prefill, reply)
     if inside and vim.api.nvim_win_is_valid(origin) then
       vim.api.nvim_set_current_win(origin)
     end
-    if inside and vim.api.nvim_get_current_buf() ~= session.prompt.buf then
+    if inside and vim.api.nvim_get_current_buf() ~= views.of(session).prompt.buf then
       vim.cmd.stopinsert()
     end
   end)
@@ -101,7 +103,7 @@ function M.open(session, wording, prefill, reply)
   end)
   local cancel = ending(function(written, changed)
     if changed then
-      recall.add(written)
+      recall.add(registry.root(), written)
     end
     reply(nil)
   end)
@@ -124,7 +126,7 @@ function M.open(session, wording, prefill, reply)
       vim.api.nvim_set_current_win(vim.fn.win_findbuf(buf)[1])
     end,
     withdraw = ending(function(written, changed)
-      session.prompt:give_back({ changed and written or nil })
+      session.draft:give_back({ changed and written or nil })
     end),
   }
 end

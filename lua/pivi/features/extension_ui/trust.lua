@@ -10,9 +10,10 @@ local ALWAYS, ONCE, NEVER = "Trust, and remember", "Trust for this session only"
 local PIS_TITLE = "Trust project folder?\n"
 local PIS_OPTIONS = { [ALWAYS] = "Trust", [ONCE] = "Trust (this session only)", [NEVER] = "Do not trust" }
 
----The folder that each live session trusts for itself, so that a restart does not ask again.
----@type table<pivi.Session, string>
-local trusted = setmetatable({}, { __mode = "k" })
+---@return {folder?: string} # the one that a session trusts for itself, so that a restart does not ask again
+local function no_trust()
+  return {}
+end
 
 ---@param request table
 ---@return boolean
@@ -35,9 +36,9 @@ function M.ask(args, caller)
   elseif not is_pis_own(request) then
     dialogs.ask(session, request, caller.reply)
     return nil
-  elseif trusted[session] == args.cwd then
+  elseif session:slot(no_trust).folder == args.cwd then
     return { value = PIS_OPTIONS[ONCE] }
-  elseif session.rejoin then
+  elseif session.other_writers.rejoin then
     -- The user has started nothing, and had cancelled the last time.
     return { cancelled = true }
   end
@@ -45,7 +46,7 @@ function M.ask(args, caller)
     vim.fn.fnamemodify(args.cwd, ":~")
   )
   dialogs.ask(session, { method = "select", title = title, options = { ALWAYS, ONCE, NEVER } }, function(answer)
-    trusted[session] = answer.value == ONCE and args.cwd or nil
+    session:slot(no_trust).folder = answer.value == ONCE and args.cwd or nil
     caller.reply(answer.value and { value = PIS_OPTIONS[answer.value] } or answer)
   end)
 end

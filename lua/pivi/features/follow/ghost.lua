@@ -18,9 +18,6 @@ local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 ---@field content? string
 ---@field found table<string, [integer, integer, integer, integer]|false> where each old text is
 
----@type table<pivi.Session, table<string, pivi.Ghost>>
-local ghosts = setmetatable({}, { __mode = "k" })
-
 ---@param content string
 ---@param offset integer bytes before the place
 ---@return integer row
@@ -119,15 +116,17 @@ end
 
 ---Draws the calls that have not run yet, and takes away the ghosts of all others.
 ---@param session pivi.Session
-function M.update(session)
-  local earlier, now = ghosts[session] or {}, {}
+---@param earlier table<string, pivi.Ghost> what the last update gave
+---@return table<string, pivi.Ghost> # by the ids of their calls
+function M.update(session, earlier)
+  local now = {}
   vim.tbl_map(erase, earlier)
   for _, call in ipairs(session.live:open_calls()) do
     if (call.name == "edit" or call.name == "write") and call.id then
       now[call.id] = draw(session, call, earlier[call.id])
     end
   end
-  ghosts[session] = now
+  return now
 end
 
 return M

@@ -1,4 +1,7 @@
--- What a session's run does to the user's side of the editor, apart from the bridge's own calls.
+-- Shows a run's work in the user's own windows: ghost text for an edit that is being written, the window of
+-- `:Pi follow`, and buffers that are read again after a tool has changed their files.
+local disk = require("pivi.workspace.disk")
+local events = require("pivi.session.events")
 local scheduler = require("pivi.base.scheduler")
 local tools = require("pivi.ui.tools")
 
@@ -8,57 +11,55 @@ local M = {}
 local HARMLESS = { read = true, grep = true, find = true, ls = true }
 local FOLLOWED = { read = true, edit = true, write = true }
 
----@class pivi.Follower
----@field package session pivi.Session
----@field package ghosts pivi.Job
----@field package disk pivi.Job
-local Follower = {}
-Follower.__index = Follower
+---@param session pivi.Session
+---@return {ghosts: pivi.Job, disk: pivi.Job}
+local function create_jobs(session)
+  local ghosts = {}
+  return {
+    ghosts = scheduler.job(session.label, "ghost edits", function()
+      ghosts = require("pivi.features.follow.ghost").update(session, ghosts)
+    end),
+    disk = scheduler.job(session.label, "reload buffers", disk.refresh_all),
+  }
+end
 
 ---@param session pivi.Session
----@return pivi.Follower
-function M.new(session)
-  return setmetatable({
-    session = session,
-    ghosts = scheduler.job(session.label, "ghost edits", function()
-      require("pivi.features.follow.ghost").update(session)
-    end),
-    disk = scheduler.job(session.label, "reload buffers", function()
-      require("pivi.workspace.disk").refresh_all()
-    end),
-  }, Follower)
+local function settle(session)
+  local jobs = session:slot(create_jobs)
+  jobs.ghosts:request()
+  jobs.disk:request()
 end
 
----After anything that may have changed files or ended calls.
-function Follower:settle()
-  self.ghosts:request()
-  self.disk:request()
-end
-
----@private
+---@param session pivi.Session
 ---@param id string of a call that has just ended
-function Follower:follow(id)
-  local call = self.session.live:call(id)
-  local place = call and call.state == "done" and FOLLOWED[call.name] and tools.place(call, self.session.workspace.root)
+local function follow(session, id)
+  local call = session.live:call(id)
+  local place = call and call.state == "done" and FOLLOWED[call.name] and tools.place(call, session.workspace.root)
   if place then
     require("pivi.features.follow.window").go_to(place)
   end
 end
 
----@param record table from Pi, already applied to the conversation
-function Follower:on_record(record)
-  if self.session.agent.read_only then
+---@param session pivi.Session
+---@param record table
+local function on_record(session, record)
+  if session.agent.read_only then
     return
   elseif record.type == "message_update" and record.assistantMessageEvent.type == "toolcall_delta" then
-    self.ghosts:request_paced()
+    session:slot(create_jobs).ghosts:request_paced()
   elseif record.type == "tool_execution_end" then
-    self:follow(record.toolCallId)
+    follow(session, record.toolCallId)
     if not HARMLESS[record.toolName] then
-      self:settle()
+      settle(session)
     end
   elseif record.type == "message_end" and record.message.role == "assistant" or record.type == "agent_settled" then
-    self.ghosts:request()
+    session:slot(create_jobs).ghosts:request()
   end
+end
+
+function M.watch()
+  events.on("record", on_record)
+  events.on("settled", settle)
 end
 
 return M

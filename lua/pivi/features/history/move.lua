@@ -1,19 +1,19 @@
 -- Moves a session to another place in its tree: the conversation alone, or together with the files.
 local apply_plan = require("pivi.workspace.apply_plan")
+local attention = require("pivi.ui.attention")
 local buffers = require("pivi.workspace.buffers")
 local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
-local extension_ui = require("pivi.features.extension_ui")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local read = require("pivi.features.history.read")
 local report = require("pivi.features.history.report")
-local restore = require("pivi.session.restore")
 local scroll = require("pivi.ui.transcript.scroll")
 local slash = require("pivi.session.slash")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local trees = require("pivi.features.history.tree")
+local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -26,22 +26,14 @@ local M = {}
 ---@field undoable? boolean the record has all that this rewind did
 ---@field summarize? true the model is to sum up the branch that is left
 
----The draft that the last move wrote. Unchanged, it is still in the tree, so the next move may take it away.
----@type table<pivi.Session, string>
-local drafts = setmetatable({}, { __mode = "k" })
-
 ---@param session pivi.Session
 ---@return boolean # true after a message
 function M.refused(session)
-  local refusal = session:is_busy() and "no going back during a run; :Pi abort stops it"
-    or session.moving and "the last move is still under way"
-    or session.outbox.move and "a move waits for Pi's start; :Pi abort drops it"
-    or session.restoring and session.outbox.waiting[1] and "a prompt waits for Pi's start; :Pi abort takes it back"
-    or session.phase ~= "ready" and not session.restoring and "this session's Pi is not running"
+  local now, refusal = session:may_start("ask_for_move")
   if refusal then
     notify.warn(refusal)
   end
-  return refusal ~= false
+  return not now
 end
 
 ---@param session pivi.Session
@@ -95,7 +87,7 @@ end
 ---@param task pivi.Task
 ---@return string? problem
 local function move_conversation(session, move, tree, task)
-  local known = vim.iter(session.state.commands):any(function(command)
+  local known = vim.iter(session.info.commands):any(function(command)
     return command.name == slash.MOVE
   end)
   if not known then
@@ -107,7 +99,7 @@ local function move_conversation(session, move, tree, task)
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
   response = response.success and task.ask({ type = "get_entries", since = tree.last }) or response
   -- A Pi that has ended may have moved first, and the next one starts from its file.
-  local added = response.success and response.data.entries or read.stored_after(session.state.file, tree.last, task)
+  local added = response.success and response.data.entries or read.stored_after(session.info.file, tree.last, task)
   local moved = vim.iter(added):any(function(stored)
     return stored.customType == slash.MOVE and stored.data.from ~= nil
   end)
@@ -124,16 +116,6 @@ local function move_conversation(session, move, tree, task)
 end
 
 ---@param session pivi.Session
----@param prompt? any
-local function offer_draft(session, prompt)
-  if session.prompt:text() == drafts[session] then
-    session.prompt:set("")
-  end
-  drafts[session] = prompt and require("pivi.features.attach.reopen").draft_of(session, prompt)
-  session.prompt:give_back({ drafts[session] })
-end
-
----@param session pivi.Session
 ---@param move pivi.Move
 ---@param tree pivi.Tree from before the move
 ---@param done pivi.FileSteps[]
@@ -141,11 +123,11 @@ local function arrive(session, move, tree, done)
   if move.files then
     apply_plan.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
   end
-  offer_draft(session, move.prompt)
-  if session.phase == "ready" then
-    restore.check(session)
+  session.draft:reopen(move.prompt)
+  if session:is("ready") then
+    session.restore:check()
   end
-  restore.when_checked(session, function()
+  local function tell()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
     local apart = trees.count_files(vim.list_extend(undone, redone))
     if move.files then
@@ -154,8 +136,9 @@ local function arrive(session, move, tree, done)
       local words = "Only the conversation moved. Pi's changes to %s stay as they were."
       session.live.conversation:append(entries.notice("warning", words:format(text.count(apart, "file"))))
     end
-    scroll.follow_again(session.transcript)
-  end)
+    scroll.follow_again(views.of(session).transcript)
+  end
+  session:enqueue({ action = "notice", run = tell })
 end
 
 ---A save as Neovim leaves would write text that the user has discarded, or that a swap file is to keep.
@@ -228,15 +211,16 @@ end
 ---@param kind pivi.MoveKind
 ---@param turn? string
 local function start(session, kind, turn)
-  extension_ui.forget_notices(session)
-  local release, statuses = session.outbox:hold(), extension_ui.of(session).statuses
-  session.moving, statuses[slash.MOVE] = true, kind == "go-with-summary" and "summarizing" or nil
+  session.notices:forget()
+  local finish = session:begin("moving")
+  local badges = views.of(session).badges
+  badges[slash.MOVE] = kind == "go-with-summary" and "summarizing" or nil
   session:changed()
   local child, arrived = session.child, false
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    if not tree or session.child ~= child or session:is_busy() then
+    if not tree or session.child ~= child or session:is("busy") then
       return notify.warn("Pi has ended, or begun a run; nothing moved")
     end
     local move, refusal = move_for(tree, kind, turn)
@@ -245,11 +229,11 @@ local function start(session, kind, turn)
     end
     arrived = carry_out(session, move, tree, task)
   end, function()
-    session.moving, statuses[slash.MOVE] = nil, nil
+    badges[slash.MOVE] = nil
     if not arrived and session.child == child then
-      session.outbox:return_waiting()
+      session.outbox:return_unsent()
     end
-    release()
+    finish()
   end)
 end
 
@@ -266,16 +250,21 @@ function M.go(session, kind, turn)
   else
     panel.show(session)
   end
-  require("pivi.ui.attention").sent_to(session)
-  session.outbox:add_move(function()
-    restore.when_checked(session, function()
-      if M.refused(session) then
-        session.outbox:return_waiting()
-      else
-        start(session, kind, turn)
-      end
-    end)
-  end)
+  attention.sent_to(session)
+  session:enqueue({
+    action = "move",
+    run = function()
+      start(session, kind, turn)
+    end,
+    refused = function(refusal)
+      notify.warn(refusal)
+      session.outbox:return_unsent()
+    end,
+    dropped = function()
+      notify.warn("the waiting move is dropped; nothing moved")
+    end,
+  })
+  session:changed()
 end
 
 return M

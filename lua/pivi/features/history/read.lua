@@ -10,8 +10,6 @@ local M = {}
 
 -- What these did must be in the record, if they succeeded.
 local CHANGING = { edit = true, write = true }
--- Pi rewrites a file of an older format as it starts.
-local CURRENT_FORMAT = 3
 
 ---@class pivi.MoveData as companion/move.ts stores it
 ---@field from? string the leaf that was left
@@ -129,12 +127,6 @@ function M.stored_after(path, last, task)
   return stored and newer or {}
 end
 
----@param session pivi.Session
----@return boolean # whether Pi is yet to start from the file, and so has nothing to add to it
-function M.file_suffices(session)
-  return session.restoring == true and session.restored_format == CURRENT_FORMAT
-end
-
 ---@class pivi.Found
 ---@field nodes pivi.Node[] the newest first
 ---@field leaf? string
@@ -147,7 +139,7 @@ end
 ---@param file_alone? boolean Pi is not asked
 ---@return pivi.Found? # nil if Pi has ended
 function M.all(session, task, file_alone)
-  local file = session.state.file and files.open(session.state.file)
+  local file = session.info.file and files.open(session.info.file)
   local stored = previous_of(file)
   local last = stored and stored.id
   local response = file_alone and { success = true, data = { entries = {}, leafId = last } }

@@ -54,7 +54,7 @@ function M.of_rewind(session, move, done)
   parts[#parts + 1] = "Shell side effects are not undone."
   parts[#parts + 1] = move.undoable and ":Pi rewind undo takes this back." or nil
   session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))
-  if session.phase == "loading" or session.phase == "starting" then
+  if session:is("starting") then
     -- The restart replaces the transcript.
     notify.brief("warning", parts[1])
   end

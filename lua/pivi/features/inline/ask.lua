@@ -30,7 +30,7 @@ end
 ---@return string? problem
 function M.start(message, on_text, on_end)
   local session = registry.live()[1]
-  local known = session and session.state or {}
+  local known = session and session.info or {}
   local chunks, carry, last = {}, nil, nil
   ---@type pivi.Child
   local child

@@ -36,6 +36,21 @@ local edits = {}
 ---@type table<pivi.InlineEdit, function>
 local reviewed = {}
 
+---@type pivi.KeySet
+M.keys = {
+  name = "inline edit",
+  keys = {
+    {
+      name = "abort",
+      keys = { ["<C-c>"] = "n" },
+      description = "Cancel the inline edit",
+      run = function()
+        M.cancel(vim.api.nvim_get_current_buf())
+      end,
+    },
+  },
+}
+
 ---@param edit pivi.InlineEdit
 local function erase(edit)
   virtual_code.erase(edit.buf, namespace, edit.marks)
@@ -55,7 +70,7 @@ end
 ---@param edit pivi.InlineEdit
 ---@param problem string
 local function fail(edit, problem)
-  recall.add(edit.instruction)
+  recall.add(registry.root(), edit.instruction)
   notify.brief("warning", "not edited: " .. problem)
 end
 
@@ -147,7 +162,6 @@ end
 ---@param instruction string
 ---@return nil
 function M.start(target, instruction)
-  registry.watch_editor()
   local buf = target.selection.buf
   local edit = { buf = buf, target = target, instruction = instruction, chunks = {}, marks = {} }
   ---@return boolean
@@ -198,7 +212,7 @@ function M.start(target, instruction)
     function()
       autosave:close()
     end,
-    lent_keys.lend(buf, "inline"),
+    lent_keys.lend(buf, M.keys),
     function()
       vim.api.nvim_del_augroup_by_id(group)
     end,

@@ -30,8 +30,10 @@ local SILENCE = "%s said nothing within %s. Some servers are silent when nothing
 ---@field clients vim.lsp.Client[] those that had one of the files
 ---@field listener pivi.Listener
 
----@type table<pivi.Session, table<string, pivi.Watch>>
-local watches = setmetatable({}, { __mode = "k" })
+---@return table<string, pivi.Watch> # a session's, by the ids of its calls
+local function no_watches()
+  return {}
+end
 
 ---A server that only completes or formats may never push, so it is waited for only where there is no other.
 ---@param buf integer
@@ -120,8 +122,7 @@ function M.watch(args, caller)
     if caller.cancelled() then
       published.stop(watch.listener)
     else
-      watches[caller.session] = watches[caller.session] or {}
-      watches[caller.session][args.call] = watch
+      caller.session:slot(no_watches)[args.call] = watch
     end
     return true
   end, config.lsp_timeout() * FIRST_LOOK_SHARE)
@@ -214,7 +215,7 @@ end
 ---@param caller pivi.SessionCaller
 ---@return false? # if there is nothing to say
 function M.report(args, caller)
-  local of_session = watches[caller.session] or {}
+  local of_session = caller.session:slot(no_watches)
   local watch = of_session[args.call]
   of_session[args.call] = nil
   if not watch then

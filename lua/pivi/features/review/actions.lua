@@ -5,7 +5,9 @@ local draw = require("pivi.features.review.draw")
 local hunks = require("pivi.workspace.hunks")
 local modify = require("pivi.features.review.modify")
 local notify = require("pivi.base.notify")
-local reviews = require("pivi.features.review")
+local recall = require("pivi.session.draft.recall")
+local registry = require("pivi.session.registry")
+local reviews = require("pivi.features.review.queue")
 local window = require("pivi.features.review.window")
 
 local M = {}
@@ -93,12 +95,13 @@ end
 M.accept, M.accept_all = deciding("accepted"), deciding("accepted", true)
 M.reject, M.reject_all = deciding("rejected"), deciding("rejected", true)
 
-function M.modify()
+---@param keys pivi.KeySet for the window that opens
+function M.modify(keys)
   local review = reviews.shown()
   if review then
     relocate(review)
     if go(review, review.current) then
-      modify.open(review, review.hunks[review.current])
+      modify.open(review, review.hunks[review.current], keys)
     end
   end
 end
@@ -108,7 +111,7 @@ M.explain = on_hunk(function(review, hunk)
     if not reason then
       notify.brief("info", "cancelled; the hunk is as it was")
     elseif reviews.shown() ~= review then
-      require("pivi.session.draft.recall").add(reason)
+      recall.add(registry.root(), reason)
       notify.brief("warning", "the review has ended; <Up> in the prompt has your words")
     else
       hunk.verdict, hunk.reason = "rejected", reason:find("%S") and vim.trim(reason) or nil

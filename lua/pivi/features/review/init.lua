@@ -1,39 +1,21 @@
 -- Edits that wait for the user. They come in turn, and a buffer changes only when its review has ended.
 local buffers = require("pivi.workspace.buffers")
 local draw = require("pivi.features.review.draw")
-local extension_ui = require("pivi.features.extension_ui")
+local events = require("pivi.session.events")
 local hunks = require("pivi.workspace.hunks")
+local keys = require("pivi.features.review.keys")
 local lent_keys = require("pivi.ui.lent_keys")
 local modify = require("pivi.features.review.modify")
 local notify = require("pivi.base.notify")
+local queue = require("pivi.features.review.queue")
 local recall = require("pivi.session.draft.recall")
 local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
+local views = require("pivi.ui.views")
 local window = require("pivi.features.review.window")
 
 local M = {}
-
----@class pivi.Review: pivi.ProposedText, pivi.Verdict
----@field session? pivi.Session that waits for it
----@field name string of its buffer
----@field current integer the hunk that the keys act on
----@field brought? integer the hunk that was last brought into view
----@field job pivi.Job
----@field version? string of the buffer when the hunks were located
----@field win? integer
----@field opened integer[] windows that were made for it
----@field draft? pivi.Draft
----@field lent? (fun())[] once it is shown: each gives back a buffer's keys
----@field closed? boolean
-
----@type pivi.Review[] the first is the one that shows
-local queue = {}
-
----@return pivi.Review?
-function M.shown()
-  return queue[1] and queue[1].lent and not queue[1].cancelled and queue[1] or nil
-end
 
 ---@param session? pivi.Session
 local function publish(session)
@@ -42,22 +24,11 @@ local function publish(session)
   end
   local own = vim.tbl_filter(function(review)
     return review.session == session
-  end, queue)
+  end, queue.all())
   local more = #own > 1 and (" and %d more"):format(#own - 1) or ""
-  extension_ui.of(session).statuses["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
+  views.of(session).badges["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
   session:changed()
-  session.follow:settle()
-end
-
----Brings the hunks' places, and which of them is the current one, up to date.
----@param review pivi.Review
-function M.locate(review)
-  if review.version ~= buffers.version(review.buf) then
-    review.version = buffers.version(review.buf)
-    hunks.locate(review.hunks, review.old, buffers.text(review.buf))
-  end
-  local win = window.find(review)
-  review.win, review.current = win or review.win, win and window.nearest(review, win) or review.current
+  events.emit("settled", session)
 end
 
 ---@param review pivi.Review
@@ -89,14 +60,14 @@ end
 ---@param review pivi.Review
 local function show(review)
   local session = review.session
-  review.lent = { lent_keys.lend(review.buf, "review") }
-  for _, buf in pairs(session and { session.transcript.buf, session.prompt.buf } or {}) do
-    review.lent[#review.lent + 1] = lent_keys.lend(buf, "review")
+  review.lent = { lent_keys.lend(review.buf, keys.review) }
+  for _, buf in ipairs(session and views.buffers(session) or {}) do
+    review.lent[#review.lent + 1] = lent_keys.lend(buf, keys.review)
   end
   vim.b[review.buf].pivi_reviewed = true
   watch(review)
   local win = window.open(review)
-  M.locate(review)
+  queue.locate(review)
   -- The cursor of the window that the user is in is the user's.
   if win and win ~= vim.api.nvim_get_current_win() then
     review.current = 1
@@ -130,7 +101,7 @@ end
 local function keep_unused_text(review, applied)
   for _, hunk in ipairs(review.hunks) do
     if hunks.is_modified(hunk) and hunk.lines[1] and not (applied and hunks.is_taken(hunk)) then
-      recall.add(table.concat(hunk.lines, "\n"))
+      recall.add(registry.root(), table.concat(hunk.lines, "\n"))
       notify.brief("info", "your version of the hunk is kept: <Up> in the prompt")
     end
   end
@@ -138,14 +109,13 @@ end
 
 ---@param review pivi.Review
 local function finish(review)
-  queue = vim.tbl_filter(function(other)
-    return other ~= review
-  end, queue)
+  queue.remove(review)
   if review.lent then
     hide(review)
   end
-  if queue[1] then
-    queue[1].job:request()
+  local following = queue.all()[1]
+  if following then
+    following.job:request()
   end
   publish(review.session)
   keep_unused_text(review, review.finish(review))
@@ -154,23 +124,24 @@ end
 ---@param review pivi.Review
 ---@return nil
 local function step(review)
-  if not vim.list_contains(queue, review) then
+  local waiting = queue.all()
+  if not vim.list_contains(waiting, review) then
     return
   end
   -- It goes on in another window on the file.
   review.closed = review.closed and not window.find(review)
   if review.cancelled or review.closed or not vim.api.nvim_buf_is_loaded(review.buf) then
     return finish(review)
-  elseif review ~= queue[1] then
+  elseif review ~= waiting[1] then
     return
   elseif not review.lent then
     show(review)
   end
-  M.locate(review)
+  queue.locate(review)
   if not vim.iter(review.hunks):any(hunks.waits) then
     return finish(review)
   end
-  lent_keys.renew(review.buf, "review")
+  lent_keys.renew(review.buf, keys.review)
   draw.update(review, window.find(review))
 end
 
@@ -185,12 +156,13 @@ function M.open(proposal)
     step(review)
   end)
   review.job.throttled = true
-  queue[#queue + 1] = review
+  local first = queue.all()[1]
+  queue.add(review)
   -- The first is announced only once its keys work.
-  if queue[2] and review.session then
+  if first and review.session then
     publish(review.session)
-  elseif queue[2] then
-    notify.brief("info", "the answer waits its turn after the review of " .. queue[1].name)
+  elseif first then
+    notify.brief("info", "the answer waits its turn after the review of " .. first.name)
   end
   review.job:request()
   return function()
@@ -201,7 +173,7 @@ end
 
 ---Ends every review at once, before the module is loaded anew.
 function M.cancel_all()
-  for _, review in ipairs(vim.list_slice(queue)) do
+  for _, review in ipairs(queue.all()) do
     review.cancelled = true
     finish(review)
   end

@@ -11,13 +11,13 @@ local M = {}
 local MIN_HEIGHT = 5
 local INDENTING = { "expandtab", "shiftwidth", "softtabstop", "tabstop", "autoindent", "commentstring" }
 
----@class pivi.Draft
+---@class pivi.HunkDraft
 ---@field buf integer
 ---@field hunk pivi.ReviewHunk
 ---@field origin integer the window that it was opened from
 ---@field give_back fun() its keys
 
----@param draft pivi.Draft
+---@param draft pivi.HunkDraft
 local function keep(draft)
   if vim.api.nvim_buf_is_loaded(draft.buf) then
     local lines = vim.api.nvim_buf_get_lines(draft.buf, 0, -1, true)
@@ -77,8 +77,9 @@ end
 
 ---@param review pivi.Review
 ---@param hunk pivi.ReviewHunk
+---@param keys pivi.KeySet
 ---@return nil
-function M.open(review, hunk)
+function M.open(review, hunk, keys)
   M.close(review)
   local buf, origin = scratch.buffer("review/hunk"), vim.api.nvim_get_current_win()
   vim.bo[buf].undolevels = -1
@@ -97,7 +98,7 @@ function M.open(review, hunk)
     scratch.delete(buf)
     return notify.warn("no room for another window")
   end
-  local draft = { buf = buf, hunk = hunk, origin = origin, give_back = lent_keys.lend(buf, "hunk") }
+  local draft = { buf = buf, hunk = hunk, origin = origin, give_back = lent_keys.lend(buf, keys) }
   review.draft = draft
   autosaves[review] = autosaves[review] or aside.autosave(review.session, function()
     return written(review)

@@ -1,11 +1,11 @@
 -- Pi's messages and stored entries as the entries of a transcript. Live and restored history both come through here.
+local envelope = require("pivi.session.conversation.envelope")
 local text = require("pivi.base.text")
 
 local M = {}
 
 -- These enclose the view of the editor that follows a question to the help agent.
 M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
-M.ATTACHMENTS_OPENING = '\n\n<attachments v="1">\n'
 
 ---@alias pivi.CallState "streaming"|"running"|"done"|"failed"|"unanswered"
 
@@ -125,11 +125,13 @@ end
 local function from_user(message)
   local words, images = split_images(message.content)
   local list = { { kind = "user", text = words } }
-  if images[1] or words:find(M.ATTACHMENTS_OPENING, 1, true) then
-    local envelope = require("pivi.session.conversation.envelope")
+  if images[1] or words:find(envelope.OPENING, 1, true) then
     local written, attachments, remarks = envelope.read(words)
     words, list[1].text = written, written
-    vim.list_extend(list, envelope.entries(attachments, images, remarks))
+    vim.list_extend(list, envelope.entries(attachments, images))
+    for omission in remarks:gmatch("%[(Image omitted[^\n]*)%]") do
+      list[#list + 1] = M.notice("warning", omission)
+    end
   end
   local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
   if start then

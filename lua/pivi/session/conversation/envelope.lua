@@ -1,13 +1,18 @@
 -- The block in which attachments follow a message's text. Sessions store it, so it is read back as well as written.
-local entries = require("pivi.session.conversation.entries")
 local fences = require("pivi.base.fences")
 local text = require("pivi.base.text")
 
 local M = {}
 
-local OPENING, CLOSING = entries.ATTACHMENTS_OPENING, "</attachments>"
+M.OPENING = '\n\n<attachments v="1">\n'
+local CLOSING = "</attachments>"
 -- An opening may be the user's own words. Trying each of thousands would take quadratic time.
 local MAX_OPENINGS = 20
+
+---@class pivi.Image as Pi takes and stores it
+---@field type "image"
+---@field mimeType string
+---@field data string base64
 
 ---@class pivi.Attachment
 ---@field shows? pivi.ShownFile
@@ -26,7 +31,7 @@ function M.write(attachments)
     parts[#parts + 1] = attachment.text and heading .. ":\n" .. fences.around(attachment.text, attachment.filetype)
       or heading
   end
-  return OPENING .. table.concat(parts, "\n") .. "\n" .. CLOSING
+  return M.OPENING .. table.concat(parts, "\n") .. "\n" .. CLOSING
 end
 
 ---@param message string
@@ -65,11 +70,11 @@ end
 function M.read(message)
   local start = 0 ---@type integer?
   for _ = 1, MAX_OPENINGS do
-    start = message:find(OPENING, start + 1, true)
+    start = message:find(M.OPENING, start + 1, true)
     if not start then
       break
     end
-    local attachments, remarks = read_from(message, start + #OPENING)
+    local attachments, remarks = read_from(message, start + #M.OPENING)
     if attachments and attachments[1] then
       return message:sub(1, start - 1), attachments, remarks or ""
     end
@@ -87,9 +92,8 @@ end
 
 ---@param attachments pivi.Attachment[]
 ---@param images pivi.Image[] as Pi kept them
----@param remarks string
 ---@return pivi.Entry[]
-function M.entries(attachments, images, remarks)
+function M.entries(attachments, images)
   local list, names = {}, {}
   for _, attachment in ipairs(attachments) do
     if attachment.text then
@@ -102,9 +106,6 @@ function M.entries(attachments, images, remarks)
     -- Pi does not say which image it left out.
     local name = #names == #images and names[position] or "Image"
     list[#list + 1] = { kind = "attachment", name = name, about = describe(image), text = "", image = image }
-  end
-  for omission in remarks:gmatch("%[(Image omitted[^\n]*)%]") do
-    list[#list + 1] = entries.notice("warning", omission)
   end
   return list
 end

@@ -1,6 +1,6 @@
 -- Keeps what the user writes for Pi outside the prompt. A later editor puts it in the session's prompt.
 local autosaves = require("pivi.session.draft.autosave")
-local drafts = require("pivi.session.draft.recover")
+local recover = require("pivi.session.draft.recover")
 
 local M = {}
 
@@ -9,7 +9,7 @@ local M = {}
 ---@return pivi.Autosave
 function M.autosave(session, written)
   return autosaves.new(session and session.label or "editor", function()
-    return drafts.record(session, written(), {})
+    return recover.to_save(session, written(), {})
   end)
 end
 

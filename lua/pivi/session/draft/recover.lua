@@ -23,18 +23,18 @@ local swept = false
 ---@param session? pivi.Session
 ---@return boolean
 local function is_off(session)
-  return autosaves.is_off() and not (session and session.state.file)
+  return autosaves.is_off() and not (session and session.info.file)
 end
 
 ---@param session? pivi.Session
 ---@param text string
 ---@param pending string[]
----@return table? record
-function M.record(session, text, pending)
+---@return table? # as `pivi.Unsent`; nil if there is nothing to keep
+function M.to_save(session, text, pending)
   if not (text:find("%S") or pending[1]) or is_off(session) then
     return nil
   end
-  local known = session and session.state or {}
+  local known = session and session.info or {}
   return {
     folder = session and session.workspace.root or vim.fn.getcwd(),
     role = (session and session.agent or agents.work).name,
@@ -48,39 +48,31 @@ end
 
 ---@param session pivi.Session
 ---@return string # all of the draft that is this session's own
-local function own_draft(session)
-  local loan, draft = loans[session], recall.unsent(session.prompt)
+function M.own_text(session)
+  local loan, draft = loans[session], session.draft:unsent()
   if loan and loan.text == draft then
     return ""
   elseif loan then
     loans[session] = nil
-    session.autosave:replace(loan.records)
+    session.draft.autosave:replace(loan.records)
     if not draft:find(loan.text, 1, true) then
       -- It may only have been in the way here.
-      recall.add(loan.text)
+      recall.add(session.workspace.root, loan.text)
     end
   end
   return draft
-end
-
----@param session pivi.Session
----@return pivi.Autosave
-function M.autosave(session)
-  return autosaves.new(session.label, function()
-    return M.record(session, own_draft(session), session.outbox:undelivered())
-  end)
 end
 
 ---Takes a borrowed draft that is unchanged out of the prompt, and leaves it on disk.
 ---@param session pivi.Session
 ---@return boolean # whether there was one
 function M.end_loan(session)
-  own_draft(session)
+  M.own_text(session)
   local loan = loans[session]
   if loan then
     loans[session] = nil
-    recall.finish(session.prompt)
-    session.prompt:set("")
+    session.draft:end_walk()
+    session.draft:set("")
     for _, held in ipairs(loan.records) do
       held.release()
     end
@@ -117,11 +109,11 @@ end
 local function take_for(session, is_new)
   local found = vim.tbl_filter(function(candidate)
     return candidate.record.role == session.agent.name
-  end, store.read_all("unsent", session.workspace.root, recall.reporter(session)))
+  end, store.read_all("unsent", session.workspace.root, session.notices:warner()))
   local own = take(found, function(unsent)
-    return unsent.session ~= nil and unsent.session == session.state.id or is_new and not has_stored_session(unsent)
+    return unsent.session ~= nil and unsent.session == session.info.id or is_new and not has_stored_session(unsent)
   end)
-  if own[1] or not is_new or session.prompt:text() ~= "" then
+  if own[1] or not is_new or session.draft:text() ~= "" then
     return own
   end
   for _, newest in ipairs(found) do
@@ -140,7 +132,7 @@ end
 ---@param task pivi.Task
 local function put_back(session, is_new, task)
   for borrower, loan in pairs(loans) do
-    if loan.records[1].record.session == session.state.id then
+    if loan.records[1].record.session == session.info.id then
       M.end_loan(borrower)
     end
   end
@@ -156,13 +148,13 @@ local function put_back(session, is_new, task)
     end
     return
   end
-  session.prompt:give_back(texts)
+  session.draft:give_back(texts)
   if borrowed and texts[1] then
     loans[session] = { text = table.concat(texts, "\n\n"), records = records }
   else
-    session.autosave:replace(records)
+    session.draft.autosave:replace(records)
   end
-  session.autosave:save()
+  session.draft.autosave:save()
   if texts[1] then
     notify.brief(
       "info",
@@ -175,11 +167,11 @@ end
 ---go to or, failing that, borrows the newest draft of a stored one.
 ---@param session pivi.Session
 ---@param is_new boolean
-function M.restore(session, is_new)
+function M.start(session, is_new)
   if is_off(session) then
     return
   end
-  tasks.start(session, "restore the draft", function(task)
+  tasks.start(session, "recover the draft", function(task)
     put_back(session, is_new, task)
     if not swept then
       swept = true

@@ -13,88 +13,34 @@ local PLACEHOLDER = "Ask Pi…  <C-s> sends, / commands, @ files, g? keys"
 
 local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 
+---@class pivi.PromptHooks
+---@field on_buffer fun(buf: integer) called for each buffer that it gets
+---@field mark_mentions fun(buf: integer, lines: string[])
+
 ---@class pivi.Prompt
 ---@field buf? integer nil until it is shown, and after it was wiped out
 ---@field private marked? boolean it may have mentions
 ---@field private name string
----@field private saved string the draft while there is no buffer
----@field private read? {tick: integer, text: string} the buffer's, as it was last asked for
+---@field private draft pivi.Draft
 ---@field private above [string, string][][] virtual lines for the pending messages
 ---@field package widgets {above: string[], below: string[]}
----@field private suggested? string the last draft that an extension wrote
 ---@field private height integer what the window was last fitted to
----@field private on_buffer fun(buf: integer)
+---@field private hooks pivi.PromptHooks
 ---@field package fitting pivi.Job
 local Prompt = {}
 Prompt.__index = Prompt
 
 ---@param name string
----@param on_buffer fun(buf: integer) called for each buffer that it gets
+---@param draft pivi.Draft
+---@param hooks pivi.PromptHooks
 ---@return pivi.Prompt
-function M.new(name, on_buffer)
-  local self = setmetatable({ name = name, on_buffer = on_buffer, saved = "", above = {}, height = M.HEIGHT }, Prompt)
+function M.new(name, draft, hooks)
+  local self = setmetatable({ name = name, draft = draft, hooks = hooks, above = {}, height = M.HEIGHT }, Prompt)
   self.widgets = { above = {}, below = {} }
   self.fitting = scheduler.job(name, "fit the prompt", function()
     self:decorate()
   end)
   return self
-end
-
----@return string
-function Prompt:text()
-  local buf, read = self.buf, self.read
-  if not buf then
-    return self.saved
-  end
-  local tick = vim.api.nvim_buf_get_changedtick(buf)
-  if not read or read.tick ~= tick then
-    read = { tick = tick, text = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), "\n") }
-    self.read = read
-  end
-  return read.text
-end
-
----@param draft string
-function Prompt:set(draft)
-  if not self.buf then
-    self.saved = draft
-    return
-  end
-  local lines = text.lines(draft)
-  vim.api.nvim_buf_set_lines(self.buf, 0, -1, true, lines)
-  for _, win in ipairs(vim.fn.win_findbuf(self.buf)) do
-    vim.api.nvim_win_set_cursor(win, { #lines, #lines[#lines] })
-  end
-  self:decorate()
-end
-
----Puts messages that were not delivered in front of the draft.
----@param texts string[]
----@return nil
-function Prompt:give_back(texts)
-  local returned, draft = table.concat(texts, "\n\n"), self:text()
-  if returned == "" then
-    return
-  elseif draft == "" or not self.buf then
-    return self:set(draft == "" and returned or returned .. "\n\n" .. draft)
-  end
-  vim.api.nvim_buf_set_lines(self.buf, 0, 0, true, text.lines(returned .. "\n"))
-  self:decorate()
-end
-
----Takes an extension's text. It goes below a draft of the user's own, and the cursor then stays.
----@param suggestion string
-function Prompt:suggest(suggestion)
-  local draft = self:text()
-  if draft == "" or draft == self.suggested then
-    self.suggested = suggestion
-    self:set(suggestion)
-  elseif suggestion ~= "" and self.buf then
-    vim.api.nvim_buf_set_lines(self.buf, -1, -1, true, text.lines("\n" .. suggestion))
-    self:decorate()
-  elseif suggestion ~= "" then
-    self:set(draft .. "\n\n" .. suggestion)
-  end
 end
 
 ---@param above string[]
@@ -158,14 +104,13 @@ end
 ---@private
 ---@param bytes integer of the draft
 function Prompt:mark_mentions(bytes)
-  local draft = bytes <= MAX_MARKED_BYTES and self:text() or ""
+  local draft = bytes <= MAX_MARKED_BYTES and self.draft:text() or ""
   self.marked = self.marked or draft:find("@", 1, true) ~= nil or draft:find("/[^/]*%.") ~= nil
   if self.marked then
-    require("pivi.features.attach.marks").paint(self.buf, text.lines(draft))
+    self.hooks.mark_mentions(self.buf, text.lines(draft))
   end
 end
 
----@package
 function Prompt:decorate()
   local buf = self.buf
   if not buf then
@@ -200,7 +145,7 @@ function Prompt:use(buf)
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = group, buffer = buf, callback = callback })
   end
-  self.buf, self.read = buf, nil
+  self.buf = buf
   vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].swapfile = "nofile", "hide", false
   on({ "TextChanged", "TextChangedI", "TextChangedP" }, function()
     self:decorate()
@@ -213,15 +158,14 @@ function Prompt:use(buf)
     self:use(buf)
   end)
   on("BufUnload", function()
-    self.saved, self.buf = self:text(), nil
+    self.draft:leave_buffer(true)
+    self.buf = nil
   end)
   on("BufWipeout", function()
     vim.api.nvim_del_augroup_by_id(group)
   end)
-  local saved = self.saved
-  self.saved = ""
-  self:give_back({ saved })
-  self.on_buffer(buf)
+  self.draft:use_buffer(buf)
+  self.hooks.on_buffer(buf)
   self.fitting:request()
 end
 
@@ -238,6 +182,7 @@ function Prompt:release()
   local buf = self.buf
   self.buf = nil
   if buf then
+    self.draft:leave_buffer(false)
     vim.api.nvim_del_augroup_by_name("pivi.prompt." .. buf)
   end
   return buf

@@ -1,11 +1,13 @@
 -- Opens and closes the prompt's completion menus as the user types.
+local popup = require("pivi.ui.prompt.popup")
 local slash_menu = require("pivi.ui.prompt.slash_menu")
 
 local M = {}
 
 ---@param session pivi.Session
 ---@param buf integer its prompt's
-function M.attach(session, buf)
+---@param offer_mentions fun(session: pivi.Session): boolean
+function M.attach(session, buf, offer_mentions)
   local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
   local offered_for, in_mention = "", false
   -- Only typing and erasing open the menu: choosing from it changes the text too.
@@ -25,13 +27,12 @@ function M.attach(session, buf)
       if (typed or erased) and vim.fn.complete_info({ "selected" }).selected < 0 then
         typed, offered_for = false, line
         local was_in_mention = in_mention
-        in_mention = (in_mention or line:find("@", 1, true) ~= nil)
-          and require("pivi.features.attach.menu").offer(session)
+        in_mention = (in_mention or line:find("@", 1, true) ~= nil) and offer_mentions(session)
         local over = not in_mention and (was_in_mention or line:find("^/%S*%s"))
         if over and vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "mode" }).mode == "eval" then
-          require("pivi.ui.prompt.popup").show(vim.fn.col("."), {})
+          popup.show(vim.fn.col("."), {})
         end
-        slash_menu.offer(session)
+        slash_menu.offer(session, buf)
       end
     end,
   })

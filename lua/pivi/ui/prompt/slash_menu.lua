@@ -1,4 +1,5 @@
 -- Offers the slash commands, in Neovim's own completion menu, when the draft starts with a slash.
+local popup = require("pivi.ui.prompt.popup")
 local slash = require("pivi.session.slash")
 local text = require("pivi.base.text")
 
@@ -7,8 +8,9 @@ local M = {}
 local KINDS = { prompt = "template", pivi = "" }
 
 ---@param session pivi.Session
-function M.offer(session)
-  if vim.api.nvim_get_current_buf() ~= session.prompt.buf or vim.fn.mode() ~= "i" or vim.fn.line(".") > 1 then
+---@param buf? integer its prompt's
+function M.offer(session, buf)
+  if vim.api.nvim_get_current_buf() ~= buf or vim.fn.mode() ~= "i" or vim.fn.line(".") > 1 then
     return
   end
   local typed = vim.api.nvim_get_current_line():sub(1, vim.fn.col(".") - 1):match("^/(%S*)$")
@@ -26,7 +28,7 @@ function M.offer(session)
       }
     end
   end
-  require("pivi.ui.prompt.popup").show(1, items)
+  popup.show(1, items)
 end
 
 return M

@@ -1,11 +1,10 @@
 -- Moves the cursor from entry to entry.
 local M = {}
 
----@param session pivi.Session
+---@param transcript pivi.Transcript
 ---@param step 1|-1
 ---@param kind? string only entries of this kind count
-function M.jump(session, step, kind)
-  local transcript = session.transcript
+function M.jump(transcript, step, kind)
   local line = vim.fn.foldclosed(".") == -1 and vim.fn.line(".") or vim.fn.foldclosed(".")
   local index, offset = transcript:locate(line)
   if not index then

@@ -1,0 +1,75 @@
+-- The wiring: the one place that knows every feature. Loading it sets pivi up, and starts no Pi.
+-- A feature that is required inside a function is loaded on first use, which keeps the first `:Pi` quick.
+local bridge = require("pivi.pi.bridge")
+local commands = require("pivi.app.commands")
+local editor = require("pivi.app.editor")
+local events = require("pivi.session.events")
+local extension_ui = require("pivi.features.extension_ui")
+local failures = require("pivi.base.failures")
+local follow = require("pivi.features.follow")
+local keys = require("pivi.app.keys")
+local notify = require("pivi.base.notify")
+local operations = require("pivi.app.operations")
+local panel = require("pivi.ui.panel")
+local proposals = require("pivi.workspace.proposals")
+local ui = require("pivi.ui")
+
+local M = {}
+
+failures.set_announcer(function()
+  notify.brief("warning", "an internal error; see :checkhealth pivi")
+end)
+bridge.serve(operations)
+proposals.set_reviewer(function(proposal)
+  return require("pivi.features.review").open(proposal)
+end)
+
+local group = vim.api.nvim_create_augroup("pivi", {})
+ui.watch(group, {
+  map_keys = keys.attach,
+  mark_mentions = function(session, buf, lines)
+    require("pivi.features.attach.marks").paint(session, buf, lines)
+  end,
+  offer_mentions = function(session)
+    return require("pivi.features.attach.menu").offer(session)
+  end,
+})
+editor.watch(group)
+follow.watch()
+extension_ui.watch()
+
+events.on("subcommand", function(_, name, argument)
+  commands.call(name, argument)
+end)
+events.on("sending", function(session, message)
+  if not message.attachments and message.kind ~= "shell" and message.text:find("[@/]") then
+    message.attachments = require("pivi.features.attach").pack(message.text, session.workspace.root)
+  end
+end)
+events.on("reopening", function(session, prompt)
+  prompt.text = require("pivi.features.attach.reopen").draft_of(session, prompt.content)
+end)
+
+M.run = commands.run
+M.complete = commands.complete
+
+---@param descriptor any
+---@return boolean found
+function M.restore(descriptor)
+  local session = require("pivi.session.descriptor").open(descriptor)
+  if session then
+    panel.show(session)
+  end
+  return session ~= nil
+end
+
+---@return string keys that begin the operator of an inline edit
+function M.edit_motion()
+  return require("pivi.features.inline.command").operator()
+end
+
+function M.edit_selection()
+  require("pivi.features.inline.command").run()
+end
+
+return M

@@ -1,0 +1,164 @@
+-- The keys of the transcript and the prompt.
+local commands = require("pivi.app.commands")
+local inspect = require("pivi.app.commands.inspect")
+local keys = require("pivi.ui.keys")
+local motions = require("pivi.ui.transcript.motions")
+local panel = require("pivi.ui.panel")
+local questions = require("pivi.session.questions")
+local talk = require("pivi.app.commands.talk")
+local views = require("pivi.ui.views")
+
+local M = {}
+
+local MOTION = { "n", "x", "o" }
+local TYPING = { "n", "i" }
+
+---@param subcommand string
+---@return fun()
+local function command(subcommand)
+  return function()
+    commands.call(subcommand, "")
+  end
+end
+
+---@param act fun(session: pivi.Session, argument: any)
+---@param argument? any
+---@return fun() # acts on the session of the current buffer
+local function in_session(act, argument)
+  return function()
+    local session = views.session_of(vim.api.nvim_get_current_buf())
+    if session then
+      act(session, argument)
+    end
+  end
+end
+
+---@param step 1|-1
+---@param kind? string
+---@return fun()
+local function jump(step, kind)
+  return in_session(function(session)
+    motions.jump(views.of(session).transcript, step, kind)
+  end)
+end
+
+---@param step 1|-1
+---@return fun()
+local function recall(step)
+  return in_session(function(session)
+    session.draft:recall(step)
+  end)
+end
+
+---@param line string as for `line()`
+---@return fun(): boolean
+local function on_line(line)
+  return function()
+    return vim.fn.pumvisible() == 0 and vim.fn.line(".") == (line == "$" and vim.fn.line("$") or 1)
+  end
+end
+
+local close = { name = "close", keys = { q = "n" }, description = "Close the windows", run = in_session(panel.close) }
+
+---@param modes string|string[]
+---@return pivi.BoundKey
+local function answering(modes)
+  return {
+    name = "answer",
+    keys = { ["<C-q>"] = modes },
+    when = function()
+      return questions.count() > 0
+    end,
+    description = "Open the oldest question",
+    run = command("answer"),
+  }
+end
+
+---@type table<"transcript"|"prompt", pivi.KeySet>
+M.sets = {
+  transcript = keys.with_list("transcript", {
+    {
+      name = "next-entry",
+      keys = { ["]]"] = MOTION },
+      description = "Next entry",
+      run = jump(1),
+    },
+    {
+      name = "previous-entry",
+      keys = { ["[["] = MOTION },
+      description = "Previous entry",
+      run = jump(-1),
+    },
+    {
+      name = "next-call",
+      keys = { ["]t"] = MOTION },
+      description = "Next tool call",
+      run = jump(1, "call"),
+    },
+    {
+      name = "previous-call",
+      keys = { ["[t"] = MOTION },
+      description = "Previous tool call",
+      run = jump(-1, "call"),
+    },
+    {
+      name = "open",
+      keys = { ["<CR>"] = "n" },
+      description = "Open the entry's place",
+      run = in_session(inspect.open_place),
+    },
+    { name = "detail", keys = { K = "n" }, description = "Show arguments and result", run = command("detail") },
+    { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
+    { name = "output", keys = { go = "n" }, description = "Open the full output", run = command("output") },
+    {
+      name = "prompt",
+      keys = { i = "n" },
+      description = "Go to the prompt",
+      run = in_session(panel.focus_prompt),
+    },
+    answering("n"),
+    close,
+  }, { "za zR zM", "Neovim's fold keys open and close entries" }),
+  prompt = keys.with_list("prompt", {
+    {
+      name = "send",
+      keys = { ["<CR>"] = "n", ["<C-s>"] = TYPING },
+      description = "Send; during a run, steer",
+      run = in_session(talk.send_draft, "steer"),
+    },
+    {
+      name = "follow-up",
+      keys = { ["<M-CR>"] = TYPING },
+      description = "Send when the run has ended",
+      run = in_session(talk.send_draft, "followUp"),
+    },
+    { name = "abort", keys = { ["<C-c>"] = "n" }, description = "Abort the run", run = command("abort") },
+    {
+      name = "earlier",
+      keys = { ["<Up>"] = TYPING },
+      when = on_line("1"),
+      description = "Recall an earlier prompt",
+      run = recall(1),
+    },
+    {
+      name = "later",
+      keys = { ["<Down>"] = TYPING },
+      when = on_line("$"),
+      description = "Recall a later prompt",
+      run = recall(-1),
+    },
+    answering(TYPING),
+    close,
+  }),
+}
+
+---@param buf integer
+---@param part "transcript"|"prompt"
+---@param reloaded boolean the default keys are there already, as the user has changed them
+function M.attach(buf, part, reloaded)
+  for _, key in ipairs(M.sets[part].keys) do
+    keys.map(buf, key, key.run, reloaded)
+  end
+end
+
+return M
