@@ -31,7 +31,7 @@ end
 
 local function look_for_other_writers()
   for _, session in ipairs(registry.all()) do
-    session.other_writers:glance()
+    session.other_writers:look_if_idle()
   end
 end
 

@@ -31,10 +31,10 @@ local function rename_all(suffix)
 end
 
 ---Wipes out the empty buffers that an editor session or a renaming left under pivi's names.
-local function drop_namesakes()
+local function delete_empty_duplicates()
   for _, buf in ipairs(vim.api.nvim_list_bufs()) do
-    local namesake = vim.startswith(vim.api.nvim_buf_get_name(buf), SCHEME) and not vim.b[buf].pivi_name
-    if namesake and vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1 then
+    local duplicate = vim.startswith(vim.api.nvim_buf_get_name(buf), SCHEME) and not vim.b[buf].pivi_name
+    if duplicate and vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1 then
       M.delete(buf)
     end
   end
@@ -47,13 +47,13 @@ vim.api.nvim_create_autocmd("BufFilePre", {
   callback = function()
     if vim.g.SessionLoad and not out_of_the_way then
       out_of_the_way = true
-      drop_namesakes()
+      delete_empty_duplicates()
       rename_all(".aside")
       scheduler.outside(function()
         out_of_the_way = false
-        drop_namesakes()
+        delete_empty_duplicates()
         rename_all("")
-        drop_namesakes()
+        delete_empty_duplicates()
       end)
     end
   end,
@@ -84,10 +84,10 @@ end
 ---@param win integer
 ---@param filetype string
 ---@param options table<string, any> for the window; Neovim remembers them with the buffer
-function M.dress(win, filetype, options)
+function M.set_up_window(win, filetype, options)
   local buf = vim.api.nvim_win_get_buf(win)
-  if not vim.b[buf].pivi_dressed then
-    vim.b[buf].pivi_dressed = true
+  if not vim.b[buf].pivi_set_up then
+    vim.b[buf].pivi_set_up = true
     M.set_window_options(win, options)
     vim.api.nvim_win_call(win, function()
       vim.bo[buf].filetype = filetype

@@ -3,10 +3,12 @@ local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 
+---@alias pivi.TaskOwner {label: string, child?: pivi.Child}
+
 ---@class pivi.Task
----@field pause fun() lets the editor have its turn, if the slice is spent
+---@field pause fun() lets the editor read keys and draw, if the slice is spent
 ---@field sleep fun(ms: integer)
----@field ask fun(command: table): pivi.Response of the child that the session had when the task began
+---@field ask fun(command: table): pivi.Response of the child that its owner had when the task began
 
 local GONE = { success = false, error = "Pi has ended", exited = true }
 
@@ -31,15 +33,15 @@ function M.after_last(callback)
   after_last[#after_last + 1] = callback
 end
 
----@param session pivi.Session
+---@param owner pivi.TaskOwner
 ---@param name string
 ---@param work fun(task: pivi.Task)
 ---@param ended? fun(ok: boolean) called at its end, even after an error
-function M.start(session, name, work, ended)
-  local child, thread, task = session.child, coroutine.create(work), {}
+function M.start(owner, name, work, ended)
+  local child, thread, task = owner.child, coroutine.create(work), {}
   ---@type fun(): boolean
   local spent
-  local job = scheduler.job(session.label, name, function(slice_spent)
+  local job = scheduler.job(owner.label, name, function(slice_spent)
     spent = slice_spent
     local ok, more = coroutine.resume(thread, task)
     if coroutine.status(thread) == "dead" then
@@ -66,7 +68,7 @@ function M.start(session, name, work, ended)
   end
   function task.ask(command)
     local response = GONE
-    if child and session.child == child then
+    if child and owner.child == child then
       child:request(command, function(answer)
         response = answer
         job:request()

@@ -193,8 +193,8 @@ function OtherWriters:look()
   end
 end
 
----Like `look`, when nothing is to be sent. A new Pi would not have the question that waits.
-function OtherWriters:glance()
+---Like `look`, for when nothing is to be sent. It leaves a Pi with an open question alone: a new one would not ask it.
+function OtherWriters:look_if_idle()
   if self.rejoin or not questions.any_of(self.session) then
     self:look()
   end

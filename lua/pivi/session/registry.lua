@@ -202,7 +202,7 @@ function M.ensure()
   local session = M.live()[1]
   if session then
     M.activate(session)
-    session.other_writers:glance()
+    session.other_writers:look_if_idle()
     return (not session:is("exited") or lifecycle.restart(session)) and session or nil
   end
   if count == 0 then

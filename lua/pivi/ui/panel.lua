@@ -45,13 +45,13 @@ local function put(win, buf)
     vim.api.nvim_win_set_buf(win, buf)
   end
   if vim.b[buf].pivi_part == "transcript" then
-    scratch.dress(
+    scratch.set_up_window(
       win,
       "pivi",
       vim.tbl_extend("force", PLAIN, gutter.window_options, { statusline = statusline.EXPRESSION })
     )
   else
-    scratch.dress(
+    scratch.set_up_window(
       win,
       "pivi-prompt",
       vim.tbl_extend("error", PLAIN, {

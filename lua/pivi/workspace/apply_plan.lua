@@ -99,7 +99,7 @@ local function change_for(file, removed)
   local content = buf and contents.of(buf)
   local change = { path = file.path, buf = buf, from = content and content.text }
   local format, goal = content and content.format or removed or {}, file.steps[#file.steps].to
-  local foreign = buf and steps.need_room(file.steps)
+  local foreign = buf and steps.need_free_path(file.steps)
   change.format = vim.tbl_extend("force", format, not foreign and file.format or {})
   if buf and change.format.mode then
     format.mode = (vim.uv.fs_stat(file.path) or {}).mode

@@ -37,7 +37,7 @@ end
 
 ---@param save function a save that is Pi's
 ---@return any, any, any # its results
-function M.unnoticed(save)
+function M.as_pis_save(save)
   is_pis_save = true
   local ok, first, second, third = xpcall(save, debug.traceback)
   is_pis_save = false

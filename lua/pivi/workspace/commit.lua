@@ -34,7 +34,7 @@ function M.now(change, hunks, typed)
   local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
   local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
-  local saved, failure, damaged = baseline.unnoticed(function()
+  local saved, failure, damaged = baseline.as_pis_save(function()
     return save.apply(buf, old, change.new, hunks)
   end)
   if saved then

@@ -71,7 +71,8 @@ function M.is_valid(value)
     and not (value.fileencoding or ""):find("[^%w_.:-]")
 end
 
----Line ends and a mark that Pi wrote stay in the text, until Neovim reads the file anew.
+---A recorded text can hold CRs and a byte-order mark that Pi wrote. Once Neovim has read the file again, the buffer
+---has them as options instead, so they are taken out for a comparison.
 ---@param content? string
 ---@param format pivi.FileFormat
 ---@return string? # as a buffer of that format has it
@@ -92,7 +93,8 @@ local function misread(content, format)
   }
 end
 
----Such as Latin-1, when a change takes the last accent out.
+---Neovim guesses a file's format from its bytes, and a change can remove the evidence: a Latin-1 file that loses its
+---last accent is read as UTF-8. A rewind needs the old format to give the old bytes back.
 ---@param before pivi.Content
 ---@param after pivi.Content
 ---@return pivi.FileFormat? # what the file showed of its format before a change, and no longer does

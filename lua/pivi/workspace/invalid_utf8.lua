@@ -64,7 +64,7 @@ end
 ---@param old string bytes
 ---@param new string what has become of them, with marks
 ---@return string? # nil if a mark could stand for different bytes
-local function restore_part(old, new)
+local function unmark_part(old, new)
   local _, originals = mark(old)
   local _, count = new:gsub(MARK, "")
   local is_uniform = vim.iter(originals):all(function(original)
@@ -83,7 +83,7 @@ end
 ---@param old string bytes
 ---@param new string a changed `marked(old)`
 ---@return string? # `new` with the bytes back that its marks stand for; nil if that cannot be told
-function M.restore(old, new)
+function M.unmark(old, new)
   if not new:find(MARK, 1, true) or encoding.is_utf8(old) then
     return new
   end
@@ -94,7 +94,7 @@ function M.restore(old, new)
     vim.list_extend(parts, before, old_row + 1, change[1])
     old_row, new_row = change[2], change[4]
     if new_row > change[3] then
-      local part = restore_part(
+      local part = unmark_part(
         table.concat(before, "\n", change[1] + 1, old_row),
         table.concat(after, "\n", change[3] + 1, new_row)
       )

@@ -22,7 +22,7 @@ end
 
 ---@param content pivi.Content
 ---@return string # with its stray bytes
-local function unmarked(content)
+local function as_bytes(content)
   local format = content.format
   local as_utf8 =
     { fileformat = format.fileformat, fileencoding = "utf-8", bomb = format.bomb and format.fileencoding == "utf-8" }
@@ -32,7 +32,7 @@ end
 ---@param content pivi.Content
 ---@return string
 function M.text(content)
-  return invalid_utf8.marked(unmarked(content))
+  return invalid_utf8.marked(as_bytes(content))
 end
 
 ---@param content pivi.Content
@@ -57,7 +57,7 @@ end
 ---@return {text: string, format: pivi.FileFormat}? # for the buffer
 ---@return string? problem
 function M.take(content, new)
-  local bytes = invalid_utf8.restore(unmarked(content), text.whole(new))
+  local bytes = invalid_utf8.unmark(as_bytes(content), text.whole(new))
   if not bytes then
     return nil, "has bytes that are not UTF-8 where you changed it. Keep every U+FFFD of those lines, or none"
   elseif content.direct then

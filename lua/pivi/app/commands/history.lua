@@ -115,7 +115,7 @@ local function undo_rewind()
   local function undo()
     require("pivi.features.history.move").go(session, "undo")
   end
-  -- During a restore the move does its own waiting, in its turn among the prompts.
+  -- During a restore the move itself goes into the queue, where the user can see and drop it.
   if session:is("restoring") then
     undo()
   else

@@ -16,7 +16,7 @@ local BOUNCE_MS = 250
 ---@class pivi.AskingEvents
 ---@field answered fun(value?: any)
 ---@field put_off fun() it has left the screen unanswered
----@field edit fun() its turn has come, and it asks for a text to be edited
+---@field edit fun() the pause is over, and it asks for a text to be edited
 
 ---@class pivi.Asking
 ---@field session pivi.Session

@@ -169,7 +169,7 @@ deciding = scheduler.job("dialogs", "ask", function()
   local behind = {}
   for _, dialog in ipairs(open_dialogs()) do
     local session = dialog.session
-    -- Behind a question of its session that is on the screen, its turn may yet come.
+    -- One behind a question of the same session that is on the screen may still open by itself, afterwards.
     if not (dialog.held or dialog.editor or shown and shown.dialog.session == session) then
       local due = not (dialog.waits or shown or behind[session])
       if due and attention.welcomes(session) then

@@ -114,7 +114,7 @@ function Window:offer_reading(answer)
   keys.map(self.buf, LIST, function()
     keys.show("question", { ANSWER, LATER, LIST }, 9)
   end)
-  scratch.dress(self.win, "pivi-question", {})
+  scratch.set_up_window(self.win, "pivi-question", {})
 end
 
 function Window:close()

@@ -115,7 +115,11 @@ function M.open(session, wording, prefill, reply)
   vim.api.nvim_create_autocmd("BufUnload", { buffer = buf, callback = cancel })
   vim.api.nvim_create_autocmd("BufWriteCmd", { buffer = buf, callback = send })
   -- Last, so that the user's FileType autocommand can change the keys.
-  scratch.dress(win, "pivi-dialog", { winbar = " %{b:pivi_title}%<%=<C-s> sends, q cancels ", winfixheight = true })
+  scratch.set_up_window(
+    win,
+    "pivi-dialog",
+    { winbar = " %{b:pivi_title}%<%=<C-s> sends, q cancels ", winfixheight = true }
+  )
   vim.api.nvim_win_call(win, function()
     vim.fn.winrestview({ topfill = #heading })
   end)

@@ -100,7 +100,7 @@ function M.open(kind)
     end
   end)
   local own = { winbar = winbar, wrap = kind == "changes" }
-  scratch.dress(win, "pivi-" .. kind, vim.tbl_extend("error", OPTIONS, own))
+  scratch.set_up_window(win, "pivi-" .. kind, vim.tbl_extend("error", OPTIONS, own))
   return function(page)
     if not vim.list_contains(vim.fn.win_findbuf(buf), win) then
       return

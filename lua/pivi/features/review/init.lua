@@ -1,4 +1,4 @@
--- Edits that wait for the user. They come in turn, and a buffer changes only when its review has ended.
+-- Edits that wait for the user. They show one at a time, and a buffer changes only when its review has ended.
 local buffers = require("pivi.workspace.buffers")
 local draw = require("pivi.features.review.draw")
 local events = require("pivi.session.events")

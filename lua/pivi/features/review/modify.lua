@@ -105,7 +105,7 @@ function M.open(review, hunk, keys)
   end)
   autosaves[review]:follow(buf)
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
-  scratch.dress(win, "pivi-hunk", { winbar = winbar, foldenable = false })
+  scratch.set_up_window(win, "pivi-hunk", { winbar = winbar, foldenable = false })
   code.highlight_buffer(buf, vim.bo[review.buf].filetype)
   vim.api.nvim_create_autocmd({ "BufWriteCmd", "QuitPre", "BufUnload" }, {
     buffer = buf,

@@ -100,10 +100,10 @@ function M.last_creation(list)
   return position
 end
 
----Whether they create the file and do not remove it first. A file that is there now is then someone else's.
+---Whether the steps create the file without first removing one. If a file is at that path now, someone else made it.
 ---@param list pivi.Step[]
 ---@return boolean
-function M.need_room(list)
+function M.need_free_path(list)
   local creation = M.last_creation(list)
   return creation > 0 and vim.iter(list):take(creation):all(function(step)
     return step.to ~= nil
