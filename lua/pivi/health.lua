@@ -112,7 +112,8 @@ local function check_running_pi()
   if not (printed and help) then
     return
   end
-  local records, answers = {}, {}
+  local records = {}
+  local answers = {}
   for line in printed:gmatch("[^\n]+") do
     local record = require("pivi.pi.framing").parse(line)
     records[#records + 1] = record

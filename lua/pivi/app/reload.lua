@@ -86,8 +86,10 @@ local function swap(sessions)
     if session.draft:unsent() ~= session.draft:text() then
       session.draft:set(session.draft:unsent())
     end
-    handover.place, handover.draft = view.place or view.transcript:remember_place(), session.draft:text()
-    handover.transcript, handover.prompt = view.transcript:release(), view.prompt:release()
+    handover.place = view.place or view.transcript:remember_place()
+    handover.draft = session.draft:text()
+    handover.transcript = view.transcript:release()
+    handover.prompt = view.prompt:release()
     handover.waiting = session.outbox:unsent()
     handovers[#handovers + 1] = handover
   end

@@ -78,7 +78,8 @@ end
 ---@param name string
 ---@return any
 local function get(name)
-  local value, option = vim.g[name], M.options[name]
+  local value = vim.g[name]
+  local option = M.options[name]
   if value == nil or not option.valid(value) then
     return vim.deepcopy(value ~= nil and option.if_wrong or option.default)
   end

@@ -10,7 +10,9 @@ local OPTIONS = { luanil = { object = true } }
 ---@param source string
 ---@return string
 local function unescape_lone_surrogates(source)
-  local parts, copied, at = {}, 0, source:find("\\", 1, true)
+  local parts = {}
+  local copied = 0
+  local at = source:find("\\", 1, true)
   while at do
     local length = 2
     if source:find("^\\u[dD][89abAB]%x%x\\u[dD][c-fC-F]%x%x", at) then
@@ -19,7 +21,8 @@ local function unescape_lone_surrogates(source)
       local unit = tonumber(source:sub(at + 2, at + 5), 16)
       parts[#parts + 1] = source:sub(copied + 1, at - 1)
       parts[#parts + 1] = string.char(237, 128 + math.floor(unit / 64) % 64, 128 + unit % 64)
-      length, copied = 6, at + 5
+      length = 6
+      copied = at + 5
     end
     at = source:find("\\", at + length, true)
   end

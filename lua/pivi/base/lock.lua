@@ -3,8 +3,10 @@ local paths = require("pivi.base.paths")
 
 local M = {}
 
-local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
-local EXCLUSIVE, AT_ONCE = 2, 4
+local FOLDER_MODE = tonumber("700", 8)
+local FILE_MODE = tonumber("600", 8)
+local EXCLUSIVE = 2
+local AT_ONCE = 4
 local WOULD_BLOCK = -vim.tbl_get(vim.uv, "errno", "EAGAIN")
 local MAX_BYTES = 64
 local DAY = 24 * 60 * 60

@@ -47,7 +47,9 @@ local function show_without_prompt(message, level)
     vim.notify(message, level)
     return
   end
-  local reading, more, pausing = scrolled(), vim.o.more, vim.o.messagesopt
+  local reading = scrolled()
+  local more = vim.o.more
+  local pausing = vim.o.messagesopt
   set_quietly(false, "wait:0," .. pausing:match("history:%d+"))
   local shown, problem = pcall(vim.notify, message, level)
   set_quietly(more, pausing)
@@ -55,7 +57,8 @@ local function show_without_prompt(message, level)
   if reading or not scrolled() then
     return
   end
-  local line, room = text.one_line(message, 2000), vim.v.echospace
+  local line = text.one_line(message, 2000)
+  local room = vim.v.echospace
   local fits = vim.api.nvim_strwidth(line) <= room
   -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
   vim.cmd("silent! redraw")

@@ -33,7 +33,8 @@ end
 function M.missing(path)
   local missing = {}
   while not vim.uv.fs_stat(path) and path ~= vim.fs.dirname(path) do
-    missing[#missing + 1], path = path, vim.fs.dirname(path)
+    missing[#missing + 1] = path
+    path = vim.fs.dirname(path)
   end
   return missing
 end

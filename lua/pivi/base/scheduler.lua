@@ -7,7 +7,8 @@ local M = {}
 local SLICE_MS = 4
 local FRAME_MS = 12
 -- A throttled job takes at most this share of the time.
-local THROTTLED_SHARE, LONGEST_FRAME_MS = 0.05, 2000
+local THROTTLED_SHARE = 0.05
+local LONGEST_FRAME_MS = 2000
 
 ---A piece of work. It returns true to be called again, and should do so soon after `spent()` turns true.
 ---@alias pivi.Work fun(spent: fun(): boolean): boolean?
@@ -27,7 +28,8 @@ Job.__index = Job
 ---@type pivi.Job[]
 local queue = {}
 local timer = assert(vim.uv.new_timer())
-local running, waiting_for_unlock = false, false
+local running = false
+local waiting_for_unlock = false
 local in_flight = 0
 
 ---@return number milliseconds
@@ -106,21 +108,25 @@ run_slice = vim.schedule_wrap(function()
     return wait_for_unlock()
   end
   running = true
-  local spent, check_completion = M.stopwatch(), completion.watch()
-  local skipped, users_error = 0, vim.v.errmsg
+  local spent = M.stopwatch()
+  local check_completion = completion.watch()
+  local skipped = 0
+  local users_error = vim.v.errmsg
   while skipped < #queue and not spent() do
     local job = table.remove(queue, 1)
     if job.due and job.due > now() then
       queue[#queue + 1] = job
       skipped = skipped + 1
     else
-      job.listed, skipped = false, 0
+      job.listed = false
+      skipped = 0
       job:run(spent)
     end
   end
   failures.protect("editor", "completion", check_completion)
   -- A `silent!` in a syntax file or a hook that pivi set off is no error of the user's.
-  vim.v.errmsg, running = users_error, false
+  vim.v.errmsg = users_error
+  running = false
   arm()
 end)
 
@@ -131,7 +137,8 @@ function Job:run(spent)
     return
   end
   local begun = now()
-  self.due, self.cancelled = nil, false
+  self.due = nil
+  self.cancelled = false
   local more = failures.protect(self.owner, self.name, self.work, spent)
   local frame = self.throttled and math.min((now() - begun) / THROTTLED_SHARE, LONGEST_FRAME_MS) or 0
   self.next_frame = begun + math.max(frame, FRAME_MS)
@@ -165,7 +172,8 @@ function Job:request_paced()
 end
 
 function Job:cancel()
-  self.due, self.cancelled = nil, true
+  self.due = nil
+  self.cancelled = true
 end
 
 ---@param owner string the child that a failure is put down to
@@ -183,7 +191,8 @@ function M.expect()
   in_flight = in_flight + 1
   return function()
     if open then
-      open, in_flight = false, in_flight - 1
+      open = false
+      in_flight = in_flight - 1
     end
   end
 end
@@ -206,7 +215,8 @@ end
 
 ---Frees the timer, before the module is loaded anew.
 function M.close()
-  queue, running = {}, true
+  queue = {}
+  running = true
   timer:close()
   run_slice = function() end
 end

@@ -13,7 +13,8 @@ local function give_name(buf, name)
   for _, other in ipairs(vim.api.nvim_list_bufs()) do
     taken[vim.api.nvim_buf_get_name(other)] = other ~= buf and vim.api.nvim_buf_is_loaded(other)
   end
-  local free, count = SCHEME .. name, 1
+  local free = SCHEME .. name
+  local count = 1
   while taken[free] do
     count = count + 1
     free = ("%s%s.%d"):format(SCHEME, name, count)

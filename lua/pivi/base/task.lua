@@ -38,7 +38,9 @@ end
 ---@param work fun(task: pivi.Task)
 ---@param ended? fun(ok: boolean) called at its end, even after an error
 function M.start(owner, name, work, ended)
-  local child, thread, task = owner.child, coroutine.create(work), {}
+  local child = owner.child
+  local thread = coroutine.create(work)
+  local task = {}
   ---@type fun(): boolean
   local spent
   local job = scheduler.job(owner.label, name, function(slice_spent)

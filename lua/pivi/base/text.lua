@@ -56,8 +56,10 @@ end
 ---@param lines? string[] a list to add to
 ---@return string[]
 function M.lines(text, lines)
-  text, lines = M.whole(text), lines or {}
-  local count, start = #lines, 1
+  text = M.whole(text)
+  lines = lines or {}
+  local count = #lines
+  local start = 1
   while true do
     local stop = text:find("\n", start, true)
     count = count + 1
@@ -72,9 +74,11 @@ end
 ---@param text string
 ---@return integer # 0 for no text
 function M.line_count(text)
-  local count, stop = text == "" and 0 or 1, text:find("\n", 1, true)
+  local count = text == "" and 0 or 1
+  local stop = text:find("\n", 1, true)
   while stop do
-    count, stop = count + 1, text:find("\n", stop + 1, true)
+    count = count + 1
+    stop = text:find("\n", stop + 1, true)
   end
   return count
 end

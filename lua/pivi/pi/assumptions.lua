@@ -42,7 +42,8 @@ end
 function M.broken_answers(answers)
   local broken = {}
   for _, answer in ipairs(ANSWERS) do
-    local command, fields = answer[1], answer[2]
+    local command = answer[1]
+    local fields = answer[2]
     for _, field in ipairs(fields) do
       if vim.tbl_get(answers, command, field) == nil then
         broken[#broken + 1] = ("%s answers with %s"):format(command, field)

@@ -53,9 +53,11 @@ function Framer:next_line()
       self.offset = stop + 1
     else
       self.chunks[self.head] = nil
-      self.head, self.offset = self.head + 1, 1
+      self.head = self.head + 1
+      self.offset = 1
     end
-    local before, bytes = self.partial_bytes, self.partial_bytes + #piece
+    local before = self.partial_bytes
+    local bytes = self.partial_bytes + #piece
     self.partial_bytes = stop and 0 or bytes
     if bytes <= self.limit then
       if stop and before == 0 then
@@ -100,7 +102,8 @@ end
 ---@return string? noise
 ---@return true? too_deep the line is a record, but is nested past the limit
 function M.parse(line)
-  local record, too_deep = parse_delta(line), nil
+  local record = parse_delta(line)
+  local too_deep
   if not record then
     record, too_deep = json.record(line)
   end
@@ -115,7 +118,8 @@ function M.parse(line)
     if not found then
       break
     end
-    start, record, too_deep = found, json.record(line:sub(found))
+    start = found
+    record, too_deep = json.record(line:sub(found))
     if record or too_deep then
       return record, line:sub(1, start - 1), too_deep
     end

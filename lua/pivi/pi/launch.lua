@@ -29,7 +29,8 @@ local TOOL_FLAGS = vim.split("--tools -t --exclude-tools -xt --no-tools -nt --no
 ---@return string? id that it asks for with `--session-id`
 function M.requested_session()
   local given = config.arguments()
-  local named, id = arguments.value(given, { "--session" }), arguments.value(given, { "--session-id" })
+  local named = arguments.value(given, { "--session" })
+  local id = arguments.value(given, { "--session-id" })
   local wanted = type(named) == "string" and named or arguments.value(given, { "--continue", "-c" }) and "" or nil
   return not arguments.value(given, { "--no-session" }) and wanted or nil, type(id) == "string" and id or nil
 end

@@ -114,7 +114,8 @@ end
 
 ---@private
 function Child:fail_requests()
-  local open, label = self.pending, self.options.label
+  local open = self.pending
+  local label = self.options.label
   self.pending = {}
   for _, request in vim.spairs(open) do
     failures.protect(label, request.name, request.handler, { success = false, error = "Pi has ended", exited = true })
@@ -149,7 +150,8 @@ end
 ---@package
 function Child:release()
   vim.tbl_map(close, { self.process, self.timer, self.pause, unpack(self.pipes) })
-  self.closed, alive[self] = true, nil
+  self.closed = true
+  alive[self] = nil
   self.reader:request()
 end
 
@@ -260,8 +262,11 @@ function M.spawn(options)
     vim.tbl_map(close, self.pipes)
     return nil, problem
   end
-  self.process, self.pid = process, pid --[[@as integer]]
-  self.timer, self.pause, self.framer = assert(vim.uv.new_timer()), assert(vim.uv.new_timer()), framing.new()
+  self.process = process
+  self.pid = pid --[[@as integer]]
+  self.timer = assert(vim.uv.new_timer())
+  self.pause = assert(vim.uv.new_timer())
+  self.framer = framing.new()
   self.reader = scheduler.job(options.label, "read", function(spent)
     return self:read(spent)
   end)

@@ -59,7 +59,9 @@ function M.open(descriptor)
   elseif descriptor.format ~= FORMAT then
     return notify.error(("cannot read a descriptor of format %s"):format(tostring(descriptor.format)))
   end
-  local id, file, folder = descriptor.id, word(descriptor.file), word(descriptor.folder) or vim.fn.getcwd()
+  local id = descriptor.id
+  local file = word(descriptor.file)
+  local folder = word(descriptor.folder) or vim.fn.getcwd()
   local live = registry.with_id(id)
   if live then
     registry.activate(live)

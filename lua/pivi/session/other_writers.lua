@@ -38,11 +38,13 @@ end
 ---@param task pivi.Task
 ---@return pivi.Link[] # the ends of the branches that were added to; one counts if anything added before it does
 local function added_ends(path, from, task)
-  local ends, end_of = {}, {}
+  local ends = {}
+  local end_of = {}
   files.each_added(path, from, function(stored)
     local link = link_of(stored)
     local last = end_of[link.id] or link
-    ends[#ends + 1], last.counts = last == link and link or nil, last.counts or link.counts
+    ends[#ends + 1] = last == link and link or nil
+    last.counts = last.counts or link.counts
     end_of[link.parent or ""] = last
     task.pause()
   end)
@@ -74,7 +76,8 @@ end
 ---@return string? way the entry to move to, if the new Pi is on another branch
 ---@return boolean grown the old Pi's branch goes on
 local function way_back(path, old, new, task)
-  local links, anchor = {}, old
+  local links = {}
+  local anchor = old
   files.each_added(path, 0, function(stored)
     local link = (links[1] or stored.id == new) and link_of(stored)
     links[#links + 1] = link or nil
@@ -86,7 +89,9 @@ local function way_back(path, old, new, task)
   end)
   -- For each entry from the anchor down, the nearest at or above it that counts.
   anchor = anchor or ""
-  local head, goal, way = { [anchor] = anchor }, anchor, old
+  local head = { [anchor] = anchor }
+  local goal = anchor
+  local way = old
   for link in vim.iter(links):rev() do
     local above = head[link.parent or ""]
     if above then

@@ -29,7 +29,8 @@ end
 ---@return table? command
 ---@return string? refusal
 function M.of(session, message)
-  local attached, model = message.attachments or {}, session.info.model
+  local attached = message.attachments or {}
+  local model = session.info.model
   if slash.is_extension_command(session, message.text) then
     attached = {}
   elseif attached.problem then

@@ -73,14 +73,17 @@ end
 ---@return pivi.Wording
 function M.wording(session, request, left_ms)
   local limit = left_ms and (" (%.0f s)"):format(math.ceil(left_ms / 1000)) or ""
-  local words, asker = text_of(request), M.asker(session)
-  local lines, title = text.lines(words), ("%s: %s%s"):format(asker, M.summary(request), limit)
+  local words = text_of(request)
+  local asker = M.asker(session)
+  local lines = text.lines(words)
+  local title = ("%s: %s%s"):format(asker, M.summary(request), limit)
   local brief = is_short(title) and is_short((words:gsub("\n", " ", 1)))
   local options = vim.tbl_map(function(option)
     return uncoloured(tostring(option))
   end, M.options(request) or {})
   if not vim.iter(options):all(is_short) then
-    brief, lines[#lines + 1] = false, ""
+    brief = false
+    lines[#lines + 1] = ""
     for position, option in ipairs(options) do
       text.lines(("%d: %s"):format(position, option), lines)
     end

@@ -179,7 +179,9 @@ end
 ---@return pivi.Session?
 local function start_first()
   local wanted, id = launch.requested_session()
-  local cwd, path, problem = vim.fn.getcwd(), nil, nil
+  local cwd = vim.fn.getcwd()
+  local path
+  local problem
   if wanted then
     path, problem = locate.find(wanted, cwd)
   elseif id then

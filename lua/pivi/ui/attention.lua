@@ -104,7 +104,8 @@ end
 ---@param action fun()
 ---@return fun() cancel
 function M.after_pause(milliseconds, action)
-  local timer, arrived = assert(vim.uv.new_timer()), nil
+  local timer = assert(vim.uv.new_timer())
+  local arrived
   local job, stop_listening
   local function begin()
     job:cancel()

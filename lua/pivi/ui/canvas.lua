@@ -24,7 +24,8 @@ end
 ---@param last integer
 ---@return pivi.Canvas? # those lines alone; nil if none of them is to be decorated
 function Canvas:part(first, last)
-  local from, to = math.max(self.from, first) - first + 1, math.min(self.to, last) - first + 1
+  local from = math.max(self.from, first) - first + 1
+  local to = math.min(self.to, last) - first + 1
   if from <= to then
     return M.new(
       vim.tbl_extend("force", self, { row = self.row + first - 1, count = last - first + 1, from = from, to = to })
@@ -41,7 +42,8 @@ end
 
 ---@return fun(): integer?, string
 function Canvas:each_line()
-  local lines, position = self:lines(self.from, self.to), 0
+  local lines = self:lines(self.from, self.to)
+  local position = 0
   return function()
     position = position + 1
     return lines[position] and self.from + position - 1, lines[position]

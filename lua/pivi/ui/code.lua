@@ -102,12 +102,15 @@ end
 ---@param number integer its line in the current buffer
 ---@param emit fun(start: integer, stop: integer, group: integer)
 local function read_syntax(line, number, emit)
-  local start, group, column = 0, 0, 1
+  local start = 0
+  local group = 0
+  local column = 1
   while column <= #line do
     local id = vim.fn.synID(number, column, 1)
     if id ~= group then
       emit(start, column - 1, group)
-      start, group = column - 1, id
+      start = column - 1
+      group = id
     end
     -- A word that ends as it starts has one colour, which saves most of the calls.
     local _, stop = line:find("^[%w_\128-\255]+", column)
@@ -141,7 +144,8 @@ function M.paint(canvas, filetype, margin_of)
     return
   end
   local first = math.max(canvas.from - M.CONTEXT_LINES, 1)
-  local lines, margins = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count)), {}
+  local lines = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count))
+  local margins = {}
   for number, line in ipairs(lines) do
     margins[number] = #line <= M.MAX_LINE_BYTES and (margin_of and margin_of(line) or not margin_of and 0) or #line
     lines[number] = line:sub(margins[number] + 1)

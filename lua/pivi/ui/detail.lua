@@ -43,7 +43,8 @@ function M.show(entry)
     return viewer.float(shape.title(entry) or entry.kind, text.lines(entries.current_text(entry)))
   end
   ---@cast entry pivi.Call
-  local lines, headings = {}, {}
+  local lines = {}
+  local headings = {}
   ---@param heading string
   local function section(heading)
     lines[#lines + 1] = #lines > 0 and "" or nil

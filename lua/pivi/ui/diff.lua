@@ -20,11 +20,15 @@ local MAX_FILE_BYTES = 16 * 1024 * 1024
 ---@param current? string[] the file as it is now
 ---@return pivi.Sides? # nil if `current` is no longer what the edit left
 function M.sides(diff, current)
-  local before, after, shift, first_change = {}, {}, 0, nil
+  local before = {}
+  local after = {}
+  local shift = 0
+  local first_change
   ---@param last integer
   local function copy_up_to(last)
     for _, line in ipairs(vim.list_slice(current or {}, #after + 1, math.min(last, #(current or {})))) do
-      before[#before + 1], after[#after + 1] = line, line
+      before[#before + 1] = line
+      after[#after + 1] = line
     end
   end
   for _, line in ipairs(text.lines(diff)) do
@@ -40,7 +44,8 @@ function M.sides(diff, current)
       after[#after + 1] = sign ~= "-" and content or nil
       shift = shift + (sign == "+" and 1 or sign == "-" and -1 or 0)
     elseif not current then
-      before[#before + 1], after[#after + 1] = "⋯", "⋯"
+      before[#before + 1] = "⋯"
+      after[#after + 1] = "⋯"
     end
   end
   copy_up_to(math.huge)

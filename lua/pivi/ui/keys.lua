@@ -43,7 +43,8 @@ end
 ---@param width integer of the keys' column
 ---@param note? [string, string] a last row, for what Neovim's own keys do there
 function M.show(part, keys, width, note)
-  local row, lines = (" %%-%ds %%s"):format(width), {}
+  local row = (" %%-%ds %%s"):format(width)
+  local lines = {}
   local mappings = vim.list_extend(vim.api.nvim_buf_get_keymap(0, "n"), vim.api.nvim_buf_get_keymap(0, "i"))
   for _, key in ipairs(keys) do
     local names = {}

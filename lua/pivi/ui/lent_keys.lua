@@ -70,7 +70,8 @@ function M.lend(buf, set)
   if loan.holders == 0 then
     for_each(buf, loan.mappings, cover)
   end
-  loans[buf][set], loan.holders = loan, loan.holders + 1
+  loans[buf][set] = loan
+  loan.holders = loan.holders + 1
   return function()
     loan.holders = loan.holders - 1
     if loan.holders == 0 then

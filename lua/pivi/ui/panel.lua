@@ -89,7 +89,8 @@ end
 ---@param role string
 ---@return integer win
 local function open_transcript(buf, role)
-  local prompt, other = window_of("prompt", role), window_of("transcript")
+  local prompt = window_of("prompt", role)
+  local other = window_of("transcript")
   if prompt then
     local win = vim.api.nvim_open_win(buf, false, { win = prompt, split = "above" })
     vim.api.nvim_win_set_height(prompt, prompts.HEIGHT)

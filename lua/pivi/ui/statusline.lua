@@ -49,8 +49,10 @@ end
 ---@return {width: integer, line: string}[] # the widest first
 local function layouts_of(session, status)
   local state = session.info.retry and "retrying " .. session.info.retry or status.state
-  local lead, right = ("%s %s"):format(SIGNS[status.state] or "●", state), right_side(session, status)
-  local left, layouts = { lead, status.name or views.of(session).title }, {}
+  local lead = ("%s %s"):format(SIGNS[status.state] or "●", state)
+  local right = right_side(session, status)
+  local left = { lead, status.name or views.of(session).title }
+  local layouts = {}
   local kept = #left
   left[#left + 1] = status.model
   left[#left + 1] = status.thinking ~= "off" and status.thinking or nil

@@ -13,7 +13,9 @@ function M.buffer(name, lines, close)
   local buf = scratch.buffer(name)
   vim.bo[buf].undolevels = -1
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
-  vim.bo[buf].bufhidden, vim.bo[buf].modifiable, vim.bo[buf].modeline = "wipe", false, false
+  vim.bo[buf].bufhidden = "wipe"
+  vim.bo[buf].modifiable = false
+  vim.bo[buf].modeline = false
   vim.keymap.set("n", "<Plug>(pivi-close)", close, { buffer = buf, desc = "Close" })
   vim.keymap.set("n", "q", "<Plug>(pivi-close)", { buffer = buf, desc = "Close", nowait = true })
   return buf
@@ -38,7 +40,8 @@ function M.float(title, lines, headings, decorate)
   if decorate then
     decorate(buf)
   end
-  local width, most = math.max(math.min(vim.o.columns - 2, 110), 1), math.max(vim.o.lines - 6, 1)
+  local width = math.max(math.min(vim.o.columns - 2, 110), 1)
+  local most = math.max(vim.o.lines - 6, 1)
   local place =
     { relative = "editor", width = width, height = most, row = 1, col = math.floor((vim.o.columns - width) / 2) - 1 }
   vim.cmd.stopinsert()
@@ -79,7 +82,8 @@ end
 ---@return integer[] windows
 ---@return fun() close
 function M.tab(texts)
-  local origin, windows = vim.api.nvim_get_current_win(), {}
+  local origin = vim.api.nvim_get_current_win()
+  local windows = {}
   local function close()
     local closing = windows
     windows = {}

@@ -14,9 +14,11 @@ local PREVIEW_LINE_BYTES = 400
 ---@param filetype string
 ---@return table<integer, string|integer>[] # each line's groups, by byte
 local function colours_of(lines, filetype)
-  local colours, short = {}, {}
+  local colours = {}
+  local short = {}
   for number, line in ipairs(lines) do
-    colours[number], short[number] = {}, #line <= code.MAX_LINE_BYTES and line or ""
+    colours[number] = {}
+    short[number] = #line <= code.MAX_LINE_BYTES and line or ""
   end
   code.paint_excerpt({
     lines = short,
@@ -39,13 +41,18 @@ end
 ---@return pivi.VirtualLine[] rows
 ---@return integer whole how many of the lines show in full
 function M.rows(lines, buf, width, most, background)
-  local shown, rows, tabstop = vim.list_slice(lines, 1, most), {}, vim.bo[buf].tabstop
+  local shown = vim.list_slice(lines, 1, most)
+  local rows = {}
+  local tabstop = vim.bo[buf].tabstop
   local colours = shown[1] and colours_of(shown, vim.bo[buf].filetype) or {}
   for number, line in ipairs(shown) do
-    local row, cells = {}, 0
+    local row = {}
+    local cells = 0
     local function end_row()
       row[#row + 1] = { (" "):rep(width - cells), background }
-      rows[#rows + 1], row, cells = row, {}, 0
+      rows[#rows + 1] = row
+      row = {}
+      cells = 0
     end
     for byte, character in line:gmatch("()(.[\128-\191]*)") do
       local group = colours[number][byte] or background
@@ -79,7 +86,9 @@ end
 function M.preview(coming, indent, buf)
   local window = PREVIEW_LINES * PREVIEW_LINE_BYTES
   local tail = #coming > window and coming:sub(coming:find("[^\128-\191]", -window) or 1) or indent .. coming
-  local lines, shown, tab = text.lines((tail:gsub("\r?\n$", ""))), {}, (" "):rep(vim.bo[buf].tabstop)
+  local lines = text.lines((tail:gsub("\r?\n$", "")))
+  local shown = {}
+  local tab = (" "):rep(vim.bo[buf].tabstop)
   if #lines > PREVIEW_LINES or #coming > window then
     shown[1] = { { "⋯", "PiviGhost" } }
   end

@@ -48,7 +48,8 @@ end
 ---@return integer? buf in step with its file; none if there is neither a file nor unsaved text
 ---@return string? problem
 local function open(path)
-  local buf, problem = buffers.find(path), nil
+  local buf = buffers.find(path)
+  local problem
   if not vim.uv.fs_stat(path) then
     return buf and vim.bo[buf].modified and buf or nil
   end
@@ -69,9 +70,11 @@ local function take_steps(list, current, format)
   if current == formats.fit(list[#list].to, format) then
     return current
   end
-  local creation, problem = steps.last_creation(list), nil
+  local creation = steps.last_creation(list)
+  local problem
   for position, step in ipairs(list) do
-    local from, previous = formats.fit(step.from, format), list[position - 1]
+    local from = formats.fit(step.from, format)
+    local previous = list[position - 1]
     -- A file that is gone is not missed if a later step creates it.
     if current or position >= creation then
       -- Something removed the file between two steps, and Pi made it anew.
@@ -98,7 +101,8 @@ local function change_for(file, removed)
   end
   local content = buf and contents.of(buf)
   local change = { path = file.path, buf = buf, from = content and content.text }
-  local format, goal = content and content.format or removed or {}, file.steps[#file.steps].to
+  local format = content and content.format or removed or {}
+  local goal = file.steps[#file.steps].to
   local foreign = buf and steps.need_free_path(file.steps)
   change.format = vim.tbl_extend("force", format, not foreign and file.format or {})
   if buf and change.format.mode then
@@ -130,18 +134,22 @@ local function remove(workspace, change, removed_formats)
   if code and code ~= "ENOENT" then
     return ("could not be removed (%s)"):format(code)
   end
-  removed_formats[change.path], change.hid = format, format
+  removed_formats[change.path] = format
+  change.hid = format
   checkpoints.take_format(workspace, change.path, format)
   -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
   vim.api.nvim_buf_call(buf, function()
-    local ignored, filetype = vim.o.eventignore, vim.bo.filetype
+    local ignored = vim.o.eventignore
+    local filetype = vim.bo.filetype
     vim.opt.eventignore:append("BufNewFile")
     swap.run_unasked("silent keepalt keepjumps edit!")
     vim.o.eventignore = ignored
     pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
   end)
   formats.give(buf, format)
-  vim.b[buf].pivi_new, vim.bo[buf].modified, vim.bo[buf].buflisted = true, false, vim.fn.win_findbuf(buf)[1] ~= nil
+  vim.b[buf].pivi_new = true
+  vim.bo[buf].modified = false
+  vim.bo[buf].buflisted = vim.fn.win_findbuf(buf)[1] ~= nil
 end
 
 ---@param change pivi.FileChange
@@ -159,7 +167,8 @@ local function write(change)
   end
   -- Save hooks may have had their say.
   local final = contents.of(buf)
-  change.to, change.hid = final.text, change.from and formats.hidden_by(old, final) or nil
+  change.to = final.text
+  change.hid = change.from and formats.hidden_by(old, final) or nil
   if change.format.mode then
     vim.uv.fs_chmod(change.path, change.format.mode)
     -- Neovim would warn of the new mode.
@@ -179,11 +188,14 @@ end
 ---@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
 ---@return string[] problems
 function M.run(workspace, plan)
-  local changes, done, problems = {}, {}, {}
+  local changes = {}
+  local done = {}
+  local problems = {}
   local removed_formats = plan.removed_formats
   for _, file in ipairs(plan.files) do
     local change, problem = change_for(file, removed_formats[file.path])
-    changes[#changes + 1], problems[#problems + 1] = change, problem and M.name(workspace, file.path) .. problem
+    changes[#changes + 1] = change
+    problems[#problems + 1] = problem and M.name(workspace, file.path) .. problem
   end
   for _, change in ipairs(problems[1] and {} or changes) do
     local problem
@@ -218,9 +230,11 @@ end
 ---@param changes pivi.Checkpoint[] that were taken back, oldest first
 function M.remove_folders(changes)
   for change in vim.iter(changes):rev() do
-    local folder, left = vim.fs.dirname(change.path), tonumber(change.folders) or 0
+    local folder = vim.fs.dirname(change.path)
+    local left = tonumber(change.folders) or 0
     while left > 0 and vim.uv.fs_rmdir(folder) do
-      folder, left = vim.fs.dirname(folder), left - 1
+      folder = vim.fs.dirname(folder)
+      left = left - 1
     end
   end
 end

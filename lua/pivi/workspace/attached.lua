@@ -37,7 +37,8 @@ end
 ---@param before string
 ---@param after string
 function M.follow(workspace, path, before, after)
-  local own, real = workspace.attached, paths.real(path)
+  local own = workspace.attached
+  local real = paths.real(path)
   if own[real] and own[real] == M.digest(before) then
     own[real] = M.digest(after)
   end

@@ -57,7 +57,8 @@ end
 ---@param typed? table<string, true>
 function M.take(own, buf, typed)
   in_use[own] = true
-  local texts, version = own.texts, buffers.version(buf)
+  local texts = own.texts
+  local version = buffers.version(buf)
   if texts[buf] and texts[buf].version == version then
     texts[buf].typed = typed or {}
   elseif buffers.size(buf) <= buffers.MAX_BYTES then
@@ -134,10 +135,13 @@ function M.collision(own, buf, current, hunks)
   if not baseline or (baseline.text == current and not next(baseline.typed)) then
     return nil, {}
   end
-  local lines, fresh, typed = text.lines(current), {}, vim.deepcopy(baseline.typed)
+  local lines = text.lines(current)
+  local fresh = {}
+  local typed = vim.deepcopy(baseline.typed)
   for _, hunk in ipairs(patch.hunks(baseline.text, current)) do
     for line = hunk[3], hunk[3] + hunk[4] - 1 do
-      fresh[line], typed[lines[line]] = true, lines[line]:find("%S") and true or nil
+      fresh[line] = true
+      typed[lines[line]] = lines[line]:find("%S") and true or nil
     end
   end
   for _, hunk in ipairs(hunks) do

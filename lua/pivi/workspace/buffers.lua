@@ -24,7 +24,8 @@ end
 ---@param path string absolute
 ---@return integer? buf loaded, under this name or a link's
 function M.find(path)
-  local stat, loaded = vim.uv.fs_stat(path), M.all()
+  local stat = vim.uv.fs_stat(path)
+  local loaded = M.all()
   return vim.iter(loaded):find(function(buf)
     return vim.api.nvim_buf_get_name(buf) == path
   end) or stat and vim.iter(loaded):find(function(buf)

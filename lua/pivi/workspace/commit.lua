@@ -29,7 +29,9 @@ local M = {}
 ---@return string? problem
 ---@return true? damaged
 function M.now(change, hunks, typed)
-  local workspace, buf, old = change.workspace, change.buf, change.old
+  local workspace = change.workspace
+  local buf = change.buf
+  local old = change.old
   local path = vim.api.nvim_buf_get_name(buf)
   local missing = #paths.missing(path)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
@@ -85,7 +87,8 @@ function M.reviewed(change, buf, current, decided)
     local summary, remark = review_report.of(decided)
     local has_typed = current.text ~= change.old.text
     table.insert(saved.remarks, 1, remark)
-    saved.partial, saved.untold = summary and true, saved.untold or has_typed or nil
+    saved.partial = summary and true
+    saved.untold = saved.untold or has_typed or nil
     saved.taken = (summary or has_typed) and { before = current.text, after = final.text, summary = summary } or nil
   end
   return saved, failure, damaged

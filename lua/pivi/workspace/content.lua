@@ -21,7 +21,9 @@ local BOM_AS_LATIN1 = "ï»¿"
 ---@return pivi.Content[]
 local function decodings_of(bytes, first)
   local names = { first, "utf-8", "latin1", vim.split(vim.o.fileencodings, ","), "utf-16le", "utf-16" }
-  local has_nul, tried, ways = bytes:find("\0", 1, true), { ["ucs-bom"] = true, default = true, [""] = true }, {}
+  local has_nul = bytes:find("\0", 1, true)
+  local tried = { ["ucs-bom"] = true, default = true, [""] = true }
+  local ways = {}
   for name in vim.iter(names):flatten() do
     if not tried[name] and (has_nul or not (name:find("^utf%-16") or name:find("^ucs%-"))) then
       tried[name] = true
@@ -53,7 +55,9 @@ local function nearest(ways, content)
   if equal[1] then
     return equal
   end
-  local own, scores, best = pieces_of(content), {}, -math.huge
+  local own = pieces_of(content)
+  local scores = {}
+  local best = -math.huge
   for _, way in ipairs(ways) do
     if not scores[way.text] then
       local score = vim.startswith(way.text, BOM_AS_LATIN1) and -1 or 0
@@ -61,7 +65,8 @@ local function nearest(ways, content)
         local is_left_by_wrong_decoding = piece:find("^[%z\r]") or piece == text.BOM
         score = score + (own[piece] and 3 or is_left_by_wrong_decoding and -1 or 0)
       end
-      scores[way.text], best = score, math.max(best, score)
+      scores[way.text] = score
+      best = math.max(best, score)
     end
   end
   return vim.tbl_filter(function(way)
@@ -97,7 +102,8 @@ end
 ---@param buf integer in step with its file
 ---@return pivi.Content
 function M.of(buf)
-  local content, options = buffers.text(buf), formats.of(buf)
+  local content = buffers.text(buf)
+  local options = formats.of(buf)
   local bytes = paths.read(vim.api.nvim_buf_get_name(buf), buffers.MAX_BYTES)
   if not bytes or vim.bo[buf].modified and is_plain(bytes, options) or encoding.encode(content, options) == bytes then
     return { text = content, format = options }

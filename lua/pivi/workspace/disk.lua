@@ -27,7 +27,8 @@ function M.watch(group)
     group = group,
     callback = function(event)
       if event.match == vim.api.nvim_buf_get_name(event.buf) then
-        vim.b[event.buf].pivi_behind, vim.b[event.buf].pivi_new = nil, event.event == "BufNewFile" or nil
+        vim.b[event.buf].pivi_behind = nil
+        vim.b[event.buf].pivi_new = event.event == "BufNewFile" or nil
         just_read[event.buf] = event.event == "BufReadPost"
         if just_read[event.buf] then
           baseline.forget(event.buf)

@@ -53,7 +53,8 @@ end
 ---@param encoding string
 ---@return {text: string, format: pivi.FileFormat}[] # each way in which a buffer could hold them
 function M.decodings(bytes, encoding)
-  local whole, ways = to_utf8(bytes, encoding), {}
+  local whole = to_utf8(bytes, encoding)
+  local ways = {}
   local bare = text.without_bom(whole)
   for bomb, content in pairs({ [false] = whole, [true] = bare ~= whole and bare or nil }) do
     for fileformat, line_end in pairs(M.LINE_ENDS) do

@@ -44,7 +44,8 @@ end
 ---@return {buffer?: table}? result with no buffer, Pi reads the file itself
 ---@return string? refusal
 function M.read(args, caller)
-  local may_load, from_disk = not caller.read_only and not scheduler.locked(), vim.empty_dict()
+  local may_load = not caller.read_only and not scheduler.locked()
+  local from_disk = vim.empty_dict()
   local buf = (args.decode and may_load and buffers.load or buffers.find)(text.of(args.path))
   if not buf then
     return from_disk
@@ -111,7 +112,10 @@ local function review(change, args, caller, discard)
   ---@return pivi.Saved? saved
   ---@return string? refusal
   local function conclude(decided)
-    local file, problem, saved, damaged = nil, nil, nil, nil
+    local file
+    local problem
+    local saved
+    local damaged
     if vim.iter(decided):any(review_hunks.is_taken) then
       file, problem = open(args, change.old.text == "")
     end
@@ -151,13 +155,16 @@ end
 ---@return pivi.Saved|{needsReview: true}|nil # with no refusal either, a review answers later
 ---@return string? refusal
 local function propose(file, args, caller, how)
-  local buf, old = file.buf, file.content
+  local buf = file.buf
+  local old = file.content
   local new, problem = model_text.take(old, text.of(args.text))
   problem = problem or save.obstacle(buf, old, new --[[@as pivi.Wanted]])
   if problem or not new then
     return refuse(args, caller, problem)
   end
-  local hunks, collision, typed = patch.hunks(old.text, new.text), nil, {}
+  local hunks = patch.hunks(old.text, new.text)
+  local collision
+  local typed = {}
   if not old.direct then
     collision, typed = baseline.collision(caller.workspace.baselines, buf, old.text, hunks)
   end
@@ -199,7 +206,8 @@ end
 ---@param workspace pivi.Workspace
 ---@return string? # what a write would remove that the model has not seen
 local function unseen_text(file, args, workspace)
-  local modified, known = vim.bo[file.buf].modified, args.known
+  local modified = vim.bo[file.buf].modified
+  local known = args.known
   if not (modified or vim.uv.fs_stat(args.path)) then
     return nil
   end
@@ -225,7 +233,8 @@ function M.write(args, caller)
   if not file then
     return refuse(args, caller, problem)
   end
-  local buf, unseen = file.buf, unseen_text(file, args, caller.workspace)
+  local buf = file.buf
+  local unseen = unseen_text(file, args, caller.workspace)
   unseen = unseen and unseen .. ". Read all of it first, or use edit"
   if unseen and vim.bo[buf].modified then
     return refuse(args, caller, unseen)

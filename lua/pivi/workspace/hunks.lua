@@ -37,7 +37,9 @@ end
 ---@param new string
 ---@return pivi.ReviewHunk[] # at least one, which has no lines if only the last newline differs
 function M.split(old, new)
-  local before, after, joined = M.lines(old), M.lines(new), {}
+  local before = M.lines(old)
+  local after = M.lines(new)
+  local joined = {}
   if old == "" or new == "" then
     return { M.new(0, before, new == "" and {} or after) }
   end
@@ -45,7 +47,8 @@ function M.split(old, new)
     local last = joined[#joined]
     local near = last and change[1] - last[2] <= MAX_BRIDGED_LINES
     if near and not table.concat(before, "", last[2] + 1, change[1]):find("[%w\128-\255]") then
-      last[2], last[4] = change[2], change[4]
+      last[2] = change[2]
+      last[4] = change[4]
     else
       joined[#joined + 1] = change
     end
@@ -79,19 +82,27 @@ end
 ---@param old string
 ---@param current string
 function M.locate(hunks, old, current)
-  local typed, lines, position, shift, taken_to = patch.spans(old, current), M.lines(current), 1, 0, 0
+  local typed = patch.spans(old, current)
+  local lines = M.lines(current)
+  local position = 1
+  local shift = 0
+  local taken_to = 0
   for _, hunk in ipairs(hunks) do
     local stop = hunk.start + #hunk.old
     while typed[position] and typed[position][2] <= hunk.start do
-      position, shift = position + 1, typed[position][4] - typed[position][2]
+      shift = typed[position][4] - typed[position][2]
+      position = position + 1
     end
-    local first, last, within = hunk.start + shift, stop + shift, position
+    local first = hunk.start + shift
+    local last = stop + shift
+    local within = position
     while typed[within] and typed[within][1] < stop do
       first = math.min(first, typed[within][3])
       last = typed[within][4] + math.max(stop - typed[within][2], 0)
       within = within + 1
     end
-    hunk.row, hunk.present = first, vim.list_slice(lines, first + 1, last)
+    hunk.row = first
+    hunk.present = vim.list_slice(lines, first + 1, last)
     -- One change of the user's can reach into two hunks, and only one of them can replace it.
     hunk.clash = first < taken_to or not vim.deep_equal(hunk.present, hunk.agreed)
     taken_to = M.is_taken(hunk) and last or taken_to
@@ -103,7 +114,9 @@ end
 ---@param new string the proposed text, which decides on the last newline if the last hunk is taken
 ---@return string
 function M.compose(hunks, current, new)
-  local lines, result, copied = M.lines(current), {}, 0
+  local lines = M.lines(current)
+  local result = {}
+  local copied = 0
   for _, hunk in ipairs(vim.tbl_filter(M.is_taken, hunks)) do
     vim.list_extend(vim.list_extend(result, lines, copied + 1, hunk.row), hunk.lines)
     copied = hunk.row + #hunk.present

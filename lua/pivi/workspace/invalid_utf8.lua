@@ -87,12 +87,17 @@ function M.unmark(old, new)
   if not new:find(MARK, 1, true) or encoding.is_utf8(old) then
     return new
   end
-  local before, after, parts = vim.split(old, "\n"), vim.split(new, "\n"), {}
-  local changes, old_row, new_row = patch.spans(mark(old) .. "\n", new .. "\n"), 0, 0
+  local before = vim.split(old, "\n")
+  local after = vim.split(new, "\n")
+  local parts = {}
+  local changes = patch.spans(mark(old) .. "\n", new .. "\n")
+  local old_row = 0
+  local new_row = 0
   changes[#changes + 1] = { #before, #before, #after, #after }
   for _, change in ipairs(changes) do
     vim.list_extend(parts, before, old_row + 1, change[1])
-    old_row, new_row = change[2], change[4]
+    old_row = change[2]
+    new_row = change[4]
     if new_row > change[3] then
       local part = unmark_part(
         table.concat(before, "\n", change[1] + 1, old_row),

@@ -27,7 +27,8 @@ end
 ---@return [integer, integer, integer, integer][] # where each change starts and stops in both, in lines above
 function M.spans(old, new)
   return vim.tbl_map(function(hunk)
-    local start, new_start = hunk[1] - math.min(hunk[2], 1), hunk[3] - math.min(hunk[4], 1)
+    local start = hunk[1] - math.min(hunk[2], 1)
+    local new_start = hunk[3] - math.min(hunk[4], 1)
     return { start, start + hunk[2], new_start, new_start + hunk[4] }
   end, M.hunks(old, new))
 end
@@ -44,7 +45,9 @@ end
 ---@param old string
 ---@param new string
 local function change_line(buf, row, old, new)
-  local start, kept, most = 0, 0, math.min(#old, #new)
+  local start = 0
+  local kept = 0
+  local most = math.min(#old, #new)
   while start < most and old:byte(start + 1) == new:byte(start + 1) do
     start = start + 1
   end
@@ -64,7 +67,8 @@ end
 ---@param hunks pivi.Hunk[]
 ---@param always? boolean make an undo step even if the text stays
 function M.apply(buf, old, new, hunks, always)
-  local before, after = text.lines(ended(old):sub(1, -2)), text.lines(ended(new):sub(1, -2))
+  local before = text.lines(ended(old):sub(1, -2))
+  local after = text.lines(ended(new):sub(1, -2))
   for position = #hunks, 1, -1 do
     local old_first, old_count, new_first, new_count = unpack(hunks[position])
     local paired = math.min(old_count, new_count)

@@ -9,9 +9,11 @@ local MAX_BYTES = 50 * 1024
 ---@param hunk pivi.ReviewHunk
 ---@param into string[]
 local function describe(hunk, into)
-  local outcome, added = "REJECTED", hunk.proposed
+  local outcome = "REJECTED"
+  local added = hunk.proposed
   if hunks.is_taken(hunk) then
-    outcome, added = hunks.is_modified(hunk) and "CHANGED by the user, and applied as" or "APPLIED", hunk.lines
+    outcome = hunks.is_modified(hunk) and "CHANGED by the user, and applied as" or "APPLIED"
+    added = hunk.lines
   elseif hunk.clash then
     outcome = "NOT APPLIED, since these lines were changed meanwhile"
   end
@@ -34,7 +36,8 @@ function M.of(list)
   end
   local summary = ("%d of %s taken"):format(#taken, text.count(#list, "hunk"))
     .. (modified > 0 and (", %d changed"):format(modified) or "")
-  local lines, reasons = {}, {}
+  local lines = {}
+  local reasons = {}
   for _, hunk in ipairs(list) do
     describe(hunk, lines)
     reasons[#reasons + 1] = hunk.reason

@@ -10,10 +10,12 @@ local NO_ROOM = { ENOSPC = true, EDQUOT = true, EFBIG = true }
 ---@param bytes string
 ---@return string? code of the error
 local function fill(fd, bytes)
-  local done, code = 0, nil
+  local done = 0
+  local code
   while done < #bytes and not code do
     local count, _, failure = vim.uv.fs_write(fd, bytes:sub(done + 1), done)
-    done, code = done + (count or 0), failure
+    done = done + (count or 0)
+    code = failure
   end
   code = code or select(3, vim.uv.fs_ftruncate(fd, #bytes))
   return select(3, vim.uv.fs_close(fd)) or code
@@ -47,7 +49,8 @@ end
 ---@param path string about to be written
 ---@return fun(): boolean # makes it as it is now, and tells whether it could
 function M.remember(path)
-  local old, missing = paths.read(path, buffers.MAX_BYTES), paths.missing(path)
+  local old = paths.read(path, buffers.MAX_BYTES)
+  local missing = paths.missing(path)
   return function()
     if not missing[1] then
       return old ~= nil and (paths.read(path, #old) == old or not M.overwrite(path, old))

@@ -36,7 +36,8 @@ M.UNFAITHFUL = "cannot be saved from its buffer without changing other bytes"
 ---@param new pivi.Wanted
 ---@return string? # why it cannot be saved without a question or a loss
 function M.obstacle(buf, old, new)
-  local path, options = vim.api.nvim_buf_get_name(buf), vim.bo[buf]
+  local path = vim.api.nvim_buf_get_name(buf)
+  local options = vim.bo[buf]
   -- Neovim sets 'readonly' itself when it has replaced bytes that it could not decode.
   local readonly = options.readonly and not (old.direct and not encoding.is_utf8(old.text))
   if readonly or not options.modifiable or (vim.uv.fs_stat(path) and not vim.uv.fs_access(path, "W")) then
@@ -54,7 +55,8 @@ end
 ---@return string? failure
 local function write()
   -- A missing last newline belongs to the file's format.
-  local fix, confirm = vim.bo.fixendofline, vim.o.confirm
+  local fix = vim.bo.fixendofline
+  local confirm = vim.o.confirm
   vim.cmd("noautocmd setlocal nofixendofline noconfirm")
   local ok, failure = pcall(vim.api.nvim_command, "silent write ++p")
   vim.cmd(fix and "noautocmd setlocal fixendofline" or "")
@@ -71,7 +73,8 @@ local function write_as(old, new)
   local own = formats.difference(formats.of(0), old) or {}
   formats.give(0, new)
   local failure = write()
-  local hooked, modified = formats.difference(formats.of(0), new), vim.bo.modified
+  local hooked = formats.difference(formats.of(0), new)
+  local modified = vim.bo.modified
   for option in pairs(vim.tbl_extend("force", formats.difference(new, old) or {}, hooked or {})) do
     own[option] = nil
   end
@@ -89,7 +92,9 @@ end
 ---@param remarks string[] to add to
 ---@return string? failure the buffer is as it was
 local function through_buffer(buf, old, new, hunks, remarks)
-  local path, failure, hooked = vim.api.nvim_buf_get_name(buf), nil, nil
+  local path = vim.api.nvim_buf_get_name(buf)
+  local failure
+  local hooked
   vim.api.nvim_buf_call(buf, function()
     undo.as_one_step(function(take_back)
       patch.apply(buf, old.text, new.text, hunks, formats.difference(new.format, old.format) ~= nil)
@@ -106,8 +111,8 @@ local function through_buffer(buf, old, new, hunks, remarks)
         local current = buffers.text(buf)
         patch.apply(buf, current, old.text, patch.hunks(current, old.text))
       elseif failure then
-        remarks[#remarks + 1], failure =
-          "The file was saved, and then one of the user's save hooks failed: " .. failure, nil
+        remarks[#remarks + 1] = "The file was saved, and then one of the user's save hooks failed: " .. failure
+        failure = nil
       end
     end)
   end)
@@ -146,12 +151,14 @@ end
 ---@return string? problem
 ---@return true? damaged the file is not as it was after all
 function M.apply(buf, old, new, hunks)
-  local path, bytes = vim.api.nvim_buf_get_name(buf), encoding.encode(new.text, new.format)
+  local path = vim.api.nvim_buf_get_name(buf)
+  local bytes = encoding.encode(new.text, new.format)
   local failure = safe_write.lacks_room(path, bytes)
   if failure then
     return nil, ("could not be saved: there is no room on the disk (%s)"):format(failure)
   end
-  local saved, put_back = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }, safe_write.remember(path)
+  local saved = { withUnsaved = vim.bo[buf].modified or nil, remarks = {} }
+  local put_back = safe_write.remember(path)
   local reselect = visual.hold(buf)
   if old.direct then
     failure = safe_write.overwrite(path, bytes)

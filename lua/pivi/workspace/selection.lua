@@ -67,7 +67,9 @@ end
 ---@param ends integer[][] of one line, as from getregionpos()
 ---@return [integer, integer] # without a character that is covered only in part, for which `y` takes spaces
 local function span_of(ends)
-  local from, to, line = ends[1], ends[2], vim.fn.getline(ends[1][2])
+  local from = ends[1]
+  local to = ends[2]
+  local line = vim.fn.getline(ends[1][2])
   -- A column of 0 stands for a line that ends before the selection begins.
   if from[3] == 0 or from[3] > #line then
     return { #line, #line }
@@ -93,7 +95,8 @@ local function take(kind, first, last, how)
   if kind == "v" then
     last, kind = last_taken(first, last, how.mode)
   end
-  local region, stop = { type = kind, exclusive = kind == BLOCK and how.mode == "exclusive" }, last
+  local region = { type = kind, exclusive = kind == BLOCK and how.mode == "exclusive" }
+  local stop = last
   local count = math.min(last[2] - first[2] + 1, how.max_lines or math.huge)
   local to_line_ends = kind == BLOCK and how.to_line_ends
   if to_line_ends then
@@ -174,7 +177,10 @@ end
 ---@param selection pivi.Selection
 ---@return string # such as "lines 3-5" or "line 3, columns 2-7"
 function M.position(selection)
-  local top, left, bottom, right = selection.first[2], selection.first[3], selection.last[2], selection.last[3]
+  local top = selection.first[2]
+  local left = selection.first[3]
+  local bottom = selection.last[2]
+  local right = selection.last[3]
   local lines = top == bottom and "line " .. top or ("lines %d-%d"):format(top, bottom)
   if selection.kind == "V" then
     return lines

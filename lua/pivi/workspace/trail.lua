@@ -10,7 +10,8 @@ local namespace = vim.api.nvim_create_namespace("pivi.trail")
 ---@param buf integer
 ---@param hunks pivi.Hunk[]
 function M.add(workspace, call, buf, hunks)
-  local marks, last = workspace.trail[call] or {}, vim.api.nvim_buf_line_count(buf)
+  local marks = workspace.trail[call] or {}
+  local last = vim.api.nvim_buf_line_count(buf)
   for _, hunk in ipairs(vim.list_slice(hunks, 1, MAX_PLACES_PER_CALL - #marks)) do
     local line = hunk[4] == 0 and hunk[3] + 1 or hunk[3]
     marks[#marks + 1] =

@@ -39,7 +39,9 @@ end
 
 ---@param buf integer
 local function follow_undo(buf)
-  local tree, made, steps = vim.fn.undotree(buf), {}, steps_of[buf] or {}
+  local tree = vim.fn.undotree(buf)
+  local made = {}
+  local steps = steps_of[buf] or {}
   for _, entry in ipairs(tree.entries) do
     made[entry.seq] = entry.seq <= tree.seq_cur
   end
@@ -80,14 +82,16 @@ end
 function M.as_one_step(change)
   local buf = vim.api.nvim_get_current_buf()
   close_step()
-  local start, before = vim.fn.undotree().seq_cur, options()
+  local start = vim.fn.undotree().seq_cur
+  local before = options()
   change(function()
     close_step()
     pcall(vim.api.nvim_command, "silent undo " .. start)
     change_options(buf, options(), before)
   end)
   close_step()
-  local number, after = vim.fn.undotree().seq_cur, options()
+  local number = vim.fn.undotree().seq_cur
+  local after = options()
   if number ~= start and not vim.deep_equal(before, after) then
     if not steps_of[buf] then
       watch(buf)

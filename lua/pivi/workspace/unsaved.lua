@@ -18,7 +18,8 @@ end
 ---@param caller pivi.WorkspaceCaller
 ---@return table # as the companion's `Unsaved`
 function M.texts(args, caller)
-  local lone, by_path = buffers.find(args.path), {}
+  local lone = buffers.find(args.path)
+  local by_path = {}
   local root = lone and args.path or paths.real(args.path)
   if lone then
     by_path[root] = lone
@@ -31,13 +32,16 @@ function M.texts(args, caller)
       end
     end
   end
-  local files, too_large, room = {}, {}, MAX_TOTAL_BYTES
+  local files = {}
+  local too_large = {}
+  local room = MAX_TOTAL_BYTES
   for path, buf in vim.spairs(by_path) do
     local size = vim.bo[buf].modified and buffers.size(buf)
     if size and (buffers.too_large(size) or size > room) then
       too_large[#too_large + 1] = buffers.name(buf, caller.workspace.root)
     elseif size then
-      files[#files + 1], room = { path = path, text = buffers.text(buf) }, room - size
+      files[#files + 1] = { path = path, text = buffers.text(buf) }
+      room = room - size
     end
   end
   return { root = root, isFile = lone ~= nil, onDisk = vim.uv.fs_stat(root) ~= nil, files = files, tooLarge = too_large }

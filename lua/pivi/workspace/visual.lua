@@ -9,7 +9,8 @@ local SELECTING = "^[vV\22sS\19]"
 ---@param column integer from 0
 local function move_other_end(line, column)
   -- In Select mode a letter would replace the text, so CTRL-G goes to Visual mode and back.
-  local view, switch = vim.fn.winsaveview(), vim.fn.mode():find("^[sS\19]") and "\7" or ""
+  local view = vim.fn.winsaveview()
+  local switch = vim.fn.mode():find("^[sS\19]") and "\7" or ""
   vim.cmd("normal! " .. switch .. "o")
   vim.fn.cursor(line, column + 1)
   vim.cmd("normal! o" .. switch)

@@ -51,7 +51,8 @@ local function read_argument(argument)
     return win and name_of(vim.api.nvim_win_get_buf(win))
   end
   -- As it stands, or else as a terminal or <Tab> has quoted it.
-  local cwd, word = vim.fn.getcwd(), require("pivi.features.attach.mentions").shell_word(argument)
+  local cwd = vim.fn.getcwd()
+  local word = require("pivi.features.attach.mentions").shell_word(argument)
   for _, name in ipairs({ argument, word }) do
     local path = paths.resolve(name, cwd)
     if vim.uv.fs_stat(path) then
@@ -104,7 +105,8 @@ M.subcommands = {
       if selection and argument ~= "" then
         notify.error(":Pi attach takes a range or an argument, not both")
       elseif selection then
-        local first, last = selection.first[2], selection.last[2]
+        local first = selection.first[2]
+        local last = selection.last[2]
         add(name_of(selection.buf), (first == last and ":%d" or ":%d-%d"):format(first, last))
       elseif argument == "" then
         pick()

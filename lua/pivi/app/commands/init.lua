@@ -80,7 +80,8 @@ end
 ---@return string[]
 function M.complete(lead, line)
   local name = line:match("Pi%s+(%S+)%s")
-  local session, candidates = registry.active(), {}
+  local session = registry.active()
+  local candidates = {}
   if name then
     local complete = (M.subcommands[name:lower()] or {}).complete
     candidates = complete and complete(lead) or {}

@@ -60,7 +60,8 @@ end
 
 ---@param call pivi.Call
 local function show_output(call)
-  local output, path = call.text, call.details and call.details.fullOutputPath
+  local output = call.text
+  local path = call.details and call.details.fullOutputPath
   if type(path) == "string" then
     local whole, problem = paths.read(path, MAX_OUTPUT_BYTES)
     output = whole or output

@@ -141,7 +141,8 @@ M.subcommands = {
     end,
   },
   queue = with_session(function(session)
-    local lines, headings = {}, {}
+    local lines = {}
+    local headings = {}
     for position, message in ipairs(session.outbox:pending()) do
       lines[#lines + 1] = ("%d. %s"):format(position, message.label)
       headings[position] = #lines
@@ -160,7 +161,8 @@ M.subcommands = {
   abort = {
     run = function()
       -- An inline edit in this buffer goes alone; those elsewhere go when there is no run to end.
-      local inline, session = package.loaded["pivi.features.inline"], registry.help_at_cursor() or registry.live()[1]
+      local inline = package.loaded["pivi.features.inline"]
+      local session = registry.help_at_cursor() or registry.live()[1]
       local busy = session and (session:is("running") or session:is("in_shell"))
       if not (inline and (inline.cancel(vim.api.nvim_get_current_buf()) or not busy and inline.cancel())) then
         abort_run.run("")

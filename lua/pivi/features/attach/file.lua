@@ -49,7 +49,8 @@ end
 ---@param last integer
 ---@return string
 local function lines_between(content, first, last)
-  local start, stop = 1, 0
+  local start = 1
+  local stop = 0
   for line = 1, last do
     start = line == first and stop + 1 or start
     stop = content:find("\n", stop + 1, true) or #content + 1
@@ -62,7 +63,8 @@ end
 ---@return pivi.Attachment?
 ---@return string? problem
 function M.text(target, mention)
-  local content, problem = target.content, nil
+  local content = target.content
+  local problem
   if not content then
     content, problem = read(target)
     target.content = content
@@ -72,7 +74,8 @@ function M.text(target, mention)
   end
   local body = content:byte(-1) == 10 and content:sub(1, -2) or content
   local count = content == "" and 0 or math.max(text.line_count(body), 1)
-  local about, first = text.count(count, "line"), mention.first
+  local about = text.count(count, "line")
+  local first = mention.first
   if first and first > count then
     return nil, "has only " .. about
   elseif first then
@@ -95,7 +98,8 @@ end
 ---@return string[] # its entries; a folder's name ends in a slash
 function M.names_in(folder, most)
   -- vim.fs.dir() would expand a $ in the name.
-  local names, scan = {}, vim.uv.fs_scandir(folder)
+  local names = {}
+  local scan = vim.uv.fs_scandir(folder)
   while scan and #names < most do
     local name, kind = vim.uv.fs_scandir_next(scan)
     if not name then

@@ -11,7 +11,9 @@ local text = require("pivi.base.text")
 
 local M = {}
 
-local MAX_TEXT_BYTES, MAX_TOTAL_BYTES, MAX_ATTACHMENTS = 2 ^ 20, 64 * 2 ^ 20, 100
+local MAX_TEXT_BYTES = 2 ^ 20
+local MAX_TOTAL_BYTES = 64 * 2 ^ 20
+local MAX_ATTACHMENTS = 100
 -- Neovim's filetypes would also take in @mock.patch, @gnu.org and @scope/package@1.2.3.
 local COMMON_ENDINGS = vim.split(
   "c cc cpp cs css csv dart ex go h hpp hs html java js json jsx kt lua md mjs nix php py rb rs scss sh sql svelte "
@@ -30,14 +32,16 @@ local COMMON_ENDINGS = vim.split(
 ---@param cwd string
 ---@return pivi.Mentioned?
 function M.look_up(mention, cwd)
-  local name, path = mention.name, paths.resolve(mention.name, cwd)
+  local name = mention.name
+  local path = paths.resolve(mention.name, cwd)
   local number = tonumber(name:match("^#(%d%d?%d?%d?%d?%d?)$"))
   if reports[name:match("^:(.*)")] then
     return { kind = "report", name = name:sub(2), path = name }
   elseif number and number > 0 and vim.api.nvim_buf_is_loaded(number) then
     return { kind = "text", name = buffers.name(number, cwd), path = name, buf = number }
   end
-  local target, stat = { name = paths.shorten(path, cwd), path = path }, vim.uv.fs_stat(path)
+  local target = { name = paths.shorten(path, cwd), path = path }
+  local stat = vim.uv.fs_stat(path)
   if image.is_image(path) then
     target.kind = "image"
   elseif mention.pasted then
@@ -101,9 +105,11 @@ end
 ---@param has_pasted? boolean
 ---@return pivi.Attachments
 local function wrap(attachments, has_pasted)
-  local images, files = {}, {}
+  local images = {}
+  local files = {}
   for _, attachment in ipairs(attachments) do
-    images[#images + 1], files[#files + 1] = attachment.image, attachment.shows
+    images[#images + 1] = attachment.image
+    files[#files + 1] = attachment.shows
   end
   return {
     block = attachments[1] and envelope.write(attachments),
@@ -120,7 +126,12 @@ end
 ---@return pivi.Attachments
 ---@return string? missing the first mention that looks like a file and names none
 function M.gather(words, cwd)
-  local attachments, targets, seen, bytes, missing, has_pasted = {}, {}, {}, 0, nil, nil
+  local attachments = {}
+  local targets = {}
+  local seen = {}
+  local bytes = 0
+  local missing
+  local has_pasted
   for _, mention in ipairs(mentions.find(text.lines(words))) do
     local spelling = (mention.pasted and "" or "@") .. mention.name
     if targets[spelling] == nil then
@@ -135,7 +146,9 @@ function M.gather(words, cwd)
       if not attachment then
         return { problem = problem }
       end
-      seen[key], attachments[#attachments + 1], has_pasted = true, attachment, has_pasted or mention.pasted
+      seen[key] = true
+      attachments[#attachments + 1] = attachment
+      has_pasted = has_pasted or mention.pasted
       bytes = bytes + (attachment.image and #attachment.image.data * 3 / 4 or #attachment.text)
       if #attachments > MAX_ATTACHMENTS or bytes > MAX_TOTAL_BYTES then
         local limits = "a message takes at most %d attachments, of %d MB together"

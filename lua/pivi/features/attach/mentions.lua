@@ -89,12 +89,14 @@ end
 ---@return string word its first, as a shell reads it
 ---@return integer bytes
 function M.shell_word(source)
-  local word, at = "", 1
+  local word = ""
+  local at = 1
   while true do
     local whole, piece = source:match("^('([^']*)')", at)
     if source:find('^"', at) then
       local content, length = read_quoted(source:sub(at))
-      whole, piece = length and source:sub(at, at + length - 1), content
+      whole = length and source:sub(at, at + length - 1)
+      piece = content
     elseif source:find("^\\.", at) then
       whole, piece = source:match("^(\\(.))", at)
     elseif not whole then
@@ -103,7 +105,8 @@ function M.shell_word(source)
     if not whole then
       return word, at - 1
     end
-    word, at = word .. piece, at + #whole
+    word = word .. piece
+    at = at + #whole
   end
 end
 
@@ -128,13 +131,16 @@ end
 ---@param line string
 ---@return {start: integer, stop: integer}[] # for each run of backticks, the code span that it would open, or else itself
 local function code_spans(line)
-  local spans, closers = {}, {}
+  local spans = {}
+  local closers = {}
   for start, stop in line:gmatch("()`+()") do
     spans[#spans + 1] = { start = start, stop = stop }
   end
   for span in vim.iter(spans):rev() do
     local length = span.stop - span.start
-    span.stop, closers[length] = closers[length] or span.stop, span.stop
+    local own_stop = span.stop
+    span.stop = closers[length] or own_stop
+    closers[length] = own_stop
   end
   return spans
 end
@@ -143,11 +149,14 @@ end
 ---@param line string
 ---@param read fun(at: integer): integer?
 local function each_word(line, read)
-  local spans, index, from = code_spans(line), 1, 1
+  local spans = code_spans(line)
+  local index = 1
+  local from = 1
   for at in line:gmatch("%f[^%s%z][(%[]*()") do
     ---@cast at +integer, -string
     while spans[index] and spans[index].start < at do
-      from, index = spans[index].start >= from and spans[index].stop or from, index + 1
+      from = spans[index].start >= from and spans[index].stop or from
+      index = index + 1
     end
     from = at >= from and read(at) or from
   end
@@ -184,7 +193,9 @@ local function scan_line(line, row, alone, found)
       mention, length = read_pasted(line:sub(at, at + MAX_NAME_BYTES))
     end
     if mention then
-      mention.row, mention.start, mention.stop = row, at - 1, at + length - 1
+      mention.row = row
+      mention.start = at - 1
+      mention.stop = at + length - 1
       found[#found + 1] = mention
       return not mention.loose and at + length or nil
     end
@@ -194,7 +205,8 @@ end
 ---@param lines string[]
 ---@return pivi.Mention[]
 function M.find(lines)
-  local found, fence = {}, false ---@type pivi.Mention[], pivi.Fence|false
+  local found = {}
+  local fence = false ---@type pivi.Fence|false
   for number, line in ipairs(lines) do
     fence = fences.after(line, number, fence)
     if not fence and line:find("[@/]") then
@@ -213,7 +225,9 @@ function M.unfinished(lines)
   for number, line in ipairs(lines) do
     fence = fences.after(line, number, fence)
   end
-  local line, start, typed = fence and "" or lines[#lines], nil, nil
+  local line = fence and "" or lines[#lines]
+  local start
+  local typed
   each_word(line, function(at)
     typed = line:match('^@"([^"]*)$', at) or line:match('^@([^%s"]*)$', at)
     start = typed and at

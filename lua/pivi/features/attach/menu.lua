@@ -35,7 +35,10 @@ end
 ---@return table<string, string> notes
 ---@return table<string, integer> numbers
 local function open_buffers(cwd)
-  local open, names, notes, numbers = vim.fn.getbufinfo({ buflisted = 1, bufloaded = 1 }), {}, {}, {}
+  local open = vim.fn.getbufinfo({ buflisted = 1, bufloaded = 1 })
+  local names = {}
+  local notes = {}
+  local numbers = {}
   table.sort(open, function(a, b)
     return a.lastused > b.lastused or (a.lastused == b.lastused and a.bufnr > b.bufnr)
   end)
@@ -43,7 +46,8 @@ local function open_buffers(cwd)
     local is_file = buffers.holds_file(info.bufnr)
     if info.changed == 1 or (is_file and vim.uv.fs_stat(info.name)) or (not is_file and info.name ~= "") then
       local name = is_file and paths.shorten(info.name, cwd) or "#" .. info.bufnr
-      names[#names + 1], numbers[name] = name, info.bufnr
+      names[#names + 1] = name
+      numbers[name] = info.bufnr
       notes[name] = not is_file and text.fit(vim.fs.basename(buffers.name(info.bufnr, cwd)), 30)
         or info.changed == 1 and "unsaved"
         or "open"
@@ -77,8 +81,10 @@ end
 ---@param buf? integer
 ---@return table[] # the ranges that the user has in mind, most likely
 local function ranges_of(name, buf)
-  local items, win = {}, buf and vim.fn.win_findbuf(buf)[1]
-  local first, last = buf and vim.api.nvim_buf_get_mark(buf, "<")[1], buf and vim.api.nvim_buf_get_mark(buf, ">")[1]
+  local items = {}
+  local win = buf and vim.fn.win_findbuf(buf)[1]
+  local first = buf and vim.api.nvim_buf_get_mark(buf, "<")[1]
+  local last = buf and vim.api.nvim_buf_get_mark(buf, ">")[1]
   if first and first > 0 then
     items[1] = item(("%s:%d-%d"):format(mentions.write(name), first, last), "last selection")
   end
@@ -99,7 +105,10 @@ local function items_for(typed, found, cwd)
   if range == ":" then
     return ranges_of(wanted, numbers[wanted])
   end
-  local names, special, items, seen = typed == "" and open or search.rank(open, wanted or typed), {}, {}, {}
+  local names = typed == "" and open or search.rank(open, wanted or typed)
+  local special = {}
+  local items = {}
+  local seen = {}
   for _, name in ipairs(found) do
     -- git also lists a file that was deleted, and a submodule as if it were a file.
     local stat = vim.uv.fs_stat(paths.resolve(name, cwd))
@@ -111,7 +120,8 @@ local function items_for(typed, found, cwd)
   end
   for _, name in ipairs(vim.list_extend(names, special)) do
     if not seen[name] and not name:find("\n", 1, true) then
-      seen[name], items[#items + 1] = true, item(mentions.write(name) .. (range or ""), notes[name])
+      seen[name] = true
+      items[#items + 1] = item(mentions.write(name) .. (range or ""), notes[name])
     end
   end
   return items

@@ -15,10 +15,14 @@ M.TIMEOUT_MS = 10000
 ---@param on_exit fun(output: pivi.Output) called in a fast context
 ---@return vim.SystemObj? # nil if it cannot start
 function M.start(command, cwd, max_bytes, on_exit)
-  local chunks, bytes, started, process = {}, 0, false, nil
+  local chunks = {}
+  local bytes = 0
+  local started = false
+  local process
   local function collect(_, chunk)
     if chunk and bytes <= max_bytes then
-      chunks[#chunks + 1], bytes = chunk, bytes + #chunk
+      chunks[#chunks + 1] = chunk
+      bytes = bytes + #chunk
     elseif chunk and process then
       process:kill("sigterm")
     end

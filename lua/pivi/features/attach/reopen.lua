@@ -14,13 +14,16 @@ local M = {}
 ---@return string
 function M.draft_of(session, content)
   local list = entries.from_message({ role = "user", content = content }) --[[@as pivi.Attached[] ]]
-  local lines, copies, found_one = text.lines(list[1].text), {}, false
+  local lines = text.lines(list[1].text)
+  local copies = {}
+  local found_one = false
   for _, entry in ipairs(list) do
     local path = entry.image and paths.resolve(entry.name, session.workspace.root)
     copies[#copies + 1] = path and not image.is_image(path) and { of = path, path = image.save(entry.image) } or nil
   end
   for mention in vim.iter(mentions.find(lines)):rev() do
-    local path, line = paths.resolve(mention.name, session.workspace.root), lines[mention.row + 1]
+    local path = paths.resolve(mention.name, session.workspace.root)
+    local line = lines[mention.row + 1]
     found_one = found_one or (attach.look_up(mention, session.workspace.root) or {}).kind == "image"
     for _, copy in ipairs(copies) do
       if copy.path and copy.of == path then

@@ -37,14 +37,16 @@ function M.refresh(cwd, on_listed)
   if index.listing then
     return
   end
-  local own, arrived = index, scheduler.expect()
+  local own = index
+  local arrived = scheduler.expect()
   own.listing = true
   ---@param position integer
   ---@param names string
   ---@return nil
   local function try(position, names)
     if names ~= "" or not LISTERS[position] then
-      own.names, own.listing = names, false
+      own.names = names
+      own.listing = false
       arrived()
       return on_listed()
     end
@@ -118,16 +120,20 @@ end
 ---@param typed string
 ---@param on_found fun(names: string[]) gets the best so far after the first slice, and again at the end
 function M.find(typed, on_found)
-  local next_name, best, folders = (index.names or ""):gmatch("(%Z+)%z"), {}, {}
+  local next_name = (index.names or ""):gmatch("(%Z+)%z")
+  local best = {}
+  local folders = {}
   work = function(spent)
     repeat
-      local batch, name = {}, nil
+      local batch = {}
+      local name
       repeat
         name = next_name()
         batch[#batch + 1] = name
         local folder = name and name:match("^(.*/).")
         while folder and not folders[folder] do
-          folders[folder], batch[#batch + 1] = true, folder
+          folders[folder] = true
+          batch[#batch + 1] = folder
           folder = folder:match("^(.*/).")
         end
       until not name or #batch >= BATCH

@@ -41,7 +41,8 @@ end
 ---@return string? result
 ---@return string? refusal
 function M.hand_over(args, caller)
-  local locations, count = {}, text.count(#args.findings, "finding")
+  local locations = {}
+  local count = text.count(#args.findings, "finding")
   for position, finding in ipairs(args.findings) do
     local path = finding.path
     if path:find("%z") or (vim.fn.filereadable(path) == 0 and vim.fn.bufloaded(path) == 0) then

@@ -17,7 +17,8 @@ function M.buffers(_, caller)
     return vim.bo[buf].buflisted
   end, vim.api.nvim_list_bufs())
   return listing.of(listed, function(buf)
-    local options, loaded = vim.bo[buf], vim.api.nvim_buf_is_loaded(buf)
+    local options = vim.bo[buf]
+    local loaded = vim.api.nvim_buf_is_loaded(buf)
     local facts = { loaded and text.count(vim.api.nvim_buf_line_count(buf), "line") or "not loaded" }
     facts[#facts + 1] = options.filetype ~= "" and options.filetype or nil
     facts[#facts + 1] = options.buftype ~= "" and options.buftype or nil
@@ -34,7 +35,8 @@ end
 ---@return string? result
 ---@return string? refusal
 function M.diagnostics(args, caller)
-  local cwd, buf = caller.workspace.root, nil
+  local cwd = caller.workspace.root
+  local buf
   if text.of(args.path) ~= "" then
     buf = buffers.find(args.path)
     if not buf then

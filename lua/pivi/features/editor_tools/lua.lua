@@ -18,7 +18,8 @@ end
 ---@param milliseconds number
 ---@return {n: integer, [integer]: any} # as from pcall
 local function call_within(chunk, milliseconds)
-  local deadline, hook = vim.uv.hrtime() + milliseconds * 1e6, { debug.gethook() }
+  local deadline = vim.uv.hrtime() + milliseconds * 1e6
+  local hook = { debug.gethook() }
   -- Compiled code never calls a hook.
   if jit then
     jit.off(chunk, true)
@@ -46,7 +47,8 @@ function M.run(args, caller)
   if not chunk then
     return nil, mistake
   end
-  local output, results = {}, {}
+  local output = {}
+  local results = {}
   ---@param ... any
   local function say(...)
     local values = pack(...)

@@ -40,7 +40,8 @@ Asking.__index = Asking
 function M.new(session, request, wording, events)
   local self = setmetatable({ session = session, request = request, wording = wording, events = events }, Asking)
   local insert = vim.fn.mode() == "i" and vim.api.nvim_win_get_cursor(0) or nil
-  self.origin, self.stops = { win = vim.api.nvim_get_current_win(), insert = insert }, {}
+  self.origin = { win = vim.api.nvim_get_current_win(), insert = insert }
+  self.stops = {}
   self.window = windows.open(wording)
   return self
 end
@@ -63,7 +64,8 @@ end
 ---Whoever was typing goes on typing, whatever mode the picker leaves behind.
 ---@private
 function Asking:resume_insert()
-  local win, cursor = self.origin.win, self.origin.insert
+  local win = self.origin.win
+  local cursor = self.origin.insert
   if cursor and vim.api.nvim_get_current_win() == win and vim.api.nvim_get_mode().mode == "n" then
     local line = vim.fn.getline(cursor[1])
     vim.fn.cursor(cursor[1], cursor[2] + 1)
@@ -190,7 +192,8 @@ end
 ---@return nil
 function Asking:go_on()
   self:end_stage()
-  local is_edit, rows = self.request.method == "editor", vim.o.lines
+  local is_edit = self.request.method == "editor"
+  local rows = vim.o.lines
   local fits = is_edit and text_dialog.has_room_for(self.wording)
     or not is_edit and self.window:avoid(rows - pickers.rows(self.wording.title, self.request), rows)
   if not (fits or self.read or self.wording.brief) then

@@ -104,7 +104,8 @@ end
 ---@param dialog pivi.Dialog
 ---@param value? any the option or the text; nil cancels
 local function answer(dialog, value)
-  local session, method = dialog.session, dialog.request.method
+  local session = dialog.session
+  local method = dialog.request.method
   local in_time = now() < (dialog.deadline or math.huge)
   local was_open = remove(dialog, function()
     offer_next(session)

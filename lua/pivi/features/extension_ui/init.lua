@@ -25,7 +25,8 @@ end
 
 ---@param session pivi.Session
 local function draw_widgets(session)
-  local above, below = {}, {}
+  local above = {}
+  local below = {}
   for _, widget in vim.spairs(session:slot(no_widgets)) do
     vim.list_extend(widget.below and below or above, widget.lines)
   end

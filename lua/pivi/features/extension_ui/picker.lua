@@ -90,13 +90,16 @@ function Picker:look_for_window(older)
   })
   -- A float has no position until it is drawn.
   vim.cmd.redraw()
-  local first, stop = vim.o.lines, 0
+  local first = vim.o.lines
+  local stop = 0
   for win in vim.iter(vim.api.nvim_tabpage_list_wins(0)):filter(is_new_float) do
-    local config, row = vim.api.nvim_win_get_config(win), vim.api.nvim_win_get_position(win)[1]
+    local config = vim.api.nvim_win_get_config(win)
+    local row = vim.api.nvim_win_get_position(win)[1]
     local is_backdrop = win ~= self.win and config.height >= vim.o.lines - vim.o.cmdheight
     if not (is_backdrop or config.hide) then
       local border = type(config.border) == "table" and 2 or 0
-      first, stop = math.min(first, row), math.max(stop, row + config.height + border)
+      first = math.min(first, row)
+      stop = math.max(stop, row + config.height + border)
     end
   end
   self.events.placed(first, stop)
@@ -105,7 +108,8 @@ end
 ---Call it outside the scheduler's slices: it may not return until it is answered.
 ---@param title string
 function Picker:open(title)
-  local older, options = vim.api.nvim_list_wins(), question_text.options(self.request)
+  local older = vim.api.nvim_list_wins()
+  local options = question_text.options(self.request)
   local function look()
     scheduler.outside(function()
       self:look_for_window(older)

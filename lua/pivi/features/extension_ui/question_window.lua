@@ -26,10 +26,13 @@ end
 ---@param wording pivi.Wording
 ---@return pivi.QuestionWindow
 function M.open(wording)
-  local buf, width = scratch.buffer("question"), math.max(vim.o.columns - BORDER, 1)
+  local buf = scratch.buffer("question")
+  local width = math.max(vim.o.columns - BORDER, 1)
   vim.bo[buf].undolevels = -1
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, wording.lines)
-  vim.bo[buf].bufhidden, vim.bo[buf].modifiable, vim.bo[buf].modeline = "wipe", false, false
+  vim.bo[buf].bufhidden = "wipe"
+  vim.bo[buf].modifiable = false
+  vim.bo[buf].modeline = false
   local win = vim.api.nvim_open_win(buf, false, {
     relative = "editor",
     row = 0,

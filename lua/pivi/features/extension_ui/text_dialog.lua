@@ -32,7 +32,8 @@ end
 ---@param wording pivi.Wording
 ---@return [string, string][][]? # what the window bar has no room for; nil if the window has none either
 local function heading_of(wording)
-  local rows, width = {}, math.max(vim.o.columns - 12, 2)
+  local rows = {}
+  local width = math.max(vim.o.columns - 12, 2)
   for _, line in ipairs(wording.brief and {} or wording.lines) do
     local rest = vim.fn.strtrans((line:gsub("\t", "  "):gsub("%z", "^@")))
     repeat
@@ -40,7 +41,8 @@ local function heading_of(wording)
         return nil
       end
       local row = vim.fn.matchstr(text.head(rest, width * 8), ("^.\\{-}\\%%(\\%%>%dv\\|$\\)"):format(width))
-      rows[#rows + 1], rest = { { row, "PiviPending" } }, rest:sub(#row + 1)
+      rows[#rows + 1] = { { row, "PiviPending" } }
+      rest = rest:sub(#row + 1)
     until rest == ""
   end
   return rows
@@ -59,11 +61,16 @@ end
 ---@param reply fun(value?: string)
 ---@return pivi.TextDialog
 function M.open(session, wording, prefill, reply)
-  local buf, lines, open = scratch.buffer(session.number .. "/dialog"), text.lines(text.of(prefill)), true
+  local buf = scratch.buffer(session.number .. "/dialog")
+  local lines = text.lines(text.of(prefill))
+  local open = true
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, lines)
-  vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].modified = "acwrite", "wipe", false
+  vim.bo[buf].buftype = "acwrite"
+  vim.bo[buf].bufhidden = "wipe"
+  vim.bo[buf].modified = false
   aside.keep_buffer(session, buf)
-  local origin, heading = vim.api.nvim_get_current_win(), heading_of(wording) or {}
+  local origin = vim.api.nvim_get_current_win()
+  local heading = heading_of(wording) or {}
   local height = math.min(math.max(#lines + 2, MIN_HEIGHT), most_rows()) + #heading
   local win = vim.api.nvim_open_win(buf, false, { win = -1, split = "below", height = height })
   vim.b[buf].pivi_title = heading[1] and wording.asker or wording.title

@@ -4,7 +4,9 @@ local extension_ui = require("pivi.features.extension_ui")
 
 local M = {}
 
-local ALWAYS, ONCE, NEVER = "Trust, and remember", "Trust for this session only", "Do not trust, and remember"
+local ALWAYS = "Trust, and remember"
+local ONCE = "Trust for this session only"
+local NEVER = "Do not trust, and remember"
 
 -- How Pi words its own question. Worded otherwise, it is put to the user as it comes.
 local PIS_TITLE = "Trust project folder?\n"
@@ -29,7 +31,8 @@ end
 ---@param caller pivi.SessionCaller
 ---@return table? # the answer, as Pi's RPC mode would take it
 function M.ask(args, caller)
-  local session, request = caller.session, args.request
+  local session = caller.session
+  local request = args.request
   if request.method == "notify" then
     extension_ui.on_request(session, request)
     return vim.empty_dict()

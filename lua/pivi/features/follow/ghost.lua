@@ -23,9 +23,13 @@ local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 ---@return integer row
 ---@return integer column
 local function position_at(content, offset)
-  local row, start, stop = 0, 0, content:find("\n", 1, true)
+  local row = 0
+  local start = 0
+  local stop = content:find("\n", 1, true)
   while stop and stop <= offset do
-    row, start, stop = row + 1, stop, content:find("\n", stop + 1, true)
+    row = row + 1
+    start = stop
+    stop = content:find("\n", stop + 1, true)
   end
   return row, offset - start
 end
@@ -36,7 +40,9 @@ end
 local function locate(ghost, old)
   local version = buffers.version(ghost.buf)
   if ghost.version ~= version then
-    ghost.version, ghost.content, ghost.found = version, buffers.text(ghost.buf), {}
+    ghost.version = version
+    ghost.content = buffers.text(ghost.buf)
+    ghost.found = {}
   end
   if ghost.found[old] == nil then
     local start, stop = ghost.content:find((old:gsub("\r\n", "\n"):gsub("\n$", "")), 1, true)

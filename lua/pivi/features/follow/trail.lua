@@ -18,7 +18,8 @@ end
 ---@param session pivi.Session
 ---@return pivi.Location[] # oldest first
 function M.list(session)
-  local conversation, list = session.live.conversation, {}
+  local conversation = session.live.conversation
+  local list = {}
   for index = conversation.first, conversation.last do
     local call = conversation.entries[index] --[[@as pivi.Call]]
     if CHANGING[call.name] and call.state == "done" then

@@ -25,7 +25,8 @@ function M.toggle()
   end
   local buf = scratch.buffer()
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, { "This window follows what Pi reads and edits." })
-  vim.bo[buf].bufhidden, vim.bo[buf].modifiable = "wipe", false
+  vim.bo[buf].bufhidden = "wipe"
+  vim.bo[buf].modifiable = false
   win = reveal.if_room(function()
     local beside = source.window()
     local wide = vim.api.nvim_win_get_width(beside) > 4 * vim.api.nvim_win_get_height(beside)

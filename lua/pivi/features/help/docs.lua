@@ -5,7 +5,8 @@ local text = require("pivi.base.text")
 local M = {}
 
 local MAX_TAG_BYTES = 200
-local MAX_LINES, MAX_BYTES = 150, 12000
+local MAX_LINES = 150
+local MAX_BYTES = 12000
 -- Tags are often a few lines apart within one subject, so the next tag ends a section only after this many.
 local ENOUGH_LINES = 30
 

@@ -9,10 +9,14 @@ local text = require("pivi.base.text")
 local M = {}
 
 -- Bytes are counted, so the bound holds however characters are.
-local MAX_LINES, MAX_BYTES = 200, 16000
-local SELECTION_LINES, MESSAGE_LINES, MAX_WINDOWS = 80, 12, 12
+local MAX_LINES = 200
+local MAX_BYTES = 16000
+local SELECTION_LINES = 80
+local MESSAGE_LINES = 12
+local MAX_WINDOWS = 12
 -- Text from the editor never starts a line, so it cannot close the fence.
-local OPENING, CLOSING = entries.VIEW_OPENING .. "```\n", "\n```" .. entries.VIEW_CLOSING
+local OPENING = entries.VIEW_OPENING .. "```\n"
+local CLOSING = "\n```" .. entries.VIEW_CLOSING
 local CUT = "[the rest is left out]"
 
 ---@class pivi.Page
@@ -27,12 +31,15 @@ local CUT = "[the rest is left out]"
 ---@param lines integer the most to use
 ---@param bytes integer the same
 local function add(page, heading, body, lines, bytes)
-  lines, bytes = math.min(lines, page.free_lines), math.min(bytes, page.free_bytes) - #CUT - 1
+  lines = math.min(lines, page.free_lines)
+  bytes = math.min(bytes, page.free_bytes) - #CUT - 1
   ---@param line string
   local function put(line)
     page.lines[#page.lines + 1] = line
-    page.free_lines, page.free_bytes = page.free_lines - 1, page.free_bytes - #line - 1
-    lines, bytes = lines - 1, bytes - #line - 1
+    page.free_lines = page.free_lines - 1
+    page.free_bytes = page.free_bytes - #line - 1
+    lines = lines - 1
+    bytes = bytes - #line - 1
   end
   if #body == 0 or lines < 3 or bytes < #heading + 40 then
     return
@@ -62,8 +69,10 @@ end
 ---@param win integer
 ---@return string
 local function describe(win)
-  local buf, place = vim.api.nvim_win_get_buf(win), vim.api.nvim_win_get_position(win)
-  local options, cursor = vim.bo[buf], vim.api.nvim_win_get_cursor(win)
+  local buf = vim.api.nvim_win_get_buf(win)
+  local place = vim.api.nvim_win_get_position(win)
+  local options = vim.bo[buf]
+  local cursor = vim.api.nvim_win_get_cursor(win)
   local size = ("%dx%d"):format(vim.api.nvim_win_get_width(win), vim.api.nvim_win_get_height(win))
   local facts = { ("%s at row %d, column %d"):format(size, place[1] + 1, place[2] + 1) }
   facts[#facts + 1] = vim.api.nvim_win_get_config(win).relative ~= "" and "floating" or nil

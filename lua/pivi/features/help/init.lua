@@ -19,7 +19,8 @@ end
 ---@param message pivi.Message
 local function send(message)
   recall.add(registry.root(), message.text)
-  local session, running = registry.help(), has_child(registry.help())
+  local session = registry.help()
+  local running = has_child(registry.help())
   session = session or registry.add_help()
   if not running then
     session.workspace:move_to(vim.fn.getcwd())

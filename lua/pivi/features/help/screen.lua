@@ -26,14 +26,18 @@ end
 
 ---@return string[] # the current window's lines, numbered
 local function current_lines()
-  local view, info = vim.fn.winsaveview(), vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
-  local width, rows = math.max(info.width - info.textoff, 1), info.height - view.topfill
-  local lines, number = {}, vim.fn.line("w0")
+  local view = vim.fn.winsaveview()
+  local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
+  local width = math.max(info.width - info.textoff, 1)
+  local rows = info.height - view.topfill
+  local lines = {}
+  local number = vim.fn.line("w0")
   while rows > 0 and number <= vim.fn.line("$") do
     local fold_end = vim.fn.foldclosedend(number)
     if fold_end ~= -1 then
       lines[#lines + 1] = ("%d-%d: a closed fold"):format(number, fold_end)
-      rows, number = rows - 1, fold_end
+      rows = rows - 1
+      number = fold_end
     else
       local skipped = not vim.wo.wrap and view.leftcol or #lines == 0 and view.skipcol or 0
       local range = { start_row = number - 1, end_row = number - 1, end_vcol = skipped + width * rows }

@@ -16,7 +16,8 @@ end
 ---@param lines string[] of a help file
 ---@return table<string, integer> # the line of each tag; examples define none
 function M.defined_in(lines)
-  local found, in_example = {}, false
+  local found = {}
+  local in_example = false
   for number, line in ipairs(lines) do
     in_example = in_example and not line:find("^%S")
     if not in_example and line:find("*", 1, true) then
@@ -32,7 +33,8 @@ end
 ---A plugin's tags file may be missing or stale, so only Neovim's own is trusted.
 ---@return table<string, string> # the file of each tag
 function M.index()
-  local index, own = {}, vim.fs.normalize(vim.env.VIMRUNTIME .. "/doc")
+  local index = {}
+  local own = vim.fs.normalize(vim.env.VIMRUNTIME .. "/doc")
   for _, line in ipairs(M.lines(own .. "/tags")) do
     local tag, file = line:match("^([^\t]+)\t([^\t]+)\t")
     if tag then
@@ -70,12 +72,14 @@ end
 ---@return string[]
 function M.near(index, wanted)
   wanted = wanted:lower()
-  local letter_pairs, scores = {}, {}
+  local letter_pairs = {}
+  local scores = {}
   for position = 1, #wanted - 1 do
     letter_pairs[wanted:sub(position, position + 1)] = true
   end
   for tag in pairs(index) do
-    local lower, shared = tag:lower(), 0
+    local lower = tag:lower()
+    local shared = 0
     for pair in pairs(letter_pairs) do
       shared = shared + (lower:find(pair, 1, true) and 1 or 0)
     end

@@ -36,14 +36,19 @@ end
 ---@return string[] lines
 ---@return pivi.Section[] sections
 local function lay_out(session, title, diffs, fault)
-  local added, removed, widest, names = 0, 0, 0, {}
+  local added = 0
+  local removed = 0
+  local widest = 0
+  local names = {}
   for position, diff in ipairs(diffs) do
     names[position] = apply_plan.name(session.workspace, diff.path)
-    added, removed = added + diff.added, removed + diff.removed
+    added = added + diff.added
+    removed = removed + diff.removed
     widest = math.min(math.max(widest, vim.api.nvim_strwidth(names[position])), 60)
   end
   local files = text.count(trees.count_files(diffs), "file")
-  local lines, sections = { ("%s · %s · +%d -%d"):format(title, files, added, removed), BOUNDARY, "" }, {}
+  local lines = { ("%s · %s · +%d -%d"):format(title, files, added, removed), BOUNDARY, "" }
+  local sections = {}
   for position, diff in ipairs(diffs) do
     local padding = (" "):rep(math.max(widest - vim.api.nvim_strwidth(names[position]), 0) + 2)
     lines[#lines + 1] = names[position] .. padding .. outcome_of(diff, fault)
@@ -97,7 +102,8 @@ end
 ---@param line integer in the text that Pi left
 ---@return integer # where that is in the file's buffer now
 local function line_now(diff, line)
-  local buf, shift = buffers.load(diff.path), 0
+  local buf = buffers.load(diff.path)
+  local shift = 0
   for _, span in ipairs(buf and not diff.lost and merge.spans(diff.after, buffers.text(buf)) or {}) do
     shift = shift + (span.stop < line and #span.lines - (span.stop - span.start) or 0)
   end
@@ -113,7 +119,8 @@ local function actions_of(session, sections)
   local function on_file(act)
     return function(line, close)
       for _, section in ipairs(sections) do
-        local diff, offset = section.diff, line - section.heading
+        local diff = section.diff
+        local offset = line - section.heading
         if line == section.listed or offset >= 0 and offset <= #diff.lines then
           local first_change = vim.iter(ipairs(diff.lines)):find(function(_, shown)
             return shown:find("^[+-]")

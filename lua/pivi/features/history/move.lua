@@ -45,14 +45,16 @@ end
 local function move_files(session, tree, move, task)
   local undone, redone = trees.between(tree.stage, tree.stages[move.files])
   if move.rewound then
-    local made, since =
-      checkpoints.of_rewind(tree.change_record, move.rewound), trees.between(tree.stage, tree.stages[move.undo])
+    local made = checkpoints.of_rewind(tree.change_record, move.rewound)
+    local since = trees.between(tree.stage, tree.stages[move.undo])
     if not made then
       return {}, { tree.change_record.fault or "no whole record of that rewind" }
     end
-    undone, redone = vim.list_extend(made, since), {}
+    undone = vim.list_extend(made, since)
+    redone = {}
   end
-  local plan, problems = checkpoints.plan(tree.change_record, undone, redone, task.pause), {}
+  local plan = checkpoints.plan(tree.change_record, undone, redone, task.pause)
+  local problems = {}
   for _, file in ipairs(plan.files) do
     local cause = tree.change_record.fault or "no whole record"
     problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(session.workspace, file.path), cause)
@@ -159,7 +161,8 @@ end
 ---@param task pivi.Task
 ---@return boolean arrived
 local function carry_out(session, move, tree, task)
-  local done, problems = {}, {}
+  local done = {}
+  local problems = {}
   if move.files then
     done, problems = move_files(session, tree, move, task)
   end
@@ -216,7 +219,8 @@ local function start(session, kind, turn)
   local badges = views.of(session).badges
   badges[slash.MOVE] = kind == "go-with-summary" and "summarizing" or nil
   session:changed()
-  local child, arrived = session.child, false
+  local child = session.child
+  local arrived = false
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)

@@ -58,11 +58,13 @@ local function paint_on_screen(page, buf)
   local job = scheduler.job("editor", "paint a page", function()
     for _, win in ipairs(vim.fn.win_findbuf(buf)) do
       -- One block more on either side, so that scrolling shows no bare line.
-      local first, last = vim.fn.line("w0", win) - BLOCK_LINES, vim.fn.line("w$", win) + BLOCK_LINES
+      local first = vim.fn.line("w0", win) - BLOCK_LINES
+      local last = vim.fn.line("w$", win) + BLOCK_LINES
       for block = math.floor(math.max(first - 1, 0) / BLOCK_LINES), math.floor((math.min(last, #page.lines) - 1) / BLOCK_LINES) do
         if not painted[block] then
           painted[block] = true
-          local from, to = block * BLOCK_LINES + 1, math.min((block + 1) * BLOCK_LINES, #page.lines)
+          local from = block * BLOCK_LINES + 1
+          local to = math.min((block + 1) * BLOCK_LINES, #page.lines)
           page.paint(canvases.new({ buf = buf, row = 0, count = #page.lines, from = from, to = to }))
         end
       end
@@ -89,7 +91,8 @@ end
 ---@return pivi.PageFiller
 function M.open(kind)
   local windows, close = viewer.tab({ { name = kind, lines = { WAITING } } })
-  local win, buf = windows[1], vim.api.nvim_win_get_buf(windows[1])
+  local win = windows[1]
+  local buf = vim.api.nvim_win_get_buf(windows[1])
   ---@type pivi.BranchPage?
   local shown
   local winbar = map_keys(kind, buf, function(name)

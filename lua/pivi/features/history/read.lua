@@ -66,8 +66,11 @@ end
 local function node_of(reading, stored)
   local message = type(stored.message) == "table" and stored.message or {}
   local since = type(message.timestamp) == "number" and message.timestamp or nil
-  local node, shown, changes = { id = stored.id, parent = stored.parentId }, entries.from_stored(stored), {}
-  node.time, node.words = since and since / 1000, shown[1] and words_of(shown[1])
+  local node = { id = stored.id, parent = stored.parentId }
+  local shown = entries.from_stored(stored)
+  local changes = {}
+  node.time = since and since / 1000
+  node.words = shown[1] and words_of(shown[1])
   if message.role == "user" then
     node.prompt = message.content or ""
   elseif message.role == "toolResult" then
@@ -115,10 +118,12 @@ end
 ---@param task pivi.Task
 ---@return table[] # the stored entries after it, the newest first; none if the file lacks it
 function M.stored_after(path, last, task)
-  local file, newer = path and files.open(path), {}
+  local file = path and files.open(path)
+  local newer = {}
   local stored = previous_of(file)
   while stored and stored.id ~= last do
-    newer[#newer + 1], stored = stored, previous_of(file)
+    newer[#newer + 1] = stored
+    stored = previous_of(file)
     task.pause()
   end
   if file then
@@ -146,7 +151,8 @@ function M.all(session, task, file_alone)
     or task.ask({ type = "get_entries", since = last })
   if not response.success then
     -- Another Pi has added to the file.
-    stored, response = nil, task.ask({ type = "get_entries" })
+    stored = nil
+    response = task.ask({ type = "get_entries" })
   end
   local found
   if response.success then

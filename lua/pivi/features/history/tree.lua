@@ -66,7 +66,9 @@ local function add_to_turn(tree, node, turn)
   elseif node.move or node.parent ~= turn.last then
     return turn
   end
-  turn.last, turn.time, turn.answer = node.id, node.time or turn.time, node.answer or turn.answer
+  turn.last = node.id
+  turn.time = node.time or turn.time
+  turn.answer = node.answer or turn.answer
   vim.list_extend(turn.changes, node.changes or {})
   return turn
 end
@@ -80,7 +82,8 @@ function M.of(session, task, file_alone)
   if not found then
     return nil
   end
-  local root, turn_of = { children = {}, changes = {}, words = "" }, {}
+  local root = { children = {}, changes = {}, words = "" }
+  local turn_of = {}
   local tree = { turns = { root }, stage = { depth = 0, changes = {} }, stages = {}, rewinds = {}, name = found.name }
   for position = #found.nodes, 1, -1 do
     local node = found.nodes[position]
@@ -92,11 +95,14 @@ function M.of(session, task, file_alone)
     end
     task.pause()
   end
-  tree.here, tree.change_record, tree.last = turn_of[found.leaf] or root, found.change_record, (found.nodes[1] or {}).id
+  tree.here = turn_of[found.leaf] or root
+  tree.change_record = found.change_record
+  tree.last = (found.nodes[1] or {}).id
   tree.leaf = found.leaf
   local turn = tree.here
   while turn do
-    turn.active, turn = true, turn.parent
+    turn.active = true
+    turn = turn.parent
   end
   return tree
 end
@@ -104,9 +110,11 @@ end
 ---@param tree pivi.Tree
 ---@return pivi.Turn[] # those of the active branch that start with a prompt, newest first
 function M.prompts(tree)
-  local list, turn = {}, tree.here
+  local list = {}
+  local turn = tree.here
   while turn do
-    list[#list + 1], turn = turn.prompt and turn or nil, turn.parent
+    list[#list + 1] = turn.prompt and turn or nil
+    turn = turn.parent
   end
   return list
 end
@@ -126,12 +134,15 @@ end
 ---@return pivi.Checkpoint[] undone what `from` has and `to` lacks, oldest first
 ---@return pivi.Checkpoint[] redone the other way round
 function M.between(from, to)
-  local undone, redone = {}, {}
+  local undone = {}
+  local redone = {}
   while from ~= to do
     if not to or from.depth >= to.depth then
-      undone[#undone + 1], from = from, from.parent
+      undone[#undone + 1] = from
+      from = from.parent
     else
-      redone[#redone + 1], to = to, to.parent
+      redone[#redone + 1] = to
+      to = to.parent
     end
   end
   return changes_of(undone), changes_of(redone)

@@ -24,20 +24,26 @@ local HERE = "  ◀ here"
 ---@return pivi.TreeRow[] rows
 ---@return integer branches
 local function lay_out(tree, pause)
-  local weight, main, branches = {}, {}, 0
+  local weight = {}
+  local main = {}
+  local branches = 0
   for position = #tree.turns, 1, -1 do
     local turn = tree.turns[position]
-    weight[turn], branches = 1, branches + (turn.children[1] and 0 or 1)
+    weight[turn] = 1
+    branches = branches + (turn.children[1] and 0 or 1)
     for _, child in ipairs(turn.children) do
       weight[turn] = weight[turn] + weight[child]
       main[turn] = weight[child] >= (weight[main[turn]] or 0) and child or main[turn]
     end
   end
-  local rows, waiting = {}, { { turn = tree.turns[1], graph = "", below = "" } }
+  local rows = {}
+  local waiting = { { turn = tree.turns[1], graph = "", below = "" } }
   while waiting[1] do
     local row = table.remove(waiting)
-    local turn, below = row.turn, row.below
-    rows[#rows + 1], waiting[#waiting + 1] = row, main[turn] and { turn = main[turn], graph = below, below = below }
+    local turn = row.turn
+    local below = row.below
+    rows[#rows + 1] = row
+    waiting[#waiting + 1] = main[turn] and { turn = main[turn], graph = below, below = below }
     for child in vim.iter(turn.children):rev() do
       waiting[#waiting + 1] = child ~= main[turn]
           and { turn = child, graph = below .. "├─", below = below .. "│ " }
@@ -133,7 +139,9 @@ function M.of(session, tree, task)
     text.count(#rows - 1, "turn"),
     text.count(branches, "branch", "branches")
   )
-  local lines, cursor, width = { title, "" }, 1, vim.o.columns
+  local lines = { title, "" }
+  local cursor = 1
+  local width = vim.o.columns
   local above = #lines
   for position, row in ipairs(rows) do
     lines[above + position] = table.concat(vim.tbl_map(function(part)
@@ -146,7 +154,8 @@ function M.of(session, tree, task)
   local function paint(canvas)
     canvas:highlight(1, 0, #title, "PiviHeading")
     for line = math.max(canvas.from, above + 1), canvas.to do
-      local row, column = rows[line - above], 0
+      local row = rows[line - above]
+      local column = 0
       for _, part in ipairs(parts_of(row, row.turn == tree.here, width)) do
         if part[2] and part[1] ~= "" then
           canvas:highlight(line, column, column + #part[1], part[2])

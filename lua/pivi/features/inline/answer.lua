@@ -8,11 +8,14 @@ local M = {}
 ---@return string[]? lines nil for an answer with nothing in it; an empty block is no lines
 ---@return boolean clear it has one whole block, as was asked; a refusal or a question has none
 function M.lines(answer, shortest)
-  local lines, first, depth = text.lines((answer:gsub("\r\n", "\n"))), nil, 0
+  local lines = text.lines((answer:gsub("\r\n", "\n")))
+  local first
+  local depth = 0
   for number, line in ipairs(lines) do
     local fence, rest = line:match("^ ? ? ?(```+)(.*)")
     if fence and not first and #fence >= shortest and not rest:find("`", 1, true) then
-      first, shortest = number, #fence
+      first = number
+      shortest = #fence
     elseif fence and first and #fence >= shortest then
       -- A model may open a block within its own, with a fence that is no shorter.
       depth = depth + (rest:find("%S") and 1 or -1)
@@ -22,7 +25,8 @@ function M.lines(answer, shortest)
       end
     end
   end
-  local from, to = (first or 0) + 1, #lines
+  local from = (first or 0) + 1
+  local to = #lines
   while from <= to and not lines[from]:find("%S") do
     from = from + 1
   end

@@ -31,7 +31,9 @@ end
 function M.start(message, on_text, on_end)
   local session = registry.live()[1]
   local known = session and session.info or {}
-  local chunks, carry, last = {}, nil, nil
+  local chunks = {}
+  local carry
+  local last
   ---@type pivi.Child
   local child
   local function stop()
@@ -54,7 +56,9 @@ function M.start(message, on_text, on_end)
           on_text(chunks)
         elseif record.type == "message_end" and record.message.role == "assistant" then
           -- After an error, Pi may try again.
-          last, chunks, carry = record.message, {}, nil
+          last = record.message
+          chunks = {}
+          carry = nil
         elseif record.type == "agent_settled" then
           finish(outcome_of(last))
         elseif record.type == "extension_ui_request" then

@@ -44,7 +44,8 @@ end
 ---@param motion "line"|"char"|"block"
 ---@return nil
 function M.operate(motion)
-  local first, last = vim.fn.getpos("'["), vim.fn.getpos("']")
+  local first = vim.fn.getpos("'[")
+  local last = vim.fn.getpos("']")
   -- So Neovim marks a motion over nothing, such as `i(` in `()`.
   if motion == "char" and first[2] == last[2] and first[3] > last[3] then
     return notify.brief("info", "not edited: the motion covers no text")

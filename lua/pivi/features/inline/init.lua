@@ -76,7 +76,9 @@ end
 
 ---@param edit pivi.InlineEdit
 local function draw(edit)
-  local buf, target, place = edit.buf, edit.target, edit.target.place
+  local buf = edit.buf
+  local target = edit.target
+  local place = edit.target.place
   if edit.version ~= buffers.version(buf) then
     edit.version = buffers.version(buf)
     hunks.locate({ place }, target.old, buffers.text(buf))
@@ -89,7 +91,8 @@ local function draw(edit)
     options.strict = false
     edit.marks[#edit.marks + 1] = vim.api.nvim_buf_set_extmark(buf, namespace, row, column, options)
   end
-  local spans, last = target.spans, math.max(place.row + #place.present - 1, 0)
+  local spans = target.spans
+  local last = math.max(place.row + #place.present - 1, 0)
   if target.selection.kind ~= "\22" and not place.clash then
     mark(place.row, spans[1][1], { end_row = last, end_col = spans[#spans][2], hl_group = "PiviGhostOld" })
   elseif not place.clash then
@@ -127,14 +130,16 @@ end
 ---@param answer string
 ---@return nil
 local function apply(edit, answer)
-  local target, place = edit.target, edit.target.place
+  local target = edit.target
+  local place = edit.target.place
   local lines, clear = answers.lines(answer, #targets.fence(target))
   if not lines or answer:find("\0", 1, true) then
     return fail(edit, "the model answered with no text")
   elseif target.selection.kind == "\22" and lines[1] and #lines ~= #target.spans then
     return fail(edit, ("the answer has %s, the block %d"):format(text.count(#lines, "line"), #target.spans))
   end
-  place.lines, place.verdict = targets.fit(target, lines), "accepted"
+  place.lines = targets.fit(target, lines)
+  place.verdict = "accepted"
   -- An empty buffer has no last newline to keep.
   local ending = target.old == "" and "\n" or target.old
   hunks.locate({ place }, target.old, target.old)

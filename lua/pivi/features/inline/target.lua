@@ -34,7 +34,8 @@ The instruction: %s]]
 ---@return pivi.InlineTarget? target
 ---@return string? problem
 function M.of(selection)
-  local buf, top = selection.buf, selection.first[2]
+  local buf = selection.buf
+  local top = selection.first[2]
   local problem = not vim.bo[buf].modifiable and "is not modifiable" or buffers.too_large(buffers.size(buf))
   local old = problem and "" or buffers.text(buf)
   problem = problem or old:find("\0", 1, true) and "is binary" or nil
@@ -65,8 +66,11 @@ function M.request(target, instruction)
   if not quote then
     return nil, problem
   end
-  local lines, place, spans = hunks.lines(target.old), target.place, target.spans
-  local before, after = vim.list_slice(lines, 1, place.start), vim.list_slice(lines, place.start + #spans + 1)
+  local lines = hunks.lines(target.old)
+  local place = target.place
+  local spans = target.spans
+  local before = vim.list_slice(lines, 1, place.start)
+  local after = vim.list_slice(lines, place.start + #spans + 1)
   local rule = ""
   if target.selection.kind == "v" then
     table.insert(before, place.old[1]:sub(1, spans[1][1]))
@@ -88,7 +92,9 @@ end
 ---@param answer string[]
 ---@return string[] # the whole lines that take the place of the selection's
 function M.fit(target, answer)
-  local old, spans, kind = target.place.old, target.spans, target.selection.kind
+  local old = target.place.old
+  local spans = target.spans
+  local kind = target.selection.kind
   local lines = vim.list_slice(answer)
   if kind == "v" then
     lines[1] = old[1]:sub(1, spans[1][1]) .. (lines[1] or "")

@@ -19,7 +19,8 @@ local PULL = "textDocument/diagnostic"
 local function add(client, buf, diagnostics, errors)
   for _, found in ipairs(vim.api.nvim_buf_is_valid(buf) and diagnostics or {}) do
     if (tonumber(found.severity) or 1) == vim.diagnostic.severity.ERROR then
-      local message, row = text.of(found.message), found.range.start.line
+      local message = text.of(found.message)
+      local row = found.range.start.line
       local origin = text.of(found.source) ~= "" and found.source or client.name
       errors[#errors + 1] = {
         buf = buf,
@@ -70,7 +71,9 @@ end
 ---@return pivi.LspError[]
 ---@return string[] problems
 function M.pull(task, bufs)
-  local questions, errors, problems = {}, {}, {}
+  local questions = {}
+  local errors = {}
+  local problems = {}
   for _, buf in ipairs(bufs) do
     for _, client in ipairs(servers.list(buf)) do
       if M.is_pulled(client, buf) then
@@ -92,7 +95,8 @@ end
 ---@param now pivi.LspError[]
 ---@return pivi.LspError[]
 function M.added(old, now)
-  local on_line, anywhere = {}, {}
+  local on_line = {}
+  local anywhere = {}
   ---@param counts table<string, integer>
   ---@param name string
   ---@return boolean
@@ -102,7 +106,8 @@ function M.added(old, now)
   end
   for _, found in ipairs(old) do
     local name = found.kind .. found.source_line
-    on_line[name], anywhere[found.kind] = (on_line[name] or 0) + 1, (anywhere[found.kind] or 0) + 1
+    on_line[name] = (on_line[name] or 0) + 1
+    anywhere[found.kind] = (anywhere[found.kind] or 0) + 1
   end
   local elsewhere = vim.tbl_filter(function(found)
     return not (take(on_line, found.kind .. found.source_line) and take(anywhere, found.kind))

@@ -69,11 +69,14 @@ end
 ---@param files string[]
 ---@return pivi.Watch
 local function look_before(task, files)
-  local listener, bufs, fresh = published.listen(servers.list()), {}, {}
+  local listener = published.listen(servers.list())
+  local bufs = {}
+  local fresh = {}
   for _, path in ipairs(files) do
     local was_loaded = buffers.find(path)
     local buf = buffers.load(path)
-    bufs[#bufs + 1], fresh[#fresh + 1] = buf, not was_loaded and buf or nil
+    bufs[#bufs + 1] = buf
+    fresh[#fresh + 1] = not was_loaded and buf or nil
   end
   servers.await_attach(task, fresh)
   published.listen(servers.list(), listener)
@@ -81,9 +84,12 @@ local function look_before(task, files)
   local heard = task:wait(function()
     return #silent(listener, fresh) == 0
   end)
-  local versions, pushed, sent = {}, {}, {}
+  local versions = {}
+  local pushed = {}
+  local sent = {}
   for _, buf in ipairs(diagnostics.buffers()) do
-    versions[buf], pushed[buf] = buffers.version(buf), diagnostics.pushed(buf)
+    versions[buf] = buffers.version(buf)
+    pushed[buf] = diagnostics.pushed(buf)
     sent[buf] = vim.list_contains(bufs, buf) and vim.lsp.util.buf_versions[buf] or nil
   end
   -- What comes late, but is about the text before the change, is old too.
@@ -133,7 +139,8 @@ end
 ---@param pulled pivi.LspError[]
 ---@return pivi.LspError[]
 local function caused(watch, changed, pulled)
-  local old, now = vim.list_slice(watch.pulled), vim.list_slice(pulled)
+  local old = vim.list_slice(watch.pulled)
+  local now = vim.list_slice(pulled)
   for _, buf in ipairs(diagnostics.buffers()) do
     -- What is new in a buffer that has changed in some other way is not this change's doing.
     local untouched = not vim.api.nvim_buf_is_loaded(buf) or watch.versions[buf] == buffers.version(buf)
@@ -169,7 +176,9 @@ end
 ---@param watch pivi.Watch
 ---@return {text: string, count?: integer}|false
 local function look_after(task, watch)
-  local changed, fresh, began = {}, {}, tasks.now()
+  local changed = {}
+  local fresh = {}
+  local began = tasks.now()
   for buf in vim.iter(watch.files):map(buffers.find) do
     -- An extension's own edit tool works on the disk.
     disk.refresh(buf)
@@ -185,12 +194,14 @@ local function look_after(task, watch)
   end
   local listener = published.listen(servers.list(), watch.listener)
   local pulled, problems = diagnostics.pull(task, changed)
-  local looked, errors = nil, {}
+  local looked
+  local errors = {}
   task:wait(function()
     if listener.last > 0 and tasks.now() < math.max(listener.last, began) + QUIET_MS then
       return false
     elseif looked ~= listener.last then
-      looked, errors = listener.last, caused(watch, changed, pulled)
+      looked = listener.last
+      errors = caused(watch, changed, pulled)
     end
     return #errors > 0 or #silent(listener, changed) == 0
   end)

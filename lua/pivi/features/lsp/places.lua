@@ -55,18 +55,22 @@ end
 ---@param cwd string
 ---@return string[] # each place once, though several servers name it
 function M.describe(places, cwd)
-  local files, seen, lines = {}, {}, {}
+  local files = {}
+  local seen = {}
+  local lines = {}
   for index, place in ipairs(places) do
     if #lines == listing.MAX_LINES then
       lines[#lines + 1] = listing.more(#places - index + 1)
       break
     end
     files[place.uri] = files[place.uri] or lines_of(place.uri)
-    local source, character = files[place.uri][place.position.line + 1], place.position.character
+    local source = files[place.uri][place.position.line + 1]
+    local character = place.position.character
     local offset = source and vim.str_byteindex(source, place.encoding, character, false) or character
     local name = paths.shorten(M.path_of(place.uri) or place.uri, cwd)
     local line = M.line(name, place.position.line, offset, place.label or vim.trim(source or ""))
-    lines[#lines + 1], seen[line] = not seen[line] and line or nil, true
+    lines[#lines + 1] = not seen[line] and line or nil
+    seen[line] = true
   end
   return lines
 end

@@ -33,7 +33,8 @@ local function hear(client, params)
   end)
   for listener in pairs(buf and listeners or {}) do
     local version = tonumber(params.version) or vim.lsp.util.buf_versions[buf]
-    listener.versions[key(client, path)], listener.last = version, tasks.now()
+    listener.versions[key(client, path)] = version
+    listener.last = tasks.now()
     if listener.on_heard then
       listener.on_heard(buf, version)
     end
@@ -74,7 +75,8 @@ end
 function M.stop(listener)
   listeners[listener] = nil
   for client, own in pairs(next(listeners) and {} or wrapped) do
-    client.handlers, wrapped[client] = own, nil
+    client.handlers = own
+    wrapped[client] = nil
   end
 end
 

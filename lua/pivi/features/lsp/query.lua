@@ -27,7 +27,8 @@ local function locations(answers, cwd)
   local found = {}
   for _, answer in ipairs(answers) do
     for _, item in ipairs(answer.result.uri and { answer.result } or answer.result) do
-      local uri, range = item.targetUri or item.uri, item.targetSelectionRange or item.range
+      local uri = item.targetUri or item.uri
+      local range = item.targetSelectionRange or item.range
       found[#found + 1] = { uri = uri, position = range.start, encoding = answer.client.offset_encoding }
     end
   end
@@ -53,7 +54,8 @@ end
 ---@return string
 local function label(item, depth)
   local kind = tostring(vim.lsp.protocol.SymbolKind[item.kind] or "symbol"):lower()
-  local range, container = item.range or item.location.range, text.of(item.containerName)
+  local range = item.range or item.location.range
+  local container = text.of(item.containerName)
   return ("  "):rep(depth)
     .. ("%s %s"):format(kind, item.name)
     .. (container ~= "" and " in " .. container or "")
@@ -122,9 +124,11 @@ local QUERIES = {
 ---@return string? result
 ---@return string? refusal
 local function conclude(query, answers, notes, cwd, uri)
-  local results, problems = {}, {}
+  local results = {}
+  local problems = {}
   for _, answer in ipairs(answers) do
-    results[#results + 1], problems[#problems + 1] = answer.result and answer or nil, answer.problem
+    results[#results + 1] = answer.result and answer or nil
+    problems[#problems + 1] = answer.problem
   end
   if #problems == #answers then
     return nil, table.concat(problems, "\n")
@@ -144,7 +148,9 @@ end
 ---@return string? refusal
 local function ask(task, args)
   local searching = args.kind == "symbols" and text.of(args.query) ~= ""
-  local query, buf, symbol = QUERIES[searching and "search" or args.kind], nil, nil
+  local query = QUERIES[searching and "search" or args.kind]
+  local buf
+  local symbol
   if text.of(args.path) ~= "" then
     local bufs, problem = servers.open(task, { args.path })
     if not bufs then
@@ -161,7 +167,8 @@ local function ask(task, args)
   if refusal or not clients then
     return nil, refusal
   end
-  local notes, uri = servers.caveats(clients), buf and not searching and vim.uri_from_bufnr(buf) or nil
+  local notes = servers.caveats(clients)
+  local uri = buf and not searching and vim.uri_from_bufnr(buf) or nil
   if symbol and symbol.among then
     notes[#notes + 1] = ("[This is about the first of %d on that line. Give `occurrence` for another.]"):format(
       symbol.among

@@ -40,7 +40,8 @@ local MAX_FILES = 200
 ---@param change lsp.WorkspaceEdit
 ---@return table<string, lsp.TextEdit[]>? edits for each path; nil if it does more than edit files
 local function edits_by_path(change)
-  local documents, edits = change.documentChanges, {}
+  local documents = change.documentChanges
+  local edits = {}
   if type(documents) ~= "table" then
     documents = {}
     for uri, list in pairs(type(change.changes) == "table" and change.changes or {}) do
@@ -130,14 +131,19 @@ end
 ---@return pivi.RenamedFile[]?
 ---@return string? refusal
 local function work_out(workspace, proposal, files, bufs, new_name)
-  local planned, room, taken = {}, listing.MAX_LINES, {}
+  local planned = {}
+  local room = listing.MAX_LINES
+  local taken = {}
   for index, buf in ipairs(bufs) do
-    local name, old, version = buffers.name(buf, workspace.root), buffers.text(buf), buffers.version(buf)
+    local name = buffers.name(buf, workspace.root)
+    local old = buffers.text(buf)
+    local version = buffers.version(buf)
     local new, replacements = text_edits.apply(old, proposal.edits[files[index]], proposal.client.offset_encoding)
     if not new or misplaced(proposal, buf, replacements, new_name) then
       return nil, ("The edits of %s do not fit the text of %s."):format(proposal.client.name, name)
     end
-    local conflict, content = disk.refresh(buf), contents.of(buf)
+    local conflict = disk.refresh(buf)
+    local content = contents.of(buf)
     local wanted = { text = new, format = content.format }
     local problem = conflict and disk.CONFLICT or obstacle(workspace, buf, content, wanted)
     if problem then
@@ -148,7 +154,8 @@ local function work_out(workspace, proposal, files, bufs, new_name)
         return places.line(name, at.row, at.offset, vim.trim(lines[at.row + 1]))
       end, vim.list_slice(replacements, 1, room))
       -- Through a link, two paths are one buffer.
-      room, taken[buf] = room - #listed, true
+      room = room - #listed
+      taken[buf] = true
       planned[#planned + 1] = {
         path = files[index],
         name = name,

@@ -7,7 +7,8 @@ local text = require("pivi.base.text")
 local M = {}
 
 -- A configuration may look for a file's project in the background before it attaches its server.
-local ATTACH_MS, TURN_MS = 1000, 15
+local ATTACH_MS = 1000
+local TURN_MS = 15
 -- A server that has just started takes a moment to say that it is indexing.
 local ANNOUNCE_MS = 1000
 -- A server can be busy for minutes, with work that its answers do not depend on.
@@ -153,7 +154,8 @@ function M.able(task, buf, method, what)
     return #starting() == 0 and not vim.iter(able()):any(has_new_work)
   end, math.min(BUSY_MS, task.allowed_ms / 4))
   for _, client in ipairs(able()) do
-    outwaited[client], task.running[client] = vim.deepcopy(client.progress.pending), true
+    outwaited[client] = vim.deepcopy(client.progress.pending)
+    task.running[client] = true
   end
   if buf and not vim.api.nvim_buf_is_loaded(buf) then
     return nil, "The user closed the file meanwhile. Try again."
@@ -179,7 +181,8 @@ end
 local function pursue(request, method, params)
   local client = request.client
   if client:is_stopped() then
-    request.ended, request.problem = true, client.name .. " stopped before it answered."
+    request.ended = true
+    request.problem = client.name .. " stopped before it answered."
   elseif not (request.id and client.requests[request.id]) then
     -- With no buffer named, Neovim first sends the unsent typing of every buffer.
     request.id = select(
@@ -187,10 +190,12 @@ local function pursue(request, method, params)
       client:request(method, params, function(failure, result)
         request.id = nil
         if not failure then
-          request.ended, request.result = true, result ~= vim.NIL and result or nil
+          request.ended = true
+          request.result = result ~= vim.NIL and result or nil
         elseif not ASK_AGAIN[failure.code] then
           local reason = text.one_line(text.of(failure.message), 500)
-          request.ended, request.problem = true, ("%s refused: %s"):format(client.name, reason)
+          request.ended = true
+          request.problem = ("%s refused: %s"):format(client.name, reason)
         end
       end)
     )

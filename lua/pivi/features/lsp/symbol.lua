@@ -32,7 +32,8 @@ end
 ---@param symbol string
 ---@return integer[] # the bytes before each place where it is not a part of a longer word
 local function offsets_in(line, symbol)
-  local offsets, first, last = {}, line:find(symbol, 1, true)
+  local offsets = {}
+  local first, last = line:find(symbol, 1, true)
   while first and last do
     local before = line:sub(math.max(first - 4, 1), first - 1):match("[^\128-\191][\128-\191]*$") or ""
     local after = line:match("^.[\128-\191]*", last + 1) or ""
@@ -69,7 +70,8 @@ function M.find(buf, args, cwd)
   local offsets = offsets_in(lines[args.line] or "", args.symbol)
   local offset = offsets[args.occurrence or 1]
   if not offset then
-    local name, place = text.one_line(args.symbol), ("line %.0f of %s"):format(args.line, buffers.name(buf, cwd))
+    local name = text.one_line(args.symbol)
+    local place = ("line %.0f of %s"):format(args.line, buffers.name(buf, cwd))
     return nil,
       #offsets == 0 and ("%s is not on %s. %s"):format(name, place, nearest(lines, args))
         or ("%s is on %s only %s."):format(name, place, text.count(#offsets, "time"))

@@ -14,7 +14,9 @@ local M = {}
 ---@param encoding "utf-8"|"utf-16"|"utf-32"
 ---@return {from: integer, to: integer, order: integer, new: string}[]? # in bytes, sorted; nil if one is past the end
 local function spans_of(content, edits, encoding)
-  local lines, starts, spans = text.lines(content), { 0 }, {}
+  local lines = text.lines(content)
+  local starts = { 0 }
+  local spans = {}
   for number, line in ipairs(lines) do
     starts[number + 1] = starts[number] + #line + 1
   end
@@ -44,12 +46,17 @@ end
 ---@return pivi.Replacement[]
 function M.apply(content, edits, encoding)
   local spans = spans_of(content, edits, encoding)
-  local pieces, replacements, done, row, offset = {}, {}, 0, 0, 0
+  local pieces = {}
+  local replacements = {}
+  local done = 0
+  local row = 0
+  local offset = 0
   ---@param piece string
   local function add(piece)
     local last_break = piece:match("^.*()\n")
     pieces[#pieces + 1] = piece
-    row, offset = row + select(2, piece:gsub("\n", "")), last_break and #piece - last_break or offset + #piece
+    row = row + select(2, piece:gsub("\n", ""))
+    offset = last_break and #piece - last_break or offset + #piece
   end
   for index, span in ipairs(spans or {}) do
     local before = assert(spans)[index - 1]

@@ -70,7 +70,8 @@ local function on_hunk(act)
       return
     end
     relocate(review)
-    local win, hunk = window.find(review), review.hunks[review.current]
+    local win = window.find(review)
+    local hunk = review.hunks[review.current]
     if win and window.shows(review, win) then
       act(review, hunk)
     elseif go(review, review.current) then
@@ -92,8 +93,10 @@ local function deciding(verdict, all)
   end)
 end
 
-M.accept, M.accept_all = deciding("accepted"), deciding("accepted", true)
-M.reject, M.reject_all = deciding("rejected"), deciding("rejected", true)
+M.accept = deciding("accepted")
+M.accept_all = deciding("accepted", true)
+M.reject = deciding("rejected")
+M.reject_all = deciding("rejected", true)
 
 ---@param keys pivi.KeySet for the window that opens
 function M.modify(keys)
@@ -114,7 +117,8 @@ M.explain = on_hunk(function(review, hunk)
       recall.add(registry.root(), reason)
       notify.brief("warning", "the review has ended; <Up> in the prompt has your words")
     else
-      hunk.verdict, hunk.reason = "rejected", reason:find("%S") and vim.trim(reason) or nil
+      hunk.verdict = "rejected"
+      hunk.reason = reason:find("%S") and vim.trim(reason) or nil
       go_on(review)
     end
   end)
@@ -151,7 +155,8 @@ function M.leave_draft(accept)
   if review and hunk and accept then
     -- Not from the disk: the user agrees only to replace lines that they could see.
     reviews.locate(review)
-    hunk.verdict, hunk.agreed = "accepted", hunk.present
+    hunk.verdict = "accepted"
+    hunk.agreed = hunk.present
     go_on(review)
   elseif review then
     review.job:request()

@@ -8,7 +8,8 @@ local M = {}
 -- On each side of the current one: more than a screen holds.
 local MAX_HUNKS = 40
 -- Neovim cannot scroll through virtual lines that are taller than their window.
-local RESERVED_ROWS, MIN_ROWS = 4, 3
+local RESERVED_ROWS = 4
+local MIN_ROWS = 3
 
 local HINTS = { "ga accept", "gx reject", "gm modify", "gs say why", "g? keys" }
 local CLASH_HINTS = { "gm merge", "gx keep yours", "g? keys" }
@@ -66,9 +67,11 @@ end
 ---@param width integer
 ---@return pivi.VirtualLine
 local function label_of(review, index, width)
-  local hunk, current = review.hunks[index], index == review.current
+  local hunk = review.hunks[index]
+  local current = index == review.current
   local count = ("%s %d/%d"):format(current and "▸" or " ", index, #review.hunks)
-  local label, state = { { count, current and "PiviCurrent" or "PiviDim" } }, state_of(hunk, review.new_format)
+  local label = { { count, current and "PiviCurrent" or "PiviDim" } }
+  local state = state_of(hunk, review.new_format)
   label[2] = state and { " " .. state[1], state[2] }
   local room = width - vim.api.nvim_strwidth(count .. (state and label[2][1] or ""))
   local hints = vim.list_slice(current and hunks.waits(hunk) and (hunk.clash and CLASH_HINTS or HINTS) or {})
@@ -89,13 +92,15 @@ end
 ---@param review pivi.Review
 ---@param win? integer that shows it
 function M.update(review, win)
-  local buf, info = review.buf, win and vim.fn.getwininfo(win)[1]
+  local buf = review.buf
+  local info = win and vim.fn.getwininfo(win)[1]
   local width = math.max(info and info.width - info.textoff or vim.o.columns, 10)
   local most = math.max((info and info.height or vim.o.lines) - RESERVED_ROWS, MIN_ROWS)
   M.erase(buf)
   for index = math.max(review.current - MAX_HUNKS, 1), math.min(review.current + MAX_HUNKS, #review.hunks) do
     local hunk = review.hunks[index]
-    local live, stop = hunk.verdict ~= "rejected", hunk.row + #hunk.present
+    local live = hunk.verdict ~= "rejected"
+    local stop = hunk.row + #hunk.present
     if live and hunk.present[1] and not hunk.clash and review.old ~= "" then
       for _, group in ipairs({ "PiviRemoved", "PiviRemovedText", "PiviGhostOld" }) do
         local old = { end_row = stop, hl_group = group, hl_eol = group == "PiviRemoved", strict = false }

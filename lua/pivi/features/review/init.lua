@@ -151,7 +151,9 @@ function M.open(proposal)
   local review = proposal --[[@as pivi.Review]]
   review.session = proposal.workspace and registry.of_workspace(proposal.workspace)
   review.name = text.one_line(vim.fs.basename(buffers.name(review.buf, "/")), 24)
-  review.hunks, review.current, review.opened = hunks.split(review.old, review.new), 1, {}
+  review.hunks = hunks.split(review.old, review.new)
+  review.current = 1
+  review.opened = {}
   review.job = scheduler.job(review.session and review.session.label or "editor", "review", function()
     step(review)
   end)

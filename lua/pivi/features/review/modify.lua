@@ -25,7 +25,9 @@ local function keep(draft)
     lines = emptied and {} or lines
     -- A verdict was about the text before.
     if not vim.deep_equal(lines, draft.hunk.lines) then
-      draft.hunk.lines, draft.hunk.verdict, draft.hunk.reason = lines, nil, nil
+      draft.hunk.lines = lines
+      draft.hunk.verdict = nil
+      draft.hunk.reason = nil
     end
     vim.bo[draft.buf].modified = false
   end
@@ -37,7 +39,8 @@ local autosaves = {}
 ---@param review pivi.Review
 ---@return string # the user's versions of its hunks
 local function written(review)
-  local texts, draft = {}, review.draft
+  local texts = {}
+  local draft = review.draft
   for _, hunk in ipairs(review.hunks) do
     local is_open = draft and draft.hunk == hunk and vim.api.nvim_buf_is_loaded(draft.buf)
     local lines = draft and is_open and vim.api.nvim_buf_get_lines(draft.buf, 0, -1, true) or hunk.lines
@@ -81,11 +84,14 @@ end
 ---@return nil
 function M.open(review, hunk, keys)
   M.close(review)
-  local buf, origin = scratch.buffer("review/hunk"), vim.api.nvim_get_current_win()
+  local buf = scratch.buffer("review/hunk")
+  local origin = vim.api.nvim_get_current_win()
   vim.bo[buf].undolevels = -1
   vim.api.nvim_buf_set_lines(buf, 0, -1, true, hunk.lines)
   vim.bo[buf].undolevels = vim.go.undolevels
-  vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].modified = "acwrite", "wipe", false
+  vim.bo[buf].buftype = "acwrite"
+  vim.bo[buf].bufhidden = "wipe"
+  vim.bo[buf].modified = false
   for _, name in ipairs(INDENTING) do
     vim.bo[buf][name] = vim.bo[review.buf][name]
   end

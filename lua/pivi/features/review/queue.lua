@@ -51,7 +51,8 @@ function M.locate(review)
     hunks.locate(review.hunks, review.old, buffers.text(review.buf))
   end
   local win = window.find(review)
-  review.win, review.current = win or review.win, win and window.nearest(review, win) or review.current
+  review.win = win or review.win
+  review.current = win and window.nearest(review, win) or review.current
 end
 
 return M

@@ -82,7 +82,8 @@ end
 ---@param hunk pivi.ReviewHunk
 ---@return boolean # whether the current window has room for its new lines and its label where they are
 local function ends_on_screen(hunk)
-  local top, _, last = vim.fn.line("w0"), M.span(hunk)
+  local top = vim.fn.line("w0")
+  local _, last = M.span(hunk)
   if hunk.row + #hunk.present == 0 then
     return vim.fn.winsaveview().topfill > #hunk.lines
   end
@@ -121,7 +122,8 @@ function M.go(review, win)
   vim.api.nvim_win_call(win, function()
     -- With no fold there it fails, and `silent!` would leave that in v:errmsg.
     pcall(vim.api.nvim_command, ("%d,%dfoldopen!"):format(first, last))
-    local height, top = vim.fn.winheight(0), vim.fn.line("w0")
+    local height = vim.fn.winheight(0)
+    local top = vim.fn.line("w0")
     local rows = last - first + 2 + #hunk.lines
     local fits = first >= top and ends_on_screen(hunk)
     local topline = fits and top or math.max(first - math.max(math.floor((height - rows) / 3), 0), 1)

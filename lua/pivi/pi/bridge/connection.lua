@@ -205,7 +205,8 @@ end
 ---@param claim fun(token: any, connection: pivi.Connection): pivi.Grant?
 function M.serve(pipe, claim)
   local self = setmetatable({ pipe = pipe, claim = claim, received = 0, open = {}, changes = {} }, Connection)
-  self.framer, connections[self] = framing.new(), true
+  self.framer = framing.new()
+  connections[self] = true
   pipe:read_start(function(_, chunk)
     if chunk then
       self:receive(chunk)

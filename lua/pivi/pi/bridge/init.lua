@@ -36,7 +36,8 @@ local function listen()
   if not folder then
     return problem
   end
-  local pipe, path = assert(vim.uv.new_pipe()), folder .. "/bridge"
+  local pipe = assert(vim.uv.new_pipe())
+  local path = folder .. "/bridge"
   server = { pipe = pipe, folder = folder, path = path }
   problem = select(2, pipe:bind(path))
   if not problem then

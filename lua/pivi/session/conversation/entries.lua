@@ -5,7 +5,8 @@ local text = require("pivi.base.text")
 local M = {}
 
 -- These enclose the view of the editor that follows a question to the help agent.
-M.VIEW_OPENING, M.VIEW_CLOSING = "\n\n<editor-view>\n", "\n</editor-view>"
+M.VIEW_OPENING = "\n\n<editor-view>\n"
+M.VIEW_CLOSING = "\n</editor-view>"
 
 ---@alias pivi.CallState "streaming"|"running"|"done"|"failed"|"unanswered"
 
@@ -66,7 +67,8 @@ end
 ---@param result table a tool's result, whole or partial
 ---@param state pivi.CallState
 function M.answer_call(call, result, state)
-  call.state, call.text = state, M.text_of(result.content)
+  call.state = state
+  call.text = M.text_of(result.content)
   call.details = type(result.details) == "table" and result.details or nil
 end
 
@@ -81,9 +83,11 @@ end
 ---@return pivi.Call
 function M.shell(command, result)
   local call = M.call(nil, "bash", { command = command })
-  call.by_user, call.state = true, "running"
+  call.by_user = true
+  call.state = "running"
   if result then
-    call.state, call.text = result.exitCode == 0 and "done" or "failed", text.of(result.output)
+    call.state = result.exitCode == 0 and "done" or "failed"
+    call.text = text.of(result.output)
     call.details = {
       exitCode = result.exitCode,
       cancelled = result.cancelled,
@@ -108,7 +112,8 @@ local function split_images(content)
   if type(content) ~= "table" then
     return text.of(content), {}
   end
-  local parts, images = {}, {}
+  local parts = {}
+  local images = {}
   for _, block in ipairs(content) do
     block = table_of(block)
     if block.type == "image" then
@@ -127,7 +132,8 @@ local function from_user(message)
   local list = { { kind = "user", text = words } }
   if images[1] or words:find(envelope.OPENING, 1, true) then
     local written, attachments, remarks = envelope.read(words)
-    words, list[1].text = written, written
+    words = written
+    list[1].text = written
     vim.list_extend(list, envelope.entries(attachments, images))
     for omission in remarks:gmatch("%[(Image omitted[^\n]*)%]") do
       list[#list + 1] = M.notice("warning", omission)
@@ -136,7 +142,8 @@ local function from_user(message)
   local start = words:sub(-#M.VIEW_CLOSING) == M.VIEW_CLOSING and words:find(M.VIEW_OPENING, 1, true)
   if start then
     local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
-    list[1].text, list[#list + 1] = words:sub(1, start - 1), { kind = "summary", title = "Your view", text = view }
+    list[1].text = words:sub(1, start - 1)
+    list[#list + 1] = { kind = "summary", title = "Your view", text = view }
   end
   return list
 end

@@ -51,14 +51,17 @@ local function read_from(message, at)
       return nil
     end
     local attachment = { name = name, about = about }
-    attachments[#attachments + 1], at = attachment, after
+    attachments[#attachments + 1] = attachment
+    at = after
     if colon == ":" then
       local fence, filetype, start = message:match("^(```+)([%w_]*)\n()", at)
       local stop = fence and message:find("\n" .. fence .. "\n", start, true)
       if not stop then
         return nil
       end
-      attachment.text, attachment.filetype, at = message:sub(start, stop - 1), filetype, stop + #fence + 2
+      attachment.text = message:sub(start, stop - 1)
+      attachment.filetype = filetype
+      at = stop + #fence + 2
     end
   end
 end
@@ -94,7 +97,8 @@ end
 ---@param images pivi.Image[] as Pi kept them
 ---@return pivi.Entry[]
 function M.entries(attachments, images)
-  local list, names = {}, {}
+  local list = {}
+  local names = {}
   for _, attachment in ipairs(attachments) do
     if attachment.text then
       list[#list + 1] = vim.tbl_extend("error", attachment, { kind = "attachment" })

@@ -32,10 +32,12 @@ end
 ---@package
 ---@param update table an assistantMessageEvent
 function Live:stream(update)
-  local conversation, block = self.conversation, update.contentIndex
+  local conversation = self.conversation
+  local block = update.contentIndex
   if update.type == "toolcall_start" then
     local call = entries.call(update.id, update.toolName)
-    call.state, call.partial = "streaming", partial_json.new()
+    call.state = "streaming"
+    call.partial = partial_json.new()
     self.blocks[block] = conversation:append(call)
   elseif type(update.delta) == "string" then
     local delta
@@ -59,10 +61,12 @@ end
 ---@package
 ---@param message table
 function Live:finish_assistant(message)
-  local conversation, final = self.conversation, entries.from_message(message)
+  local conversation = self.conversation
+  local final = entries.from_message(message)
   local streamed = vim.tbl_values(self.blocks)
   table.sort(streamed)
-  self.blocks, self.carry = {}, {}
+  self.blocks = {}
+  self.carry = {}
   local kept = 0
   while
     streamed[kept + 1]
@@ -83,7 +87,8 @@ function Live:finish_assistant(message)
     local index = position <= kept and streamed[position] or conversation:append(entry)
     if entry.kind == "call" and will_run then
       ---@cast entry pivi.Call
-      entry.state, self.calls[entry.id] = "running", index
+      entry.state = "running"
+      self.calls[entry.id] = index
     end
     conversation.entries[index] = entry
     conversation:touch(index)
@@ -129,7 +134,9 @@ end
 ---Closes what is still open, when the run or the child has ended.
 function Live:settle()
   local open = vim.list_extend(vim.tbl_values(self.blocks), vim.tbl_values(self.calls))
-  self.blocks, self.carry, self.calls = {}, {}, {}
+  self.blocks = {}
+  self.carry = {}
+  self.calls = {}
   for _, index in ipairs(open) do
     self:close(index)
   end
@@ -139,10 +146,13 @@ end
 ---@param index integer
 function Live:close(index)
   local entry = self.conversation.entries[index]
-  entry.text, entry.chunks = entries.current_text(entry), nil
+  entry.text = entries.current_text(entry)
+  entry.chunks = nil
   ---@cast entry pivi.Call
   if entry.state == "streaming" or entry.state == "running" then
-    entry.args, entry.partial, entry.state = entries.current_args(entry), nil, "unanswered"
+    entry.args = entries.current_args(entry)
+    entry.partial = nil
+    entry.state = "unanswered"
   end
   self.conversation:touch(index)
 end

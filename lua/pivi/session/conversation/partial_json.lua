@@ -97,7 +97,8 @@ end
 
 ---@param chunk string
 function Parser:feed(chunk)
-  local source, position = self.held .. chunk, 1
+  local source = self.held .. chunk
+  local position = 1
   self.held = ""
   while position <= #source and not self.broken do
     position = self.pieces and self:read_string(source, position) or self:read_token(source, position)

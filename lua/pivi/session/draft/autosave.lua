@@ -73,7 +73,9 @@ function Autosave:write(record)
   if problem and not self.failing then
     notify.brief("warning", ("the draft will not outlast Neovim: it cannot be stored (%s)"):format(problem))
   end
-  self.own, self.failing, held.record = held, problem ~= nil, problem and held.record or record
+  self.own = held
+  self.failing = problem ~= nil
+  held.record = problem and held.record or record
   return not problem
 end
 
@@ -81,7 +83,8 @@ end
 ---@param record? table
 function Autosave:store(record)
   if not record then
-    self.replaced[#self.replaced + 1], self.own = self.own, nil
+    self.replaced[#self.replaced + 1] = self.own
+    self.own = nil
   elseif not self:write(record) then
     return
   end

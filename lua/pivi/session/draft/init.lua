@@ -31,7 +31,8 @@ end
 
 ---@return string
 function Draft:text()
-  local buf, read = self.buf, self.read
+  local buf = self.buf
+  local read = self.read
   if not buf then
     return self.held
   end
@@ -61,7 +62,8 @@ end
 ---@param texts string[]
 ---@return nil
 function Draft:give_back(texts)
-  local returned, draft = table.concat(texts, "\n\n"), self:text()
+  local returned = table.concat(texts, "\n\n")
+  local draft = self:text()
   if returned == "" then
     return
   elseif draft == "" or not self.buf then

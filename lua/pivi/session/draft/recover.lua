@@ -49,7 +49,8 @@ end
 ---@param session pivi.Session
 ---@return string # all of the draft that is this session's own
 function M.own_text(session)
-  local loan, draft = loans[session], session.draft:unsent()
+  local loan = loans[session]
+  local draft = session.draft:unsent()
   if loan and loan.text == draft then
     return ""
   elseif loan then

@@ -6,7 +6,8 @@ local M = {}
 
 local FORMAT = 1
 M.MAX_BYTES = 256 * 1024 * 1024
-local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
+local FOLDER_MODE = tonumber("700", 8)
+local FILE_MODE = tonumber("600", 8)
 local DAY = 24 * 60 * 60
 local DAYS_WITHOUT_FOLDER = 90
 
@@ -81,7 +82,8 @@ end
 ---@param folder string
 ---@return string[] paths
 function M.list(kind, folder)
-  local place, list = place_of(folder), {}
+  local place = place_of(folder)
+  local list = {}
   for name in vim.fs.dir(place) do
     list[#list + 1] = name:match("^(%a+)%-%x+%.json$") == kind and place .. "/" .. name or nil
   end
@@ -123,7 +125,8 @@ function M.read(path)
   if not content then
     return nil, vim.uv.fs_stat(path) and problem
   end
-  local record, is_whole = json.decode(content), IS_WHOLE[vim.fs.basename(path):match("^%a+")]
+  local record = json.decode(content)
+  local is_whole = IS_WHOLE[vim.fs.basename(path):match("^%a+")]
   record = type(record) == "table" and record or {}
   if type(record.format) == "number" and record.format > FORMAT then
     return nil, "is from a newer pivi"

@@ -50,16 +50,20 @@ function Branch:take(entry)
   if not self.last then
     self.last = id
     if self.leaf_is_last then
-      self.leaf, self.wanted = id, id
+      self.leaf = id
+      self.wanted = id
     end
   end
-  self.seen[id], self.previous = entry, id
+  self.seen[id] = entry
+  self.previous = id
   while self.seen[self.wanted] do
     local next_entry = self.seen[self.wanted]
     if next_entry == true then
       return ("the entry %s is its own ancestor"):format(quoted(self.wanted))
     end
-    self.seen[self.wanted], self.child, self.wanted = true, self.wanted, next_entry.parentId
+    self.seen[self.wanted] = true
+    self.child = self.wanted
+    self.wanted = next_entry.parentId
     self.emit(next_entry)
   end
 end

@@ -8,7 +8,8 @@ local text = require("pivi.base.text")
 
 local M = {}
 
-local GLANCE_BYTES, BLOCK_BYTES = 8 * 1024, 256 * 1024
+local GLANCE_BYTES = 8 * 1024
+local BLOCK_BYTES = 256 * 1024
 -- A name can be given at any point of a file. This much is searched, newest file first, before the list is shown.
 local THOROUGH_BYTES = 64 * 1024 * 1024
 
@@ -28,7 +29,8 @@ local known = {}
 ---@param needle string
 ---@param visit fun(record: table): boolean? true to stop
 local function each_record_with(block, needle, visit)
-  local start, found = 1, block:find(needle, 1, true)
+  local start = 1
+  local found = block:find(needle, 1, true)
   while found do
     local stop = block:find("\n", start, true) or #block
     if stop >= found then
@@ -79,10 +81,12 @@ local function scan(file, stored, enough)
     elseif whole == 0 then
       local line_length = file:line_length(stored.scanned)
       -- Past the limit, the session is listed as far as it was read. Opening it says why.
-      stored.scanned, length = line_length and stored.scanned or file.size, line_length or length
+      stored.scanned = line_length and stored.scanned or file.size
+      length = line_length or length
     else
       read_block(stored, block:sub(1, whole))
-      stored.scanned, length = stored.scanned + whole, math.min(length * 4, BLOCK_BYTES)
+      stored.scanned = stored.scanned + whole
+      length = math.min(length * 4, BLOCK_BYTES)
       if enough() then
         return false
       end
@@ -143,7 +147,10 @@ end
 ---@param callback fun(list: pivi.Stored[]) newest first; a file that is no session is left out
 function M.list(cwd, callback)
   local folder, flat = locate.folder(cwd)
-  local candidates, list, unread, allowance = locate.files(folder), {}, {}, THOROUGH_BYTES
+  local candidates = locate.files(folder)
+  local list = {}
+  local unread = {}
+  local allowance = THOROUGH_BYTES
   local paths = vim.tbl_map(function(candidate)
     return candidate.path
   end, candidates)
@@ -155,11 +162,13 @@ function M.list(cwd, callback)
     local before = stored.scanned
     stored.modified = candidates[position].modified
     if file.size - before > allowance then
-      list[#list + 1], unread[#unread + 1] = glance(file, stored), file.path
+      list[#list + 1] = glance(file, stored)
+      unread[#unread + 1] = file.path
       return true
     end
     local finished = scan(file, stored, spent)
-    allowance, list[#list + 1] = allowance - (stored.scanned - before), finished and stored or nil
+    allowance = allowance - (stored.scanned - before)
+    list[#list + 1] = finished and stored or nil
     return finished
   end, function()
     callback(list)

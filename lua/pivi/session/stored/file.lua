@@ -137,7 +137,8 @@ function File:join_tail(start)
   for position = #self.tail, 1, -1 do
     pieces[#pieces + 1] = self.tail[position]
   end
-  self.tail, self.tail_bytes = {}, 0
+  self.tail = {}
+  self.tail_bytes = 0
   return table.concat(pieces)
 end
 
@@ -169,7 +170,9 @@ end
 function File:previous_line()
   while #self.lines == 0 and self.unread > 0 do
     if not self:load_block() then
-      self.lines, self.tail, self.unread = {}, {}, 0
+      self.lines = {}
+      self.tail = {}
+      self.unread = 0
       return nil, "it has a line " .. framing.excess()
     end
   end

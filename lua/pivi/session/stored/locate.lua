@@ -43,10 +43,12 @@ end
 ---@param folder string
 ---@return string[]
 local function names_in(folder)
-  local names, scan = {}, vim.uv.fs_scandir(folder)
+  local names = {}
+  local scan = vim.uv.fs_scandir(folder)
   while scan do
     local name = vim.uv.fs_scandir_next(scan)
-    names[#names + 1], scan = name, name and scan
+    names[#names + 1] = name
+    scan = name and scan
   end
   return names
 end
@@ -97,7 +99,9 @@ end
 ---@return string[] near those whose id starts with it
 function M.by_id(id, cwd, also)
   local own, flat = M.folder(cwd)
-  local folders, near, searched = { own, also }, {}, {}
+  local folders = { own, also }
+  local near = {}
+  local searched = {}
   for _, name in ipairs(flat and {} or names_in(vim.fs.dirname(own))) do
     folders[#folders + 1] = vim.fs.dirname(own) .. "/" .. name
   end

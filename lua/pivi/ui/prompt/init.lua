@@ -119,7 +119,8 @@ function Prompt:decorate()
   local bytes = vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf))
   local empty = bytes <= 1
   self:mark_mentions(bytes)
-  local above, below = widget_lines(self.widgets.above), widget_lines(self.widgets.below)
+  local above = widget_lines(self.widgets.above)
+  local below = widget_lines(self.widgets.below)
   local widgets = #above + #below
   vim.list_extend(above, self.above)
   vim.api.nvim_buf_set_extmark(buf, namespace, vim.api.nvim_buf_line_count(buf) - 1, 0, { id = 2, virt_lines = below })
@@ -146,7 +147,9 @@ function Prompt:use(buf)
     vim.api.nvim_create_autocmd(events, { group = group, buffer = buf, callback = callback })
   end
   self.buf = buf
-  vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].swapfile = "nofile", "hide", false
+  vim.bo[buf].buftype = "nofile"
+  vim.bo[buf].bufhidden = "hide"
+  vim.bo[buf].swapfile = false
   on({ "TextChanged", "TextChangedI", "TextChangedP" }, function()
     self:decorate()
   end)

@@ -8,8 +8,10 @@ local M = {}
 ---@param buf integer its prompt's
 ---@param offer_mentions fun(session: pivi.Session): boolean
 function M.attach(session, buf, offer_mentions)
-  local group, typed = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false }), false
-  local offered_for, in_mention = "", false
+  local group = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false })
+  local typed = false
+  local offered_for = ""
+  local in_mention = false
   -- Only typing and erasing open the menu: choosing from it changes the text too.
   vim.api.nvim_create_autocmd("InsertCharPre", {
     group = group,
@@ -25,7 +27,8 @@ function M.attach(session, buf, offer_mentions)
       local line = vim.api.nvim_get_current_line()
       local erased = #line < #offered_for and vim.startswith(offered_for, line)
       if (typed or erased) and vim.fn.complete_info({ "selected" }).selected < 0 then
-        typed, offered_for = false, line
+        typed = false
+        offered_for = line
         local was_in_mention = in_mention
         in_mention = (in_mention or line:find("@", 1, true) ~= nil) and offer_mentions(session)
         local over = not in_mention and (was_in_mention or line:find("^/%S*%s"))

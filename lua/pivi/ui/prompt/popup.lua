@@ -26,7 +26,8 @@ function M.show(start, items)
       end,
     })
   end
-  vim.bo[buf].completeopt, opening = "menuone,noselect", true
+  vim.bo[buf].completeopt = "menuone,noselect"
+  opening = true
   vim.fn.complete(start, items)
   opening = false
 end

@@ -20,7 +20,8 @@ end
 ---@param body_line integer
 ---@return integer?
 local function line_after_edit(diff, body_line)
-  local shift, place = 0, nil
+  local shift = 0
+  local place
   for _, line in ipairs(vim.list_slice(text.lines(diff), 1, body_line)) do
     local sign, number = line:match("^([ +-]) *(%d+)")
     if sign then

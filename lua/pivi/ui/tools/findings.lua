@@ -7,7 +7,8 @@ local function findings_of(call)
   local list = {}
   for _, finding in ipairs(type(call.args.findings) == "table" and call.args.findings or {}) do
     if type(finding) == "table" then
-      local line, column = math.floor(tonumber(finding.line) or 1), tonumber(finding.column)
+      local line = math.floor(tonumber(finding.line) or 1)
+      local column = tonumber(finding.column)
       list[#list + 1] = { path = text.of(finding.path), line = line, column = column, text = text.of(finding.message) }
     end
   end
@@ -36,7 +37,8 @@ return {
   locations = function(call, cwd)
     local locations = findings_of(call) --[[@as pivi.Location[] ]]
     for position, location in ipairs(locations) do
-      location.path, location.body_line = located.of(call, location.path, cwd), position
+      location.path = located.of(call, location.path, cwd)
+      location.body_line = position
     end
     return locations
   end,

@@ -39,9 +39,11 @@ return {
     return text.of(args.pattern) .. ((where == "" or where == ".") and "" or " in " .. where)
   end,
   outcome = function(call)
-    local count, files = 0, {}
+    local count = 0
+    local files = {}
     each_match(call, function(hit)
-      count, files[hit.path] = count + 1, true
+      count = count + 1
+      files[hit.path] = true
     end)
     if count == 0 then
       -- An extension's grep may print something else.
@@ -81,7 +83,9 @@ return {
   end,
   locations = function(call, cwd)
     -- Paths are relative to the folder searched; the search of one file shows its name alone.
-    local root, find, locations = located.of(call, text.of(call.args.path), cwd), pattern.finder(call.args), {}
+    local root = located.of(call, text.of(call.args.path), cwd)
+    local find = pattern.finder(call.args)
+    local locations = {}
     local one_file = (vim.uv.fs_stat(root) or {}).type == "file"
       or vim.fn.bufloaded(root) == 1 and vim.fn.isdirectory(root) == 0
     each_match(call, function(hit, line, body_line)

@@ -20,7 +20,8 @@ end
 ---@param source string in ripgrep's syntax
 ---@return string? # "very magic"; nil for what Vim cannot say
 local function translate(source)
-  local parts, at = {}, 1
+  local parts = {}
+  local at = 1
   while at <= #source do
     local token = source:match("^\\.", at)
       or source:match("^%(%?:", at)
@@ -47,20 +48,23 @@ end
 ---@param args table the grep call's arguments
 ---@return fun(line: string): [integer, integer][] # byte ranges, from 0 and with an open end
 function M.finder(args)
-  local source, ignore_case = text.of(args.pattern), args.ignoreCase == true
+  local source = text.of(args.pattern)
+  local ignore_case = args.ignoreCase == true
   local translated
   if args.literal then
     translated = "\\V" .. source:gsub("\\", "\\\\")
   else
     local rest, flags = source:gsub("^%(%?i%)", "")
-    ignore_case, translated = ignore_case or flags > 0, translate(rest)
+    ignore_case = ignore_case or flags > 0
+    translated = translate(rest)
     translated = translated and "\\v" .. translated
   end
   -- Engine 2 never backtracks without bound, and a match has no time limit.
   local regex = "\\%#=2" .. (ignore_case and "\\c" or "\\C") .. (translated or "")
   local valid = translated and not regex:find("%z") and pcall(vim.regex, regex)
   return function(line)
-    local spans, offset = {}, 0
+    local spans = {}
+    local offset = 0
     while valid and offset < #line and not line:find("%z") do
       -- With a count, the text before the offset still counts for ^ and for a word's edge.
       local _, start, stop = unpack(vim.fn.matchstrpos(line, regex, offset, 1))

@@ -121,7 +121,8 @@ end
 ---@return pivi.Location? # one that Neovim takes
 local function usable(location)
   if location and not location.path:find("%z") then
-    location.line, location.column = position(location.line), location.column and position(location.column)
+    location.line = position(location.line)
+    location.column = location.column and position(location.column)
     return location
   end
 end

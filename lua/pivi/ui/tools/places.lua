@@ -25,7 +25,8 @@ end
 ---@type pivi.Look
 return {
   subject = function(args)
-    local name, path = text.of(args.symbol) .. text.of(args.query), text.of(args.path)
+    local name = text.of(args.symbol) .. text.of(args.query)
+    local path = text.of(args.path)
     if text.of(args.newName) ~= "" then
       return ("%s → %s"):format(name, args.newName)
     end
@@ -33,7 +34,8 @@ return {
     return name ~= "" and place ~= "" and name .. " in " .. place or name .. place
   end,
   outcome = function(call)
-    local places, files = places_of(call), {}
+    local places = places_of(call)
+    local files = {}
     if call.name == "nvim_rename" or #places == 0 then
       return (call.text:match("[^\n]*"):gsub("[.:]$", ""))
     elseif #places == 1 then

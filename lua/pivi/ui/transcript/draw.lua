@@ -44,7 +44,8 @@ end
 ---@param transcript pivi.Transcript
 ---@param index integer
 local function extend(transcript, index)
-  local stream, height = transcript.streams[index], transcript.heights[index]
+  local stream = transcript.streams[index]
+  local height = transcript.heights[index]
   if stream.drawn == #stream.chunks then
     return
   end
@@ -67,7 +68,9 @@ end
 ---@param transcript pivi.Transcript
 ---@param index integer
 local function replace(transcript, index)
-  local row, height, lines = transcript:row(index), transcript.heights[index], lines_of(transcript, index)
+  local row = transcript:row(index)
+  local height = transcript.heights[index]
+  local lines = lines_of(transcript, index)
   if
     #lines == height and vim.deep_equal(lines, vim.api.nvim_buf_get_lines(transcript.buf, row, row + height, true))
   then
@@ -91,7 +94,8 @@ local function replace(transcript, index)
     return line > row + height and line + #lines - height or math.min(line, row + #lines)
   end
   for win, view in pairs(views) do
-    view.lnum, view.topline = moved(view.lnum), moved(view.topline)
+    view.lnum = moved(view.lnum)
+    view.topline = moved(view.topline)
     vim.api.nvim_win_call(win, function()
       folds.ensure(transcript, win, index)
       vim.fn.winrestview(view)
@@ -102,7 +106,8 @@ end
 ---@param transcript pivi.Transcript
 ---@param index integer
 local function redraw(transcript, index)
-  local entry, stream = transcript.conversation.entries[index], transcript.streams[index]
+  local entry = transcript.conversation.entries[index]
+  local stream = transcript.streams[index]
   if stream and entry.chunks == stream.chunks then
     extend(transcript, index)
   elseif stream and entry.text == table.concat(stream.chunks) then
@@ -120,7 +125,9 @@ end
 local function remove_from(transcript, from)
   for index = from, transcript.bottom do
     paint.forget(transcript, index, 1)
-    transcript.changed[index], transcript.streams[index], transcript.opened[index] = nil, nil, nil
+    transcript.changed[index] = nil
+    transcript.streams[index] = nil
+    transcript.opened[index] = nil
     for win in pairs(transcript.folded) do
       transcript.folded[win].made[index] = nil
     end
@@ -133,21 +140,28 @@ end
 
 ---@param transcript pivi.Transcript
 local function append(transcript)
-  local index, list = transcript.bottom + 1, transcript.conversation.entries
-  local lines, gap = lines_of(transcript, index), shape.gap(list[index - 1], list[index])
+  local index = transcript.bottom + 1
+  local list = transcript.conversation.entries
+  local lines = lines_of(transcript, index)
+  local gap = shape.gap(list[index - 1], list[index])
   transcript.rows[index] = transcript.rows[index - 1] + transcript.heights[index - 1] + (gap and 1 or 0)
-  transcript.heights[index], transcript.bottom = #lines, index
+  transcript.heights[index] = #lines
+  transcript.bottom = index
   set_lines(transcript, -1, -1, gap and vim.list_extend({ "" }, lines) or lines)
 end
 
 ---Adds a batch of older entries above the others.
 ---@param transcript pivi.Transcript
 local function prepend(transcript)
-  local conversation, was_empty = transcript.conversation, transcript:is_empty()
+  local conversation = transcript.conversation
+  local was_empty = transcript:is_empty()
   if was_empty then
-    transcript.top, transcript.bottom, transcript.origin = conversation.last + 1, conversation.last, 0
+    transcript.top = conversation.last + 1
+    transcript.bottom = conversation.last
+    transcript.origin = 0
   end
-  local batch, count = {}, 0
+  local batch = {}
+  local count = 0
   while transcript.top > conversation.first and count < BATCH_LINES do
     local index = transcript.top - 1
     local lines = lines_of(transcript, index)
@@ -156,7 +170,9 @@ local function prepend(transcript)
       lines[#lines + 1] = ""
     end
     count = count + #lines
-    transcript.top, transcript.rows[index], batch[#batch + 1] = index, -transcript.origin - count, lines
+    transcript.top = index
+    transcript.rows[index] = -transcript.origin - count
+    batch[#batch + 1] = lines
   end
   local all = {}
   for position = #batch, 1, -1 do
@@ -222,9 +238,11 @@ function M.run(transcript, spent)
   scratch.modify(transcript.buf, function()
     update_text(transcript, spent)
   end)
-  local behind, views = is_behind(transcript), {}
+  local behind = is_behind(transcript)
+  local views = {}
   if not behind and not transcript.conversation.loading then
-    views, transcript.place = transcript.place and transcript.place.views or {}, nil
+    views = transcript.place and transcript.place.views or {}
+    transcript.place = nil
     transcript.folding:request()
   end
   for win, follows in pairs(following) do

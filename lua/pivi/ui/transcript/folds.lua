@@ -44,7 +44,8 @@ local function make(transcript, state, index)
   local level = vim.wo.foldlevel
   open = open or (level > 0 and level ~= vim.o.foldlevelstart)
   local choice = vim.F.if_nil(state.chosen[index], transcript.opened[index], open)
-  state.made[index], state.chosen[index] = open, nil
+  state.made[index] = open
+  state.chosen[index] = nil
   vim.api.nvim_command(("%d,%dfold"):format(line, line + count - 1))
   if choice then
     vim.api.nvim_command(line .. "foldopen")
@@ -83,7 +84,8 @@ function M.give_up(transcript, win, index)
     vim.api.nvim_win_call(win, function()
       state.chosen[index] = choice_in(transcript, win, index)
     end)
-    state.made[index], transcript.opened[index] = nil, nil
+    state.made[index] = nil
+    transcript.opened[index] = nil
   end
 end
 
@@ -107,7 +109,8 @@ end
 ---@param spent fun(): boolean
 ---@return boolean more
 function M.sweep(transcript, spent)
-  local windows, more = transcript:windows(), false
+  local windows = transcript:windows()
+  local more = false
   for win in pairs(transcript.folded) do
     transcript.folded[win] = vim.list_contains(windows, win) and transcript.folded[win] or nil
   end
@@ -127,7 +130,8 @@ function M.sweep(transcript, spent)
         make(transcript, state, index)
         index = index + 1
       end
-      state.swept, more = index, more or index <= transcript.bottom
+      state.swept = index
+      more = more or index <= transcript.bottom
     end)
   end
   return more

@@ -66,9 +66,18 @@ end
 
 ---@private
 function Transcript:forget_drawing()
-  self.top, self.bottom, self.origin, self.cut, self.current = 1, 0, 0, nil, nil
-  self.rows, self.heights, self.changed, self.streams = {}, {}, {}, {}
-  self.folded, self.painted, self.bare = {}, {}, {}
+  self.top = 1
+  self.bottom = 0
+  self.origin = 0
+  self.cut = nil
+  self.current = nil
+  self.rows = {}
+  self.heights = {}
+  self.changed = {}
+  self.streams = {}
+  self.folded = {}
+  self.painted = {}
+  self.bare = {}
 end
 
 ---Draws another conversation in the same buffer.
@@ -78,7 +87,9 @@ function Transcript:show(conversation, place)
   if self.conversation then
     self.conversation.listener = nil
   end
-  self.conversation, self.place, self.opened = conversation, place, {}
+  self.conversation = conversation
+  self.place = place
+  self.opened = {}
   for distance, open in pairs(place and place.opened or {}) do
     self.opened[conversation.first + distance] = open
   end
@@ -134,7 +145,10 @@ function Transcript:locate(line)
   if self:is_empty() then
     return nil, 0
   end
-  local rows, row, low, high = self.rows, line - 1 - self.origin, self.top, self.bottom
+  local rows = self.rows
+  local row = line - 1 - self.origin
+  local low = self.top
+  local high = self.bottom
   while low < high do
     local middle = math.ceil((low + high) / 2)
     if rows[middle] <= row then
@@ -188,7 +202,8 @@ function Transcript:watch(buf)
     self:use(buf)
   end)
   on("BufUnload", function()
-    by_buffer[buf], self.buf = nil, nil
+    by_buffer[buf] = nil
+    self.buf = nil
     self:forget_drawing()
   end)
   on("BufWipeout", function()
@@ -199,12 +214,18 @@ end
 ---Takes over a buffer: a new one, one that `:edit` emptied, or one from before a reload.
 ---@param buf integer
 function Transcript:use(buf)
-  self.buf, by_buffer[buf] = buf, self
+  self.buf = buf
+  by_buffer[buf] = self
   local options = vim.bo[buf]
-  options.buftype, options.bufhidden, options.swapfile, options.modeline = "nofile", "hide", false, false
-  options.undolevels, options.modifiable = -1, false
+  options.buftype = "nofile"
+  options.bufhidden = "hide"
+  options.swapfile = false
+  options.modeline = false
+  options.undolevels = -1
+  options.modifiable = false
   if options.filetype == "" then
-    options.tabstop, options.formatlistpat = 4, HANGING_INDENT
+    options.tabstop = 4
+    options.formatlistpat = HANGING_INDENT
   end
   self:watch(buf)
   paint.enable()
@@ -224,7 +245,8 @@ end
 ---@return integer? buf
 function Transcript:release()
   local buf = self.buf
-  self.buf, self.conversation.listener = nil, nil
+  self.buf = nil
+  self.conversation.listener = nil
   if buf then
     by_buffer[buf] = nil
     vim.api.nvim_del_augroup_by_name("pivi.transcript." .. buf)

@@ -11,7 +11,8 @@ local M = {}
 ---@return table<integer, pivi.Fence|false> # for each line up to `last`, the fence that is open after it
 local function scan(canvas, last)
   local memory = canvas.memory --[[@as {fences: table<integer, pivi.Fence|false>, scanned: integer}]]
-  memory.fences, memory.scanned = memory.fences or { [0] = false }, memory.scanned or 0
+  memory.fences = memory.fences or { [0] = false }
+  memory.scanned = memory.scanned or 0
   for _, line in ipairs(memory.scanned < last and canvas:lines(memory.scanned + 1, last) or {}) do
     memory.scanned = memory.scanned + 1
     memory.fences[memory.scanned] = fencing.after(line, memory.scanned, memory.fences[memory.scanned - 1])
@@ -57,9 +58,11 @@ end
 ---@param canvas pivi.Canvas
 function M.paint(canvas)
   local horizon = math.min(canvas.to + code.CONTEXT_LINES, canvas.count)
-  local fences, done = scan(canvas, horizon), 0
+  local fences = scan(canvas, horizon)
+  local done = 0
   for number, line in canvas:each_line() do
-    local before, after = fences[number - 1], fences[number]
+    local before = fences[number - 1]
+    local after = fences[number]
     if before or after then
       canvas:fill(number, "PiviCodeBlock")
     end

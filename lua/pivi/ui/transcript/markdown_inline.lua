@@ -24,7 +24,8 @@ local GROUPS = {
 local function collect(node, line, offset, spans)
   local kind = node:type()
   local _, start, _, stop = node:range()
-  start, stop = start + offset, stop + offset
+  start = start + offset
+  stop = stop + offset
   if kind == "strikethrough" and not line:find("^~~", start + 1) and not line:find("^~~", start) then
     -- One tilde means "about", or a home folder.
     return

@@ -25,17 +25,22 @@ end
 ---@return pivi.Cell[] cells
 ---@return integer hidden how many cells concealing saves; wrapping still counts them
 local function cells_of(line)
-  local cells, start, spans, hidden = {}, 1, inline.spans(line, 0), 0
+  local cells = {}
+  local start = 1
+  local spans = inline.spans(line, 0)
+  local hidden = 0
   for bar in line:gmatch("()|") do
     local stop = bar --[[@as integer]]
     if stop > 1 and line:byte(stop - 1) ~= 92 then
       local width = vim.api.nvim_strwidth(line:sub(start + 1, stop - 1))
       for _, span in ipairs(spans) do
         if not span.group and span.start >= start and span.stop < stop then
-          width, hidden = width - (span.stop - span.start), hidden + span.stop - span.start
+          width = width - (span.stop - span.start)
+          hidden = hidden + span.stop - span.start
         end
       end
-      cells[#cells + 1], start = { stop = stop - 1, width = width }, stop
+      cells[#cells + 1] = { stop = stop - 1, width = width }
+      start = stop
     end
   end
   return cells, hidden
@@ -48,7 +53,8 @@ end
 local function rows_around(canvas, number)
   local from = math.max(number - REACH_LINES, 1)
   local lines = canvas:lines(from, math.min(number + REACH_LINES, canvas.count))
-  local first, last = number - from + 1, number - from + 1
+  local first = number - from + 1
+  local last = number - from + 1
   while first > 1 and M.is_row(lines[first - 1]) do
     first = first - 1
   end
@@ -84,7 +90,10 @@ end
 ---@return integer # the last line that was painted
 function M.paint(canvas, number)
   local first, rows = rows_around(canvas, number)
-  local cells, widths, total, most_hidden = {}, {}, 1, 0
+  local cells = {}
+  local widths = {}
+  local total = 1
+  local most_hidden = 0
   for position, line in ipairs(rows) do
     local hidden
     cells[position], hidden = cells_of(line)

@@ -10,11 +10,13 @@ function M.jump(transcript, step, kind)
   if not index then
     return
   end
-  local left, target = vim.v.count1, nil
+  local left = vim.v.count1
+  local target
   -- From inside an entry, the first step back goes to its start.
   for candidate = (step < 0 and offset > 1) and index or index + step, step > 0 and transcript.bottom or transcript.top, step do
     if not kind or (transcript.conversation.entries[candidate] or {}).kind == kind then
-      left, target = left - 1, candidate
+      left = left - 1
+      target = candidate
       if left == 0 then
         break
       end

@@ -44,7 +44,8 @@ local function paint_call(canvas, call)
       start = start + #chunk[1]
     end
   end
-  local body, look = canvas:part(2, canvas.count), tools.look(call)
+  local body = canvas:part(2, canvas.count)
+  local look = tools.look(call)
   if body and look.paint and call.state == "done" then
     look.paint(body, call)
   end
@@ -118,13 +119,15 @@ local function paint_lines(transcript, index, from, to, width)
   if from > to then
     return false
   end
-  local row, entry = transcript:row(index), transcript.conversation.entries[index]
+  local row = transcript:row(index)
+  local entry = transcript.conversation.entries[index]
   for line = from, to do
     painted.lines[line] = true
   end
   M.erase(transcript.buf, row + from - 1, row + to)
   local canvas = { buf = transcript.buf, row = row, count = transcript.heights[index], from = from, to = to }
-  canvas.width, canvas.memory = width, painted.memory
+  canvas.width = width
+  canvas.memory = painted.memory
   painters[entry.kind](canvases.new(canvas), entry)
   return true
 end
@@ -145,7 +148,8 @@ end
 ---@return boolean painted
 function M.window(transcript, win)
   local info = vim.fn.getwininfo(win)[1]
-  local room, any = info.height, false
+  local room = info.height
+  local any = false
   local index, line = transcript:locate(vim.fn.line("w0"))
   while index and index <= transcript.bottom and room > 0 do
     folds.ensure(transcript, win, index)
@@ -153,14 +157,16 @@ function M.window(transcript, win)
     local row = transcript:row(index)
     local fold_end = vim.fn.foldclosedend(row + line)
     if fold_end ~= -1 then
-      room, line = room - 1, fold_end - row + 1
+      room = room - 1
+      line = fold_end - row + 1
     end
     local last = math.min(transcript.heights[index], line + room - 1)
     if line <= last then
       any = paint_lines(transcript, index, line, last, info.width - info.textoff) or any
       room = room - (last - line + 1)
     end
-    index, line = index + 1, 1
+    index = index + 1
+    line = 1
   end
   return any
 end
@@ -185,7 +191,9 @@ end
 ---@param from integer
 ---@param same_text? boolean what the painter has worked out still holds
 function M.forget(transcript, index, from, same_text)
-  local painted, row, height = transcript.painted[index], transcript:row(index), transcript.heights[index]
+  local painted = transcript.painted[index]
+  local row = transcript:row(index)
+  local height = transcript.heights[index]
   if not painted then
     return
   end
@@ -193,7 +201,8 @@ function M.forget(transcript, index, from, same_text)
   from = math.max(from - 1, 1)
   M.erase(transcript.buf, row + from - 1, row + height)
   if from == 1 then
-    painted.lines, painted.memory = {}, same_text and painted.memory or {}
+    painted.lines = {}
+    painted.memory = same_text and painted.memory or {}
     return
   end
   markdown.forget(painted.memory, from - 1)

@@ -44,7 +44,9 @@ end
 ---@param win integer the current window
 ---@param focused boolean whether the user is in it
 local function show_end(transcript, win, focused)
-  local room, last, wraps = vim.fn.winheight(win), vim.fn.line("$"), false
+  local room = vim.fn.winheight(win)
+  local last = vim.fn.line("$")
+  local wraps = false
   local view = { topline = last + 1, skipcol = 0, topfill = 0 }
   while view.topline > 1 and room > 0 do
     folds.ensure(transcript, win, transcript:locate(view.topline - 1) --[[@as integer]])
@@ -54,12 +56,15 @@ local function show_end(transcript, win, focused)
     view.topline = fold_start(view.topline - 1)
     local height = vim.api.nvim_win_text_height(win, { start_row = view.topline - 1, end_row = view.topline - 1 })
     if not view.lnum then
-      view.lnum, wraps = view.topline, height.all > 1
+      view.lnum = view.topline
+      wraps = height.all > 1
     end
-    room, view.topfill = room - height.all, height.fill
+    room = room - height.all
+    view.topfill = height.fill
   end
   local hidden_fill = math.min(-math.min(room, 0), view.topfill)
-  view.topfill, room = view.topfill - hidden_fill, room + hidden_fill
+  view.topfill = view.topfill - hidden_fill
+  room = room + hidden_fill
   if room < 0 then
     view.skipcol = -room * (vim.api.nvim_win_get_width(win) - vim.fn.getwininfo(win)[1].textoff)
   end

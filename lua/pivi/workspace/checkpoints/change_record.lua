@@ -51,7 +51,8 @@ end
 ---@return boolean # whether the record has it, and still all that it had
 local function append(own, line_of)
   local id = own.identify()
-  local size, known = store.size(own), own.written
+  local size = store.size(own)
+  local known = own.written
   if not known or known.id ~= id or known.size ~= size then
     known = { id = id, size = size, files = {} }
     store.prune()
@@ -60,7 +61,8 @@ local function append(own, line_of)
   local full = size + #line >= store.MAX_BYTES
   if full then
     store.clear(own)
-    known.size, known.files = 0, {}
+    known.size = 0
+    known.files = {}
     line = vim.json.encode(line_of(known.files))
     notify.brief("warning", "the record of changes was full; earlier ones cannot be rewound")
   end
@@ -80,7 +82,9 @@ end
 ---@param details pivi.StepDetails
 ---@return boolean # whether the record has it, and still all that it had
 function M.add_step(own, call, path, step, details)
-  local before, after, seconds, microseconds = step.from or "", step.to or "", vim.uv.gettimeofday()
+  local before = step.from or ""
+  local after = step.to or ""
+  local seconds, microseconds = vim.uv.gettimeofday()
   return append(own, function(files)
     local base = files[path] or { text = "" }
     files[path] = { text = after, digest = digest(after) }
@@ -131,7 +135,9 @@ local CHANGE = { call = "string", at = "number", before = "string", after = "str
 function M.read(own, pause)
   local content, problem = store.read(own)
   local record = { calls = {}, removed_formats = {}, fault = problem and "the record " .. problem }
-  local by_digest, last, damaged = {}, { number = 0 }, nil
+  local by_digest = {}
+  local last = { number = 0 }
+  local damaged
   for line in vim.gsplit(content or "", "\n", { plain = true }) do
     local value = line:find("%S") and (json.decode(line) or {})
     if has(value, { format = "number" }) and value.format ~= VERSION then
@@ -143,15 +149,21 @@ function M.read(own, pause)
       and has(value, CHANGE)
       and vim.iter({ value.hid or {}, value.gave or {} }):all(formats.is_valid)
     then
-      value.number, value.earlier, value.beside_damage, value.text =
-        last.number + 1, by_digest[value.base], damaged, nil
-      by_digest[value.after], last, damaged = value, value, nil
+      value.number = last.number + 1
+      value.earlier = by_digest[value.base]
+      value.beside_damage = damaged
+      value.text = nil
+      by_digest[value.after] = value
+      last = value
+      damaged = nil
       -- Pi gives a call that another tool makes the id of that tool's call, and a number.
       local call = value.call:match("^(.-)/%d[%d/]*$") or value.call
       record.calls[call] = record.calls[call] or {}
       table.insert(record.calls[call], value)
     elseif value then
-      record.fault, last.beside_damage, damaged = "the record is damaged", true, true
+      record.fault = "the record is damaged"
+      last.beside_damage = true
+      damaged = true
     end
     pause()
   end
@@ -168,8 +180,9 @@ function M.texts(change, pause)
   while chain[#chain].earlier and not chain[#chain].earlier.text do
     chain[#chain + 1] = chain[#chain].earlier
   end
-  ---@type string?, string?
-  local before, after = nil, (chain[#chain].earlier or { text = "" }).text
+  local before
+  ---@type string?
+  local after = (chain[#chain].earlier or { text = "" }).text
   for position = #chain, 1, -1 do
     before = after and deltas.apply(after, chain[position].lead)
     after = before and deltas.apply(before, chain[position].edit)

@@ -9,10 +9,12 @@ local M = {}
 ---@param content string that ends in a newline
 ---@return fun(lines: integer): integer # the bytes of that many lines, for counts that never fall
 local function measurer(content)
-  local passed, offset = 0, 0
+  local passed = 0
+  local offset = 0
   return function(lines)
     while passed < lines do
-      passed, offset = passed + 1, content:find("\n", offset + 1, true) --[[@as integer]]
+      passed = passed + 1
+      offset = content:find("\n", offset + 1, true) --[[@as integer]]
     end
     return offset
   end
@@ -26,13 +28,19 @@ function M.between(old, new)
     return {}
   end
   -- With one more newline, a missing last one is a difference like any other.
-  old, new = old .. "\n", new .. "\n"
-  local delta, old_bytes, new_bytes, done = {}, measurer(old), measurer(new), 0
+  old = old .. "\n"
+  new = new .. "\n"
+  local delta = {}
+  local old_bytes = measurer(old)
+  local new_bytes = measurer(new)
+  local done = 0
   for position, span in ipairs(patch.spans(old, new)) do
     local old_start, old_stop, new_start, new_stop = unpack(span)
-    local start, stop = old_bytes(old_start), old_bytes(old_stop)
+    local start = old_bytes(old_start)
+    local stop = old_bytes(old_stop)
     local first = new_bytes(new_start) + 1
-    delta[position], done = { start - done, stop - start, new:sub(first, new_bytes(new_stop)) }, stop
+    delta[position] = { start - done, stop - start, new:sub(first, new_bytes(new_stop)) }
+    done = stop
   end
   return delta
 end
@@ -45,7 +53,8 @@ function M.apply(old, delta)
     return nil
   end
   old = old .. "\n"
-  local parts, done = {}, 0
+  local parts = {}
+  local done = 0
   for _, part in ipairs(delta) do
     if type(part) ~= "table" or type(part[1]) ~= "number" or type(part[2]) ~= "number" or type(part[3]) ~= "string" then
       return nil

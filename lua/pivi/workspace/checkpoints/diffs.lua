@@ -38,7 +38,8 @@ end
 ---@param pause fun()
 ---@return pivi.FileDiff
 local function diff_of(path, step, pause)
-  local before, after = merge.lines(step.from or ""), merge.lines(step.to)
+  local before = merge.lines(step.from or "")
+  local after = merge.lines(step.to)
   local diff = {
     path = path,
     before = before,
@@ -49,11 +50,13 @@ local function diff_of(path, step, pause)
     lines = {},
     places = {},
   }
-  local margin, shown = ("%%s%%%dd "):format(#tostring(math.max(#before, #after))), 0
+  local margin = ("%%s%%%dd "):format(#tostring(math.max(#before, #after)))
+  local shown = 0
   ---@param line string
   ---@param place integer
   local function add(line, place)
-    diff.lines[#diff.lines + 1], diff.places[#diff.lines + 1] = text.whole((line:gsub("\r$", ""))), place
+    table.insert(diff.lines, text.whole((line:gsub("\r$", ""))))
+    table.insert(diff.places, place)
     pause()
   end
   ---@param sign string
@@ -78,7 +81,8 @@ local function diff_of(path, step, pause)
     end
     add_up_to("+", span.line + #span.lines - 1)
     add_up_to(" ", math.min(shown + CONTEXT_LINES, (spans[position + 1] or { line = math.huge }).line - 1))
-    diff.added, diff.removed = diff.added + #span.lines, diff.removed + span.stop - span.start
+    diff.added = diff.added + #span.lines
+    diff.removed = diff.removed + span.stop - span.start
   end
   return diff
 end

@@ -53,10 +53,16 @@ function M.apply(from, to, current)
   if current == from or current == to then
     return to
   end
-  local base, wanted, made = M.lines(from), M.spans(from, to), M.spans(from, current)
-  local merged, done, next_wanted, next_made = {}, 0, 1, 1
+  local base = M.lines(from)
+  local wanted = M.spans(from, to)
+  local made = M.spans(from, current)
+  local merged = {}
+  local done = 0
+  local next_wanted = 1
+  local next_made = 1
   while wanted[next_wanted] or made[next_made] do
-    local ours, theirs = wanted[next_wanted], made[next_made]
+    local ours = wanted[next_wanted]
+    local theirs = made[next_made]
     local both = ours and theirs and collide(ours, theirs)
     if
       both

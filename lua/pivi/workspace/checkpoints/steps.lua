@@ -24,7 +24,9 @@ local M = {}
 ---@return pivi.Step[] steps
 ---@return boolean damaged
 local function steps_of(changes, pause)
-  local steps, first, damaged = {}, changes[1], false
+  local steps = {}
+  local first = changes[1]
+  local damaged = false
   for position, change in ipairs(changes) do
     local following = changes[position + 1]
     if not following or change.removed or following.created or following.before ~= change.after then
@@ -33,7 +35,8 @@ local function steps_of(changes, pause)
       local step = { from = not first.created and from or nil, to = not change.removed and to or nil }
       step.anew = first.created and steps[1] ~= nil
       steps[#steps + 1] = from and to and step
-      first, damaged = following, damaged or not (from and to)
+      first = following
+      damaged = damaged or not (from and to)
     end
   end
   return steps, damaged
@@ -43,7 +46,9 @@ end
 ---@param pause fun()
 ---@return pivi.FileSteps[] # by path
 function M.by_file(changes, pause)
-  local recorded, lost, files = {}, {}, {}
+  local recorded = {}
+  local lost = {}
+  local files = {}
   for _, change in ipairs(changes) do
     recorded[change.path] = recorded[change.path] or {}
     if change.lost then
@@ -78,7 +83,8 @@ function M.join(undone, redone)
   end
   for _, file in ipairs(redone) do
     local joined = files[file.path] or { path = file.path, steps = {} }
-    files[file.path], joined.lost = joined, joined.lost or file.lost
+    files[file.path] = joined
+    joined.lost = joined.lost or file.lost
     joined.format = vim.tbl_extend("force", joined.format or {}, file.given or {})
     vim.list_extend(joined.steps, file.steps)
   end

@@ -5,7 +5,8 @@ local M = {}
 
 M.MAX_BYTES = 128 * 1024 * 1024
 M.MAX_TOTAL_BYTES = 1024 * 1024 * 1024
-local FOLDER_MODE, FILE_MODE = tonumber("700", 8), tonumber("600", 8)
+local FOLDER_MODE = tonumber("700", 8)
+local FILE_MODE = tonumber("600", 8)
 
 ---The session's id, and whether Pi stores that session. If it does not, nothing goes to disk here either.
 ---@alias pivi.Identify fun(): string, boolean
@@ -59,7 +60,8 @@ end
 
 ---Removes the records that were written longest ago, until all fit the limit.
 function M.prune()
-  local records, total = {}, 0
+  local records = {}
+  local total = 0
   for name in vim.fs.dir(folder()) do
     local path = folder() .. "/" .. name
     local stat = vim.uv.fs_stat(path)
@@ -84,7 +86,8 @@ function M.append(own, line)
   line = "\n" .. line
   local memory = memory_of(own)
   if memory then
-    memory.lines[#memory.lines + 1], memory.bytes = line, memory.bytes + #line
+    memory.lines[#memory.lines + 1] = line
+    memory.bytes = memory.bytes + #line
     return nil
   end
   -- If this fails, opening the file says why.
