@@ -13,4 +13,8 @@ steps.check("{code} counts the added box(es)", function(code)
   assert(vim.fn.eval(code) == added, "added " .. added)
 end)
 
-steps.list("I open {string} and mark line {int}", { 'I run ":edit <1>"', "I mark line <2>" }, "Uses another file's step.")
+steps.list(
+  "I open {string} and mark line {int}",
+  { 'I run ":edit <1>"', "I mark line <2>" },
+  "Uses another file's step."
+)
