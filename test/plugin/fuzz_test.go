@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -16,6 +17,9 @@ import (
 
 	"pivi/test/luatest"
 )
+
+//go:embed testdata/fuzzed.lua
+var fuzzedLua string
 
 // cutEvery cuts text between any bytes.
 func cutEvery(text string, size uint8) []string {
@@ -38,21 +42,7 @@ func goObject(source string) (object map[string]any) {
 	return object
 }
 
-// leavesLua and leaves give each string, number and boolean of a value by its path. Numbers are made fractions,
-// since Neovim would send a whole one as an integer.
-const leavesLua = `
-local function leaves(value, path, found)
-	if type(value) == "table" then
-		for key, member in pairs(value) do
-			leaves(member, path .. "/" .. (type(key) == "number" and key or "x" .. vim.text.hexencode(key)), found)
-		end
-	elseif value ~= nil and value ~= vim.NIL then
-		found[path] = type(value) == "number" and math.fmod(value, 1e9) + math.pi or value
-	end
-	return found
-end
-`
-
+// leaves is the twin of the function of that name in testdata/fuzzed.lua.
 func leaves(value any, path string, found map[string]any) map[string]any {
 	switch value := value.(type) {
 	case map[string]any:
@@ -88,22 +78,7 @@ func FuzzFraming(f *testing.F) {
 			Noise         string
 		}
 		stream := line + "\n" + noise + line + "\n"
-		nvim.Exec(t, &got, leavesLua+`
-			local framing, pieces, noise, line = require("pivi.pi.framing"), ...
-			local framer, lines = framing.new(), {}
-			for _, piece in ipairs(pieces) do
-				framer:push(piece)
-				for whole in framer.next_line, framer do
-					local record, rest = framing.parse(whole)
-					assert(record or (rest or whole:match("^%s*$")) == whole, "a line was lost")
-					lines[#lines + 1] = whole
-				end
-			end
-			local behind, skipped = framing.parse(noise .. line)
-			return {
-				Lines = lines, Noise = skipped,
-				Alone = leaves(framing.parse(line), "", vim.empty_dict()), Behind = leaves(behind, "", vim.empty_dict()),
-			}`, cutEvery(stream, size), noise, line)
+		nvim.Exec(t, &got, fuzzedLua, "framing", cutEvery(stream, size), noise, line)
 		if want := strings.Split(stream[:len(stream)-1], "\n"); !slices.Equal(got.Lines, want) {
 			t.Fatalf("the lines are %q, want %q", got.Lines, want)
 		}
@@ -139,7 +114,7 @@ func FuzzPartialJSON(f *testing.F) {
 	nvim := luatest.Start(f)
 	f.Fuzz(func(t *testing.T, source string, size uint8) {
 		var got map[string]any
-		nvim.Exec(t, &got, leavesLua+feedPieces+`return leaves(parser:value(), "", vim.empty_dict())`, cutEvery(source, size))
+		nvim.Exec(t, &got, fuzzedLua, "partial_json", cutEvery(source, size))
 		// A number of 400 bytes or more is not held until its end.
 		if object := goObject(source); object != nil && !longNumber.MatchString(source) {
 			if diff := cmp.Diff(leaves(object, "", map[string]any{}), got); diff != "" {
@@ -161,7 +136,7 @@ func FuzzPlain(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string, code uint8) {
 		var got struct{ Plain, Line string }
 		output := before + codes[int(code)%len(codes)] + after
-		nvim.Exec(t, &got, `local text = require("pivi.base.text"); return { Plain = text.plain(...), Line = text.one_line(...) }`, output)
+		nvim.Exec(t, &got, fuzzedLua, "plain", output)
 		want := strings.TrimSuffix(strings.ReplaceAll(before+after, "\r\n", "\n"), "\n")
 		if !strings.Contains(want, "\x1b") && got.Plain != want {
 			t.Fatalf("%q became %q, want %q", output, got.Plain, want)

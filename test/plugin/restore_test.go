@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	_ "embed"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -17,6 +18,13 @@ import (
 	"pivi/steps"
 	"pivi/test/luatest"
 	"pivi/test/worldtest"
+)
+
+var (
+	//go:embed testdata/enter_transcript.lua
+	enterTranscriptLua string
+	//go:embed testdata/transcript_look.lua
+	transcriptLookLua string
 )
 
 var repositoryFolder, _ = filepath.Abs("../..")
@@ -73,17 +81,9 @@ type transcriptLook struct {
 
 // look shows the transcript alone, from its start.
 func (u talker) look() (look transcriptLook) {
-	u.Eval(`vim.api.nvim_set_current_win(vim.iter(vim.api.nvim_list_wins()):find(function(win)
-		return vim.bo[vim.api.nvim_win_get_buf(win)].filetype == "pivi"
-	end))`)
+	u.Eval(enterTranscriptLua)
 	u.enter("normal! gg")
-	u.Must(u.Nvim().Lua(u.t.Context(), `
-		local folds = {}
-		for line = 1, vim.fn.line("$") do
-			folds[line] = ("%d: level %d, closed at %d"):format(line, vim.fn.foldlevel(line), vim.fn.foldclosed(line))
-		end
-		assert(vim.fn.line("w$") == vim.fn.line("$"), "the screen is too small")
-		return { Lines = vim.api.nvim_buf_get_lines(0, 0, -1, true), Folds = folds }`, &look))
+	u.Must(u.Nvim().Lua(u.t.Context(), transcriptLookLua, &look))
 	rows := u.Screen().Rows
 	look.Screen = rows[:len(rows)-10] // The status lines and the prompt are below.
 	return look

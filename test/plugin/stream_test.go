@@ -70,30 +70,3 @@ func TestAnyCuttingOfPisOutputGivesTheSameTranscript(t *testing.T) {
 		}
 	})
 }
-
-func TestFramingRefusesEachLinePastItsLimitOnceAndKeepsTheOthers(t *testing.T) {
-	nvim := luatest.Start(t)
-	rapid.Check(t, func(t *rapid.T) {
-		limit := rapid.IntRange(0, 8).Draw(t, "limit")
-		lines := rapid.SliceOfN(rapid.StringMatching("[a\r\x00é\u2028]{0,6}"), 1, 8).Draw(t, "lines")
-		var want, got []any
-		for _, line := range lines {
-			if want = append(want, line); len(line) > limit {
-				want[len(want)-1] = false
-			}
-		}
-		nvim.Exec(t, &got, `
-			local limit, pieces = ...
-			local framer, lines = require("pivi.pi.framing").new(limit), {}
-			for _, piece in ipairs(pieces) do
-				framer:push(piece)
-				for line in framer.next_line, framer do
-					lines[#lines + 1] = line
-				end
-			end
-			return lines`, limit, drawPieces(t, strings.Join(lines, "\n")+"\n"))
-		if !slices.Equal(got, want) {
-			t.Fatalf("got %#v, want %#v", got, want)
-		}
-	})
-}

@@ -1,0 +1,46 @@
+local deltas = require("pivi.workspace.checkpoints.delta")
+local json = require("pivi.base.json")
+local random = require("support.random")
+local spec = require("support.spec")
+
+local function any_text()
+  return random.text({ "", "a", "b", "c\r", "é", "\255", '"\\', "\0" }, 0, 8, "\n")
+end
+
+spec.it("gives the new text after it was stored", function()
+  spec.for_all(function()
+    return { old = any_text(), new = any_text() }
+  end, function(texts)
+    local stored = vim.json.encode(deltas.between(texts.old, texts.new))
+    spec.equal(deltas.apply(texts.old, json.decode(stored)), texts.new, stored)
+  end)
+end)
+
+-- Records on users' disks hold these, so their meaning cannot change.
+spec.it("counts the bytes to keep and to drop, in whole lines", function()
+  for what, case in
+    vim.spairs({
+      ["no change"] = { old = "a\n", new = "a\n", delta = {} },
+      ["a changed line"] = { old = "é\nb\nc\n", new = "é\nBB\nc\n", delta = { { 3, 2, "BB\n" } } },
+      ["two changes"] = { old = "a\nb\nc\nd\n", new = "b\nc\nx\nd\n", delta = { { 0, 2, "" }, { 4, 0, "x\n" } } },
+      ["a last newline is added"] = { old = "a", new = "a\n", delta = { { 2, 0, "\n" } } },
+      ["a last newline is removed"] = { old = "a\n", new = "a", delta = { { 2, 1, "" } } },
+      ["from nothing"] = { old = "", new = "a\n", delta = { { 0, 0, "a\n" } } },
+      ["to nothing"] = { old = "a", new = "", delta = { { 0, 2, "\n" } } },
+    })
+  do
+    spec.equal(deltas.between(case.old, case.new), case.delta, what)
+    spec.equal(deltas.apply(case.old, case.delta), case.new, what)
+  end
+end)
+
+spec.it("grows with the edit and not with the file", function()
+  local half = table.concat(vim.fn.range(1, 5000), "\n") .. "\n"
+  spec.equal(deltas.between(half .. "old\n" .. half, half .. "new\n" .. half), { { #half, 4, "new\n" } })
+end)
+
+spec.it("refuses what is no delta", function()
+  for _, stored in ipairs({ "null", "1", '"x"', "[1]", "[[]]", '[["0",0,""]]', '[[0,"0",""]]', '[[0,0,""],[0,0,7]]' }) do
+    spec.equal(deltas.apply("a\n", json.decode(stored)), nil, stored)
+  end
+end)
