@@ -1,4 +1,4 @@
-// The connection to the editor. docs/plugin.md describes what goes over it.
+// The connection to the editor. docs/dev/plugin.md describes what goes over it.
 import { connect, type Socket } from "node:net";
 import { endCommandsWithPi, endWithEditor } from "./lifetime.ts";
 

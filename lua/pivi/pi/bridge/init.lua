@@ -1,4 +1,4 @@
--- Serves the companion of every child over one private socket. docs/plugin.md describes the exchange.
+-- Serves the companion of every child over one private socket. docs/dev/plugin.md describes the exchange.
 local config = require("pivi.base.config")
 local connections = require("pivi.pi.bridge.connection")
 
