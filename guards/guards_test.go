@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"pivi/guards"
 	"pivi/harness"
 	"pivi/internal/proc/procs"
+	"pivi/test/needs"
 	"pivi/test/worldtest"
 )
 
@@ -62,9 +62,7 @@ func TestEachInjectionFiresItsGuardAlone(t *testing.T) {
 const hide = `(cd /; setsid env -i /bin/sh -c 'trap "" TERM HUP; echo $$; exec sleep 600 >&-' 2>&- <&- &) | cat`
 
 func TestAHiddenDaemonIsBlamedOnItsOwnWorld(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux lets a process adopt orphans")
-	}
+	needs.Linux(t, "only Linux lets a process adopt orphans")
 	t.Parallel()
 	guilty, innocent := worldtest.New(t, harness.Config{}), worldtest.New(t, harness.Config{})
 	arguments, _ := json.Marshal(map[string]string{"command": hide})
@@ -85,9 +83,7 @@ func TestAHiddenDaemonIsBlamedOnItsOwnWorld(t *testing.T) {
 }
 
 func TestADaemonThatKeepsForkingIsCaughtAndEnded(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux lets a process adopt orphans")
-	}
+	needs.Linux(t, "only Linux lets a process adopt orphans")
 	t.Parallel()
 	w := worldtest.New(t, harness.Config{})
 	w.Must(w.Sandbox().WriteFile("hop.sh", []byte("/bin/sh hop.sh &\n")))
@@ -225,7 +221,7 @@ func TestAnAnswerThatMetNoPicker(t *testing.T) {
 }
 
 func TestTheUsersOwnSettingsAreWatchedAndNotRepaired(t *testing.T) {
-	worldtest.Tools(t)
+	needs.Pi(t)
 	dir := t.TempDir()
 	t.Setenv("PI_CODING_AGENT_DIR", dir)
 	path := filepath.Join(dir, "settings.json")

@@ -13,7 +13,7 @@ import (
 	"pivi/harness"
 	"pivi/harness/sandbox"
 	"pivi/internal/proc/procs"
-	"pivi/test/worldtest"
+	"pivi/test/needs"
 )
 
 const victimVariable = "HARNESS_TEST_VICTIM"
@@ -62,7 +62,7 @@ func TestAKilledRunLeavesNoProcessAndIsSweptLater(t *testing.T) {
 		}
 		return nil
 	}))
-	live.Must(sandbox.Sweep(t.Context(), worldtest.Tools(t)))
+	live.Must(sandbox.Sweep(t.Context(), needs.Pi(t)))
 	// Another package's sweep may have claimed the root first, and be removing it.
 	live.Must(live.Wait(t.Context(), func(context.Context) error {
 		if _, err := os.Stat(root); !errors.Is(err, os.ErrNotExist) {

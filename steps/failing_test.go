@@ -10,7 +10,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
-	"pivi/test/worldtest"
+	"pivi/test/needs"
 )
 
 // stage is a state of the world, and the steps that must fail in it. What follows a line feed is a step's doc string.
@@ -41,7 +41,7 @@ func TestEachCheckCanFail(t *testing.T) {
 	for name, story := range stories {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			world, err := harness.New(harness.Config{Tools: worldtest.Tools(t), Timeout: time.Minute})
+			world, err := harness.New(harness.Config{Tools: needs.Pi(t), Timeout: time.Minute})
 			if err != nil {
 				t.Fatal(err)
 			}

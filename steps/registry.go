@@ -27,6 +27,14 @@ func (r Registry) matching(text string) []*phrase {
 // IsPhrase reports whether the text is that of a step, without its keyword.
 func (r Registry) IsPhrase(text string) bool { return len(r.matching(text)) > 0 }
 
+// Pattern names the phrase that a step's text is of. It is empty unless exactly one fits.
+func (r Registry) Pattern(text string) string {
+	if found := r.matching(text); len(found) == 1 {
+		return found[0].Pattern
+	}
+	return ""
+}
+
 // Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
 func (r Registry) Check(scenario *feature.Scenario, step feature.Step) error {
 	p, err := r.only(r.matching(step.Text), step.Text)

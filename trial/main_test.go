@@ -1,17 +1,16 @@
 package trial
 
 import (
-	"context"
 	"io"
 	"os"
 	"os/exec"
 	"regexp"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"pivi/internal/toolchain"
+	"pivi/test/needs"
 	"pivi/trial/internal/trialtest"
 )
 
@@ -25,16 +24,16 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var resolve = sync.OnceValues(func() (tools toolchain.Tools, err error) {
-	if tools, err = toolchain.ResolvePi(context.Background(), toolchain.Options{}); err != nil {
-		return tools, err
-	}
+// installedTools has xterm.js too, so that no program under test has to install it.
+func installedTools(t *testing.T) toolchain.Tools {
+	t.Helper()
+	tools := needs.Pi(t)
 	cache, err := toolchain.OpenCache(nil)
-	if err == nil {
-		_, err = cache.Xterm(context.Background(), tools.Node)
-	}
-	return tools, err
-})
+	trialtest.Must(t, err)
+	_, err = cache.Xterm(t.Context(), tools.Node)
+	trialtest.Must(t, err)
+	return tools
+}
 
 // program is pi-trial, far from the checkout, with a stand-in home and a temporary folder of its own.
 type program struct {
@@ -55,8 +54,7 @@ func newProgram(t *testing.T) *program {
 
 func (p *program) start(arguments ...string) *program {
 	p.t.Helper()
-	tools, err := resolve()
-	trialtest.Must(p.t, err)
+	tools := installedTools(p.t)
 	self, err := os.Executable()
 	trialtest.Must(p.t, err)
 	p.cmd = exec.CommandContext(p.t.Context(), self, arguments...)

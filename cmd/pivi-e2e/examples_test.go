@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"pivi/test/needs"
 )
 
 func must(t *testing.T, err error) {
@@ -30,6 +32,7 @@ func quoted(t *testing.T, page, pattern string, count int) [][]string {
 
 func runIn(t *testing.T, dir string, wantCode int, arguments ...string) string {
 	t.Helper()
+	needs.Pi(t)
 	command := exec.CommandContext(t.Context(), "pivi-e2e", arguments...)
 	command.Dir = dir
 	output, err := command.CombinedOutput()

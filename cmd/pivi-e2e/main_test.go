@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"pivi/internal/toolchain"
+	"pivi/test/needs"
 )
 
 // TestMain puts this binary on PATH as pivi-e2e.
@@ -21,10 +21,7 @@ func TestMain(m *testing.M) {
 // toolEnvironment lets a run with another HOME use the tools that are already there.
 func toolEnvironment(t *testing.T) []string {
 	t.Helper()
-	tools, err := toolchain.Resolve(t.Context(), toolchain.Options{Progress: os.Stderr})
-	if err != nil {
-		t.Fatal(err)
-	}
+	tools := needs.Pi(t)
 	return []string{
 		"PIVI_E2E_CACHE=" + tools.Cache, "PIVI_E2E_NVIM=" + tools.Nvim, "PIVI_E2E_PI=" + os.Getenv("PIVI_E2E_PI"),
 		"GORACE=atexit_sleep_ms=0",

@@ -31,15 +31,23 @@ type Tools struct {
 
 // Resolve returns working tools, installing what is missing. Many processes may call it at once.
 func Resolve(ctx context.Context, options Options) (Tools, error) {
-	return resolve(ctx, options, true)
+	return resolve(ctx, options, wanted{editor: true, pi: true})
 }
 
 // ResolvePi is Resolve without Neovim and ripgrep, whose fields it leaves empty.
 func ResolvePi(ctx context.Context, options Options) (Tools, error) {
-	return resolve(ctx, options, false)
+	return resolve(ctx, options, wanted{pi: true})
 }
 
-func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, err error) {
+// ResolveWithoutPi is Resolve without Pi, whose fields it leaves empty.
+func ResolveWithoutPi(ctx context.Context, options Options) (Tools, error) {
+	return resolve(ctx, options, wanted{editor: true})
+}
+
+// wanted says which tools to resolve besides Node.
+type wanted struct{ editor, pi bool }
+
+func resolve(ctx context.Context, options Options, want wanted) (_ Tools, err error) {
 	defer func() {
 		if err != nil {
 			// An interrupt makes every tool look broken, so advice on installing them would mislead.
@@ -53,7 +61,7 @@ func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, er
 
 	// A mistake in an override is reported before anything is downloaded.
 	chosenPi := cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI"))
-	if name := chosenPi; name != "" && name != oldestPiName {
+	if name := chosenPi; want.pi && name != "" && name != oldestPiName {
 		if chosenPi, err = locate(name); err != nil {
 			return Tools{}, badPi(name, err)
 		}
@@ -62,7 +70,7 @@ func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, er
 	var nvimErr, rgErr error
 	// Each tool is started once to see that it works, so they are looked for side by side.
 	var searches sync.WaitGroup
-	if withEditor {
+	if want.editor {
 		if name := cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM")); name == "" {
 			searches.Go(func() { nvim, nvimErr = neovim.resolve(ctx, cache) })
 		} else if nvim, err = neovim.find(ctx, name); err != nil {
@@ -79,18 +87,25 @@ func resolve(ctx context.Context, options Options, withEditor bool) (_ Tools, er
 	if node.path, err = realNode(ctx, cache, node.path); err != nil {
 		return Tools{}, err
 	}
-	pi, err := resolvePi(ctx, cache, node.path, chosenPi)
+	tools := Tools{Nvim: nvim.path, Node: node.path, Ripgrep: rg.path, Cache: cache.dir, Versions: map[string]string{"node": node.version}}
+	if want.editor {
+		tools.Versions["nvim"] = nvim.version
+		tools.Versions["ripgrep"] = rg.version
+	}
+	if !want.pi {
+		return tools, nil
+	}
+	return addPi(ctx, cache, tools, chosenPi)
+}
+
+func addPi(ctx context.Context, cache *Cache, tools Tools, chosen string) (Tools, error) {
+	pi, err := resolvePi(ctx, cache, tools.Node, chosen)
 	if err != nil {
 		return Tools{}, err
 	}
-
-	versions := map[string]string{"node": node.version, "pi": pi.version}
-	if withEditor {
-		versions["nvim"], versions["ripgrep"] = nvim.version, rg.version
-	}
-	return Tools{
-		Nvim: nvim.path, Node: node.path, Ripgrep: rg.path,
-		Pi: pi.argv, PiPackage: pi.folder, NodeModules: pi.nodeModules(),
-		Cache: cache.dir, Versions: versions,
-	}, nil
+	tools.Pi = pi.argv
+	tools.PiPackage = pi.folder
+	tools.NodeModules = pi.nodeModules()
+	tools.Versions["pi"] = pi.version
+	return tools, nil
 }

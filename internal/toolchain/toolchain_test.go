@@ -11,8 +11,17 @@ import (
 	"testing"
 )
 
+// needPi skips a test as needs.Pi does, which imports this package.
+func needPi(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that need Pi")
+	}
+}
+
 func mustResolve(t *testing.T, options Options) Tools {
 	t.Helper()
+	needPi(t)
 	tools, err := Resolve(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -141,6 +150,7 @@ func TestFailedInstallShowsWhy(t *testing.T) {
 }
 
 func TestBadOverrides(t *testing.T) {
+	t.Setenv("PIVI_E2E_PI", "")
 	other := script(t, "other", "echo hello")
 	for name, test := range map[string]struct {
 		options Options

@@ -5,13 +5,14 @@ import (
 	"context"
 	"iter"
 	"net/url"
-	"os"
 	"os/exec"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"pivi/test/needs"
 )
 
 const deadline = time.Minute
@@ -52,11 +53,7 @@ func find(t testing.TB) string {
 			return path
 		}
 	}
-	const advice = "this test needs chromium, chromium-browser or google-chrome on PATH"
-	if os.Getenv("CI") == "true" {
-		t.Fatal(advice)
-	}
-	t.Skip(advice)
+	needs.Missing(t, "chromium, chromium-browser or google-chrome on PATH")
 	return ""
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/pi/pirpc"
-	"pivi/test/worldtest"
+	"pivi/test/needs"
 )
 
 const deadline = 3 * harness.DefaultTimeout
@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 func newPi(t *testing.T) *pi {
 	t.Helper()
 	probe, _ := filepath.Abs("testdata/probe.ts")
-	world, err := harness.New(harness.Config{Tools: worldtest.Tools(t), Timeout: deadline, Extensions: []string{probe}})
+	world, err := harness.New(harness.Config{Tools: needs.Pi(t), Timeout: deadline, Extensions: []string{probe}})
 	p := &pi{World: world, t: t}
 	p.must(err)
 	settings := `{"compaction": {"keepRecentTokens": 1}, "retry": {"baseDelayMs": 1}}`

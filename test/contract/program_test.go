@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"pivi/test/luatest"
+	"pivi/test/needs"
 )
 
 type lists struct {
@@ -19,7 +20,7 @@ type lists struct {
 // listsOfPi reads what no RPC command tells from Pi's package.
 func listsOfPi(t *testing.T) (found lists) {
 	t.Helper()
-	tools := luatest.Tools(t)
+	tools := needs.Pi(t)
 	command := exec.CommandContext(t.Context(), tools.Node, "testdata/lists.mjs", tools.PiPackage)
 	command.Env = []string{"HOME=" + t.TempDir()}
 	output, err := command.Output()

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"pivi/test/luatest"
+	"pivi/test/needs"
 )
 
 // programs is the folder of pivi-e2e and pi-tui-replay.
@@ -124,5 +125,6 @@ func wantWhole(t *testing.T, place string, old, now any) {
 }
 
 func TestWhatThePluginStoredOpensWhole(t *testing.T) {
+	needs.Pi(t)
 	shellIn(t, ".").run(0, "pivi-e2e", "--plugin", "../..", "--steps", "steps.lua", "--out", t.TempDir(), "plugin.feature")
 }

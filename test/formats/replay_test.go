@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pivi/test/needs"
 )
 
 // writtenIn is the working folder in which the journals were written.
@@ -56,6 +58,7 @@ func (s shell) wantSameFiles(old, now string) {
 }
 
 func TestAJournalReplaysToTheSameBundleAndGoesOn(t *testing.T) {
+	needs.Pi(t)
 	s, generation := shellWithJournal(t, "default")
 	wantTexts(t, s.run(0, "pi-tui-replay", "status"), "state: active\n", "generation: "+generation+"\n", "revision: 36\n",
 		"module: "+s.dir+"/echo.mjs\n", "columns: 40\n", "rows: 60\n", "root: "+s.dir+"/saved\n")
@@ -88,6 +91,7 @@ func TestTheSameTextGivesTheSameSnapshots(t *testing.T) {
 
 // The scenario gives the replay a scripted model, and leaves what it saved in this test's folder.
 func TestModelCallsAreSavedAsTheyWere(t *testing.T) {
+	needs.Pi(t)
 	s := shellInCopy(t, "8df8665/replay/asked")
 	must(t, os.WriteFile(filepath.Join(s.dir, "ask.feature"), fmt.Appendf(nil, `Feature: A replay
   Scenario: It asks the model

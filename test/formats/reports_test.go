@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"pivi/test/browsertest"
+	"pivi/test/needs"
 )
 
 // Today's rerun commands end in a folder for their reports.
@@ -59,6 +60,7 @@ func TestAnInterruptedRunOpensWhole(t *testing.T) {
 }
 
 func TestLastFailedFindsTheFailureAndTheViolation(t *testing.T) {
+	needs.Pi(t)
 	s := shellInCopy(t, "8df8665/reports")
 	s.run(1, "pivi-e2e", "--last-failed", "--out", "merged", "--timeout", "1s")
 	var names []string

@@ -23,7 +23,7 @@ var layers = [][]string{
 }
 
 // lowHelpers import only internal/, so the tests in internal/ may use them.
-var lowHelpers = []string{"test/luatest", "test/rapidseed"}
+var lowHelpers = []string{"test/luatest", "test/needs", "test/rapidseed"}
 
 func layerOf(t *testing.T, folder string) int {
 	t.Helper()

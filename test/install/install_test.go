@@ -12,6 +12,7 @@ import (
 	"pivi/guards"
 	"pivi/harness"
 	"pivi/steps"
+	"pivi/test/needs"
 	"pivi/test/worldtest"
 )
 
@@ -58,7 +59,7 @@ func bareWorld(t *testing.T) *worldtest.World {
 func TestThePluginWorksFromAFreshClone(t *testing.T) {
 	w, ctx := bareWorld(t), t.Context()
 	if w.Eval(`return vim.pack ~= nil`) != true {
-		t.Skip("vim.pack needs Neovim 0.12")
+		needs.Missing(t, "Neovim 0.12, for vim.pack")
 	}
 	holds := func(expression string) {
 		t.Helper()

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"pivi/test/luatest"
+	"pivi/test/needs"
 )
 
 // editor is a Neovim with pivi, under the cap. Its Pi is not, since Pi needs more than that to start.
@@ -27,7 +28,7 @@ func startEditor(t *testing.T) editor {
 	nvim.Exec(t, &pid, `
 		vim.g.pivi_command, vim.env.PI_OFFLINE, Said = ..., "1", {}
 		vim.notify = function(message) table.insert(Said, message) end
-		return vim.uv.os_getpid()`, append([]string{"sh", "-c", `ulimit -S -d "$(ulimit -H -d)" && exec "$@"`, "sh"}, luatest.Tools(t).Pi...))
+		return vim.uv.os_getpid()`, append([]string{"sh", "-c", `ulimit -S -d "$(ulimit -H -d)" && exec "$@"`, "sh"}, needs.Pi(t).Pi...))
 	var limit unix.Rlimit
 	check(t, unix.Prlimit(pid, unix.RLIMIT_DATA, nil, &limit))
 	limit.Cur = memoryCap

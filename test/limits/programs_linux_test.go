@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pivi/test/luatest"
+	"pivi/test/needs"
 	"pivi/test/program"
 )
 
@@ -32,7 +32,7 @@ const nodeCap = 2 * memoryCap
 // run runs the program under the cap, with folder as its working folder and its HOME.
 func (p binary) run(t *testing.T, folder string, args ...string) (output string, code int) {
 	t.Helper()
-	tools := luatest.Tools(t)
+	tools := needs.Pi(t)
 	limits := fmt.Sprintf("ulimit -d %d && ulimit -v %d", memoryCap/1024, addressCap/1024)
 	if slices.Contains(args, "frame.ts") { // That module runs, and Node inherits the limits.
 		limits = fmt.Sprintf("ulimit -d %d", nodeCap/1024)

@@ -9,12 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"pivi/internal/nvimrpc"
 	"pivi/internal/toolchain"
+	"pivi/test/needs"
 )
 
 // waitLimit bounds each call and the exit, so that a stuck editor fails a test instead of hanging it.
@@ -32,24 +32,10 @@ type Nvim struct {
 	Home   string          // its temporary HOME, and its working folder
 }
 
-var resolveTools = sync.OnceValues(func() (toolchain.Tools, error) {
-	return toolchain.Resolve(context.Background(), toolchain.Options{Progress: os.Stderr})
-})
-
-// Tools returns the toolchain, which is resolved once for each test binary.
-func Tools(t T) toolchain.Tools {
-	t.Helper()
-	tools, err := resolveTools()
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	return tools
-}
-
 // Start starts a Neovim with the repository on 'runtimepath', and ends it when the test ends.
 func Start(t testing.TB) *Nvim {
 	t.Helper()
-	tools := Tools(t)
+	tools := needs.Neovim(t)
 	DependOn(t, "plugin", "lua")
 	home := must(t, func() (string, error) { return os.MkdirTemp("", "pivi-lua-") }) // short, as it will hold sockets
 	t.Cleanup(func() {

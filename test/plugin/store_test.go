@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/test/luatest"
+	"pivi/test/needs"
 )
 
 //go:embed testdata/pick_branch.lua
@@ -63,7 +64,7 @@ func writeTree(t *rapid.T, path string, entries []treeEntry) {
 // startPiBranches returns a function that asks one long-lived Node for Pi's own choice.
 func startPiBranches(t *testing.T, home string) func(t *rapid.T, path, leaf string) []string {
 	t.Helper()
-	tools := luatest.Tools(t)
+	tools := needs.Pi(t)
 	luatest.DependOn(t, "test/plugin/testdata")
 	node := exec.CommandContext(t.Context(), tools.Node, "testdata/pi_branch.mjs", tools.PiPackage)
 	node.Env, node.Stderr = []string{"HOME=" + home}, os.Stderr

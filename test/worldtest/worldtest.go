@@ -3,29 +3,13 @@ package worldtest
 
 import (
 	"context"
-	"os"
-	"sync"
 	"testing"
 
 	"pivi/harness"
 	"pivi/harness/neovim"
 	"pivi/harness/rpcmode"
-	"pivi/internal/toolchain"
+	"pivi/test/needs"
 )
-
-var resolve = sync.OnceValues(func() (toolchain.Tools, error) {
-	return toolchain.Resolve(context.Background(), toolchain.Options{Progress: os.Stderr})
-})
-
-// Tools returns the real tools, and installs them if need be.
-func Tools(t testing.TB) toolchain.Tools {
-	t.Helper()
-	tools, err := resolve()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tools
-}
 
 // World is a world whose helpers fail the test on any error.
 type World struct {
@@ -38,7 +22,7 @@ type World struct {
 func New(t testing.TB, config harness.Config) *World {
 	t.Helper()
 	if config.Tools.Nvim == "" {
-		config.Tools = Tools(t)
+		config.Tools = needs.Pi(t)
 	}
 	if config.Timeout == 0 {
 		// Other packages' tests share the cores.

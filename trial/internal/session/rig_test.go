@@ -15,7 +15,7 @@ import (
 	"github.com/creack/pty"
 
 	"pivi/internal/pi/model"
-	"pivi/internal/toolchain"
+	"pivi/test/needs"
 	"pivi/test/rapidseed"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
@@ -30,10 +30,6 @@ const (
 )
 
 func TestMain(m *testing.M) { rapidseed.Main(m) }
-
-var resolve = sync.OnceValues(func() (toolchain.Tools, error) {
-	return toolchain.ResolvePi(context.Background(), toolchain.Options{})
-})
 
 // rig is a trial with the real Pi. A test changes its Config, and then starts it.
 type rig struct {
@@ -51,8 +47,7 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	tools, err := resolve()
-	trialtest.Must(t, err)
+	tools := needs.Pi(t)
 	r := &rig{t: t, folder: trialtest.NewFolder(t), ended: make(chan error, 1)}
 	r.Config = Config{Tools: tools, Limits: task.DefaultLimits(), Sample: task.Sample(), Out: &r.output, TempDir: r.folder.Path}
 	r.Limits.TestRun = trialtest.WaitLimit

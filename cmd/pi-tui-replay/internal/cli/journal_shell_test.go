@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"pivi/cmd/pi-tui-replay/internal/journal"
-	"pivi/internal/toolchain"
 	"pivi/replay"
+	"pivi/test/needs"
 	"pivi/test/program"
 )
 
@@ -28,11 +28,8 @@ type journalShell struct {
 }
 
 func TestJournalCommands(t *testing.T) {
+	tools := needs.Pi(t)
 	binary := program.Build(t, "pi-tui-replay", "-race=false")
-	tools, err := toolchain.ResolvePi(t.Context(), toolchain.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	module, _ := filepath.Abs("testdata/journal-echo.mjs")
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, journal.FolderVariable+"=") })
 	for name, test := range map[string]func(journalShell){

@@ -20,7 +20,7 @@ import (
 
 	"pivi/internal/proc/procs"
 	"pivi/internal/toolchain"
-	"pivi/test/worldtest"
+	"pivi/test/needs"
 )
 
 const (
@@ -58,7 +58,7 @@ type visit struct {
 
 func newVisit(t *testing.T) *visit {
 	t.Helper()
-	tools := worldtest.Tools(t)
+	tools := needs.Pi(t)
 	v := &visit{T: t, home: t.TempDir(), ended: make(chan error, 1), drawn: make(chan struct{}, 1), emulator: vt.NewEmulator(80, 24)}
 	tmp, err := os.MkdirTemp("/tmp", "demo") // t.TempDir is too long to hold a sandbox.
 	v.must(err)

@@ -22,6 +22,7 @@ import (
 	"pivi/internal/pi/model"
 	"pivi/internal/trace"
 	"pivi/report"
+	"pivi/test/needs"
 	"pivi/test/worldtest"
 )
 
@@ -38,7 +39,7 @@ func traceOf(t *testing.T, steps string) (recorded trace.Trace) {
 	}
 	result := Run(t.Context(), Plan{
 		Scenarios: suite.Scenarios, Jobs: 1, Repeat: 1, Progress: report.NewConsole(io.Discard),
-		World: harness.Config{Tools: worldtest.Tools(t), Timeout: time.Minute},
+		World: harness.Config{Tools: needs.Pi(t), Timeout: time.Minute},
 	})
 	unzipped, err := gzip.NewReader(bytes.NewReader(result.Scenarios[0].Trace))
 	if err != nil {
