@@ -16,7 +16,7 @@ func TestInstalledBinaryNeedsNoCheckout(t *testing.T) {
 	r.must(copy.Copy("../..", clone, copy.Options{Skip: func(info os.FileInfo, _, _ string) (bool, error) {
 		return strings.HasPrefix(info.Name(), ".") || info.Name() == "node_modules", nil
 	}}))
-	install := exec.CommandContext(t.Context(), "go", "install", "./cmd/pivi-e2e")
+	install := exec.CommandContext(t.Context(), "go", "install", "-race=false", "./cmd/pivi-e2e")
 	install.Dir, install.Env = clone, append(os.Environ(), "GOBIN="+bin)
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("go install: %v\n%s", err, output)

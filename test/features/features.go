@@ -1,40 +1,137 @@
-// Package features runs this repository's features under go test.
+// Package features runs this repository's scenarios under go test.
 //
-// go test gives a package ten minutes, which the whole suite nearly fills on two cores. So each folder here is a
-// package that runs one shard.
+// go test gives a package ten minutes, which all the scenarios together nearly fill on two cores. So each kind of
+// feature has a package below this one.
 package features
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"strings"
 	"testing"
+	"time"
+	"unicode"
 
+	"pivi/internal/feature"
+	"pivi/report"
 	"pivi/test/luatest"
+	"pivi/test/needs"
 	"pivi/test/program"
 )
 
-// RunShard runs the calling folder's share. The folders set the number of shards, so no scenario is left out.
-func RunShard(t *testing.T) {
+// closingTime is what an interrupted run gets to take its scenarios down and write its report.
+const closingTime = 30 * time.Second
+
+// kindOf names the package that runs a feature file.
+func kindOf(path string) string {
+	switch {
+	case filepath.Dir(path) != "features":
+		return "subfolders"
+	case unicode.IsDigit(rune(filepath.Base(path)[0])):
+		return "goals"
+	}
+	return "capabilities"
+}
+
+// Run runs each scenario of a kind once. The race detector, which slows them, gets only those of the sample.
+func Run(t *testing.T, kind string) {
 	t.Helper()
+	needs.Pi(t)
 	luatest.DependOn(t, "features", "fixtures", "plugin", "lua", "companion", "doc")
-	here, err := os.Getwd()
+	t.Chdir("../../..")
+	scenarios := loadScenarios(t)
+	if program.HasRaceDetector() {
+		var sample []*feature.Scenario
+		sample, scenarios = splitSample(scenarios)
+		if chosen := locations(sample, kind); len(chosen) > 0 {
+			mustPass(t, program.Build(t, "pivi-e2e"), chosen)
+		}
+	}
+	chosen := locations(scenarios, kind)
+	if len(chosen) == 0 {
+		t.Fatalf("no scenario is of the kind %q", kind)
+	}
+	mustPass(t, program.Build(t, "pivi-e2e", "-race=false"), chosen)
+}
+
+func loadScenarios(t *testing.T) []*feature.Scenario {
+	t.Helper()
+	suite, err := feature.Load([]string{"features"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	tests, err := filepath.Glob("../*/shard_test.go")
-	if err != nil {
-		t.Fatal(err)
+	return suite.Scenarios
+}
+
+func locations(scenarios []*feature.Scenario, kind string) (list []string) {
+	for _, scenario := range scenarios {
+		if kindOf(scenario.File.Path) == kind {
+			list = append(list, scenario.Location())
+		}
 	}
-	index := slices.Index(tests, filepath.Join("..", filepath.Base(here), "shard_test.go"))
-	shard := fmt.Sprintf("%d/%d", index+1, len(tests))
-	run := exec.CommandContext(t.Context(), program.Build(t, "pivi-e2e"), "--shard", shard, "--out", t.TempDir())
-	run.Dir = "../../.."
-	run.Stdout = t.Output()
-	run.Stderr = run.Stdout
-	if err := run.Run(); err != nil {
-		t.Errorf("pivi-e2e --shard %s: %v", shard, err)
+	return list
+}
+
+func mustPass(t *testing.T, binary string, paths []string) {
+	t.Helper()
+	ctx := t.Context()
+	if deadline, limited := t.Deadline(); limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-closingTime))
+		defer cancel()
 	}
+	if problem := run(ctx, binary, t.TempDir(), paths...); problem != "" {
+		t.Error(problem)
+	}
+}
+
+// run returns what went wrong, or nothing. It leaves out the scenarios that passed, since a long log gets cut.
+func run(ctx context.Context, binary, out string, arguments ...string) (problem string) {
+	command := exec.CommandContext(ctx, binary, append([]string{"--out", out}, arguments...)...)
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	ended := command.Run()
+	if ended == nil {
+		return ""
+	}
+	problem = fmt.Sprintf("pivi-e2e: %v\n%s", ended, &stderr)
+	if ctx.Err() != nil {
+		problem = "go test's time limit ended the run; give it more with -timeout 30m\n" + stderr.String()
+	}
+	if result, err := report.Load(out); err == nil {
+		problem = causes(result) + problem + details(result)
+	}
+	return problem
+}
+
+// causes has two lines for each failure.
+func causes(result *report.Result) string {
+	var text strings.Builder
+	for _, scenario := range result.Failed() {
+		if scenario.Error != "" {
+			fmt.Fprintf(&text, "%s: %s\n  %s: %s\n", scenario.Location, scenario.Name, brief(scenario.Evidence.Step), brief(scenario.Error))
+		}
+		for _, violation := range result.Violations {
+			if violation.Location == scenario.Location {
+				fmt.Fprintf(&text, "%s: %s\n  the %s guard: %s\n", scenario.Location, scenario.Name, violation.Guard, brief(violation.Detail))
+			}
+		}
+	}
+	return text.String()
+}
+
+func brief(text string) string {
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
+}
+
+// details is the end of pivi-e2e's own output, without the matrix.
+func details(result *report.Result) string {
+	var text strings.Builder
+	result.Goals = nil
+	report.NewConsole(&text).Print(result, "")
+	return text.String()
 }

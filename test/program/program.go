@@ -18,7 +18,7 @@ func Build(t *testing.T, name string, flags ...string) string {
 	luatest.DependOn(t, "cmd", "guards", "harness", "internal", "replay", "report", "steps", "trial")
 	path := filepath.Join(t.TempDir(), name)
 	args := []string{"build", "-o", path}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if HasRaceDetector() {
 		args = append(args, "-race")
 	}
 	args = slices.Concat(args, flags, []string{"pivi/cmd/" + name})
@@ -26,4 +26,10 @@ func Build(t *testing.T, name string, flags ...string) string {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}
 	return path
+}
+
+// HasRaceDetector reports whether the running test was built with -race.
+func HasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

@@ -1,9 +1,0 @@
-package shard3
-
-import (
-	"testing"
-
-	"pivi/test/features"
-)
-
-func TestFeatures(t *testing.T) { features.RunShard(t) }
