@@ -10,9 +10,14 @@ test-e2e *ARGS:
     @go build -o .bin/ ./cmd/pivi-e2e
     @exec .bin/pivi-e2e run "$@"
 
-# Run the Go and Lua tests
+# Run the Go and Lua tests, the scenarios among them
 test *PACKAGES="./...":
-    @go test "$@"
+    @go test -timeout 30m "$@"
+
+# Run the Go and Lua tests that need no Pi
+test-unit *PACKAGES="./...":
+    @# A test that looks for Pi without needs.Pi finds none, and fails.
+    @PIVI_E2E_PI=/no/pi/in/unit/tests go test -short "$@"
 
 # Run the @drive scenarios: Neovim's own TUI in a pseudo-terminal, fed raw key bytes
 drive *ARGS:

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 
 	"pivi/internal/toolchain"
 )
@@ -51,6 +52,7 @@ var linters = []linter{
 	{name: "tsc-trial-page", install: fromNPM("tsc"), check: []string{"--project", "trial/internal/web/page"}, prepare: linkXterm},
 }
 
+// run prints the tool's output only if it fails.
 func (l linter) run(ctx context.Context, cache *toolchain.Cache, format bool) error {
 	argv, err := l.install(ctx, cache)
 	if err != nil {
@@ -61,14 +63,22 @@ func (l linter) run(ctx context.Context, cache *toolchain.Cache, format bool) er
 		args = l.format
 	}
 	cmd := exec.CommandContext(ctx, argv[0], append(argv[1:], args...)...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if l.prepare != nil {
 		if err := l.prepare(ctx, cmd); err != nil {
 			return err
 		}
 	}
-	return cmd.Run()
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		fmt.Print(withoutProgress(string(output)))
+	}
+	return err
 }
+
+// overdrawn is text that a carriage return draws over, as that of a progress bar.
+var overdrawn = regexp.MustCompile(`(?m)^.*\r(.)`)
+
+func withoutProgress(output string) string { return overdrawn.ReplaceAllString(output, "$1") }
 
 func fromConda(name, version string) installer {
 	return func(ctx context.Context, cache *toolchain.Cache) ([]string, error) {

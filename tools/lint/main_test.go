@@ -23,3 +23,10 @@ func TestChoose(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressBarsAreDroppedAndFindingsKept(t *testing.T) {
+	const output = "Starting\r   \r>== 1/3\r   \ra.lua:1: unused\n  a line of source\r\n>>> 3/3\rDone\n"
+	if got, want := withoutProgress(output), "a.lua:1: unused\n  a line of source\r\nDone\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
