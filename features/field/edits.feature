@@ -380,3 +380,30 @@ Feature: Edits in hard cases
     And I press "0w<C-v>j20l"
     And I run ":Pi edit Rename"
     Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$'), ';') == 'let sum = 0;let m = 2'" is true
+
+  Scenario Outline: A file that is made read-only <when> stays as it is
+    Given the model calls "bash" with:
+      """
+      {"command": "chmod 444 a.txt"}
+      """
+    And the model calls "edit" with:
+      """
+      {"path": "a.txt", "edits": [{"oldText": "two", "newText": "2"}]}
+      """
+    And the model calls "write" with:
+      """
+      {"path": "a.txt", "content": "new"}
+      """
+    And the model replies "Done."
+    When I run ":edit <open>"
+    And I run ":Pi ask Go"
+    Then the screen shows "Done."
+    And the tool "edit" failed with "a.txt is read-only"
+    And the tool "write" failed with "a.txt is read-only"
+    And the file "a.txt" contains "one\ntwo\nthree\nfour"
+    And the Lua expression "vim.fn.getfperm('a.txt') == 'r--r--r--'" is true
+
+    Examples:
+      | when               | open  |
+      | while it is closed | b.txt |
+      | while it is open   | a.txt |

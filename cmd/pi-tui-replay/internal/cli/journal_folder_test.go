@@ -74,7 +74,9 @@ func journalUnsafeFolders(s journalShell) {
 
 func journalForeignFolders(s journalShell) {
 	if os.Geteuid() != 0 {
-		s.Skip("only root can give a folder to another user")
+		// Only root can give a folder away, so one of root's own is the foreign one.
+		s.stateIn("/usr").begin("start").fails("belongs to another user")
+		return
 	}
 	const stranger = 12345
 	s.must(os.Chown(s.folder("theirs", 0o700), stranger, -1))

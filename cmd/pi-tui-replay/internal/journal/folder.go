@@ -88,7 +88,7 @@ func makeGuarded(dir string) (string, error) {
 		return "", err
 	}
 	for above := resolved; ; above = filepath.Dir(above) {
-		if err := checkGuarded(above); err != nil {
+		if err := checkGuarded(above, os.Geteuid()); err != nil {
 			return "", err
 		}
 		if above == filepath.Dir(above) {
@@ -97,7 +97,7 @@ func makeGuarded(dir string) (string, error) {
 	}
 }
 
-func checkGuarded(dir string) error {
+func checkGuarded(dir string, user int) error {
 	info, err := os.Stat(dir)
 	switch {
 	case err != nil:
@@ -106,7 +106,7 @@ func checkGuarded(dir string) error {
 		return nil
 	case info.Mode()&fs.ModeSticky == 0:
 		return fmt.Errorf("%s above it is writable by group or others (mode %04o)", dir, info.Mode().Perm())
-	case owner(info) != 0 && owner(info) != os.Geteuid():
+	case owner(info) != 0 && owner(info) != user:
 		return fmt.Errorf("%s above it is writable by group or others, and belongs to another user (%d)", dir, owner(info))
 	}
 	return nil
