@@ -92,6 +92,7 @@ func New(config Config) (w *Watcher, err error) {
 func (w *Watcher) Tools() toolchain.Tools {
 	tools := w.config.Tools
 	tools.Pi = []string{w.config.Sandbox.Join("bin", "pi")}
+	tools.QuickPi = tools.Pi
 	return tools
 }
 
@@ -153,7 +154,7 @@ func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 	if preload := preloadOption(w.config.Sandbox); !strings.Contains(given["NODE_OPTIONS"], preload) {
 		given["NODE_OPTIONS"] = preload + " " + given["NODE_OPTIONS"]
 	}
-	return shim.Launch{Argv: slices.Concat(w.config.Tools.Pi, args), Env: w.config.Sandbox.EnvironWith(given), Relay: rpc}
+	return shim.Launch{Argv: slices.Concat(w.config.Tools.QuickPi, args), Env: w.config.Sandbox.EnvironWith(given), Relay: rpc}
 }
 
 // KillNewest sends SIGKILL to the newest of Running, as a step of the scenario.

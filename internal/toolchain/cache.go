@@ -58,6 +58,10 @@ func cacheFolder() (string, error) {
 	return filepath.Join(base, "pivi"), err
 }
 
+func (c *Cache) holds(path string) bool {
+	return strings.HasPrefix(path, c.dir+string(os.PathSeparator))
+}
+
 // recipe says how one entry of the cache is made.
 type recipe struct {
 	name  string

@@ -128,7 +128,7 @@ func failure(command string, err error, output string) error {
 // realNode looks through a version manager's shim, which would stop working under a sandbox's HOME.
 // Asking costs a start of Node, and the cache's own is no shim.
 func realNode(ctx context.Context, cache *Cache, node string) (string, error) {
-	if strings.HasPrefix(node, cache.dir+string(os.PathSeparator)) {
+	if cache.holds(node) {
 		return filepath.EvalSymlinks(node)
 	}
 	return probe(ctx, nil, node, "--print", "process.execPath")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -23,6 +24,7 @@ type Tools struct {
 	Nvim, Node, Ripgrep string
 
 	Pi          []string          // argv prefix that starts Pi
+	QuickPi     []string          // the same Pi, with flags that make Node cheaper to start; only from Resolve
 	PiPackage   string            // folder of Pi's npm package
 	NodeModules string            // folder that holds the packages Pi depends on
 	Cache       string            // our cache folder
@@ -84,6 +86,7 @@ func resolve(ctx context.Context, options Options, want wanted) (_ Tools, err er
 	if err := errors.Join(nvimErr, nodeErr, rgErr); err != nil {
 		return Tools{}, err
 	}
+	pinnedNode := cache.holds(node.path)
 	if node.path, err = realNode(ctx, cache, node.path); err != nil {
 		return Tools{}, err
 	}
@@ -95,7 +98,15 @@ func resolve(ctx context.Context, options Options, want wanted) (_ Tools, err er
 	if !want.pi {
 		return tools, nil
 	}
-	return addPi(ctx, cache, tools, chosenPi)
+	if tools, err = addPi(ctx, cache, tools, chosenPi); err != nil || !want.editor {
+		return tools, err
+	}
+	tools.QuickPi = tools.Pi
+	// Another Node may not know the flags.
+	if pinnedNode && tools.Pi[0] == tools.Node {
+		tools.QuickPi = slices.Concat(tools.Pi[:1], cache.quickStartFlags(ctx, tools.Node), tools.Pi[1:])
+	}
+	return tools, ctx.Err()
 }
 
 func addPi(ctx context.Context, cache *Cache, tools Tools, chosen string) (Tools, error) {

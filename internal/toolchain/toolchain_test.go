@@ -74,6 +74,7 @@ func TestResolvedToolsWork(t *testing.T) {
 		{[]string{tools.Node, "--version"}, tools.Versions["node"]},
 		{[]string{tools.Ripgrep, "--version"}, tools.Versions["ripgrep"]},
 		{append(tools.Pi, "--version"), tools.Versions["pi"]},
+		{append(tools.QuickPi, "--version"), tools.Versions["pi"]},
 	} {
 		cmd := exec.CommandContext(t.Context(), test.argv[0], test.argv[1:]...)
 		cmd.Env = []string{"HOME=" + t.TempDir()}
@@ -104,6 +105,14 @@ func TestSecondRunInstallsNothingAndLeavesHomeAlone(t *testing.T) {
 	}
 }
 
+func TestOnlyThePinnedNodeGetsASnapshot(t *testing.T) {
+	tools := mustResolve(t, Options{})
+	pinned := strings.Contains(tools.Node, filepath.Join(layout, "nodejs-")) && len(tools.Pi) > 1
+	if has := strings.Contains(strings.Join(tools.QuickPi, " "), "--snapshot-blob="); has != pinned {
+		t.Errorf("Pi starts with %q", tools.QuickPi)
+	}
+}
+
 func TestOwnToolsNeedNoInstall(t *testing.T) {
 	own := mustResolve(t, Options{})
 	bareMachine(t, own.Nvim, own.Node, own.Ripgrep, filepath.Join(own.NodeModules, ".bin", "pi"))
@@ -114,7 +123,7 @@ func TestOwnToolsNeedNoInstall(t *testing.T) {
 	if progress.Len() > 0 || tools.Nvim != filepath.Join(os.Getenv("PATH"), "nvim") {
 		t.Errorf("printed %q and chose %s", &progress, tools.Nvim)
 	}
-	if tools.Node != own.Node || tools.Pi[0] != own.Node || tools.PiPackage != own.PiPackage {
+	if tools.Node != own.Node || tools.Pi[0] != own.Node || !slices.Equal(tools.QuickPi, tools.Pi) || tools.PiPackage != own.PiPackage {
 		t.Errorf("got %+v, want the Node and Pi of %+v", tools, own)
 	}
 }

@@ -27,6 +27,8 @@ if (args && !process.env.PIVI_E2E_SHIMMED) {
   delete process.env.PIVI_E2E_SHIMMED;
   // That command loads this file even into a child that is given an environment of its own.
   process.execPath = process.argv[0] = join(__dirname, "node");
+  // Node's flags are the harness's own, and a Worker would refuse them.
+  process.execArgv.length = 0;
   // Only in RPC mode does the harness see Pi's stderr pass.
   let text = "";
   process.stderr.write = new Proxy(process.stderr.write, {
