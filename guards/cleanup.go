@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // cleanup finds an editor that had to be killed, or a sandbox that stayed.
@@ -14,5 +15,5 @@ func (cleanup) Kind() string { return "cleanup" }
 func (cleanup) Check(findings *harness.Findings) []Violation { return ofDetails("", findings.Cleanup) }
 
 func (cleanup) Inject(ctx context.Context, world *harness.World) error {
-	return cause(ctx, world, "cleanup")
+	return cause(ctx, neovim.In(world), "cleanup")
 }

@@ -24,5 +24,5 @@ func (handler) Inject(ctx context.Context, world *harness.World) error {
 	if err := editor.Lua(ctx, world.Config().Hooks.BreakHandler, &broken); err != nil || broken == true {
 		return err
 	}
-	return cause(ctx, world, "handler")
+	return cause(ctx, neovim.In(world), "handler")
 }

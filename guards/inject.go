@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 
-	"pivi/harness"
 	"pivi/harness/neovim"
 )
 
@@ -12,8 +11,8 @@ import (
 var faults string
 
 // cause runs one of the faults of faults.lua in the editor.
-func cause(ctx context.Context, world *harness.World, fault string) error {
-	editor, err := neovim.In(world).Editor(ctx)
+func cause(ctx context.Context, target *neovim.Target, fault string) error {
+	editor, err := target.Editor(ctx)
 	if err != nil {
 		return err
 	}

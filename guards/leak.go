@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // leak finds processes that outlived the scenario.
@@ -15,4 +16,6 @@ func (leak) Check(findings *harness.Findings) []Violation {
 	return ofDetails("a process outlived the scenario: ", findings.Leaks)
 }
 
-func (leak) Inject(ctx context.Context, world *harness.World) error { return cause(ctx, world, "leak") }
+func (leak) Inject(ctx context.Context, world *harness.World) error {
+	return cause(ctx, neovim.In(world), "leak")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pivi/harness"
+	"pivi/harness/neovim"
 )
 
 // picker finds a vim.ui function that was not put back, or an answer that met no picker.
@@ -14,5 +15,5 @@ func (picker) Kind() string { return "picker" }
 func (picker) Check(findings *harness.Findings) []Violation { return ofDetails("", findings.Pickers) }
 
 func (picker) Inject(ctx context.Context, world *harness.World) error {
-	return cause(ctx, world, "picker")
+	return cause(ctx, neovim.In(world), "picker")
 }
