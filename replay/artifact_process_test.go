@@ -31,7 +31,8 @@ func newBundleWriter(t *testing.T, root, text string) bundleWriter {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env, cmd.Stderr = append(os.Environ(), writerRoot+"="+root), os.Stderr
+	cmd.Env = append(os.Environ(), writerRoot+"="+root)
+	cmd.Stderr = os.Stderr
 	input, _ := cmd.StdinPipe()
 	output, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {

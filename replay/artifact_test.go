@@ -110,7 +110,8 @@ func TestSaveTakesTheNextNumber(t *testing.T) {
 }
 
 func TestRefusedSaveLeavesNothing(t *testing.T) {
-	root, frame := t.TempDir(), replay.TextFrame("x")
+	root := t.TempDir()
+	frame := replay.TextFrame("x")
 	taken := filepath.Join(root, "replay-9999999")
 	if err := os.WriteFile(taken, nil, 0o600); err != nil {
 		t.Fatal(err)

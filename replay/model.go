@@ -43,7 +43,9 @@ func askPi(ctx context.Context, request ModelRequest) (ModelCall, error) {
 	var printed procgroup.Tail
 	cmd := place.Command(argv)
 	// As an argument, a prompt that starts with - or @ would be a flag or a file.
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(request.Prompt), theirRecords, &printed
+	cmd.Stdin = strings.NewReader(request.Prompt)
+	cmd.Stdout = theirRecords
+	cmd.Stderr = &printed
 
 	ctx, cancel := context.WithTimeoutCause(ctx, modelDeadline, fmt.Errorf("the model did not answer within %v", modelDeadline))
 	defer cancel()

@@ -44,7 +44,8 @@ func TestCancellingEndsPiAndNode(t *testing.T) {
 	s.Reply(harness.Reply{Text: "Too late."})
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
-	factory, ended := s.sample("list.ts"), make(chan error, 1)
+	factory := s.sample("list.ts")
+	ended := make(chan error, 1)
 	go func() {
 		_, err := replay.Run(ctx, factory, replay.Options{}, []replay.Action{{Type: "model", Prompt: "Hi"}})
 		ended <- err

@@ -112,19 +112,23 @@ func (c *nodeComponent) start(ctx context.Context, place replayenv.Place, argv [
 	}
 	defer theirReplies.Close()
 	cmd := place.Command(argv, sameTerminal...)
-	cmd.Stdout, cmd.Stderr = &c.printed, &c.printed
+	cmd.Stdout = &c.printed
+	cmd.Stderr = &c.printed
 	cmd.ExtraFiles = []*os.File{theirRequests, theirReplies}
 	if c.node, err = procgroup.Start(ctx, cmd); err != nil {
 		return errors.Join(err, requests.Close(), replies.Close())
 	}
-	c.requests, c.replies, c.lines = requests, replies, bufio.NewReaderSize(replies, 64<<10)
+	c.requests = requests
+	c.replies = replies
+	c.lines = bufio.NewReaderSize(replies, 64<<10)
 	return nil
 }
 
 // Close ends Node, with whatever the module started.
 func (c *nodeComponent) Close() error {
 	_ = c.node.End() // it says that Node was killed
-	_, _ = c.requests.Close(), c.replies.Close()
+	_ = c.requests.Close()
+	_ = c.replies.Close()
 	return nil
 }
 

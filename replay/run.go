@@ -71,7 +71,8 @@ func (r *recorder) plan(options Options) error {
 	if len(r.actions) > maxActions {
 		return fmt.Errorf("there are %d actions, and the limit is %d", len(r.actions), maxActions)
 	}
-	columns, rows := cmp.Or(options.Columns, defaultColumns), cmp.Or(options.Rows, defaultRows)
+	columns := cmp.Or(options.Columns, defaultColumns)
+	rows := cmp.Or(options.Rows, defaultRows)
 	r.steps = []step{{Width: columns, Rows: rows}}
 	r.frames = []Frame{{Label: "start", Columns: columns, Rows: rows}}
 	for i, action := range r.actions {
@@ -89,9 +90,11 @@ func (r *recorder) plan(options Options) error {
 		case "wait":
 			next.WaitMS = cmp.Or(action.MS, defaultWaitMS)
 		case "resize":
-			columns, rows = cmp.Or(action.Columns, columns), cmp.Or(action.Rows, rows)
+			columns = cmp.Or(action.Columns, columns)
+			rows = cmp.Or(action.Rows, rows)
 		}
-		next.Width, next.Rows = columns, rows
+		next.Width = columns
+		next.Rows = rows
 		r.steps = append(r.steps, next)
 		r.frames = append(r.frames, Frame{Label: cmp.Or(action.Label, action.describe(columns, rows)), Columns: columns, Rows: rows})
 	}
@@ -138,7 +141,8 @@ func (r *recorder) play(ctx context.Context, target player, ask ModelRunner) err
 		if err != nil {
 			return err
 		}
-		call.Prompt, call.Model = action.Prompt, cmp.Or(call.Model, action.Model)
+		call.Prompt = action.Prompt
+		call.Model = cmp.Or(call.Model, action.Model)
 		r.calls = append(r.calls, call)
 		r.steps[i+1].Response = &call
 	}
@@ -162,7 +166,8 @@ func (r *recorder) keep(lines []string) error {
 		return fmt.Errorf("the frames add up to more than the limit of %d MiB: replay fewer actions", maxRecordingBytes>>20)
 	}
 	frame := &r.frames[r.next]
-	frame.Lines, frame.Renders = append([]string{}, lines...), int(r.renders.Swap(0))
+	frame.Lines = append([]string{}, lines...)
+	frame.Renders = int(r.renders.Swap(0))
 	r.next++
 	return nil
 }

@@ -37,18 +37,21 @@ type Console struct {
 func NewConsole(out io.Writer) *Console {
 	console := &Console{out: out}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
-		console.terminal, console.colour = file, os.Getenv("NO_COLOR") == ""
+		console.terminal = file
+		console.colour = os.Getenv("NO_COLOR") == ""
 	}
 	return console
 }
 
 // Begin starts the progress of total scenarios, and returns the function that ends it.
 func (c *Console) Begin(total int) (end func()) {
-	c.total, c.started = total, time.Now()
+	c.total = total
+	c.started = time.Now()
 	if c.terminal == nil {
 		return func() {}
 	}
-	ticker, ended := time.NewTicker(redrawInterval), make(chan struct{})
+	ticker := time.NewTicker(redrawInterval)
+	ended := make(chan struct{})
 	var redraws sync.WaitGroup
 	redraws.Go(func() {
 		for {
@@ -113,7 +116,8 @@ func (c *Console) liveLine() string {
 	line := fmt.Sprintf("%d/%d done, %d failed, %s", c.done, c.total, c.failed, seconds(time.Since(c.started).Milliseconds()))
 	separator := ", running: "
 	for _, scenario := range c.running {
-		line, separator = line+separator+oneLine(scenario.Name), " | "
+		line = line + separator + oneLine(scenario.Name)
+		separator = " | "
 	}
 	// A line that wraps could not be erased.
 	columns, _, err := term.GetSize(int(c.terminal.Fd()))

@@ -64,7 +64,9 @@ func (t *junitTotals) add(test junitCase) {
 // junit has a suite for each feature file, and a case for each scenario.
 func (r *Result) junit() ([]byte, error) {
 	run := junitRun{junitTotals: junitTotals{Name: "pivi-e2e" + r.caveats()}}
-	suites, violations, namesakes := map[string]*junitSuite{}, r.violationsByAttempt(), map[[2]string]int{}
+	suites := map[string]*junitSuite{}
+	violations := r.violationsByAttempt()
+	namesakes := map[[2]string]int{}
 	for _, scenario := range r.Scenarios {
 		test := scenario.junit(violations[scenario.attempt()])
 		// CI services take cases of one name for one test, and an outline's rows often share theirs.
@@ -96,9 +98,11 @@ func (r *Result) violationsByAttempt() map[attempt][]Violation {
 
 // junit gives a case one failure at most, since many readers show only the first.
 func (s Scenario) junit(violations []Violation) junitCase {
-	file, line := oneLine(s.Location), ""
+	file := oneLine(s.Location)
+	line := ""
 	if colon := strings.LastIndexByte(file, ':'); colon >= 0 {
-		file, line = file[:colon], file[colon+1:]
+		line = file[colon+1:]
+		file = file[:colon]
 	}
 	test := junitCase{Name: oneLine(s.Name), Class: file, File: file, Line: line, Time: junitSeconds(s.DurationMS)}
 	if s.Round > 0 {

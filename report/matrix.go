@@ -95,7 +95,8 @@ func (r *Result) caveats() (text string) {
 
 func (r *Result) summary() string {
 	verdict := strings.ToUpper(string(r.Verdict)) + r.caveats()
-	failed, skipped := len(r.Failed()), r.count(Skipped)
+	failed := len(r.Failed())
+	skipped := r.count(Skipped)
 	return fmt.Sprintf("%s: %s (%d passed, %d failed, %d skipped), %s, %s",
 		verdict, plural(len(r.Scenarios), "scenario"), len(r.Scenarios)-failed-skipped, failed, skipped,
 		plural(len(r.Violations), "violation"), seconds(r.DurationMS))

@@ -76,7 +76,8 @@ func Merge(dirs []string) (*Result, error) {
 		}
 		holders[part.Shard.Index] = dir
 	}
-	for index, count := 1, parts[0].Shard.Count; index <= count; index++ {
+	count := parts[0].Shard.Count
+	for index := 1; index <= count; index++ {
 		if holders[index] == "" {
 			return nil, fmt.Errorf("shard %d/%d is missing; name the report folders of all %d", index, count, count)
 		}
@@ -101,7 +102,9 @@ func (r *Result) differenceFrom(other *Result) string {
 
 func join(parts []*Result) (*Result, error) {
 	whole := *parts[0]
-	whole.Shard, whole.Scenarios, whole.Violations = nil, nil, nil
+	whole.Shard = nil
+	whole.Scenarios = nil
+	whole.Violations = nil
 	seen := map[attempt]bool{}
 	for _, part := range parts {
 		whole.Interrupted = whole.Interrupted || part.Interrupted

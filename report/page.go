@@ -47,12 +47,14 @@ func pageSource(names ...string) string {
 // page returns index.html. The run is in it as JSON, where "<" is escaped, and its script makes only text nodes of that.
 func (r *Result) page() ([]byte, error) {
 	shown := *r
-	shown.Scenarios, shown.Violations = slices.Clone(r.Scenarios), slices.Clone(r.Violations)
+	shown.Scenarios = slices.Clone(r.Scenarios)
+	shown.Violations = slices.Clone(r.Violations)
 	digests := make([]string, len(shown.Scenarios))
 	for i := range shown.Scenarios {
 		scenario := &shown.Scenarios[i]
 		digests[i] = scenario.stepsDigest()
-		scenario.Error, scenario.Evidence.Screen = trace.Clip(scenario.Error, maxPageText), ""
+		scenario.Error = trace.Clip(scenario.Error, maxPageText)
+		scenario.Evidence.Screen = ""
 		scenario.Evidence.Clues = slices.Clone(scenario.Evidence.Clues)
 		for j, clue := range scenario.Evidence.Clues {
 			scenario.Evidence.Clues[j].Text = trace.Clip(clue.Text, maxPageText)
@@ -65,7 +67,8 @@ func (r *Result) page() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode the page: %w", err)
 	}
-	style, script := pageSource("base.css", "overview.css", "scenario.css"), importLine.ReplaceAllString(pageSource(pageModules...), "")
+	style := pageSource("base.css", "overview.css", "scenario.css")
+	script := importLine.ReplaceAllString(pageSource(pageModules...), "")
 	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
 		"require-trusted-types-for 'script'", hashSource(script), hashSource(style))
 	return []byte(strings.NewReplacer(

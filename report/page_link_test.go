@@ -50,7 +50,8 @@ func linkFollowsScenario(p pageTest) {
 
 func lineFindsNearest(p pageTest) {
 	repeated := []Scenario{scenarioAt("b.feature:5", "again", "x"), scenarioAt("b.feature:5", "again", "x")}
-	repeated[0].Round, repeated[1].Round = 1, 2
+	repeated[0].Round = 1
+	repeated[1].Round = 2
 	p.open(Result{Shard: &Shard{Index: 1, Count: 2}, Scenarios: append(repeated,
 		scenarioAt("a.feature:13", "asks", "a"), scenarioAt("a.feature:30", "one", "b"), scenarioAt("a.feature:32", "two", "c"),
 	)}, "")

@@ -102,9 +102,12 @@ func partSaysSo(p pageTest) {
 
 func filterFindsWhatShows(p pageTest) {
 	result := longRun()
-	result.Goals[2].Title, result.Goals[3].Boundary = "A failed Pi restarts", "real tides"
-	result.Scenarios[6].Name, result.Scenarios[8].Status = "a failed tool\x1b", Skipped
-	result.Scenarios[10].Tags, result.Scenarios[11].Tags = []string{"@slow"}, []string{"@slow-net"}
+	result.Goals[2].Title = "A failed Pi restarts"
+	result.Goals[3].Boundary = "real tides"
+	result.Scenarios[6].Name = "a failed tool\x1b"
+	result.Scenarios[8].Status = Skipped
+	result.Scenarios[10].Tags = []string{"@slow"}
+	result.Scenarios[11].Tags = []string{"@slow-net"}
 	result.Scenarios[21].Evidence.Clues = []Clue{{"Open dialog", "Delete it?"}}
 	result.Violations = []Violation{{Guard: "leak", Location: "7.feature:1", Step: 2}}
 	p.open(result, "")

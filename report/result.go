@@ -142,7 +142,8 @@ func (r *Result) Conclude() {
 }
 
 func (g *Goal) conclude(scenarios []Scenario, violated map[string]bool) {
-	g.Passed, g.DurationMS = 0, 0
+	g.Passed = 0
+	g.DurationMS = 0
 	failed := false
 	// A repeated scenario has passed only if every round did.
 	passed := map[string]bool{}

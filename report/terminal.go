@@ -8,7 +8,8 @@ import (
 
 // progressLine says how a scenario ended, and that it is number done of total.
 func progressLine(done, total int, scenario Scenario, violations []Violation) string {
-	status, note := string(scenario.Status), ""
+	status := string(scenario.Status)
+	note := ""
 	for _, violation := range violations {
 		if guard := " [" + oneLine(violation.Guard) + " guard]"; !strings.Contains(note, guard) {
 			note += guard

@@ -42,7 +42,8 @@ func (r Registry) Subjects() []Subject {
 		title := p.subject()
 		at := slices.IndexFunc(list, func(s Subject) bool { return s.Title == title })
 		if at < 0 {
-			at, list = len(list), append(list, Subject{Title: title})
+			at = len(list)
+			list = append(list, Subject{Title: title})
 		}
 		description := p.Description
 		if rest, marked := strings.CutPrefix(description, piviMark); marked && rest != "" {

@@ -29,7 +29,8 @@ func TestStepsPage(t *testing.T) {
 	if !found {
 		t.Fatalf("%s needs the lines\n%s%s", page, start, end)
 	}
-	example, prose := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "<", `\<`)
+	example := strings.NewReplacer("|", `\|`)
+	prose := strings.NewReplacer("|", `\|`, "<", `\<`)
 	var out strings.Builder
 	for _, subject := range (Registry{}).Subjects() {
 		fmt.Fprintf(&out, "\n### %s\n\n| Step | Meaning |\n| --- | --- |\n", subject.Title)

@@ -16,7 +16,8 @@ func mismatch(expected, seen string) error {
 // show quotes a line, and sets several lines off as a block. Of a long text it keeps both ends.
 func show(text string) string {
 	if cut := len(text) - maxShown; cut > 0 {
-		head, tail := strings.ToValidUTF8(text[:maxShown/3], ""), strings.ToValidUTF8(text[maxShown/3+cut:], "")
+		head := strings.ToValidUTF8(text[:maxShown/3], "")
+		tail := strings.ToValidUTF8(text[maxShown/3+cut:], "")
 		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, cut, tail)
 	}
 	if !strings.Contains(text, "\n") {
@@ -51,7 +52,8 @@ func expectEqual(subject, seen, text string) error {
 
 // firstDifference quotes the first line that differs, which shows what a block hides: spaces, tabs, line ends.
 func firstDifference(expected, seen string) string {
-	want, got := strings.Split(expected, "\n"), strings.Split(seen, "\n")
+	want := strings.Split(expected, "\n")
+	got := strings.Split(seen, "\n")
 	i := 0
 	for i < len(want) && i < len(got) && want[i] == got[i] {
 		i++

@@ -62,7 +62,8 @@ func Load(ctx context.Context, nvim string, timeout time.Duration, paths []strin
 			return registry, fmt.Errorf("--steps %s: %w", path, err)
 		}
 		for i, step := range defined {
-			step.file, step.index = file, i+1
+			step.file = file
+			step.index = i + 1
 			if err := registry.add(step); err != nil {
 				return registry, fmt.Errorf("%s: %w", step.location(), err)
 			}
@@ -77,14 +78,18 @@ func (f ownFile) describe(ctx context.Context, nvim string, timeout time.Duratio
 		return nil, err
 	}
 	defer os.RemoveAll(home)
-	script, loader, saved := filepath.Join(home, "describe.lua"), filepath.Join(home, "own.lua"), filepath.Join(home, "answer.json")
+	script := filepath.Join(home, "describe.lua")
+	loader := filepath.Join(home, "own.lua")
+	saved := filepath.Join(home, "answer.json")
 	if err := errors.Join(os.WriteFile(script, []byte(ownDescribeLua), 0o600), os.WriteFile(loader, []byte(ownLua), 0o600)); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, nvim, "--clean", "-l", script, loader, f.path, saved)
-	command.Dir, command.Stdin, command.WaitDelay = home, strings.NewReader(f.source), time.Second
+	command.Dir = home
+	command.Stdin = strings.NewReader(f.source)
+	command.WaitDelay = time.Second
 	command.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PATH=" + os.Getenv("PATH")}
 	output, runErr := command.CombinedOutput()
 	data, err := os.ReadFile(saved)

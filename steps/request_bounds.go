@@ -43,7 +43,8 @@ func offersExactly(s *Scenario, number int, tools string) error {
 	if err != nil {
 		return err
 	}
-	wanted, seen := slices.Sorted(strings.FieldsSeq(tools)), slices.Sorted(slices.Values(request.Tools))
+	wanted := slices.Sorted(strings.FieldsSeq(tools))
+	seen := slices.Sorted(slices.Values(request.Tools))
 	if !slices.Equal(wanted, seen) {
 		return mismatch(fmt.Sprintf("the tools %q", wanted), fmt.Sprintf("%q", seen))
 	}

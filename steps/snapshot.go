@@ -78,7 +78,9 @@ func masked(frame screen.Frame, box *sandbox.Sandbox) [][]screen.Cell {
 	for i, original := range frame.Rows {
 		row := slices.Clone(original)
 		for j := range row {
-			row[j].Text, text = text[:len(row[j].Text)], text[len(row[j].Text):]
+			length := len(row[j].Text)
+			row[j].Text = text[:length]
+			text = text[length:]
 		}
 		for j := 0; j < len(row); j++ {
 			if length := cellsOfPrefix(row[j:], root); length > 0 && row[j].Text != "" {

@@ -22,7 +22,8 @@ func (r Registry) undefined(text string) error {
 	least := comparedRunes + 1
 	for _, p := range r.all() {
 		if distance := editDistance(written, wording(p.Example)); distance < least {
-			nearest, least = p, distance
+			nearest = p
+			least = distance
 		}
 	}
 	return errors.New("undefined step; the nearest is: " + nearest.Example + "\n" + advice)

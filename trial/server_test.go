@@ -83,7 +83,8 @@ func ask(t *testing.T, host, path string, headers ...string) string {
 func TestWhatTheServerRefuses(t *testing.T) {
 	p := newProgram(t)
 	host, token := p.serve()
-	socket, port := "/socket?token="+token, strings.TrimPrefix(host, "127.0.0.1")
+	socket := "/socket?token=" + token
+	port := strings.TrimPrefix(host, "127.0.0.1")
 	for _, test := range []struct{ path, header, want string }{
 		{"/", "Host: localhost" + port, "200 <!doctype html>"},
 		{"/", "Host: foreign.invalid" + port, "403 Refused: a foreign Host"},

@@ -56,7 +56,10 @@ func (r *trial) must(err error) {
 
 func (r *trial) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(r.Context(), "pivi-e2e", args...)
-	command.Dir, command.Env, command.Stdout, command.Stderr = r.dir, r.env, &r.output, &r.output
+	command.Dir = r.dir
+	command.Env = r.env
+	command.Stdout = &r.output
+	command.Stderr = &r.output
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return command
 }

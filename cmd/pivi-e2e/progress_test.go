@@ -13,13 +13,16 @@ import (
 )
 
 func TestProgressIsLiveOnATerminal(t *testing.T) {
-	const columns, rows = 70, 12
+	const columns = 70
+	const rows = 12
 	for noColor, wantColour := range map[string]bool{"": true, "1": false} {
 		// The scenario cannot end until the test has seen it running.
 		r := newTrial(t, "Scenario: waits "+strings.Repeat("長", 20)+"\nThen the Lua expression \"vim.uv.fs_stat('$TMP/seen') ~= nil\" is true\n")
 		r.env = append(r.env, "TERM=xterm", "NO_COLOR="+noColor)
 		command := r.command("--timeout", waitLimit.String(), "a.feature")
-		command.Stdout, command.Stderr, command.SysProcAttr = nil, nil, nil
+		command.Stdout = nil
+		command.Stderr = nil
+		command.SysProcAttr = nil
 		terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: columns, Rows: rows})
 		r.must(err)
 		t.Cleanup(func() { _ = terminal.Close() })

@@ -37,7 +37,8 @@ func (r *trial) rerunFromPage(browser *browsertest.Browser, out string, earlier 
 	browser.Until(r, `document.querySelector(".rerun")`)
 	command := browsertest.Run(r, browser, chromedp.Evaluate[string](`document.querySelector(".rerun pre").textContent`))
 	shell := exec.CommandContext(r.Context(), "sh", "-c", command)
-	shell.Dir, shell.Env = r.dir, r.env
+	shell.Dir = r.dir
+	shell.Env = r.env
 	if output, err := shell.CombinedOutput(); exitCode(err) != 1 {
 		r.Fatalf("%s: %v\n%s", command, err, output)
 	}
@@ -54,7 +55,8 @@ func (r *trial) rerunFromPage(browser *browsertest.Browser, out string, earlier 
 }
 
 func TestARerunKeepsTheReportThatNamedIt(t *testing.T) {
-	r, browser := newTrial(t, twoFailures), browsertest.Start(t)
+	r := newTrial(t, twoFailures)
+	browser := browsertest.Start(t)
 	r.result(r.command("a.feature").Run(), 1)
 	r.rerunFromPage(browser, r.rerunFromPage(browser, ".pivi-e2e"), ".pivi-e2e")
 	if again := r.result(r.command("--last-failed").Run(), 1); len(again.Scenarios) != 2 || again.Selection != "--last-failed" {

@@ -92,7 +92,8 @@ func (e *Editor) Perform(ctx context.Context, chunk string) error {
 // firstPiece cuts keys between two of them. Neovim takes no more input, ever, once one call has
 // filled its input buffer.
 func firstPiece(keys string) string {
-	const size, longestName = 1024, 32
+	const size = 1024
+	const longestName = 32
 	if len(keys) <= size {
 		return keys
 	}

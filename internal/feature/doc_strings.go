@@ -26,7 +26,8 @@ func (b *docBuilder) Build(token *gherkin.Token) (bool, error) {
 	case delimiter:
 		whole := &gherkin.Token{Type: gherkin.TokenTypeOther, Text: strings.Join(b.lines, "\n")}
 		b.spans = append(b.spans, docSpan{first: b.open.Line, end: token.Location.Line - 1, margin: b.open.Column - 1})
-		b.open, b.lines = nil, nil
+		b.open = nil
+		b.lines = nil
 		if ok, err := b.AstBuilder.Build(whole); err != nil {
 			return ok, err
 		}

@@ -41,7 +41,8 @@ func boundary(description string) string {
 
 // goalsOf lists goals by number. Where several features carry one goal's tag, the first names it.
 func goalsOf(files []*File) []Goal {
-	named, counts := map[int]*File{}, map[int]int{}
+	named := map[int]*File{}
+	counts := map[int]int{}
 	for _, file := range files {
 		for _, number := range file.goals {
 			if named[number] == nil {

@@ -89,7 +89,8 @@ func (e *expansion) add(texts []string, tags int, header []*messages.TableCell, 
 	for _, text := range texts {
 		e.bytes += len(text)
 		for column, name := range header {
-			placeholder, value := "<"+name.Value+">", row.Cells[column].Value
+			placeholder := "<" + name.Value + ">"
+			value := row.Cells[column].Value
 			e.bytes += strings.Count(text, placeholder) * len(value)
 			if err := e.check(row.Location); err != nil {
 				return err

@@ -83,7 +83,8 @@ func depth(path string) int { return strings.Count(path, string(filepath.Separat
 
 // name marks the scenarios that an argument names, and returns its path.
 func (l *loader) name(argument string) (string, error) {
-	path, line := argument, -1
+	path := argument
+	line := -1
 	if match := pathWithLine.FindStringSubmatch(argument); match != nil {
 		path = match[1]
 		line, _ = strconv.Atoi(match[2]) // the pattern admits only what fits
@@ -108,7 +109,8 @@ func (l *loader) name(argument string) (string, error) {
 	for _, file := range files {
 		for _, scenario := range file.Scenarios {
 			if line < 0 || slices.Contains(scenario.lines, line) {
-				l.named[scenario], found = true, true
+				l.named[scenario] = true
+				found = true
 			}
 		}
 	}
@@ -120,7 +122,8 @@ func (l *loader) name(argument string) (string, error) {
 
 // read parses a file, or every feature file under a folder. It goes on past broken ones.
 func (l *loader) read(root string) ([]*File, error) {
-	paths, problems := []string{root}, []error{nil}
+	paths := []string{root}
+	problems := []error{nil}
 	if isFolder(root) {
 		paths, problems[0] = featuresIn(root, map[string]bool{})
 	}

@@ -26,7 +26,8 @@ func (o *outline) problem(at *messages.Location, format string, args ...any) {
 }
 
 func (o *outline) feature(feature *messages.Feature) {
-	o.file.title, o.file.boundary = feature.Name, boundary(feature.Description)
+	o.file.title = feature.Name
+	o.file.boundary = boundary(feature.Description)
 	for _, tag := range feature.Tags {
 		if number, ok := goalNumber(tag.Name); ok {
 			o.file.goals = append(o.file.goals, number)

@@ -134,7 +134,8 @@ func (f *File) syntaxError(err error) error {
 func (o *outline) compile(pickle *messages.Pickle) *Scenario {
 	scenario := &Scenario{File: o.file, Name: pickle.Name, Line: int(pickle.Location.Line), Tags: []string{}}
 	for _, id := range pickle.AstNodeIds {
-		scenario.lines, scenario.Unfilled = append(scenario.lines, o.lines[id]...), o.unfilled[id]
+		scenario.lines = append(scenario.lines, o.lines[id]...)
+		scenario.Unfilled = o.unfilled[id]
 	}
 	tagged := map[string]bool{}
 	for _, tag := range pickle.Tags {

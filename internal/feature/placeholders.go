@@ -96,7 +96,8 @@ func placesOf(whole string, texts []string) (places []place) {
 			switch {
 			case closed[name] || keyName.MatchString(name):
 			case !known:
-				indexes[name], places = len(places), append(places, place{name, []int{step}})
+				indexes[name] = len(places)
+				places = append(places, place{name, []int{step}})
 			case places[at].steps[len(places[at].steps)-1] != step:
 				places[at].steps = append(places[at].steps, step)
 			}
@@ -118,15 +119,18 @@ var separators = strings.NewReplacer("<", "", ">", "", " ", "", "_", "", "-", ""
 
 // resembles ignores letter case and separators, and in a name of three letters or more one typo.
 func resembles(name, column string) bool {
-	a, b := []rune(separators.Replace(strings.ToLower(name))), []rune(separators.Replace(strings.ToLower(column)))
+	a := []rune(separators.Replace(strings.ToLower(name)))
+	b := []rune(separators.Replace(strings.ToLower(column)))
 	if min(len(a), len(b)) < 3 {
 		return slices.Equal(a, b)
 	}
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+		a = a[:len(a)-1]
+		b = b[:len(b)-1]
 	}
 	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 	return max(len(a), len(b)) <= 1 || swapped

@@ -26,7 +26,8 @@ func TestKeysAndMarkupAreNoPlaceholders(t *testing.T) {
 func TestOneSlipInAColumnsNameIsRefused(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		column := rapid.StringMatching(`[v-zé]{2}[v-zé.]{2,7}`).Draw(r, "column")
-		letters, at := []rune(column), rapid.IntRange(0, len([]rune(column))-2).Draw(r, "at")
+		letters := []rune(column)
+		at := rapid.IntRange(0, len([]rune(column))-2).Draw(r, "at")
 		switch rapid.SampledFrom([]string{"drop", "add", "swap", "change", "capitals"}).Draw(r, "slip") {
 		case "drop":
 			letters = slices.Delete(letters, at, at+1)

@@ -13,7 +13,8 @@ func TestShardsShareOutEvenly(t *testing.T) {
 		for line := range rapid.IntRange(0, 40).Draw(t, "scenarios") {
 			scenarios = append(scenarios, &Scenario{File: rapid.SampledFrom(files).Draw(t, "file"), Line: line})
 		}
-		count, runs := rapid.IntRange(1, 9).Draw(t, "shards"), map[*Scenario]int{}
+		count := rapid.IntRange(1, 9).Draw(t, "shards")
+		runs := map[*Scenario]int{}
 		for index := 1; index <= count; index++ {
 			hand := Shard(rapid.Permutation(scenarios).Draw(t, "order"), index, count)
 			if least := len(scenarios) / count; len(hand) < least || len(hand) > least+1 {

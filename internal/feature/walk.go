@@ -35,7 +35,8 @@ func featuresIn(folder string, visited map[string]bool) (files []string, err err
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
 		case err == nil && info.IsDir():
 			below, err := featuresIn(path, visited)
-			files, problems = append(files, below...), append(problems, err)
+			files = append(files, below...)
+			problems = append(problems, err)
 		case isFeatureFile(path):
 			files = append(files, path)
 		case err != nil && amongFeatures:

@@ -117,7 +117,8 @@ func (c *Client) end(cause error) error {
 		c.mu.Unlock()
 		return nil
 	}
-	c.cause, c.outbox = cause, nil
+	c.cause = cause
+	c.outbox = nil
 	close(c.done)
 	c.mu.Unlock()
 	return c.writer.Close()

@@ -58,7 +58,8 @@ func inspectPi(ctx context.Context, cache *Cache, node, name string) Finding {
 		}
 	}
 	pi, err := resolvePi(ctx, cache, node, finding.Path)
-	finding.Version, finding.Path = pi.version, cmp.Or(finding.Path, pi.folder)
+	finding.Version = pi.version
+	finding.Path = cmp.Or(finding.Path, pi.folder)
 	if !errors.Is(err, errNotInstalled) {
 		finding.Problem = err
 		return finding

@@ -18,7 +18,8 @@ func Store(cache, folder, name string, content []byte) (string, error) {
 
 // StoreAll is Store for files that must lie side by side. It returns their folder.
 func StoreAll(cache, folder string, files map[string][]byte) (dir string, err error) {
-	names, digest := slices.Sorted(maps.Keys(files)), sha256.New()
+	names := slices.Sorted(maps.Keys(files))
+	digest := sha256.New()
 	for _, name := range names {
 		digest.Write(files[name])
 	}

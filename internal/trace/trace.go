@@ -85,13 +85,15 @@ func Clip[Text string | []byte](text Text, limit int) string {
 	if cut <= 0 {
 		return string(text)
 	}
-	head, tail := string(text[:limit/2]), string(text[limit/2+cut:])
+	head := string(text[:limit/2])
+	tail := string(text[limit/2+cut:])
 	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", strings.ToValidUTF8(head, ""), cut, strings.ToValidUTF8(tail, ""))
 }
 
 // Ends converts at most limit items, from both ends of a list. gap stands for the rest, given the first of them.
 func Ends[Item, Out any](items []Item, limit int, convert func(Item) Out, gap func(first Item, note string) Out) []Out {
-	out, cut := []Out{}, len(items)-limit
+	out := []Out{}
+	cut := len(items) - limit
 	for i := 0; i < len(items); i++ {
 		if cut > 0 && i == limit/3 {
 			out = append(out, gap(items[i], fmt.Sprintf("[%d left out]", cut)))

@@ -50,7 +50,8 @@ func TestBadFiles(t *testing.T) {
 
 func TestWhatIsWrittenIsReadAndWhatIsCutIsRefused(t *testing.T) {
 	action := rapid.Custom(func(t *rapid.T) replay.Action {
-		text, number := "x"+rapid.String().Draw(t, "text"), rapid.IntRange(1, 1000).Draw(t, "number")
+		text := "x" + rapid.String().Draw(t, "text")
+		number := rapid.IntRange(1, 1000).Draw(t, "number")
 		return rapid.SampledFrom([]replay.Action{
 			{Type: "input", Data: text}, {Type: "text", Text: text}, {Type: "key", Key: "Ctrl+Up", Label: text},
 			{Type: "resize", Rows: number}, {Type: "wait", MS: number - 1}, {Type: "model", Prompt: text, Thinking: "off"},

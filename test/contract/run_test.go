@@ -40,7 +40,8 @@ func TestARetryEndsTheAgentTwiceAndSettlesOnce(t *testing.T) {
 func TestUpdatesCarryDeltasAndNoMessage(t *testing.T) {
 	p := shared(t)
 	reply := calls("ls", `{}`)
-	reply.Thinking, reply.Text = "Hm", "Look"
+	reply.Thinking = "Hm"
+	reply.Text = "Look"
 	p.run("Hi", reply, says(""))
 	updates := p.seen("message_update")
 	for _, update := range updates {

@@ -33,7 +33,8 @@ func message(id, parent, text string) string {
 func TestASessionFileIsAHeaderAndAChainOfEntries(t *testing.T) {
 	p := shared(t)
 	reply := calls("bash", `{"command": "true"}`)
-	reply.Thinking, reply.Text = "Hm", "Look"
+	reply.Thinking = "Hm"
+	reply.Text = "Look"
 	p.run("Hi", reply, says("Done"))
 	state := p.call("get_state", nil)
 	lines := strings.Split(strings.TrimSuffix(p.read(state.at("sessionFile").String()), "\n"), "\n")

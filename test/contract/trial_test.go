@@ -31,7 +31,8 @@ func TestSequentialCallsEachFollowTheirOwnStartEventAndUnknownToolsHaveOneToo(t 
 			execute: async () => ({ content: [{ type: "text", text: String(starts) }], details: {} }),
 		});
 	}`), 0o600))
-	count, unknown := harness.Call{Tool: "count", Arguments: "{}"}, harness.Call{Tool: "unknown", Arguments: "{}"}
+	count := harness.Call{Tool: "count", Arguments: "{}"}
+	unknown := harness.Call{Tool: "unknown", Arguments: "{}"}
 	p.start("--extension", extension).run("Count", harness.Reply{Calls: []harness.Call{count, unknown, count}}, says("Done."))
 	ends := p.seen("tool_execution_end")
 	equal(t, "the first count", ends[0].at("result.content.0.text").String(), "1")

@@ -10,7 +10,8 @@ import (
 // copies derives the branched, damaged and broken fixtures from the recorded ones.
 func copies(t *testing.T) map[string]string {
 	t.Helper()
-	harbour, orchard := linesOf(fixture(t, "harbour")), linesOf(fixture(t, "orchard"))
+	harbour := linesOf(fixture(t, "harbour"))
+	orchard := linesOf(fixture(t, "orchard"))
 	at := func(lines []string, text string) int {
 		return slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, text) })
 	}
@@ -24,7 +25,9 @@ func copies(t *testing.T) map[string]string {
 	changed := func(lines []string, index int, line string) string {
 		return joined(slices.Replace(slices.Clone(lines), index, index+1, line))
 	}
-	result, answer, last := at(orchard, `"toolResult"`), at(orchard, "ripens first."), orchard[len(orchard)-1]
+	result := at(orchard, `"toolResult"`)
+	answer := at(orchard, "ripens first.")
+	last := orchard[len(orchard)-1]
 	named := harbour[at(harbour, `"session_info"`)]
 	edit := at(harbour, `"diff"`)
 

@@ -20,7 +20,8 @@ func TestGrowGivesOneChainOfThatManyMessages(t *testing.T) {
 		if len(lines) != count {
 			t.Fatalf("%d messages, want %d", len(lines), count)
 		}
-		seen, parent := map[string]bool{}, ""
+		seen := map[string]bool{}
+		parent := ""
 		fresh := func(id string) {
 			if seen[id] {
 				t.Fatalf("the id %q is used twice", id)

@@ -97,7 +97,8 @@ func record(t *testing.T, name string, play func(recorder)) string {
 	world.Must(world.Sandbox().Settings.Set(`{"compaction": {"keepRecentTokens": 12}}`))
 	pi := exec.CommandContext(t.Context(), filepath.Join(world.Sandbox().Root(), "bin", "pi"),
 		"--mode", "rpc", "--session-id", name+"-session", "--system-prompt", "Answer briefly.")
-	pi.Dir, pi.Env = world.Sandbox().Project(), world.Sandbox().Environ()
+	pi.Dir = world.Sandbox().Project()
+	pi.Env = world.Sandbox().Environ()
 	stdout, err := pi.StdoutPipe()
 	world.Must(err)
 	stdin, err := pi.StdinPipe()

@@ -152,9 +152,11 @@ func (w *walk) checkChange() {
 	if w.coming == nil {
 		return
 	}
-	file, word := w.coming.file, w.coming.word
+	file := w.coming.file
+	word := w.coming.word
 	done := w.reportedDone(word)
-	inBuffer, onDisk := strings.Contains(w.text(file), word), strings.Contains(w.now.disk[file], word)
+	inBuffer := strings.Contains(w.text(file), word)
+	onDisk := strings.Contains(w.now.disk[file], word)
 	if inBuffer != done || onDisk != done || w.coming.due && !done {
 		w.Must(fmt.Errorf("%s in %s: due %t, reported done %t, in the buffer %t, on disk %t", word, file, w.coming.due, done, inBuffer, onDisk))
 	}

@@ -43,7 +43,8 @@ func TestCyclesLeaveNothingBehind(t *testing.T) {
 // cycle has the model edit a file, so that the bridge is used too.
 func cycle(t *testing.T, w *worldtest.World, turn int) {
 	t.Helper()
-	ctx, next := t.Context(), fmt.Sprint("turn ", turn+1)
+	ctx := t.Context()
+	next := fmt.Sprint("turn ", turn+1)
 	w.Reply(editCall("a.txt", fmt.Sprint("turn ", turn), next), harness.Reply{Text: "It is **done**."})
 	w.Must(w.Nvim().Run(ctx, "Pi start"))
 	w.Must(w.Nvim().Run(ctx, "Pi ask Take a turn"))

@@ -22,7 +22,9 @@ func (w *walk) move() {
 	turns := strings.Split(strings.TrimSuffix(w.now.Buffers[tree].Text, "\n"), "\n")[linesAboveTurns:]
 	// The later of two: the further back, the likelier is a conflict.
 	at := max(w.random.IntN(len(turns)), w.random.IntN(len(turns)))
-	key, before, moves := oneOf(w, "r", "r", "r", "R", "R", "c", "<CR>"), w.texts(), w.storedMoves()
+	key := oneOf(w, "r", "r", "r", "R", "R", "c", "<CR>")
+	before := w.texts()
+	moves := w.storedMoves()
 	if strings.Contains(turns[at], "!printf") {
 		// A branch that starts with the user's shell command has no prompt to go back before.
 		key = "R"
@@ -51,7 +53,8 @@ func (w *walk) move() {
 }
 
 func (w *walk) undoRewind() {
-	before, moves := w.texts(), w.storedMoves()
+	before := w.texts()
+	moves := w.storedMoves()
 	w.run("Pi rewind undo")
 	if !w.checkMove(before, moves, true) && strings.Contains(w.now.Buffers[transcript].Text, "nothing was rewound") {
 		w.Must(w.Errors().Expect(w.t.Context(), "nothing was rewound"))

@@ -29,7 +29,9 @@ func (w *walk) releaseOrDecide() {
 
 // inlineEdit has a word added to the anchor's line, as that line is now.
 func (w *walk) inlineEdit() {
-	file, word, hold := w.pickFile(), w.word("inline"), w.random.IntN(2) == 0
+	file := w.pickFile()
+	word := w.word("inline")
+	hold := w.random.IntN(2) == 0
 	w.goToFile(file)
 	w.rest()
 	disk := w.now.disk[file]

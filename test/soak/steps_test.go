@@ -149,7 +149,8 @@ func (w *walk) ask(reply harness.Reply) string {
 }
 
 func (w *walk) agentChange(hold bool) {
-	file, word := w.pickFile(), w.word("agent")
+	file := w.pickFile()
+	word := w.word("agent")
 	w.coming = &change{file: file, word: word, due: !hold && !w.reviewing && !w.conflicts[file]}
 	reply := editCall(file, anchor, oneOf(w, anchor+" "+word, word+"\n"+anchor))
 	if w.random.IntN(3) == 0 {
@@ -171,7 +172,8 @@ func (w *walk) agentChange(hold bool) {
 }
 
 func (w *walk) shellEdit() {
-	file, ending := w.pickFile(), `\n`
+	file := w.pickFile()
+	ending := `\n`
 	if file == "crlf.txt" {
 		ending = `\r\n`
 	}

@@ -58,7 +58,8 @@ func TestRandomStepsLoseNothing(t *testing.T) {
 
 func takeSteps(t *testing.T, seed uint64, count int) {
 	w := &walk{t: t, random: rand.New(rand.NewPCG(seed, 0)), typed: map[string]string{}, conflicts: map[string]bool{}}
-	w.asked, w.moved = map[string]change{}, map[string]bool{}
+	w.asked = map[string]change{}
+	w.moved = map[string]bool{}
 	// Registered first, so that it runs after the guards.
 	t.Cleanup(func() {
 		if t.Failed() {

@@ -52,7 +52,8 @@ func (b *bill) add(body []byte) error {
 				read = max(read, earlier.tokens)
 			}
 		}
-		written[end.key], covered = true, end.tokens
+		written[end.key] = true
+		covered = end.tokens
 	}
 	maps.Copy(written, b.cached)
 	b.cached = written

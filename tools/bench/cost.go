@@ -53,11 +53,14 @@ func (p *billingProvider) ServeHTTP(w http.ResponseWriter, request *http.Request
 	if strings.Contains(string(body), `"is_error":true`) && p.err == nil {
 		p.err = fmt.Errorf("call %d failed", p.requests)
 	}
-	start, delta, reason := block{"type": "text", "text": ""}, block{"type": "text_delta", "text": lastWords}, "end_turn"
+	start := block{"type": "text", "text": ""}
+	delta := block{"type": "text_delta", "text": lastWords}
+	reason := "end_turn"
 	if p.requests < len(p.calls) {
 		call := p.calls[p.requests]
 		start = block{"type": "tool_use", "id": fmt.Sprintf("toolu_%d", p.requests), "name": call.Tool, "input": block{}}
-		delta, reason = block{"type": "input_json_delta", "partial_json": call.Arguments}, "tool_use"
+		delta = block{"type": "input_json_delta", "partial_json": call.Arguments}
+		reason = "tool_use"
 	}
 	p.requests++
 	w.Header().Set("Content-Type", "text/event-stream")

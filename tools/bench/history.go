@@ -45,11 +45,13 @@ func (r *rig) store(content []byte) string {
 
 // restored restores a session in a new editor.
 func (r *rig) restored(content []byte, taken figures, prefix string) *editor {
-	e, path := r.editor(), r.store(content)
+	e := r.editor()
+	path := r.store(content)
 	before := e.megabytes()
 	e.startTimer()
 	since := e.run("Pi resume "+path, newest)
-	taken[prefix+"shown"], taken[prefix+"whole"] = since("shown"), since("whole")
+	taken[prefix+"shown"] = since("shown")
+	taken[prefix+"whole"] = since("whole")
 	taken[prefix+"stall"] = e.stall()
 	taken[prefix+"memory"] = e.megabytes() - before
 	return e

@@ -22,11 +22,13 @@ func markdown(size int) string {
 // asked has an editor show the replies, the last of which ends in lastWords.
 func (r *rig) asked(e *editor, taken figures, prefix string, replies ...model.Reply) {
 	r.reply(replies...)
-	before, cpu := e.megabytes(), e.cpu()
+	before := e.megabytes()
+	cpu := e.cpu()
 	e.startTimer()
 	e.run("Pi ask Go", lastWords)("shown")
 	taken[prefix+"stall"] = e.stall()
-	taken[prefix+"memory"], taken[prefix+"cpu"] = e.megabytes()-before, e.cpu()-cpu
+	taken[prefix+"memory"] = e.megabytes() - before
+	taken[prefix+"cpu"] = e.cpu() - cpu
 }
 
 func stream(r *rig, t *table) {

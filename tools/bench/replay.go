@@ -74,9 +74,11 @@ func replayRows(r *rig, t *table) {
 		m := t.medians(func(taken figures) {
 			var short, long []float64
 			for range component.repeats {
-				short, long = append(short, r.keyAfter(1)), append(long, r.keyAfter(200))
+				short = append(short, r.keyAfter(1))
+				long = append(long, r.keyAfter(200))
 			}
-			taken["short"], taken["long"] = median(short), median(long)
+			taken["short"] = median(short)
+			taken["long"] = median(long)
 		})
 		t.row("A journal command after 200 keys, against one after 1: "+component.name, "ms", m["long"], m["short"], 1.3)
 	}

@@ -120,7 +120,8 @@ func (p *barePi) stop() {
 // firstResponse returns the milliseconds from a spawn to the last byte of a command's response, which is not parsed.
 func (r *rig) firstResponse(command string, arguments ...string) float64 {
 	cmd := r.command(slices.Concat(r.pi, []string{"--mode", "rpc"}, arguments)...)
-	stdin, stdout := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	stdin := must(cmd.StdinPipe())
+	stdout := must(cmd.StdoutPipe())
 	spawned := time.Now()
 	check(cmd.Start())
 	must(stdin.Write([]byte(`{"type":"` + command + `"}` + "\n")))

@@ -26,7 +26,8 @@ func (r *rig) timed(argv ...string) float64 {
 }
 
 func scenarios(r *rig, t *table) {
-	binary, feature := r.path("pivi-e2e"), r.path("one.feature")
+	binary := r.path("pivi-e2e")
+	feature := r.path("one.feature")
 	r.timed("go", "build", "-o", binary, "./cmd/pivi-e2e")
 	check(os.WriteFile(feature, []byte(onePrompt), 0o600))
 	run := func(arguments ...string) float64 {

@@ -41,7 +41,8 @@ func main() {
 
 // choose returns the linters with the given names, or every one that applies when there are no names.
 func choose(wanted []string, format bool) ([]linter, error) {
-	kind, available := "linter", linters
+	kind := "linter"
+	available := linters
 	if format {
 		kind = "formatter"
 		available = slices.DeleteFunc(slices.Clone(linters), func(l linter) bool { return l.format == nil })

@@ -16,7 +16,10 @@ var names = []string{"@a", "@b", "@goal-1", "@not", "@x(1)", `@y\z`}
 
 // draw writes a random expression with only the brackets that precedence needs, and says what it is worth.
 func draw(t *rapid.T, tags []string, depth, binding int) (text string, value bool) {
-	const or, and, not, tag = 0, 1, 2, 3
+	const or = 0
+	const and = 1
+	const not = 2
+	const tag = 3
 	kind := tag
 	if depth > 0 {
 		kind = rapid.IntRange(or, tag).Draw(t, "kind")

@@ -19,7 +19,8 @@ func ReadFile(path string, mebibytes int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit, tooLarge := mebibytes<<20, fmt.Errorf("%s is larger than the limit of %d MiB", path, mebibytes)
+	limit := mebibytes << 20
+	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", path, mebibytes)
 	if info.Size() > limit {
 		return nil, tooLarge
 	}

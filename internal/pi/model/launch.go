@@ -47,9 +47,11 @@ func Arguments(args, extensions []string) (rewritten []string, rpc bool) {
 	values := map[string]string{}
 	var kept []string
 	for len(args) > 0 && args[0] != "--" {
-		flag, width := args[0], 1
+		flag := args[0]
+		width := 1
 		if len(args) > 1 && (slices.Contains(modelFlags, flag) || slices.Contains(valueFlags, flag)) {
-			values[flag], width = args[1], 2
+			values[flag] = args[1]
+			width = 2
 		}
 		if !slices.Contains(modelFlags, flag) {
 			kept = append(kept, args[:width]...)

@@ -13,7 +13,8 @@ const excerptRunes = 60
 // CheckPrefixes reports the first request that a provider could not serve from its cache of the one before.
 // A request is compared with its session's last, unless a compaction or a move lies between them.
 func CheckPrefixes(requests []Request) error {
-	compared, latest := false, map[string]int{}
+	compared := false
+	latest := map[string]int{}
 	for at, request := range requests {
 		if len(request.Branch) == 0 {
 			continue

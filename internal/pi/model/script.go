@@ -46,7 +46,8 @@ func (s *Script) Add(reply Reply) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	reply.Thinking, s.thinking = s.thinking+reply.Thinking, ""
+	reply.Thinking = s.thinking + reply.Thinking
+	s.thinking = ""
 	s.last = &scripted{Reply: reply}
 	s.queue = append(s.queue, s.last)
 	s.attachHold(s.last)

@@ -21,7 +21,8 @@ type answer struct {
 // reply is over or aborted, and tells Pi so only after this side has closed too.
 func (s *Script) Serve(conn net.Conn) {
 	defer func() { _ = conn.Close() }()
-	in, out := json.NewDecoder(conn), json.NewEncoder(conn)
+	in := json.NewDecoder(conn)
+	out := json.NewEncoder(conn)
 	var request Request
 	if in.Decode(&request) != nil {
 		return
@@ -39,7 +40,10 @@ func (s *Script) Serve(conn net.Conn) {
 	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold, reply.pace.Milliseconds()}) != nil || in.Decode(&deltas) != nil {
 		return
 	}
-	s.update(func() { open.Held, open.Deltas = true, deltas })
+	s.update(func() {
+		open.Held = true
+		open.Deltas = deltas
+	})
 
 	ended := make(chan struct{})
 	go func() {

@@ -28,7 +28,8 @@ func Grow(out io.Writer, recording []byte, count int) error {
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
 	var parent any
-	for round, written := 1, 0; written < count; round++ {
+	written := 0
+	for round := 1; written < count; round++ {
 		length := (count-written-1)%len(lines) + 1
 		for _, line := range lines[:length] {
 			var entry object
@@ -36,7 +37,8 @@ func Grow(out io.Writer, recording []byte, count int) error {
 				return err
 			}
 			written++
-			entry["id"], entry["parentId"] = fmt.Sprintf("%08x", written), parent
+			entry["id"] = fmt.Sprintf("%08x", written)
+			entry["parentId"] = parent
 			parent = entry["id"]
 			mark(entry["message"], round)
 			if err := encoder.Encode(entry); err != nil {

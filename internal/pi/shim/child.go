@@ -102,7 +102,8 @@ func (c *Child) Stderr() string {
 
 // EndOfStderr returns the last lines of Stderr, each with its line feed.
 func (c *Child) EndOfStderr() string {
-	const maxLines, maxBytes = 15, 4000
+	const maxLines = 15
+	const maxBytes = 4000
 	text := strings.TrimSpace(c.Stderr())
 	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(text[max(0, len(text)-maxBytes):], "")))
 	if len(lines) == 0 {
@@ -225,6 +226,7 @@ func (c *Child) sendProbe(stamp int) {
 	if c.probe.open {
 		return
 	}
-	c.probe.open, c.probe.sent = true, stamp
+	c.probe.open = true
+	c.probe.sent = stamp
 	c.workers.Go(func() { c.write([]byte(probeOpening + `,"type":"get_state"}` + "\n")) })
 }

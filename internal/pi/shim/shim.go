@@ -87,7 +87,8 @@ func Accept(conn *net.UnixConn, decide func(Invocation) Launch, changed func(), 
 		if fd == 0 {
 			near, far = far, near
 		}
-		ours, theirs = append(ours, near), append(theirs, far)
+		ours = append(ours, near)
+		theirs = append(theirs, far)
 	}
 	adopt(relay(call, pollable(callers), ours, changed))
 	return fdpass.Send(conn, launch, theirs...)

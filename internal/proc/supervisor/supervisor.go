@@ -165,7 +165,8 @@ func (s *Supervisor) listen(reaped func()) {
 		case news.Ended:
 			if process := running[news.Pid]; process != nil {
 				delete(running, news.Pid)
-				process.status, process.ended = news.Status, time.Now()
+				process.status = news.Status
+				process.ended = time.Now()
 				close(process.done)
 			}
 			reaped()

@@ -65,7 +65,9 @@ func startPi(config Config, root string) (_ *pi, err error) {
 	}
 	defer writeEnd.Close()
 	p.open = append(p.open, stdout)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.project, writeEnd, &p.stderr
+	cmd.Dir = p.project
+	cmd.Stdout = writeEnd
+	cmd.Stderr = &p.stderr
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

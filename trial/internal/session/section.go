@@ -74,7 +74,8 @@ func (s *section) update(e event) {
 		s.style = dim
 	case "text_delta", "thinking_delta":
 		if quoted := e.Update.Delta; len(quoted) > 2 {
-			s.deltas, s.streamed = append(s.deltas, quoted[1:len(quoted)-1]...), true
+			s.deltas = append(s.deltas, quoted[1:len(quoted)-1]...)
+			s.streamed = true
 		}
 	case "text_end", "thinking_end":
 		if !s.streamed {
@@ -99,7 +100,9 @@ func (s *section) flush() {
 
 func (s *section) endText() {
 	s.write(s.takeText())
-	s.style, s.streamed, s.begun = "", false, false
+	s.style = ""
+	s.streamed = false
+	s.begun = false
 }
 
 func (s *section) takeText() string {
@@ -174,9 +177,11 @@ func (s *section) testRun(text string) {
 		}
 		s.display.line(style, line)
 	}
-	style, verdict := red, "failed"
+	style := red
+	verdict := "failed"
 	if text[lastLine:] == "exit 0" {
-		style, verdict = green, "passed"
+		style = green
+		verdict = "passed"
 	}
 	s.display.line(bold+style, text[lastLine:])
 	s.display.mark("ran;" + verdict)

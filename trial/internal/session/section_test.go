@@ -30,7 +30,8 @@ func newSection() (*section, *strings.Builder) {
 
 func (s *section) delta(quoted []byte) {
 	var e event
-	e.Update.Type, e.Update.Delta = "text_delta", quoted
+	e.Update.Type = "text_delta"
+	e.Update.Delta = quoted
 	s.show("message_update", e)
 }
 

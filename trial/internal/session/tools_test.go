@@ -46,7 +46,8 @@ func (r *rig) try(attempts ...attempt) []model.Message {
 }
 
 func TestWrongNamesAndBadEdits(t *testing.T) {
-	const names, sizeLimit = "by exact name", "Limit reached: 8192 UTF-16 units of source"
+	const names = "by exact name"
+	const sizeLimit = "Limit reached: 8192 UTF-16 units of source"
 	source := sampleFile(task.Source)
 	// With this, the source is exactly at its limit. Each emoji is two units.
 	filler := strings.Repeat("😀", 100) + strings.Repeat("x", 8192-200-len(source))
@@ -72,10 +73,12 @@ func TestWrongNamesAndBadEdits(t *testing.T) {
 
 func TestWhatTestsAreDenied(t *testing.T) {
 	outside := t.TempDir()
-	kept, made := filepath.Join(outside, "kept.txt"), filepath.Join(outside, "made.txt")
+	kept := filepath.Join(outside, "kept.txt")
+	made := filepath.Join(outside, "made.txt")
 	trialtest.Must(t, os.WriteFile(kept, []byte("private"), 0o600))
 	r := newRig(t)
-	probe, wanted := `import fs from "node:fs"; import cp from "node:child_process"; import { Worker } from "node:worker_threads";`, ""
+	probe := `import fs from "node:fs"; import cp from "node:child_process"; import { Worker } from "node:worker_threads";`
+	wanted := ""
 	for _, denied := range [][2]string{
 		{"reading outside", fmt.Sprintf(`fs.readFileSync(%q)`, kept)},
 		{"listing the parent", `fs.readdirSync("..")`},

@@ -83,7 +83,8 @@ func (s *session) play(ctx context.Context, number int, prompt string) *turn {
 func (t *turn) follow(ctx context.Context) {
 	join := time.NewTicker(joinTime)
 	defer join.Stop()
-	overtime, ended := time.After(t.limits.Turn), ctx.Done()
+	overtime := time.After(t.limits.Turn)
+	ended := ctx.Done()
 	for !t.settled {
 		select {
 		case record, open := <-t.pi.events:
@@ -103,7 +104,8 @@ func (t *turn) follow(ctx context.Context) {
 			t.failure = limitReached(spell(t.limits.Turn) + " a turn")
 			t.stop()
 		case <-ended:
-			t.fatal, ended = context.Cause(ctx), nil
+			t.fatal = context.Cause(ctx)
+			ended = nil
 			t.stop()
 		case <-t.stopping:
 			_ = t.pi.program.End()
@@ -136,7 +138,8 @@ func (t *turn) take(record pirpc.Record) {
 	switch record.Type {
 	case "response":
 		if record.Command == "prompt" && !record.Success {
-			t.failure, t.settled = errors.New("the prompt was refused: "+record.Error), true
+			t.failure = errors.New("the prompt was refused: " + record.Error)
+			t.settled = true
 		} else if e.Data.Disposition == "handled" {
 			t.settled = true
 		}

@@ -36,7 +36,8 @@ func Reply(request model.Request) (model.Reply, time.Duration) {
 	for _, message := range request.Messages {
 		switch message.Role {
 		case "user":
-			prompts, results = prompts+1, nil
+			prompts = prompts + 1
+			results = nil
 		case "toolResult":
 			results = append(results, message)
 		}

@@ -24,10 +24,13 @@ func TestTheModelGoesByTheResults(t *testing.T) {
 		return model.Message{Role: "toolResult", Tool: tool, Text: text}
 	}
 	var (
-		user                = model.Message{Role: "user"}
-		wrong, right, other = result(Read, buggy), result(Read, fixed), result(Read, "return 7;")
-		fail, pass          = result(Test, "2 passed, 4 failed\nexit 1"), result(Test, "6 passed, 0 failed\nexit 0")
-		edit                = result(Replace, "Replaced")
+		user  = model.Message{Role: "user"}
+		wrong = result(Read, buggy)
+		right = result(Read, fixed)
+		other = result(Read, "return 7;")
+		fail  = result(Test, "2 passed, 4 failed\nexit 1")
+		pass  = result(Test, "6 passed, 0 failed\nexit 0")
+		edit  = result(Replace, "Replaced")
 	)
 	for _, test := range []struct {
 		prompt   string

@@ -26,7 +26,8 @@ func Must(t testing.TB, err error) {
 
 // Eventually reports whether done came true in time.
 func Eventually(done func() bool) bool {
-	tick, deadline := time.Tick(25*time.Millisecond), time.After(WaitLimit)
+	tick := time.Tick(25 * time.Millisecond)
+	deadline := time.After(WaitLimit)
 	for !done() {
 		select {
 		case <-tick:

@@ -15,7 +15,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var firstSize, leastSize, mostSize = pty.Winsize{Cols: 40, Rows: 8}, pty.Winsize{Cols: 20, Rows: 4}, pty.Winsize{Cols: 200, Rows: 60}
+var (
+	firstSize = pty.Winsize{Cols: 40, Rows: 8}
+	leastSize = pty.Winsize{Cols: 20, Rows: 4}
+	mostSize  = pty.Winsize{Cols: 200, Rows: 60}
+)
 
 // message is what the page sends: keys, a size, or that the user quits.
 // It is sent the terminal's bytes, and then the exit code as the reason for closing.

@@ -33,7 +33,8 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 
 	root := oneShotCommand()
 	addJournalCommands(root)
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; `%s --help` lists the flags", err, cmd.CommandPath())

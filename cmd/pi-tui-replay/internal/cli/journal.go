@@ -87,7 +87,8 @@ func (c *journalCall) replay(ctx context.Context, state journal.State) error {
 }
 
 func (c *journalCall) record(ctx context.Context, state journal.State, builtin replay.Factory) (err error) {
-	settings, factory := state.Settings, builtin
+	settings := state.Settings
+	factory := builtin
 	if settings.Module != "" {
 		factory = replay.Module(settings.Module)
 	}

@@ -32,9 +32,11 @@ func (c *journalCall) status([]string) error {
 	if err != nil {
 		return err
 	}
-	condition, settings := "reset", c.journal.Defaults
+	condition := "reset"
+	settings := c.journal.Defaults
 	if state.Active {
-		condition, settings = "active", state.Settings
+		condition = "active"
+		settings = state.Settings
 	}
 	return c.print(
 		"session: "+c.session,

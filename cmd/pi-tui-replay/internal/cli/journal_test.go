@@ -48,8 +48,10 @@ func journalSession(s journalShell) {
 }
 
 func journalsAreSeparate(s journalShell) {
-	elsewhere, linked := s, s
-	elsewhere.dir, linked.dir = s.privateFolder(), filepath.Join(s.home, "link")
+	elsewhere := s
+	linked := s
+	elsewhere.dir = s.privateFolder()
+	linked.dir = filepath.Join(s.home, "link")
 	s.must(os.Symlink(s.dir, linked.dir))
 	s.begin("send", "a").prints("> a\n")
 	s.begin("--session", "../x", "send", "b").prints("> b\n")

@@ -154,7 +154,8 @@ func (o *oneShot) listActions() (actions []replay.Action, err error) {
 	}
 	for i, action := range actions {
 		if action.Type == "model" {
-			actions[i].Model, actions[i].Thinking = cmp.Or(action.Model, o.model), cmp.Or(action.Thinking, o.thinking)
+			actions[i].Model = cmp.Or(action.Model, o.model)
+			actions[i].Thinking = cmp.Or(action.Thinking, o.thinking)
 		}
 	}
 	return actions, nil

@@ -23,14 +23,16 @@ const maxCommandOutput = 8 << 20
 var errTooMuchOutput = fmt.Errorf("the command printed more than the limit of %d MiB: pipe it through tail", maxCommandOutput>>20)
 
 func (o *oneShot) snapshot(cmd *cobra.Command) (err error) {
-	text, code := strings.Join(o.texts, "\n")+"\n", 0
+	text := strings.Join(o.texts, "\n") + "\n"
+	code := 0
 	if o.command != "" {
 		if text, code, err = capture(cmd.Context(), o.command); err != nil {
 			return err
 		}
 	}
 	frame := replay.TextFrame(text)
-	frame.Columns, frame.Rows = cmp.Or(o.columns, frame.Columns), cmp.Or(o.rows, frame.Rows)
+	frame.Columns = cmp.Or(o.columns, frame.Columns)
+	frame.Rows = cmp.Or(o.rows, frame.Rows)
 	path, err := replay.SaveSnapshot(o.root, frame, o.format)
 	if err != nil {
 		return err
@@ -46,9 +48,12 @@ func (o *oneShot) snapshot(cmd *cobra.Command) (err error) {
 func capture(ctx context.Context, command string) (text string, code int, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stdout, stderr := &boundedText{overflow: cancel}, &boundedText{overflow: cancel}
+	stdout := &boundedText{overflow: cancel}
+	stderr := &boundedText{overflow: cancel}
 	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	shell.Stdin, shell.Stdout, shell.Stderr = os.Stdin, stdout, stderr
+	shell.Stdin = os.Stdin
+	shell.Stdout = stdout
+	shell.Stderr = stderr
 	shell.WaitDelay = time.Second // a background job may hold the output open
 	// A process group would keep the command from the terminal, so its processes are found by a mark in their environment.
 	family := procs.Family{Mark: "PI_TUI_REPLAY_COMMAND=" + rand.Text()}

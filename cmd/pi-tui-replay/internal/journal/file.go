@@ -66,7 +66,8 @@ func (j Journal) decode(content []byte) (State, error) {
 	}
 	err := json.Unmarshal(content, &stored)
 	state := stored.State
-	state.content, state.Actions = content, make([]replay.Action, len(stored.Actions))
+	state.content = content
+	state.Actions = make([]replay.Action, len(stored.Actions))
 	for i, action := range stored.Actions {
 		state.Actions[i] = replay.Action(action)
 	}

@@ -93,7 +93,8 @@ func (j Journal) Append(ctx context.Context, action replay.Action, run Replay) e
 		if len(current.Actions) >= maxActions {
 			return errFull
 		}
-		base, next := current, j.activated(current)
+		base := current
+		next := j.activated(current)
 		next.Revision++
 		next.Actions = append(next.Actions, action)
 		if err := j.during(ctx, base, func(ctx context.Context) error { return run(ctx, next) }); err != nil {
@@ -159,7 +160,8 @@ func (j Journal) reserve(ctx context.Context) (State, error) {
 
 func (j Journal) activated(state State) State {
 	if !state.Active {
-		state.Active, state.Settings = true, j.Defaults
+		state.Active = true
+		state.Settings = j.Defaults
 	}
 	return state
 }

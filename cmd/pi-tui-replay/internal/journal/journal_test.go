@@ -51,7 +51,8 @@ func TestLoserReplaysOnTheWinnersJournal(t *testing.T) {
 }
 
 func TestEndedGenerationTakesNothing(t *testing.T) {
-	j, ctx := newJournal(t), t.Context()
+	j := newJournal(t)
+	ctx := t.Context()
 	endings := map[string]Replay{
 		"reset": func(context.Context, State) error { return j.Reset(ctx) },
 		"start": func(context.Context, State) error { return j.Start(ctx, j.Defaults, succeed) },
@@ -77,7 +78,9 @@ func TestEndedGenerationTakesNothing(t *testing.T) {
 }
 
 func TestViewFinishesUnderTheLock(t *testing.T) {
-	j, seen, locked := newJournal(t), 0, false
+	j := newJournal(t)
+	seen := 0
+	locked := false
 	must(t, j.View(t.Context(), func(_ context.Context, state State) error {
 		if seen = len(state.Actions); seen == 0 {
 			return j.Append(t.Context(), typed("first"), succeed) // which ends no generation
@@ -94,7 +97,8 @@ func TestViewFinishesUnderTheLock(t *testing.T) {
 }
 
 func TestFullJournalIsKept(t *testing.T) {
-	j, ctx := newJournal(t), t.Context()
+	j := newJournal(t)
+	ctx := t.Context()
 	actions := slices.Repeat([]replay.Action{typed("x")}, maxActions-1)
 	nearlyFull := State{Generation: "g", Revision: len(actions), Active: true, Settings: j.Defaults, Actions: actions}
 	must(t, j.commit(ctx, nearlyFull, func() error { return nil }))

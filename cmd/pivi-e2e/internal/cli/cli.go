@@ -37,7 +37,8 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(runCommand("run"))
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w; `pivi-e2e --help` lists the flags", err)

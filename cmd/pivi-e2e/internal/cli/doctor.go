@@ -40,11 +40,15 @@ func doctorCommand() *cobra.Command {
 func diagnosis(findings []toolchain.Finding) (text string, ready bool) {
 	ready = true
 	for _, tool := range findings {
-		status, detail := "ok", tool.Path
+		status := "ok"
+		detail := tool.Path
 		if tool.Problem != nil {
-			status, detail, ready = "MISSING", strings.ReplaceAll(tool.Problem.Error(), "\n", "\n         "), false
+			status = "MISSING"
+			detail = strings.ReplaceAll(tool.Problem.Error(), "\n", "\n         ")
+			ready = false
 		} else if tool.Source != "" {
-			status, detail = "later", "the first run installs it into the cache, from "+tool.Source
+			status = "later"
+			detail = "the first run installs it into the cache, from " + tool.Source
 		}
 		text += fmt.Sprintf("%-8s %-8s %-8s %s\n", status, tool.Title, cmp.Or(tool.Version, "-"), detail)
 	}

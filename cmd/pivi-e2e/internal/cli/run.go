@@ -98,7 +98,8 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 		return err
 	}
 
-	plan.Goals, plan.Progress = suite.Goals, report.NewConsole(stdout)
+	plan.Goals = suite.Goals
+	plan.Progress = report.NewConsole(stdout)
 	f.takeShare(&plan)
 	if err := plan.InstallLanguageServer(ctx, stderr); err != nil {
 		return err

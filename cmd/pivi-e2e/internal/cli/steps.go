@@ -79,9 +79,11 @@ func checkPhrases(suite *feature.Suite, registry steps.Registry) error {
 	reported := map[string]bool{}
 	for _, scenario := range suite.Scenarios {
 		for _, step := range scenario.Steps {
-			err, location := registry.Check(scenario, step), scenario.File.At(step.Line)
+			err := registry.Check(scenario, step)
+			location := scenario.File.At(step.Line)
 			if (errors.Is(err, steps.ErrAmbiguous) || errors.Is(err, steps.ErrVacuous)) && !reported[location] {
-				problems, reported[location] = append(problems, fmt.Errorf("%s: %w", location, err)), true
+				problems = append(problems, fmt.Errorf("%s: %w", location, err))
+				reported[location] = true
 			}
 		}
 	}

@@ -93,7 +93,9 @@ func edit(ctx context.Context, box *sandbox.Sandbox, nvim string) error {
 	editor := exec.CommandContext(ctx, nvim)
 	editor.Dir = box.Project()
 	editor.Env = box.Environ()
-	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	editor.Stdin = os.Stdin
+	editor.Stdout = os.Stdout
+	editor.Stderr = os.Stderr
 	// SIGTERM lets it put the terminal back as it was.
 	editor.Cancel = func() error { return editor.Process.Signal(syscall.SIGTERM) }
 	editor.WaitDelay = quitTime

@@ -61,7 +61,8 @@ func turn(messages []model.Message) (asked string, results []model.Message) {
 		if message.Role == "toolResult" {
 			results = append(results, message)
 		} else if message.Role == "user" && !strings.HasPrefix(message.Text, "<editor>") { // pivi's note of the cursor
-			asked, results = message.Text, nil
+			asked = message.Text
+			results = nil
 		}
 	}
 	return asked, results

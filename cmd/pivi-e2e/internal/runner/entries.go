@@ -95,7 +95,8 @@ func burstsOf(pid int, records []piwatch.Record) (bursts []burst) {
 		for isDelta(records[0]) && n < len(records) && isDelta(records[n]) {
 			n++
 		}
-		bursts, records = append(bursts, burst{pid, records[:n]}), records[n:]
+		bursts = append(bursts, burst{pid, records[:n]})
+		records = records[n:]
 	}
 	return bursts
 }
@@ -113,9 +114,12 @@ func (r *recorder) records(pis []*piwatch.Pi) []trace.Entry {
 
 func (r *recorder) burstEntry(b burst) trace.Entry {
 	first := b.records[0]
-	arrow, label, kind := "← ", "from", summary(first.Type)
+	arrow := "← "
+	label := "from"
+	kind := summary(first.Type)
 	if first.ToPi {
-		arrow, label = "→ ", "to"
+		arrow = "→ "
+		label = "to"
 	}
 	text := trace.Clip(first.Line, maxText)
 	if isDelta(first) {

@@ -50,7 +50,9 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 		if !chosen || ctx.Err() != nil {
 			return own, godog.ErrSkip
 		}
-		p.source, p.outcome, p.started = p.Scenarios[index%len(p.Scenarios)], &p.outcomes[index], time.Now()
+		p.source = p.Scenarios[index%len(p.Scenarios)]
+		p.outcome = &p.outcomes[index]
+		p.started = time.Now()
 		// godog is given skeletons, since its parser is slow on a long doc string.
 		for i, step := range p.source.Steps {
 			if step.HasDoc {
@@ -109,13 +111,15 @@ func (p *play) begin(ctx context.Context) (err error) {
 }
 
 func (p *play) fail(err error) error {
-	p.outcome.scenario.Status, p.outcome.scenario.Error = report.Fail, err.Error()
+	p.outcome.scenario.Status = report.Fail
+	p.outcome.scenario.Error = err.Error()
 	return err
 }
 
 func (p *play) blame(step feature.Step) {
 	evidence := &p.outcome.scenario.Evidence
-	evidence.Step, evidence.StepLocation = step.Keyword+step.Text, p.source.File.At(step.Line)
+	evidence.Step = step.Keyword + step.Text
+	evidence.StepLocation = p.source.File.At(step.Line)
 }
 
 // end takes the world down and asks the guards, however the steps went.
@@ -149,7 +153,8 @@ func (p *play) end(ctx context.Context, err error) {
 		err = p.checkUserCommands()
 	}
 	if err != nil || len(p.outcome.violations) > 0 {
-		result.Evidence.Clues, result.Evidence.PiStderr = clues(findings.Clues), endOfStderr(p.world.Pis().All())
+		result.Evidence.Clues = clues(findings.Clues)
+		result.Evidence.PiStderr = endOfStderr(p.world.Pis().All())
 	}
 	if err == nil {
 		result.Status = report.Pass

@@ -68,7 +68,8 @@ func (r *recorder) finish(world *harness.World, ended *outcome) *trace.Trace {
 	t := &trace.Trace{}
 	var last moment
 	add := func(step trace.Step, status report.Status, until moment) {
-		step.Status, step.Screen = string(status), -1
+		step.Status = string(status)
+		step.Screen = -1
 		if len(t.Steps) > 0 {
 			step.Start = t.Steps[len(t.Steps)-1].End
 		}
@@ -77,7 +78,8 @@ func (r *recorder) finish(world *harness.World, ended *outcome) *trace.Trace {
 			if !sameLook(until.frame, last.frame) {
 				t.Screens = append(t.Screens, trace.Screen{SVG: until.frame.SVG(), Text: until.frame.Text()})
 			}
-			step.Screen, last = len(t.Screens)-1, until
+			step.Screen = len(t.Screens) - 1
+			last = until
 		}
 		t.Steps = append(t.Steps, step)
 	}
@@ -103,8 +105,10 @@ func (r *recorder) finish(world *harness.World, ended *outcome) *trace.Trace {
 		guards = report.Fail
 	}
 	add(trace.Step{Text: "Take-down and guards"}, guards, now(world))
-	t.Requests, t.Events = r.requests(world.Model().Requests()), r.events(world.Timeline().Events())
-	t.Records, t.Stderr = r.records(world.Pis().All()), stderrOf(world.Pis().All())
+	t.Requests = r.requests(world.Model().Requests())
+	t.Events = r.events(world.Timeline().Events())
+	t.Records = r.records(world.Pis().All())
+	t.Stderr = stderrOf(world.Pis().All())
 	for _, process := range r.processes[:min(len(r.processes), maxProcesses)] {
 		t.Processes = append(t.Processes, trace.Process{Pid: process.Pid, Parent: process.Parent, Command: trace.Clip(process.Command, maxText)})
 	}
