@@ -20,7 +20,8 @@ end
 local start = files.checkout({ path = path }, caller)
 local edit = start
   and { path = path, text = start.text:gsub("unsaved ", ""):gsub("WORD", "other"), version = start.version, call = "1" }
-local saved, refusal = nil, "refused"
+local saved
+local refusal = "refused"
 if edit then
   saved, refusal = files.edit(edit, caller)
 end

@@ -33,13 +33,15 @@ local actions = {
     if entry and entry.chunks then
       live:extend(index, words)
     elseif entry and entry.kind == "call" then
-      entry.state, entry.text = "running", words
+      entry.state = "running"
+      entry.text = words
       conversation:touch(index)
     end
   end,
   finish = function(index, entry, words)
     if entry and entry.kind == "call" then
-      entry.state, entry.text = "done", words
+      entry.state = "done"
+      entry.text = words
     end
     return entry and live:close(index)
   end,
@@ -56,7 +58,8 @@ local actions = {
 }
 
 local function fault()
-  local lines, folds = {}, {}
+  local lines = {}
+  local folds = {}
   for index, entry in ipairs(conversation.entries) do
     lines[#lines + 1] = index > 1 and shape.gap(conversation.entries[index - 1], entry) and "" or nil
     local own = shape.lines(entry)

@@ -1,8 +1,10 @@
 -- Feeds pieces of Pi's output to a transcript, which is drawn after those whose numbers are in `pauses`.
 local pieces, pauses = ...
-local framing, scheduler = require("pivi.pi.framing"), require("pivi.base.scheduler")
+local framing = require("pivi.pi.framing")
+local scheduler = require("pivi.base.scheduler")
 local conversation = require("pivi.session.conversation").new()
-local live, framer = require("pivi.session.conversation.live").new(conversation), framing.new()
+local live = require("pivi.session.conversation.live").new(conversation)
+local framer = framing.new()
 local transcript = require("pivi.ui.transcript").new("stream", conversation, function() end)
 local buf = transcript:buffer()
 vim.api.nvim_set_current_buf(buf)
@@ -13,7 +15,8 @@ local function draw()
   end, 1))
 end
 
-local noise, streamed = {}, {}
+local noise = {}
+local streamed = {}
 for number, piece in ipairs(pieces) do
   framer:push(piece)
   for line in framer.next_line, framer do

@@ -1,6 +1,7 @@
 -- Saves a new text over an old one, and returns what went wrong, or "".
 local old, new, line_end = ...
-local buffers, patch = require("pivi.workspace.buffers"), require("pivi.workspace.patch")
+local buffers = require("pivi.workspace.buffers")
+local patch = require("pivi.workspace.patch")
 local path = vim.fn.tempname()
 
 local function check()
@@ -10,7 +11,9 @@ local function check()
   local buf = assert(buffers.load(path))
   vim.api.nvim_set_current_buf(buf)
   assert(buffers.text(buf) == old, "the loaded text differs")
-  local before, hunks, namespace = vim.fn.getline(1, "$"), patch.hunks(old, new), vim.api.nvim_create_namespace("test")
+  local before = vim.fn.getline(1, "$")
+  local hunks = patch.hunks(old, new)
+  local namespace = vim.api.nvim_create_namespace("test")
   local touched = {}
   for _, hunk in ipairs(hunks) do
     for line = hunk[1], hunk[1] + hunk[2] - 1 do

@@ -19,7 +19,9 @@ end
 
 vim.cmd("enew! | only | 12vsplit")
 vim.api.nvim_buf_set_lines(0, 0, -1, true, case.lines)
-vim.o.virtualedit, vim.o.selection, vim.o.linebreak = case.virtualedit, case.selection, case.linebreak
+vim.o.virtualedit = case.virtualedit
+vim.o.selection = case.selection
+vim.o.linebreak = case.linebreak
 local function select_again()
   press("\27gg0")
   -- One at a time, since a move that fails drops the keys after it.

@@ -1,8 +1,11 @@
 -- Lists, restores and draws a session file, and opens all that its entries lead to.
 local path = ...
-local loading, scheduler = require("pivi.session.stored.load"), require("pivi.base.scheduler")
-local shape, tools = require("pivi.ui.transcript.shape"), require("pivi.ui.tools")
-local known_failures, problem = #require("pivi").failures(), nil
+local loading = require("pivi.session.stored.load")
+local scheduler = require("pivi.base.scheduler")
+local shape = require("pivi.ui.transcript.shape")
+local tools = require("pivi.ui.tools")
+local known_failures = #require("pivi").failures()
+local problem
 
 local function settle()
   local idle = vim.wait(20000, function()
@@ -55,7 +58,8 @@ local function show()
   vim.cmd("silent! %foldopen! | redraw!")
   settle()
   for index = transcript.conversation.first, transcript.conversation.last do
-    local entry, row = transcript.conversation.entries[index], transcript:row(index)
+    local entry = transcript.conversation.entries[index]
+    local row = transcript:row(index)
     local lines = shape.lines(entry)
     assert(vim.deep_equal(lines, vim.api.nvim_buf_get_lines(buf, row, row + #lines, true)), "an entry is out of place")
     if entry.kind == "call" then
