@@ -1,4 +1,4 @@
-// Command bench measures pivi and pivi-e2e, each figure beside a baseline from the same run. docs/speed.md has the method.
+// Command bench measures pivi and pivi-e2e, each figure beside a baseline from the same run. docs/dev/benchmarks.md has the method.
 package main
 
 import (

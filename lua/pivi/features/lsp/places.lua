@@ -1,4 +1,4 @@
--- Places that servers name, as lines of `path:line:column: text`. pivi.tools.places reads those back.
+-- Places that servers name, as lines of `path:line:column: text`. ui/tools/places.lua reads those back.
 local buffers = require("pivi.workspace.buffers")
 local listing = require("pivi.base.listing")
 local paths = require("pivi.base.paths")

@@ -1,4 +1,4 @@
--- The record of what Pi's calls did to files. docs/sessions.md describes its format.
+-- The record of what Pi's calls did to files. docs/dev/formats.md describes its format.
 local deltas = require("pivi.workspace.checkpoints.delta")
 local formats = require("pivi.workspace.file_format")
 local json = require("pivi.base.json")
