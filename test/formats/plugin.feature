@@ -79,6 +79,19 @@ Feature: What earlier releases of the plugin stored opens whole
     And the file "dos.txt" has the bytes "a\r\nb\r\n"
     And the file "deep" does not exist
 
+  Scenario: A move with files makes a removed file anew, with the mode that the record kept
+    Given the project and the stored files of "8df8665/moves"
+    When I run ":Pi resume"
+    And I run ":Pi tree"
+    And the cursor is on a line with "◀ here"
+    And I go to the line with "Made more."
+    And I press "R"
+    Then the transcript contains "Made more."
+    And the file "a.txt" has the bytes "one\nTWÖ\nthree\nmine\n四\n5a\n5b\n"
+    And the file "deep/er/größe.sh" has the bytes "\239\187\191echo é\r\n"
+    And the Lua expression "vim.fn.getfperm('deep/er/größe.sh') == 'rwxr-x---'" is true
+    And Pi is idle
+
   Scenario: The descriptor of an empty session starts it anew, and that of one which was never stored says so
     Given the project and the stored files of "8df8665/moves"
     When I run ":cd ~"

@@ -55,7 +55,7 @@ steps.action("the stored files are put in place", function()
         path, content = relocated_draft(path, content)
       end
       vim.fn.mkdir(vim.fs.dirname(path), "p")
-      assert(vim.fn.writefile(vim.split(relocated(content), "\n"), path, "b") == 0)
+      assert(vim.fn.writefile(vim.split(relocated(content), "\n"), path, "b") == 0, "cannot write " .. path)
     end
   end
   vim.fn.delete("stored", "rf")
