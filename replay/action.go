@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"pivi/internal/term/keys"
 )
 
 // Action is one thing that happens to a component. Type says which other fields count.
@@ -41,8 +43,10 @@ func (a Action) Validate() error {
 		if err := a.require("key", a.Key); err != nil {
 			return err
 		}
-		_, err := keyBytes(a.Key)
-		return err
+		if _, known := keys.FromPi(a.Key); !known {
+			return fmt.Errorf("unknown key %s: use %s", quote(a.Key), keys.PiNames)
+		}
+		return nil
 	case "resize":
 		if a.Columns == 0 && a.Rows == 0 {
 			return fmt.Errorf("a resize needs columns, rows or both, from 1 to %d", maxSize)
@@ -96,7 +100,7 @@ func (a Action) describe(columns, rows int) string {
 	case "text":
 		return "text " + quote(a.Text)
 	case "key":
-		return "key " + canonicalKey(a.Key)
+		return "key " + keys.CanonicalPi(a.Key)
 	case "resize":
 		return fmt.Sprintf("resize %dx%d", columns, rows)
 	case "wait":

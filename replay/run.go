@@ -8,6 +8,8 @@ import (
 	"io"
 	"sync/atomic"
 	"time"
+
+	"pivi/internal/term/keys"
 )
 
 // Options adjusts a replay. The zero value is 50 columns by 35 rows, with the real Pi for model actions.
@@ -86,7 +88,7 @@ func (r *recorder) plan(options Options) error {
 		case "text":
 			next.Input = action.Text
 		case "key":
-			next.Input, _ = keyBytes(action.Key) // Validate knew the key
+			next.Input, _ = keys.FromPi(action.Key) // Validate knew the key
 		case "wait":
 			next.WaitMS = cmp.Or(action.MS, defaultWaitMS)
 		case "resize":

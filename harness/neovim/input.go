@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pivi/internal/term/terminal"
+	termkeys "pivi/internal/term/keys"
 )
 
 var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>")
@@ -55,7 +55,7 @@ func (e *Editor) input(ctx context.Context, keys string) error {
 	if e.ended() {
 		return e.endedError()
 	}
-	raw, err := terminal.Encode(keys)
+	raw, err := termkeys.FromNeovim(keys)
 	if err != nil {
 		return err
 	}

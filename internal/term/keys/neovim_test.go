@@ -1,4 +1,4 @@
-package terminal
+package keys
 
 import (
 	"strings"
@@ -15,16 +15,17 @@ func TestKeysBecomeTheBytesOfATerminal(t *testing.T) {
 	for keys, want := range map[string]string{
 		"<C-s>": "\x13", "<c-C>": "\x03", "<M-CR>": "\x1b\r", "<A-x>": "\x1bx", `<C-\><C-N>`: "\x1c\x0e",
 		"<S-Tab>": "\x1b[Z", "é<BS><Up>": "é\x7f\x1b[A", "a < b > c <i>": "a < b > c <i>", "<C-Space>": "\x00",
+		"<Esc>": "\x1b[27u", "<F1><F4><F5>": "\x1bOP\x1bOS\x1b[15~", "<M-C-a><Del>": "\x1b\x01\x1b[3~",
 	} {
-		if got, err := Encode(keys); got != want || err != nil {
+		if got, err := FromNeovim(keys); got != want || err != nil {
 			t.Errorf("%s gave %q, %v; want %q", keys, got, err, want)
 		}
 	}
 }
 
 func TestAKeyWithNoBytesIsRefused(t *testing.T) {
-	for _, key := range []string{"<Cmd>", "<C-CR>", "<M-Up>", "<D-s>", "<M-Nothing>"} {
-		if _, err := Encode("a" + key); err == nil || !strings.Contains(err.Error(), key) {
+	for _, key := range []string{"<Cmd>", "<C-CR>", "<M-Up>", "<D-s>", "<M-Nothing>", "<M-Esc>", "<C-[>"} {
+		if _, err := FromNeovim("a" + key); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("%s gave the error %v", key, err)
 		}
 	}
@@ -33,7 +34,7 @@ func TestAKeyWithNoBytesIsRefused(t *testing.T) {
 func TestEscapedTextStaysText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(<|>|C-|CR|lt|é|a| )*`).Draw(t, "text")
-		if got, err := Encode(strings.ReplaceAll(text, "<", "<lt>")); got != text || err != nil {
+		if got, err := FromNeovim(strings.ReplaceAll(text, "<", "<lt>")); got != text || err != nil {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	})
