@@ -40,6 +40,9 @@ func Clean(text string) string {
 }
 
 // skipControl passes over the control, or the sequence, that text begins with, and reports whether it was SGR.
+//
+// ansi.DecodeSequence reads bytes, so it ends an OSC inside "本", whose second byte is that of a terminator. It also
+// misses a C1 control in UTF-8, and lets Pi's cursor marker or an unclosed OSC take all the lines that follow.
 func skipControl(text string) (rest string, styling bool) {
 	control, size := utf8.DecodeRuneInString(text)
 	rest = text[size:]

@@ -26,6 +26,7 @@ var cleanings = map[string]struct{ text, want string }{
 	"cursor moves":           {"a\x1b[2J\x1b[1;1H\x1b[?25l\x1b7\x1bM\x1b(B\x1b[2 qb", "ab"},
 	"not SGR, but ends in m": {"a\x1b[>4;2m\x1b[?4m\x1b[1 mb", "ab"},
 	"hyperlink":              {"\x1b]8;;file:///x\x1b\\link\x1b]8;;\a.", "link."},
+	"0x9c inside a letter":   {"a\x1b]8;;file:///本x\x1b\\b", "ab"},
 	"DCS":                    {"a\x1bPq#0\a\n~~\x1b\\b", "ab"},
 	"Pi's cursor marker":     {"a\x1b_pi:c\ab", "ab"},
 	"unfinished CSI":         {"a\x1b[3\nb\x1b[31", "a\nb"},

@@ -2,9 +2,12 @@ package screen
 
 import (
 	"cmp"
+	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -14,108 +17,85 @@ var basicColors = [16]uint32{
 	0x70747e, 0xff7070, 0x68e27a, 0xf8e45c, 0x78aaff, 0xea8cf5, 0x62e0ee, 0xffffff,
 }
 
-// after returns the style as the parameters of an SGR sequence leave it. Codes that it cannot show change nothing.
-func (s Style) after(parameters string) Style {
-	for rest := strings.Split(parameters, ";"); len(rest) > 0; {
-		parts := strings.Split(rest[0], ":")
-		code, arguments := sgrNumber(parts[0]), parts[1:]
-		rest = rest[1:]
-		switch {
-		case code == 38 || code == 48 || code == 58: // 58 colours the underline, but its arguments must be passed over
-			if len(arguments) == 0 {
-				count := min(len(rest), colorArgumentCount(rest))
-				arguments, rest = rest[:count], rest[count:]
-			}
-			switch code {
-			case 38:
-				s.Foreground = cmp.Or(extendedColor(arguments), s.Foreground)
-			case 48:
-				s.Background = cmp.Or(extendedColor(arguments), s.Background)
-			}
-		case code == 4 && len(arguments) > 0:
-			s.Underline = sgrNumber(arguments[0]) != 0
-		default:
-			s.apply(code)
+// StyleOf converts the style of a terminal's cell. It leaves out what a frame cannot show, such as blinking.
+func StyleOf(style uv.Style) Style {
+	has := func(attribute uint8) bool { return style.Attrs&attribute != 0 }
+	return Style{
+		Foreground: terminalColor(style.Fg), Background: terminalColor(style.Bg),
+		Bold: has(uv.AttrBold), Dim: has(uv.AttrFaint), Italic: has(uv.AttrItalic), Underline: style.Underline != uv.UnderlineNone,
+		Reverse: has(uv.AttrReverse), Strikethrough: has(uv.AttrStrikethrough),
+	}
+}
+
+func terminalColor(c color.Color) Color {
+	switch c := c.(type) {
+	case nil:
+		return 0
+	case ansi.BasicColor:
+		return RGB(basicColors[c])
+	case ansi.IndexedColor:
+		if int(c) < len(basicColors) {
+			return RGB(basicColors[c])
 		}
 	}
-	return s
-}
-
-func (s *Style) apply(code int) {
-	switch code {
-	case 0:
-		*s = Style{}
-	case 1:
-		s.Bold = true
-	case 2:
-		s.Dim = true
-	case 22:
-		s.Bold, s.Dim = false, false
-	case 3, 23:
-		s.Italic = code == 3
-	case 4, 21, 24:
-		s.Underline = code != 24
-	case 7, 27:
-		s.Reverse = code == 7
-	case 9, 29:
-		s.Strikethrough = code == 9
-	case 30, 31, 32, 33, 34, 35, 36, 37:
-		s.Foreground = indexedColor(code - 30)
-	case 90, 91, 92, 93, 94, 95, 96, 97:
-		s.Foreground = indexedColor(code - 90 + 8)
-	case 39:
-		s.Foreground = 0
-	case 40, 41, 42, 43, 44, 45, 46, 47:
-		s.Background = indexedColor(code - 40)
-	case 100, 101, 102, 103, 104, 105, 106, 107:
-		s.Background = indexedColor(code - 100 + 8)
-	case 49:
-		s.Background = 0
-	}
-}
-
-// sgrNumber reads a parameter. An empty one is zero, and one above 255, which means nothing anywhere, is -1.
-func sgrNumber(text string) int {
-	number, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 8)
-	if err != nil {
-		return -1
-	}
-	return int(number)
-}
-
-func colorArgumentCount(arguments []string) int {
-	if len(arguments) > 0 && sgrNumber(arguments[0]) == 2 {
-		return 4
-	}
-	return 2
-}
-
-// extendedColor reads 5, INDEX or 2, R, G, B, where the colon form may name a colour space before R. It returns zero
-// for anything else.
-func extendedColor(arguments []string) Color {
-	if len(arguments) >= 2 && sgrNumber(arguments[0]) == 5 {
-		return indexedColor(sgrNumber(arguments[1]))
-	}
-	if len(arguments) < 4 || sgrNumber(arguments[0]) != 2 {
-		return 0
-	}
-	if len(arguments) > 4 {
-		arguments = arguments[1:]
-	}
-	r, g, b := sgrNumber(arguments[1]), sgrNumber(arguments[2]), sgrNumber(arguments[3])
-	if min(r, g, b) < 0 {
-		return 0
-	}
-	return RGB(uint32(r<<16 | g<<8 | b))
-}
-
-func indexedColor(index int) Color {
-	if index < 0 {
-		return 0
-	}
-	if index < len(basicColors) {
-		return RGB(basicColors[index])
-	}
-	r, g, b, _ := ansi.IndexedColor(index).RGBA()
+	r, g, b, _ := c.RGBA()
 	return RGB(r>>8<<16 | g>>8<<8 | b>>8)
+}
+
+// readSGR changes a style by the parameters of an SGR sequence. The library gets only whole codes with numbers in range:
+// it would wrap a colour of 256 round to black, and take the rest of "38;2;1" for dim and bold.
+func readSGR(parameters string, style *uv.Style) {
+	for rest := strings.Split(parameters, ";"); len(rest) > 0; {
+		var code []int
+		if code, rest = cutCode(rest); len(code) > 0 && !slices.Contains(code, -1) {
+			uv.ReadStyle(ansi.ToParams(code), style)
+		}
+	}
+}
+
+// cutCode takes the first code off the parameters. A colour's arguments follow it after colons or semicolons.
+func cutCode(parameters []string) (code []int, rest []string) {
+	code = sgrNumbers(strings.Split(parameters[0], ":"))
+	rest = parameters[1:]
+	switch {
+	case code[0] == 38 || code[0] == 48 || code[0] == 58:
+		if len(code) == 1 {
+			code = sgrNumbers(parameters[:min(len(parameters), 5)])
+			if len(code) > 3 && code[1] != 2 {
+				code = code[:3]
+			}
+			rest = parameters[len(code):]
+		}
+		return wholeColor(code), rest
+	case code[0] == 4 && len(code) > 1 && code[1] == 0:
+		return []int{ansi.AttrNoUnderline}, rest
+	case code[0] == 21: // A double underline, which the library passes over.
+		return []int{ansi.AttrUnderline}, rest
+	}
+	return code[:1], rest
+}
+
+// wholeColor returns the code with 5, INDEX or with 2, R, G, B, and else nil. The colon form may name a colour space before R.
+func wholeColor(code []int) []int {
+	switch {
+	case len(code) >= 3 && code[1] == 5:
+		return code[:3]
+	case len(code) == 5 && code[1] == 2:
+		return code
+	case len(code) > 5 && code[1] == 2:
+		return slices.Delete(code[:6], 2, 3)
+	}
+	return nil
+}
+
+// sgrNumbers reads parameters. An empty one is zero, and one above 255, which means nothing anywhere, is -1.
+func sgrNumbers(texts []string) []int {
+	numbers := make([]int, len(texts))
+	for i, text := range texts {
+		number, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 8)
+		if numbers[i] = int(number); err != nil {
+			numbers[i] = -1
+		}
+	}
+	return numbers
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -14,7 +15,7 @@ const maxCellBytes = 256
 // right. As on a terminal, a style lasts until it is changed, also from a line or a column that is out of sight.
 func FromANSI(lines []string, columns, rows int) Frame {
 	frame := Frame{Rows: make([][]Cell, 0, rows)}
-	var style Style
+	var style uv.Style
 	for i, line := range lines {
 		if i < len(lines)-rows {
 			style = drawStyled(nil, line, style)
@@ -30,25 +31,22 @@ func FromANSI(lines []string, columns, rows int) Frame {
 	return frame
 }
 
-// StyleOf returns the style that SGR sequences leave a terminal in.
-func StyleOf(sequences string) Style { return drawStyled(nil, sequences, Style{}) }
-
 // drawStyled fills a row from a line, and returns the style that the line ends in.
-func drawStyled(row []Cell, line string, style Style) Style {
+func drawStyled(row []Cell, line string, style uv.Style) uv.Style {
 	p := pen{rest: row}
 	for line != "" {
 		text, sequence, _ := strings.Cut(line, "\x1b[")
-		p.write(text, style)
+		p.write(text, StyleOf(style))
 		parameters, after, found := strings.Cut(sequence, "m")
 		if found {
-			style = style.after(parameters)
+			readSGR(parameters, &style)
 		}
 		line = after
 	}
 	return style
 }
 
-// pen writes along a row.
+// pen writes along a row. uv.StyledString would drop a combining mark that follows a change of style.
 type pen struct {
 	rest []Cell
 	last *Cell // the cell that a combining mark joins

@@ -20,6 +20,8 @@ func TestStylesFromSGR(t *testing.T) {
 		"38;2;1;2;3;48;2;0;0;0":      {Foreground: RGB(0x010203), Background: RGB(0)},
 		"38:2:1:2:3;48:2::4:5:6":     {Foreground: RGB(0x010203), Background: RGB(0x040506)},
 		"4:3":                        {Underline: true},
+		"21":                         {Underline: true},
+		"4:9":                        {Underline: true},
 		"4;4:0":                      {},
 		"58;2;1;3;7;58;5;1":          {},
 		"31;38;5;256;38;2;1;999;1":   {Foreground: red},

@@ -107,13 +107,12 @@ func (t *Terminal) titled(title string) {
 
 func (t *Terminal) row(y int) []screen.Cell {
 	row := make([]screen.Cell, t.emulator.Width())
-	last := t.emulator.CellAt(0, y)
-	style := screen.StyleOf(last.Style.String())
+	var style screen.Style
 	for x := range row {
 		cell := t.emulator.CellAt(x, y)
 		// The right half of a wide character has no style of its own.
-		if cell.Content != "" && !cell.Style.Equal(&last.Style) {
-			style, last = screen.StyleOf(cell.Style.String()), cell
+		if cell.Content != "" {
+			style = screen.StyleOf(cell.Style)
 		}
 		row[x] = screen.Cell{Text: cell.Content, Style: style}
 	}
