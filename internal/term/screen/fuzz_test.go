@@ -2,8 +2,8 @@ package screen_test
 
 import (
 	"encoding/xml"
+	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +42,8 @@ func FuzzEvents(f *testing.F) {
 		var pictures []string
 		for _, each := range append(eventsOf(script, text), event("flush")) {
 			if grid.Apply([]any{each}) {
-				frames, pictures = append(frames, grid.Frame()), append(pictures, grid.Frame().ANSI())
+				frames = append(frames, grid.Frame())
+				pictures = append(pictures, fmt.Sprint(grid.Frame()))
 			}
 		}
 		for i, frame := range frames {
@@ -51,19 +52,16 @@ func FuzzEvents(f *testing.F) {
 			if at := frame.Cursor; ragged || min(at.Row, at.Col) < 0 || at.Row >= max(height, 1) || at.Col >= max(width, 1) {
 				t.Fatalf("frame %d is broken: %+v", i, frame)
 			}
-			if frame.ANSI() != pictures[i] {
-				t.Fatalf("frame %d changed after its flush, from %q to %q", i, pictures[i], frame.ANSI())
+			if fmt.Sprint(frame) != pictures[i] {
+				t.Fatalf("frame %d changed after its flush, from %q to %q", i, pictures[i], fmt.Sprint(frame))
 			}
 		}
-		if plain := styling.ReplaceAllString(pictures[len(pictures)-1], ""); strings.ContainsFunc(plain, func(r rune) bool {
-			return r != '\n' && unicode.IsControl(r)
-		}) {
-			t.Fatalf("a control got through: %q", plain)
+		svg := grid.Frame().SVG()
+		if strings.ContainsFunc(svg, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+			t.Fatalf("a control got through: %q", svg)
 		}
-		if err := xml.Unmarshal([]byte(grid.Frame().SVG()), new(struct{})); err != nil {
-			t.Fatalf("%v in %q", err, grid.Frame().SVG())
+		if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil {
+			t.Fatalf("%v in %q", err, svg)
 		}
 	})
 }
-
-var styling = regexp.MustCompile("\x1b\\[[0-9;]*m")

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
@@ -51,16 +50,24 @@ func TestScrollWithinOneBatchKeepsRowsApart(t *testing.T) {
 	}
 }
 
-func TestANSI(t *testing.T) {
+func TestCellsHaveTheirHighlightsStyles(t *testing.T) {
 	frame := draw(&screen.Grid{},
 		event("grid_resize", 1, 8, 2),
 		event("hl_attr_define", 1, map[string]any{"foreground": 0, "undercurl": true}),
 		event("hl_attr_define", 2, map[string]any{"background": 0x0a0b0c, "bold": true}),
 		line(0, 0, run("界", 1), run(""), run("x", 0), run(" ", 2, 2)),
 		line(1, 0, run("\x1b"), run("\u009b")))
-	want := "\x1b[0;4;38;2;0;0;0m界\x1b[0mx\x1b[0;1;48;2;10;11;12m  \x1b[0m\n\ufffd\ufffd"
-	if got := frame.ANSI(); got != want {
-		t.Errorf("got %q, want %q", got, want)
+	underlined := screen.Style{Foreground: screen.RGB(0), Underline: true}
+	bold := screen.Style{Background: screen.RGB(0x0a0b0c), Bold: true}
+	want := []screen.Cell{
+		{Text: "界", Style: underlined}, {Style: underlined}, {Text: "x"}, {Text: " ", Style: bold}, {Text: " ", Style: bold},
+		{Text: " "}, {Text: " "}, {Text: " "},
+	}
+	if diff := cmp.Diff(want, frame.Rows[0]); diff != "" {
+		t.Error(diff)
+	}
+	if svg := frame.SVG(); strings.Count(svg, "\ufffd") != 2 {
+		t.Errorf("the two controls are not replaced in %q", svg)
 	}
 }
 
@@ -120,7 +127,7 @@ func TestEveryFrameStaysEqualToAPlainModel(t *testing.T) {
 		})
 		frames, texts = append(frames, draw(&grid)), append(texts, plain.text())
 		for i, frame := range frames {
-			if diff := cmp.Diff(texts[i], frame.Text()) + cmp.Diff(texts[i], ansi.Strip(frame.ANSI())); diff != "" {
+			if diff := cmp.Diff(texts[i], frame.Text()); diff != "" {
 				t.Fatalf("frame %d: %s", i, diff)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // A cell's size and its text's place in it, in pixels. Most monospace fonts are 0.6 em wide.
@@ -138,6 +139,14 @@ func (c *canvas) write(place string, y int, style Style, text string) {
 	c.text.WriteByte('>')
 	_ = xml.EscapeText(&c.text, []byte(strings.Map(printable, text))) // A Builder takes every write.
 	c.text.WriteString("</text>")
+}
+
+// printable keeps a cell's text from acting on a terminal that shows the file.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // layer holds one path for each colour, in the order of their first use.
