@@ -79,10 +79,14 @@ Feature: What earlier releases of the plugin stored opens whole
     And the file "dos.txt" has the bytes "a\r\nb\r\n"
     And the file "deep" does not exist
 
-  Scenario: A move with files makes a removed file anew, with the mode that the record kept
+  Scenario: A rewind that lacks one of the changes that it counts is not undone, and a move brings back a file's mode
     Given the project and the stored files of "8df8665/moves"
-    When I run ":Pi resume"
-    And I run ":Pi tree"
+    When I run ":let record = glob(stdpath('state') .. '/pivi/changes/*') | call writefile(readfile(record, 'b')[:-2], record, 'b')"
+    And I run ":Pi resume"
+    And Pi is idle
+    And I run ":Pi rewind undo"
+    Then the editor reports the error "no whole record of that rewind"
+    When I run ":Pi tree"
     And the cursor is on a line with "◀ here"
     And I go to the line with "Made more."
     And I press "R"
