@@ -109,6 +109,7 @@ func textsOf(value any) (texts []string) {
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func TestThePageShowsEveryTextOfTheTraces(t *testing.T) {
+	t.Parallel()
 	s := shellInCopy(t, "8df8665/reports")
 	s.run(1, "pivi-e2e", "matrix", "merged", "--out", "now")
 	report := decode[struct {

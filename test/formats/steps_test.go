@@ -17,8 +17,9 @@ func TestStepFilesRunAndASnapshotMatches(t *testing.T) {
 
 func TestTheChecksOfStepFilesStillFail(t *testing.T) {
 	needs.Pi(t)
+	t.Parallel() // It idles until the checks time out.
 	s := shellInCopy(t, "8df8665/steps")
-	output := s.run(1, "pivi-e2e", append(stepFiles, "--tags", "@fails", "--timeout", "3s")...)
+	output := s.run(1, "pivi-e2e", append(stepFiles, "--tags", "@fails")...)
 	wantTexts(t, output, "the mark is on line 1", "added 0")
 }
 
