@@ -23,9 +23,6 @@ type Grid struct {
 	flushed    atomic.Pointer[Frame]
 }
 
-// NewGrid returns an empty grid.
-func NewGrid() *Grid { return &Grid{} }
-
 // Frame returns the screen as of the last flush.
 func (g *Grid) Frame() Frame {
 	if frame := g.flushed.Load(); frame != nil {
