@@ -64,7 +64,8 @@ const hide = `(cd /; setsid env -i /bin/sh -c 'trap "" TERM HUP; echo $$; exec s
 func TestAHiddenDaemonIsBlamedOnItsOwnWorld(t *testing.T) {
 	needs.Linux(t, "only Linux lets a process adopt orphans")
 	t.Parallel()
-	guilty, innocent := worldtest.New(t, harness.Config{}), worldtest.New(t, harness.Config{})
+	guilty := worldtest.New(t, harness.Config{})
+	innocent := worldtest.New(t, harness.Config{})
 	arguments, _ := json.Marshal(map[string]string{"command": hide})
 	guilty.Reply(harness.Reply{Calls: []harness.Call{{Tool: "bash", Arguments: string(arguments)}}}, harness.Reply{Text: "done"})
 	innocent.Nvim()

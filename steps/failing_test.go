@@ -90,7 +90,8 @@ var actions = []string{
 }
 
 func TestEachCheckHasAWrongCaseAndANearMiss(t *testing.T) {
-	wrong, near := map[*phrase]bool{}, map[*phrase]bool{}
+	wrong := map[*phrase]bool{}
+	near := map[*phrase]bool{}
 	mark := func(covered map[*phrase]bool, cases map[string]string) {
 		for step := range cases {
 			text, _, _ := strings.Cut(step, "\n")

@@ -60,7 +60,9 @@ func (p *program) start(arguments ...string) *program {
 	p.cmd = exec.CommandContext(p.t.Context(), self, arguments...)
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(syscall.SIGTERM) }
 	p.cmd.WaitDelay = trialtest.WaitLimit
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = p.home, &p.output, &p.output
+	p.cmd.Dir = p.home
+	p.cmd.Stdout = &p.output
+	p.cmd.Stderr = &p.output
 	p.cmd.Env = []string{
 		role + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + p.home, "TMPDIR=" + p.folder.Path, "PI_CODING_AGENT_DIR=agent",
 		"PIVI_E2E_CACHE=" + tools.Cache, "PIVI_E2E_PI=" + os.Getenv("PIVI_E2E_PI"), "GORACE=atexit_sleep_ms=0",

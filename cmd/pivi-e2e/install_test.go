@@ -12,12 +12,14 @@ import (
 
 func TestInstalledBinaryNeedsNoCheckout(t *testing.T) {
 	r := newTrial(t, "")
-	clone, bin := t.TempDir(), t.TempDir()
+	clone := t.TempDir()
+	bin := t.TempDir()
 	r.must(copy.Copy("../..", clone, copy.Options{Skip: func(info os.FileInfo, _, _ string) (bool, error) {
 		return strings.HasPrefix(info.Name(), ".") || info.Name() == "node_modules", nil
 	}}))
 	install := exec.CommandContext(t.Context(), "go", "install", "-race=false", "./cmd/pivi-e2e")
-	install.Dir, install.Env = clone, append(os.Environ(), "GOBIN="+bin)
+	install.Dir = clone
+	install.Env = append(os.Environ(), "GOBIN="+bin)
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("go install: %v\n%s", err, output)
 	}

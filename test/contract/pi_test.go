@@ -105,7 +105,8 @@ func (p *pi) start(args ...string) *pi {
 	// A Pi that runs out of memory must leave no core file.
 	shell := []string{"-c", `ulimit -c 0; exec pi --mode rpc "$@"`, "sh"}
 	command := exec.CommandContext(context.Background(), "/bin/sh", append(shell, args...)...)
-	command.Dir, command.Env = p.Sandbox().Project(), p.Sandbox().Environ()
+	command.Dir = p.Sandbox().Project()
+	command.Env = p.Sandbox().Environ()
 	stdin, err := command.StdinPipe()
 	p.must(err)
 	stdout, err := command.StdoutPipe()

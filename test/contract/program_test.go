@@ -47,7 +47,8 @@ func TestThePluginKnowsEachCommandOfPisTerminal(t *testing.T) {
 
 func TestThePluginKnowsWhichFlagsTakeAValue(t *testing.T) {
 	t.Parallel()
-	nvim, flags := luatest.Start(t), listsOfPi(t).Flags
+	nvim := luatest.Start(t)
+	flags := listsOfPi(t).Flags
 	delete(flags, "--list-models") // Its value is optional, and it starts no session.
 	for flag, want := range flags {
 		var got bool

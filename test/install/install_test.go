@@ -23,7 +23,8 @@ func snapshot(t *testing.T) string {
 	repository := filepath.Join(t.TempDir(), "pivi")
 	git := func(args ...string) string {
 		command := exec.CommandContext(t.Context(), "git", append([]string{"--git-dir", repository}, args...)...)
-		command.Dir, command.Env = tree, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+		command.Dir = tree
+		command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 		output, err := command.CombinedOutput()
 		if err != nil {
 			t.Fatalf("git %v: %v\n%s", args, err, output)
@@ -57,7 +58,8 @@ func bareWorld(t *testing.T) *worldtest.World {
 }
 
 func TestThePluginWorksFromAFreshClone(t *testing.T) {
-	w, ctx := bareWorld(t), t.Context()
+	w := bareWorld(t)
+	ctx := t.Context()
 	if w.Eval(`return vim.pack ~= nil`) != true {
 		needs.Missing(t, "Neovim 0.12, for vim.pack")
 	}

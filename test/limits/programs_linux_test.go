@@ -79,7 +79,8 @@ func (p binary) refuses(t *testing.T, wantCode int, refusals map[string]refusal)
 
 // multiplying is an outline in which each column stands for ten of the next.
 func multiplying(columns int) string {
-	header, row := "|", "|"
+	header := "|"
+	row := "|"
 	for column := range columns {
 		header += fmt.Sprintf(" %d |", column)
 		row += strings.Repeat(fmt.Sprintf("<%d>", column+1), 10) + "|"
@@ -96,7 +97,9 @@ func TestTheRunnerRefuses(t *testing.T) {
 	feature := func(text, want string) refusal {
 		return refusal{files{"a.feature": {start: text}}, []string{"a.feature"}, want}
 	}
-	sound, report, merge := file{start: scenario}, file{start: `{"format":1}`}, []string{"matrix", "out"}
+	sound := file{start: scenario}
+	report := file{start: `{"format":1}`}
+	merge := []string{"matrix", "out"}
 	build(t, "pivi-e2e").refuses(t, 2, map[string]refusal{
 		"a large feature":   {files{"a.feature": {size: huge}}, []string{"a.feature"}, "a.feature is larger than the limit of 4 MiB"},
 		"an endless one":    {nil, []string{"/dev/zero"}, "/dev/zero is larger than the limit of 4 MiB"},

@@ -35,9 +35,11 @@ func TestAnEditChangesNoOtherByte(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom([]string{"", "", "\ufeff"}).Draw(t, "mark") + part.Draw(t, "head") + "WORD" + part.Draw(t, "tail")
 		text = strings.ReplaceAll(text, "END", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end"))
-		before, after := text, strings.Replace(text, "WORD", "other", 1)
+		before := text
+		after := strings.Replace(text, "WORD", "other", 1)
 		if order := rapid.IntRange(0, 5).Draw(t, "UTF-16"); order < 2 {
-			before, after = wide(before, order == 1), wide(after, order == 1)
+			before = wide(before, order == 1)
+			after = wide(after, order == 1)
 		}
 		var saved string
 		beforeRead := rapid.SampledFrom([]string{"", "", "ffs=unix", "ffs=dos", "ffs=unix,dos,mac", "fencs=ucs-bom,utf-8"}).Draw(t, "before the read")

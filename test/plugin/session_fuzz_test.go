@@ -67,7 +67,8 @@ func misshapenSession(t *testing.T, kind uint8, changes []byte, text string) str
 	var parent any
 	for i, message := range messages {
 		id := string(rune('a' + i))
-		entries, parent = append(entries, map[string]any{"type": "message", "id": id, "parentId": parent, "message": message}), id
+		entries = append(entries, map[string]any{"type": "message", "id": id, "parentId": parent, "message": message})
+		parent = id
 	}
 	entries = append(entries, map[string]any{"type": "session_info", "id": "z", "parentId": parent, "name": "A name"})
 	setters := slots(entries)

@@ -67,7 +67,8 @@ func startPiBranches(t *testing.T, home string) func(t *rapid.T, path, leaf stri
 	tools := needs.Pi(t)
 	luatest.DependOn(t, "test/plugin/testdata")
 	node := exec.CommandContext(t.Context(), tools.Node, "testdata/pi_branch.mjs", tools.PiPackage)
-	node.Env, node.Stderr = []string{"HOME=" + home}, os.Stderr
+	node.Env = []string{"HOME=" + home}
+	node.Stderr = os.Stderr
 	stdin, err := node.StdinPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -94,9 +95,11 @@ func startPiBranches(t *testing.T, home string) func(t *rapid.T, path, leaf stri
 
 func TestBranchSelectionAgreesWithPi(t *testing.T) {
 	nvim := luatest.Start(t)
-	path, piBranch := filepath.Join(nvim.Home, "tree.jsonl"), startPiBranches(t, nvim.Home)
+	path := filepath.Join(nvim.Home, "tree.jsonl")
+	piBranch := startPiBranches(t, nvim.Home)
 	rapid.Check(t, func(t *rapid.T) {
-		entries, leaf := drawTree(t), ""
+		entries := drawTree(t)
+		leaf := ""
 		if rapid.Bool().Draw(t, "moved") {
 			leaf = rapid.SampledFrom(entries).Draw(t, "leaf").ID
 		}

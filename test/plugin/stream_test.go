@@ -24,7 +24,8 @@ func drawPieces(t *rapid.T, text string) (pieces []string) {
 	sizes := rapid.SliceOfN(rapid.IntRange(1, max(len(text)/4, 1)), 1, 8).Draw(t, "sizes")
 	for i := 0; text != ""; i++ {
 		size := min(sizes[i%len(sizes)], len(text))
-		pieces, text = append(pieces, text[:size]), text[size:]
+		pieces = append(pieces, text[:size])
+		text = text[size:]
 	}
 	return append(pieces, "")
 }

@@ -66,7 +66,7 @@ func (w *walk) until(condition func() error) {
 
 // rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply or a review.
 func (w *walk) rest() {
-	calm := func() error {
+	atRest := func() error {
 		if w.now.State == "starting" || (w.now.State == "running") != w.busy() {
 			return fmt.Errorf("pivi is %s, and a held reply or a review is awaited: %t", w.now.State, w.busy())
 		}
@@ -74,11 +74,11 @@ func (w *walk) rest() {
 	}
 	for range 2 {
 		w.Must(w.WaitForRest(w.t.Context(), wait.Paused))
-		w.until(calm)
+		w.until(atRest)
 	}
 	if !w.now.Awaited {
 		w.Must(w.Settle(w.t.Context()))
-		w.until(calm)
+		w.until(atRest)
 	}
 }
 

@@ -75,7 +75,8 @@ func (g *Grid) applyGridEvent(name string, args list) {
 		width, _ := g.draft.Size()
 		blank := blankRow(width)
 		for row := range g.draft.Rows {
-			g.draft.Rows[row], g.owned[row] = blank, false
+			g.draft.Rows[row] = blank
+			g.owned[row] = false
 		}
 	case "grid_cursor_goto":
 		if row, col := args.number(1), args.number(2); g.contains(row, col) {
@@ -102,7 +103,8 @@ func (g *Grid) contains(row, col int) bool {
 
 func (g *Grid) writable(row int) []Cell {
 	if !g.owned[row] {
-		g.draft.Rows[row], g.owned[row] = slices.Clone(g.draft.Rows[row]), true
+		g.draft.Rows[row] = slices.Clone(g.draft.Rows[row])
+		g.owned[row] = true
 	}
 	return g.draft.Rows[row]
 }
@@ -116,7 +118,8 @@ func (g *Grid) resize(width, height int) {
 		rows[row] = blankRow(width)
 		copy(rows[row], g.draft.Rows[row])
 	}
-	g.draft.Rows, g.owned = rows, make([]bool, height)
+	g.draft.Rows = rows
+	g.owned = make([]bool, height)
 	g.draft.Cursor = Position{min(g.draft.Cursor.Row, height-1), min(g.draft.Cursor.Col, width-1)}
 }
 
@@ -128,7 +131,8 @@ func (g *Grid) drawLine(row, col int, runs list) {
 	rest := g.writable(row)[col:]
 	var current highlight
 	for i := range runs {
-		run, repeat := runs.list(i), 1
+		run := runs.list(i)
+		repeat := 1
 		if len(run) > 1 {
 			current = g.highlights[run.number(1)]
 		}
@@ -157,7 +161,8 @@ func (g *Grid) scroll(top, bottom, left, right, by int) {
 			return
 		}
 		g.draft.Rows[row] = g.draft.Rows[row+by]
-		g.owned[row], g.owned[row+by] = false, false
+		g.owned[row] = false
+		g.owned[row+by] = false
 	}
 	if by > 0 {
 		for row := top; row < bottom-by; row++ {

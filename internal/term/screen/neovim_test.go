@@ -13,7 +13,8 @@ import (
 
 func attach(t *testing.T) (*luatest.Nvim, *screen.Grid) {
 	t.Helper()
-	nvim, grid := luatest.Start(t), &screen.Grid{}
+	nvim := luatest.Start(t)
+	grid := &screen.Grid{}
 	nvim.Client.Subscribe("redraw", func(args []any) { grid.Apply(args) })
 	options := map[string]any{"ext_linegrid": true, "ext_hlstate": true}
 	if err := nvim.Client.Call(t.Context(), "nvim_ui_attach", nil, 41, 12, options); err != nil {
@@ -62,7 +63,8 @@ func TestFrameHoldsNeovimsHighlightsAndCursor(t *testing.T) {
 		vim.cmd.redraw()
 		vim.api.nvim__redraw({ cursor = true, flush = true })`)
 	frame := grid.Frame()
-	loud, plain := frame.Rows[0][2], frame.Rows[0][3]
+	loud := frame.Rows[0][2]
+	plain := frame.Rows[0][3]
 	if loud.Text != "a" || loud.Style != (screen.Style{Foreground: screen.RGB(0xff0000), Bold: true}) {
 		t.Errorf("highlighted cell = %+v", loud)
 	}

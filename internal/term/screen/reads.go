@@ -53,7 +53,8 @@ func (f Frame) passages() (passages []string) {
 			for end < len(row) && !slices.Contains(windowEdges, row[end].Text) {
 				end++
 			}
-			span, cells := [2]int{start, end}, row[start:end]
+			span := [2]int{start, end}
+			cells := row[start:end]
 			own := strip{cells, len(passages)}
 			if previous, found := above[span]; found && runsOn(previous.cells, cells) {
 				own.passage = previous.passage
@@ -61,7 +62,8 @@ func (f Frame) passages() (passages []string) {
 			} else {
 				passages = append(passages, strings.TrimSpace(textOf(cells)))
 			}
-			here[span], start = own, end+1
+			here[span] = own
+			start = end + 1
 		}
 		above = here
 	}

@@ -52,9 +52,11 @@ var lines = map[rune]arms{
 
 func (a arms) draw(c *canvas, style Style, x, y, width int) {
 	foreground, background := c.colors(style)
-	midX, midY := x+cellWidth/2, y+cellHeight/2
+	midX := x + cellWidth/2
+	midY := y + cellHeight/2
 	// An arm reaches across the lines that it meets. A double line is a heavy one with a gap along it.
-	reachX, reachY := min(1, max(a.up, a.down)/2), min(1, max(a.left, a.right)/2)
+	reachX := min(1, max(a.up, a.down)/2)
+	reachY := min(1, max(a.left, a.right)/2)
 	arm := func(weight int, bar func(l *layer, color Color, half, reach int)) {
 		if weight > 0 {
 			bar(&c.ink, foreground, min(1, weight/2), 1)
@@ -85,7 +87,8 @@ var corners = map[rune]corner{'╭': {1, 1}, '╮': {-1, 1}, '╯': {-1, -1}, '�
 func (k corner) draw(c *canvas, style Style, x, y, _ int) {
 	const radius = cellWidth / 2.0
 	foreground, _ := c.colors(style)
-	midX, midY := float64(x)+radius, float64(y)+cellHeight/2.0
+	midX := float64(x) + radius
+	midY := float64(y) + cellHeight/2.0
 	c.strokes.add(foreground, "M%g %gQ%g %[2]g %[3]g %[4]gV%g",
 		midX+k.across*radius, midY, midX, midY+k.along*radius, midY+k.along*cellHeight/2)
 }
@@ -116,6 +119,7 @@ var otherBlocks = map[rune]block{
 
 func (b block) draw(c *canvas, style Style, x, y, width int) {
 	foreground, background := c.colors(style)
-	left, top := b.left*width/8, b.top*cellHeight/8
+	left := b.left * width / 8
+	top := b.top * cellHeight / 8
 	c.ink.rect(foreground.over(background, b.shade), x+left, y+top, b.right*width/8-left, b.bottom*cellHeight/8-top)
 }

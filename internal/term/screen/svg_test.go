@@ -21,7 +21,8 @@ func cells(style screen.Style, texts ...string) (row []screen.Cell) {
 }
 
 func TestSVGDrawsEachLook(t *testing.T) {
-	red, blue := screen.RGB(0xff0000), screen.RGB(0x0000ff)
+	red := screen.RGB(0xff0000)
+	blue := screen.RGB(0x0000ff)
 	for name, test := range map[string]struct {
 		style       screen.Style
 		texts, want []string
@@ -54,7 +55,8 @@ func TestSVGIsValidAndInertForAnyText(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		frame := screen.Frame{Rows: rapid.SliceOfN(rapid.SliceOfN(cell, 12, 12), 0, 4).Draw(t, "rows")}
-		decoder, drawn := xml.NewDecoder(strings.NewReader(frame.SVG())), ""
+		decoder := xml.NewDecoder(strings.NewReader(frame.SVG()))
+		drawn := ""
 		for {
 			token, err := decoder.Token()
 			if errors.Is(err, io.EOF) {

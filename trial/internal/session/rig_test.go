@@ -141,9 +141,13 @@ func (r *rig) startInTerminal() (press func(keys string)) {
 	r.t.Helper()
 	keyboard, device, err := pty.Open()
 	trialtest.Must(r.t, err)
-	r.t.Cleanup(func() { _, _ = keyboard.Close(), device.Close() })
+	r.t.Cleanup(func() {
+		_ = keyboard.Close()
+		_ = device.Close()
+	})
 	go func() { _, _ = io.Copy(&r.output, keyboard) }()
-	r.In, r.Out = device, device
+	r.In = device
+	r.Out = device
 	r.start()
 	r.output.Await(r.t, "[ready 1/2]", "> "+task.Repair)
 	return func(keys string) {

@@ -49,7 +49,8 @@ func journalStateFolder(s journalShell) {
 }
 
 func journalUnsafeFolders(s journalShell) {
-	loose, group := s.folder("loose", 0o750), s.folder("group", 0o770)
+	loose := s.folder("loose", 0o750)
+	group := s.folder("group", 0o770)
 	others := s.folder("others", 0o707)
 	s.must(os.Symlink(s.folder("others/private", 0o700), filepath.Join(s.dir, "into-others")))
 	s.must(os.Symlink(s.folder("private", 0o700), filepath.Join(s.dir, "link")))

@@ -40,7 +40,8 @@ func TestJournalCommands(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := journalShell{T: t, binary: binary, module: module, env: inherited}
-			s.dir, s.home = s.privateFolder(), s.privateFolder()
+			s.dir = s.privateFolder()
+			s.home = s.privateFolder()
 			test(s.with("HOME="+s.home, "PIVI_E2E_CACHE="+tools.Cache))
 		})
 	}
@@ -77,14 +78,18 @@ func (s journalShell) begin(args ...string) *journalProcess {
 	ctx, cancel := context.WithTimeout(s.Context(), journalTimeout)
 	s.Cleanup(cancel)
 	p := &journalProcess{shell: s, cmd: exec.CommandContext(ctx, s.binary, args...)}
-	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = s.dir, s.env, &p.stdout, &p.stderr
+	p.cmd.Dir = s.dir
+	p.cmd.Env = s.env
+	p.cmd.Stdout = &p.stdout
+	p.cmd.Stderr = &p.stderr
 	s.must(p.cmd.Start())
 	return p
 }
 
 func (p *journalProcess) prints(want string) string {
 	p.shell.Helper()
-	err, got := p.cmd.Wait(), p.stdout.String()
+	err := p.cmd.Wait()
+	got := p.stdout.String()
 	if err != nil || !strings.Contains(got, want) || got != replay.Clean(got) {
 		p.shell.Fatalf("%q: want a clean %q, got %v\n%q\n%s", p.cmd.Args[1:], want, err, got, &p.stderr)
 	}
@@ -93,7 +98,8 @@ func (p *journalProcess) prints(want string) string {
 
 func (p *journalProcess) fails(want string) {
 	p.shell.Helper()
-	err, got := p.cmd.Wait(), p.stderr.String()
+	err := p.cmd.Wait()
+	got := p.stderr.String()
 	if p.cmd.ProcessState.ExitCode() < 1 || !strings.Contains(got, want) || got != replay.Clean(got) || p.stdout.Len() > 0 {
 		p.shell.Errorf("%q: want a clean failure with %q, got %v\n%q\n%s", p.cmd.Args[1:], want, err, got, &p.stdout)
 	}

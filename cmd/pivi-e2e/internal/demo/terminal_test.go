@@ -84,7 +84,9 @@ func newVisit(t *testing.T) *visit {
 	syscall.CloseOnExec(fd)
 	v.must(syscall.SetNonblock(fd, true))
 	v.must(master.Close())
-	v.process, v.fd, v.keyboard = command.Process, fd, os.NewFile(uintptr(fd), "terminal")
+	v.process = command.Process
+	v.fd = fd
+	v.keyboard = os.NewFile(uintptr(fd), "terminal")
 	t.Cleanup(func() { _ = v.keyboard.Close() })
 	go func() { v.ended <- command.Wait() }()
 	go v.display()

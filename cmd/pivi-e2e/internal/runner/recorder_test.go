@@ -110,7 +110,8 @@ func TestTraceJoinsPisDeltasAndBlamesTheTakeDownForAViolation(t *testing.T) {
 }
 
 func TestEntriesAreBoundedAndKeepBothEnds(t *testing.T) {
-	huge, r := "start"+strings.Repeat("é", 1<<20)+"end", &recorder{}
+	huge := "start" + strings.Repeat("é", 1<<20) + "end"
+	r := &recorder{}
 	request := model.Request{System: huge, Prompt: huge, Reply: &model.Reply{Text: huge}, Messages: slices.Repeat([]model.Message{{Text: huge}}, 20000)}
 	request.Messages[19999].Text = "newest"
 	requests := r.requests(slices.Repeat([]model.Request{request}, 1000))
@@ -142,7 +143,8 @@ func BenchmarkTrace(b *testing.B) {
 		tracing += time.Since(started)
 	}
 	for b.Loop() {
-		w, r := worldtest.New(b, harness.Config{}), newRecorder(source, pickle)
+		w := worldtest.New(b, harness.Config{})
+		r := newRecorder(source, pickle)
 		w.Reply(harness.Reply{Text: "It opens at six."})
 		w.Turn("When does the harbour open?")
 		for i := range steps {
