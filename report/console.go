@@ -116,7 +116,7 @@ func (c *Console) liveLine() string {
 	line := fmt.Sprintf("%d/%d done, %d failed, %s", c.done, c.total, c.failed, seconds(time.Since(c.started).Milliseconds()))
 	separator := ", running: "
 	for _, scenario := range c.running {
-		line = line + separator + oneLine(scenario.Name)
+		line += separator + oneLine(scenario.Name)
 		separator = " | "
 	}
 	// A line that wraps could not be erased.

@@ -79,13 +79,12 @@ func (p binary) refuses(t *testing.T, wantCode int, refusals map[string]refusal)
 
 // multiplying is an outline in which each column stands for ten of the next.
 func multiplying(columns int) string {
-	header := "|"
-	row := "|"
+	var header, row strings.Builder
 	for column := range columns {
-		header += fmt.Sprintf(" %d |", column)
-		row += strings.Repeat(fmt.Sprintf("<%d>", column+1), 10) + "|"
+		fmt.Fprintf(&header, " %d |", column)
+		row.WriteString(strings.Repeat(fmt.Sprintf("<%d>", column+1), 10) + "|")
 	}
-	return "Feature: F\nScenario Outline: S\nWhen I type \"<0>\"\nExamples:\n" + header + "\n" + row + "\n"
+	return "Feature: F\nScenario Outline: S\nWhen I type \"<0>\"\nExamples:\n|" + header.String() + "\n|" + row.String() + "\n"
 }
 
 func TestTheRunnerRefuses(t *testing.T) {

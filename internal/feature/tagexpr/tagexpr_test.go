@@ -16,10 +16,12 @@ var names = []string{"@a", "@b", "@goal-1", "@not", "@x(1)", `@y\z`}
 
 // draw writes a random expression with only the brackets that precedence needs, and says what it is worth.
 func draw(t *rapid.T, tags []string, depth, binding int) (text string, value bool) {
-	const or = 0
-	const and = 1
-	const not = 2
-	const tag = 3
+	const (
+		or = iota
+		and
+		not
+		tag
+	)
 	kind := tag
 	if depth > 0 {
 		kind = rapid.IntRange(or, tag).Draw(t, "kind")

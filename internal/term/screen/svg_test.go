@@ -56,7 +56,7 @@ func TestSVGIsValidAndInertForAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		frame := screen.Frame{Rows: rapid.SliceOfN(rapid.SliceOfN(cell, 12, 12), 0, 4).Draw(t, "rows")}
 		decoder := xml.NewDecoder(strings.NewReader(frame.SVG()))
-		drawn := ""
+		var drawn strings.Builder
 		for {
 			token, err := decoder.Token()
 			if errors.Is(err, io.EOF) {
@@ -70,7 +70,7 @@ func TestSVGIsValidAndInertForAnyText(t *testing.T) {
 					t.Fatalf("an element %s", token.Name.Local)
 				}
 			case xml.CharData:
-				drawn += string(token)
+				drawn.Write(token)
 			}
 		}
 		visibleASCII := func(r rune) rune {
@@ -79,7 +79,7 @@ func TestSVGIsValidAndInertForAnyText(t *testing.T) {
 			}
 			return r
 		}
-		if got, want := strings.Map(visibleASCII, drawn), strings.Map(visibleASCII, frame.Text()); got != want {
+		if got, want := strings.Map(visibleASCII, drawn.String()), strings.Map(visibleASCII, frame.Text()); got != want {
 			t.Fatalf("drew %q, want %q", got, want)
 		}
 	})

@@ -77,8 +77,8 @@ func TestWhatTestsAreDenied(t *testing.T) {
 	made := filepath.Join(outside, "made.txt")
 	trialtest.Must(t, os.WriteFile(kept, []byte("private"), 0o600))
 	r := newRig(t)
-	probe := `import fs from "node:fs"; import cp from "node:child_process"; import { Worker } from "node:worker_threads";`
-	wanted := ""
+	var probe, wanted strings.Builder
+	probe.WriteString(`import fs from "node:fs"; import cp from "node:child_process"; import { Worker } from "node:worker_threads";`)
 	for _, denied := range [][2]string{
 		{"reading outside", fmt.Sprintf(`fs.readFileSync(%q)`, kept)},
 		{"listing the parent", `fs.readdirSync("..")`},
@@ -89,13 +89,13 @@ func TestWhatTestsAreDenied(t *testing.T) {
 		{"spawning", `cp.execFileSync(process.execPath, ["--version"])`},
 		{"a worker", `new Worker("", { eval: true })`},
 	} {
-		probe += fmt.Sprintf(`try { %s; console.log("allowed") } catch (error) { console.log(%q, error.code) }`, denied[1], denied[0])
-		wanted += denied[0] + " ERR_ACCESS_DENIED\n"
+		fmt.Fprintf(&probe, `try { %s; console.log("allowed") } catch (error) { console.log(%q, error.code) }`, denied[1], denied[0])
+		wanted.WriteString(denied[0] + " ERR_ACCESS_DENIED\n")
 	}
 	// macOS gives every process one variable of its own.
-	probe += `console.log(fs.readdirSync(".").join(), Object.keys(process.env).filter((name) => !name.startsWith("__CF")).join());`
-	r.changeSample(head, probe+head)
-	r.try(allowed(runTests, wanted+"total.mjs,total.test.mjs NO_COLOR\n"))
+	probe.WriteString(`console.log(fs.readdirSync(".").join(), Object.keys(process.env).filter((name) => !name.startsWith("__CF")).join());`)
+	r.changeSample(head, probe.String()+head)
+	r.try(allowed(runTests, wanted.String()+"total.mjs,total.test.mjs NO_COLOR\n"))
 	if _, err := os.Stat(made); err == nil {
 		t.Error("a test run wrote outside the copy")
 	}

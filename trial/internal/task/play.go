@@ -36,7 +36,7 @@ func Reply(request model.Request) (model.Reply, time.Duration) {
 	for _, message := range request.Messages {
 		switch message.Role {
 		case "user":
-			prompts = prompts + 1
+			prompts++
 			results = nil
 		case "toolResult":
 			results = append(results, message)
