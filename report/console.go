@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -114,10 +115,12 @@ func (c *Console) update(change func() string) {
 
 func (c *Console) liveLine() string {
 	line := fmt.Sprintf("%d/%d done, %d failed, %s", c.done, c.total, c.failed, seconds(time.Since(c.started).Milliseconds()))
-	separator := ", running: "
+	var names []string
 	for _, scenario := range c.running {
-		line += separator + oneLine(scenario.Name)
-		separator = " | "
+		names = append(names, oneLine(scenario.Name))
+	}
+	if len(names) > 0 {
+		line += ", running: " + strings.Join(names, " | ")
 	}
 	// A line that wraps could not be erased.
 	columns, _, err := term.GetSize(int(c.terminal.Fd()))
