@@ -14,11 +14,6 @@ const colorSet Color = 1 << 24
 // RGB returns the colour 0xRRGGBB.
 func RGB(hex uint32) Color { return Color(hex)&(colorSet-1) | colorSet }
 
-// RGB returns the colour's components; ok is false for the default colour.
-func (c Color) RGB() (r, g, b uint8, ok bool) {
-	return uint8(c >> 16 & 0xff), uint8(c >> 8 & 0xff), uint8(c & 0xff), c&colorSet != 0
-}
-
 // Style is the look of a cell.
 type Style struct {
 	Foreground, Background Color
