@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 
 	"pivi/internal/pi/model"
@@ -33,11 +34,14 @@ func scenarios(r *rig, t *table) {
 	run := func(arguments ...string) float64 {
 		return r.timed(append([]string{binary, "--out", r.path("reports")}, arguments...)...)
 	}
+	// The baseline starts Node as a scenario does, so that the ratio shows the harness alone.
+	quick := *r
+	quick.pi = slices.Concat(r.tools.QuickPi, r.pi[len(r.tools.Pi):])
 	m := t.medians(func(taken figures) {
 		begun := time.Now()
 		r.editor().quit()
 		r.reply(model.Reply{Text: "Hello."})
-		pi := r.barePi(nil)
+		pi := quick.barePi(nil)
 		pi.answer()
 		pi.stop()
 		taken["bare"] = ms(time.Since(begun))
