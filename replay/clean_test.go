@@ -14,7 +14,10 @@ import (
 
 	"pivi/internal/term/screen"
 	"pivi/replay"
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 var cleanings = map[string]struct{ text, want string }{
 	"styling":                {"\x1b[1;38;5;9ma\x1b[4:3m\x1b[38:2::1:2:3mb\x1b[m", "\x1b[1;38;5;9ma\x1b[4:3m\x1b[38:2::1:2:3mb\x1b[m"},

@@ -7,7 +7,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func TestJUnitCountsViolationsAsFailures(t *testing.T) {
 	result := Result{

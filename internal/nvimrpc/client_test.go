@@ -17,9 +17,13 @@ import (
 
 	"pivi/internal/nvimrpc"
 	"pivi/test/luatest"
+	"pivi/test/rapidseed"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	rapidseed.Set()
+	goleak.VerifyTestMain(m)
+}
 
 func TestValuesHaveTheDocumentedTypes(t *testing.T) {
 	nvim := luatest.Start(t)

@@ -8,7 +8,10 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/test/luatest"
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func TestEditorKeepsToItsOwnHome(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "secret")

@@ -8,10 +8,15 @@ import (
 	_ "pgregory.net/rapid" // It defines the flag.
 )
 
-// Main is a package's TestMain. The command line is parsed later, so -rapid.seed still chooses another seed.
-func Main(m *testing.M) {
+// Set fixes the seed. Call it in TestMain: the command line is parsed later, so -rapid.seed still chooses another.
+func Set() {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}
+}
+
+// Main is the TestMain of a package that needs no more.
+func Main(m *testing.M) {
+	Set()
 	m.Run()
 }

@@ -6,7 +6,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func TestARecordIsFoundBehindAnyNoise(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -10,7 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"pivi/internal/term/screen"
+	"pivi/test/rapidseed"
 )
+
+func TestMain(m *testing.M) { rapidseed.Main(m) }
 
 func event(name string, args ...any) any { return []any{name, args} }
 
