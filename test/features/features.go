@@ -43,18 +43,15 @@ func Run(t *testing.T, kind string) {
 	luatest.DependOn(t, "features", "fixtures", "plugin", "lua", "companion", "doc")
 	t.Chdir("../../..")
 	scenarios := loadScenarios(t)
+	if len(locations(scenarios, kind)) == 0 {
+		t.Fatalf("no scenario is of the kind %q", kind)
+	}
 	if program.HasRaceDetector() {
 		var sample []*feature.Scenario
 		sample, scenarios = splitSample(scenarios)
-		if chosen := locations(sample, kind); len(chosen) > 0 {
-			mustPass(t, program.Build(t, "pivi-e2e"), chosen)
-		}
+		mustPass(t, locations(sample, kind), "-race")
 	}
-	chosen := locations(scenarios, kind)
-	if len(chosen) == 0 {
-		t.Fatalf("no scenario is of the kind %q", kind)
-	}
-	mustPass(t, program.Build(t, "pivi-e2e", "-race=false"), chosen)
+	mustPass(t, locations(scenarios, kind), "-race=false")
 }
 
 func loadScenarios(t *testing.T) []*feature.Scenario {
@@ -75,8 +72,13 @@ func locations(scenarios []*feature.Scenario, kind string) (list []string) {
 	return list
 }
 
-func mustPass(t *testing.T, binary string, paths []string) {
+func mustPass(t *testing.T, paths []string, buildFlag string) {
 	t.Helper()
+	// Given no path, pivi-e2e would run every scenario.
+	if len(paths) == 0 {
+		return
+	}
+	binary := program.Build(t, "pivi-e2e", buildFlag)
 	ctx := t.Context()
 	if deadline, limited := t.Deadline(); limited {
 		var cancel context.CancelFunc
@@ -99,11 +101,11 @@ func run(ctx context.Context, binary, out string, arguments ...string) (problem 
 		return ""
 	}
 	problem = fmt.Sprintf("pivi-e2e: %v\n%s", ended, &stderr)
-	if ctx.Err() != nil {
-		problem = "go test's time limit ended the run; give it more with -timeout 30m\n" + stderr.String()
-	}
 	if result, err := report.Load(out); err == nil {
 		problem = causes(result) + problem + details(result)
+	}
+	if ctx.Err() != nil {
+		return "go test's time limit ended the run; give it more with -timeout 30m\n" + problem
 	}
 	return problem
 }
