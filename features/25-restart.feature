@@ -167,3 +167,10 @@ Feature: Restart
     Then the editor reports the error "draft.lua:1"
     And Pi was started 1 time
     And Pi has 1 running process
+
+  Scenario: Messages that wait for a reload come back in their order when Pi cannot start
+    When I run ":Pi"
+    And Pi is idle
+    And I run ":lua vim.cmd('Pi reload'); vim.cmd('Pi ask one'); vim.cmd('Pi ask two'); vim.g.pivi_command = 'absent-pi'"
+    Then the editor reports the error "cannot find absent-pi"
+    And the Lua expression "vim.fn.join(vim.fn.getbufline('pivi://1/prompt', 1, '$'), '|') == 'one||two'" is true

@@ -47,12 +47,13 @@ function M.adopt(handovers, prompts)
       session.draft:give_back({ handover.draft })
     end
     view.place = handover.target.file and handover.place
+    -- Before the start, which gives them all back in their order if it fails.
+    for _, message in ipairs(handover.waiting) do
+      session.outbox:add(message)
+    end
     lifecycle.open(session, handover.target, true)
     if handover.borrowed then
       recover.start(session, true)
-    end
-    for _, message in ipairs(handover.waiting) do
-      session.outbox:add(message)
     end
   end
   autosaves.save_all()
