@@ -90,6 +90,8 @@ function Outbox:has(condition)
     return session.queue:first(queues.is_sent) or session.info.steering[1] or session.info.follow_up[1]
   elseif condition == "move_queued" then
     return session.queue:first(queues.is_move)
+  elseif condition == "move_behind_start" then
+    return session:is("move_queued") and not session:is("checking")
   end
   return condition == "queued_behind_restore" and session:is("restoring") and session.queue:first(queues.is_unsent)
 end
@@ -188,7 +190,7 @@ function Outbox:pending()
   for _, group in ipairs({
     { "steer", vim.tbl_map(entries.authored, session.info.steering) },
     { "follow-up", vim.tbl_map(entries.authored, session.info.follow_up) },
-    { "move", session:is("move_queued") and { "waits for Pi's start; :Pi abort drops it" } or {} },
+    { "move", session:is("move_behind_start") and { "waits for Pi's start; :Pi abort drops it" } or {} },
     { "waiting", texts_of(session.queue:list(queues.is_unsent)) },
   }) do
     for _, words in ipairs(group[2]) do

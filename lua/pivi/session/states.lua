@@ -44,6 +44,7 @@ M.TRANSITIONS = {
 ---| "sending" # a message has gone to Pi, and its run is yet to be reported
 ---| "undelivered" # Pi has something of the user's in hand
 ---| "move_queued"
+---| "move_behind_start" # that move waits for Pi, and not just for a check of the history
 ---| "queued_behind_restore" # a message waits for the history
 
 ---@alias pivi.Group "starting"|"restoring"|"ended"|"running"|"busy"
@@ -104,7 +105,8 @@ M.RULES = {
     refused = {
       MOVE_IN_RUN,
       SECOND_MOVE,
-      { "move_queued", "a move waits for Pi's start; :Pi abort drops it" },
+      { "move_behind_start", "a move waits for Pi's start; :Pi abort drops it" },
+      { "move_queued", SECOND_MOVE[2] },
       { "queued_behind_restore", "a prompt waits for Pi's start; :Pi abort takes it back" },
       { "launching", NOT_RUNNING },
       { "ended", NOT_RUNNING },

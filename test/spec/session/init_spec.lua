@@ -61,6 +61,16 @@ spec.it("keeps its queue through a replacement that the user did not ask for", f
   spec.equal(session.draft:text(), "")
 end)
 
+spec.it("lists a move that waits for Pi's start, and not one that waits for a check", function()
+  local starting = new_session()
+  local checking = new_session()
+  checking:advance("confirm")
+  checking:begin("checking")
+  starting:enqueue(noting("move", "move"))
+  checking:enqueue(noting("move", "move"))
+  spec.equal({ #starting.outbox:pending(), #checking.outbox:pending() }, { 1, 0 })
+end)
+
 spec.it("takes nothing into its queue once it has ended", function()
   local session = new_session()
   session:detach("exit")
