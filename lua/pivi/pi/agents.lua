@@ -1,4 +1,4 @@
--- The kinds of agent. All that differs between them is in this table.
+-- The kinds of agent. How the Pi of each is started, and what it may do, is decided here.
 
 ---@class pivi.Agent
 ---@field name "work"|"help"|"inline" as the companion and saved drafts know it

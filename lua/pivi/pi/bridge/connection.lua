@@ -147,7 +147,7 @@ function Connection:accept(call)
   if not operation or type(call.args) ~= "table" or type(call.deadline or 0) ~= "number" then
     self:answer(call, nil, "The editor does not know this call.")
   elseif self.grant.read_only and not operation.for_read_only then
-    self:answer(call, nil, "The help agent is read-only.")
+    self:answer(call, nil, ("The %s agent is read-only."):format(self.grant.label))
   elseif operation.at_once then
     self:run(call)
   elseif operation.reads_only then

@@ -1,4 +1,5 @@
 -- Decorates lines as they come on screen, so that the length of the history costs nothing.
+local agents = require("pivi.pi.agents")
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local canvases = require("pivi.ui.canvas")
 local code = require("pivi.ui.code")
@@ -220,7 +221,8 @@ end
 ---Shows where to start, in a transcript with no entries.
 ---@param transcript pivi.Transcript
 function M.welcome(transcript)
-  if vim.b[transcript.buf].pivi_role == "help" then
+  local agent = agents[vim.b[transcript.buf].pivi_role]
+  if agent and not agent.stored then
     return
   end
   local lines = { {} }
