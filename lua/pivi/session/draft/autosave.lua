@@ -1,4 +1,4 @@
--- Keeps one record of unsent text on disk, and up to date. A lock tells other editors that it is in use.
+-- Keeps one file of unsent text on disk, and up to date. A lock tells other editors that it is in use.
 local arguments = require("pivi.pi.arguments")
 local config = require("pivi.base.config")
 local locks = require("pivi.base.lock")
@@ -10,13 +10,13 @@ local M = {}
 
 local CHEAP_BYTES = 64 * 1024
 
----@class pivi.Held a record that this editor has locked
+---@class pivi.Held a file that this editor has locked
 ---@field path string
 ---@field release fun()
----@field record? table as it is on disk
+---@field saved? table as it is on disk
 
 ---@class pivi.Autosave
----@field private collect fun(): table? the record; nil while there is nothing to keep
+---@field private collect fun(): table? what to save; nil while there is nothing to keep
 ---@field private own? pivi.Held
 ---@field private replaced pivi.Held[] whose text is in this one's, and which go once that is written
 ---@field private failing? boolean
@@ -59,33 +59,33 @@ function M.new(owner, collect)
 end
 
 ---@private
----@param record table
+---@param saved table
 ---@return boolean written
-function Autosave:write(record)
+function Autosave:write(saved)
   local held = self.own
-  if held and vim.deep_equal(held.record, record) then
+  if held and vim.deep_equal(held.saved, saved) then
     return true
-  elseif not held or held.record and held.record.folder ~= record.folder then
+  elseif not held or held.saved and held.saved.folder ~= saved.folder then
     self.replaced[#self.replaced + 1] = held
-    held = assert(M.hold(store.path("unsent", record.folder, vim.text.hexencode(assert(vim.uv.random(16))))))
+    held = assert(M.hold(store.path("unsent", saved.folder, vim.text.hexencode(assert(vim.uv.random(16))))))
   end
-  local problem = store.write(held.path, record)
+  local problem = store.write(held.path, saved)
   if problem and not self.failing then
     notify.brief("warning", ("the draft will not outlast Neovim: it cannot be stored (%s)"):format(problem))
   end
   self.own = held
   self.failing = problem ~= nil
-  held.record = problem and held.record or record
+  held.saved = problem and held.saved or saved
   return not problem
 end
 
 ---@private
----@param record? table
-function Autosave:store(record)
-  if not record then
+---@param saved? table
+function Autosave:store(saved)
+  if not saved then
     self.replaced[#self.replaced + 1] = self.own
     self.own = nil
-  elseif not self:write(record) then
+  elseif not self:write(saved) then
     return
   end
   vim.tbl_map(remove, self.replaced)
@@ -124,12 +124,12 @@ function Autosave:follow(buf)
   })
 end
 
----@param records pivi.Held[] whose text this autosave's own has taken in
-function Autosave:replace(records)
-  vim.list_extend(self.replaced, records)
+---@param held_files pivi.Held[] whose text this autosave's own has taken in
+function Autosave:replace(held_files)
+  vim.list_extend(self.replaced, held_files)
 end
 
----Removes the record, for text that has gone elsewhere.
+---Removes the file, for text that has gone elsewhere.
 function Autosave:close()
   if open[self] then
     open[self] = nil
@@ -143,7 +143,7 @@ function M.save_all()
   end
 end
 
----Saves each record for the last time, so that nothing which follows can change it.
+---Saves each file for the last time, so that nothing which follows can change it.
 ---@return fun() remove_all for text that has been saved anew since
 function M.freeze()
   M.save_all()

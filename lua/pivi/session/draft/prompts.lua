@@ -43,7 +43,7 @@ end
 ---@return string[] # newest first
 function M.all(folder, report)
   return vim.tbl_map(function(found)
-    return found.record.text
+    return found.saved.text
   end, store.read_all("prompt", folder, report))
 end
 

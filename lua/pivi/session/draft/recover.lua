@@ -13,7 +13,7 @@ local M = {}
 ---A stored session's draft in the prompt of a new one. Until the user changes it, it is still the stored session's.
 ---@class pivi.Loan
 ---@field text string
----@field records pivi.Held[]
+---@field held_files pivi.Held[]
 
 ---@type table<pivi.Session, pivi.Loan>
 local loans = {}
@@ -55,7 +55,7 @@ function M.own_text(session)
     return ""
   elseif loan then
     loans[session] = nil
-    session.draft.autosave:replace(loan.records)
+    session.draft.autosave:replace(loan.held_files)
     if not draft:find(loan.text, 1, true) then
       -- It may only have been in the way here.
       recall.add(session.workspace.root, loan.text)
@@ -74,24 +74,24 @@ function M.end_loan(session)
     loans[session] = nil
     session.draft:end_walk()
     session.draft:set("")
-    for _, held in ipairs(loan.records) do
+    for _, held in ipairs(loan.held_files) do
       held.release()
     end
   end
   return loan ~= nil
 end
 
----@param found {path: string, record: pivi.Unsent}[] newest first
+---@param found {path: string, saved: pivi.Unsent}[] newest first
 ---@param wanted fun(unsent: pivi.Unsent): boolean
 ---@return pivi.Held[] # those that no editor has, oldest first
 local function take(found, wanted)
   local taken = {}
   for candidate in vim.iter(found):rev() do
-    local held = wanted(candidate.record) and autosaves.hold(candidate.path)
+    local held = wanted(candidate.saved) and autosaves.hold(candidate.path)
     if held then
       -- Its editor may have changed it, and ended, since it was listed.
-      held.record = store.read(held.path)
-      taken[#taken + 1] = held.record and held or held.release()
+      held.saved = store.read(held.path)
+      taken[#taken + 1] = held.saved and held or held.release()
     end
   end
   return taken
@@ -109,7 +109,7 @@ end
 ---@return boolean? borrowed
 local function take_for(session, is_new)
   local found = vim.tbl_filter(function(candidate)
-    return candidate.record.role == session.agent.name
+    return candidate.saved.role == session.agent.name
   end, store.read_all("unsent", session.workspace.root, session.notices:warner()))
   local own = take(found, function(unsent)
     return unsent.session ~= nil and unsent.session == session.info.id or is_new and not has_stored_session(unsent)
@@ -119,7 +119,7 @@ local function take_for(session, is_new)
   end
   for _, newest in ipairs(found) do
     local borrowed = take(found, function(unsent)
-      return unsent.session == newest.record.session
+      return unsent.session == newest.saved.session
     end)
     if borrowed[1] then
       return borrowed, true
@@ -133,27 +133,27 @@ end
 ---@param task pivi.Task
 local function put_back(session, is_new, task)
   for borrower, loan in pairs(loans) do
-    if loan.records[1].record.session == session.info.id then
+    if loan.held_files[1].saved.session == session.info.id then
       M.end_loan(borrower)
     end
   end
-  local records, borrowed = take_for(session, is_new)
+  local held_files, borrowed = take_for(session, is_new)
   local texts = {}
-  for _, held in ipairs(records) do
-    vim.list_extend(texts, delivered.missing(held.record, task.pause))
-    texts[#texts + 1] = held.record.text:find("%S") and held.record.text or nil
+  for _, held in ipairs(held_files) do
+    vim.list_extend(texts, delivered.missing(held.saved, task.pause))
+    texts[#texts + 1] = held.saved.text:find("%S") and held.saved.text or nil
   end
   if session.discarded then
-    for _, held in ipairs(records) do
+    for _, held in ipairs(held_files) do
       held.release()
     end
     return
   end
   session.draft:give_back(texts)
   if borrowed and texts[1] then
-    loans[session] = { text = table.concat(texts, "\n\n"), records = records }
+    loans[session] = { text = table.concat(texts, "\n\n"), held_files = held_files }
   else
-    session.draft.autosave:replace(records)
+    session.draft.autosave:replace(held_files)
   end
   session.draft.autosave:save()
   if texts[1] then

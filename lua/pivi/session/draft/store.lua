@@ -34,18 +34,18 @@ local function is_text(value)
   return type(value) == "string"
 end
 
----@type table<pivi.SavedKind, fun(record: table): boolean>
+---@type table<pivi.SavedKind, fun(saved: table): boolean>
 local IS_WHOLE = {
   prompt = function()
     return true
   end,
-  unsent = function(record)
-    local heard = record.heard or { size = 0, messages = 0 }
-    return is_text(record.role)
-      and is_text(record.session or "")
-      and is_text(record.file or "")
-      and vim.islist(record.pending)
-      and vim.iter(record.pending):all(is_text)
+  unsent = function(saved)
+    local heard = saved.heard or { size = 0, messages = 0 }
+    return is_text(saved.role)
+      and is_text(saved.session or "")
+      and is_text(saved.file or "")
+      and vim.islist(saved.pending)
+      and vim.iter(saved.pending):all(is_text)
       and type(heard) == "table"
       and type(heard.size) == "number"
       and type(heard.messages) == "number"
@@ -90,14 +90,14 @@ function M.list(kind, folder)
   return list
 end
 
----The file has the old record or the new one, whenever the editor is killed.
+---The file has its old content or the new, whenever the editor is killed.
 ---@param path string
----@param record table
+---@param saved table
 ---@return string? problem
-function M.write(path, record)
+function M.write(path, saved)
   local seconds, microseconds = vim.uv.gettimeofday()
   local stamp = { format = FORMAT, at = seconds + microseconds / 1e6 }
-  local content = vim.json.encode(vim.tbl_extend("force", record, stamp))
+  local content = vim.json.encode(vim.tbl_extend("force", saved, stamp))
   if #content > M.MAX_BYTES then
     return ("more than %d MB"):format(M.MAX_BYTES / 2 ^ 20)
   end
@@ -118,26 +118,21 @@ function M.write(path, record)
 end
 
 ---@param path string
----@return table? record nil with no problem if there is none
+---@return table? saved nil with no problem if there is none
 ---@return string? problem
 function M.read(path)
   local content, problem = paths.read(path, M.MAX_BYTES)
   if not content then
     return nil, vim.uv.fs_stat(path) and problem
   end
-  local record = json.decode(content)
+  local saved = json.decode(content)
   local is_whole = IS_WHOLE[vim.fs.basename(path):match("^%a+")]
-  record = type(record) == "table" and record or {}
-  if type(record.format) == "number" and record.format > FORMAT then
+  saved = type(saved) == "table" and saved or {}
+  if type(saved.format) == "number" and saved.format > FORMAT then
     return nil, "is from a newer pivi"
-  elseif
-    record.format == FORMAT
-    and type(record.at) == "number"
-    and is_text(record.folder)
-    and is_text(record.text)
-  then
-    if is_whole and is_whole(record) then
-      return record
+  elseif saved.format == FORMAT and type(saved.at) == "number" and is_text(saved.folder) and is_text(saved.text) then
+    if is_whole and is_whole(saved) then
+      return saved
     end
   end
   return nil, "is damaged"
@@ -149,19 +144,19 @@ local reported = {}
 ---@param kind pivi.SavedKind
 ---@param folder string
 ---@param report fun(message: string) told once of each file that cannot be used
----@return {path: string, record: table}[] # newest first
+---@return {path: string, saved: table}[] # newest first
 function M.read_all(kind, folder, report)
   local found = {}
   for _, path in ipairs(M.list(kind, folder)) do
-    local record, problem = M.read(path)
-    found[#found + 1] = record and { path = path, record = record }
+    local saved, problem = M.read(path)
+    found[#found + 1] = saved and { path = path, saved = saved }
     if problem and not reported[path] then
       reported[path] = true
       report(("a stored %s %s, and is left alone: %s"):format(kind == "unsent" and "draft" or kind, problem, path))
     end
   end
   table.sort(found, function(a, b)
-    return a.record.at > b.record.at
+    return a.saved.at > b.saved.at
   end)
   return found
 end
@@ -174,8 +169,8 @@ local function is_litter(path)
   if vim.endswith(path, ".tmp") then
     return days > 1
   end
-  local record = days > DAYS_WITHOUT_FOLDER and M.read(path) or nil
-  return record ~= nil and not vim.uv.fs_stat(record.folder)
+  local saved = days > DAYS_WITHOUT_FOLDER and M.read(path) or nil
+  return saved ~= nil and not vim.uv.fs_stat(saved.folder)
 end
 
 ---Removes what a kill has cut off, and the old texts of projects that are gone.
