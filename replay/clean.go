@@ -48,7 +48,8 @@ func skipControl(text string) (rest string, styling bool) {
 	rest = text[size:]
 	escaped := control == ansi.ESC
 	if escaped && rest != "" && rest[0] >= '@' && rest[0] <= '_' {
-		control, rest = rune(rest[0])+0x40, rest[1:] // the seven-bit spelling of a C1 control
+		control = rune(rest[0]) + 0x40 // the seven-bit spelling of a C1 control
+		rest = rest[1:]
 	}
 	switch control {
 	case ansi.CSI:

@@ -1,6 +1,8 @@
 -- Run with `nvim -l`: saves what a file of steps defines as JSON, or else why it is broken.
 
-local loader, path, answer_file = arg[1], arg[2], arg[3]
+local loader = arg[1]
+local path = arg[2]
+local answer_file = arg[3]
 local ok, defined = pcall(assert(loadfile(loader)), path, io.read("*a"))
 local answer = {}
 if not ok then

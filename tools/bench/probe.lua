@@ -38,7 +38,8 @@ rawset(vim.ui, "select", function()
   vim.rpcnotify(1, "mark", "picker")
 end)
 
-local timer, finishing = assert(vim.uv.new_timer()), false
+local timer = assert(vim.uv.new_timer())
+local finishing = false
 
 ---@return boolean
 local function is_quiet()
@@ -49,10 +50,13 @@ end
 
 ---Starts the timer. It looks at the time on the main loop, where a key would be handled.
 function probe.begin()
-  local last, whole = now(), false
-  probe.stall, finishing = 0, false
+  local last = now()
+  local whole = false
+  probe.stall = 0
+  finishing = false
   local function tick()
-    probe.stall, last = math.max(probe.stall, now() - last), now()
+    probe.stall = math.max(probe.stall, now() - last)
+    last = now()
     local view = transcript()
     if not whole and view and not view:is_empty() and view.top < 1 then
       whole = view.top == view.conversation.first and not view.conversation.loading
@@ -114,7 +118,8 @@ end
 
 ---Notes how long each tool call takes, from the arrival of its first record to that of its last.
 function probe.time_calls()
-  local framing, begun = require("pivi.pi.framing"), 0
+  local framing = require("pivi.pi.framing")
+  local begun = 0
   local framer = getmetatable(framing.new())
   local push = framer.push
   probe.calls = {}

@@ -98,13 +98,16 @@ func (m model) resized(width, height int) (next model) {
 func TestEveryFrameStaysEqualToAPlainModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var grid screen.Grid
-		width, height := 4, 4
+		width := 4
+		height := 4
 		plain := model{}.resized(width, height)
-		frames, texts := []screen.Frame{draw(&grid, event("grid_resize", 1, width, height))}, []string{plain.text()}
+		frames := []screen.Frame{draw(&grid, event("grid_resize", 1, width, height))}
+		texts := []string{plain.text()}
 		pick := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "n") }
 		t.Repeat(map[string]func(*rapid.T){
 			"resize": func(*rapid.T) {
-				width, height = pick(1, 5), pick(1, 5)
+				width = pick(1, 5)
+				height = pick(1, 5)
 				plain = plain.resized(width, height)
 				grid.Apply([]any{event("grid_resize", 1, width, height)})
 			},
@@ -113,13 +116,19 @@ func TestEveryFrameStaysEqualToAPlainModel(t *testing.T) {
 				grid.Apply([]any{event("grid_clear", 1)})
 			},
 			"line": func(*rapid.T) {
-				row, col, letter, repeat := pick(0, height-1), pick(0, width-1), string(rune(pick('a', 'z'))), pick(0, 6)
+				row := pick(0, height-1)
+				col := pick(0, width-1)
+				letter := string(rune(pick('a', 'z')))
+				repeat := pick(0, 6)
 				copy(plain[row][col:], strings.Repeat(letter, repeat))
 				grid.Apply([]any{line(row, col, run(letter, 0, repeat))})
 			},
 			"scroll": func(*rapid.T) {
-				top, left := pick(0, height-1), pick(0, width-1)
-				bottom, right, by := pick(top+1, height), width-pick(0, width-left-1), pick(-2, 2)
+				top := pick(0, height-1)
+				left := pick(0, width-1)
+				bottom := pick(top+1, height)
+				right := width - pick(0, width-left-1)
+				by := pick(-2, 2)
 				before := plain.resized(width, height)
 				for row := max(top, top-by); row < min(bottom, bottom-by); row++ {
 					copy(plain[row][left:right], before[row+by][left:])
@@ -128,7 +137,8 @@ func TestEveryFrameStaysEqualToAPlainModel(t *testing.T) {
 			},
 			"flush": func(*rapid.T) { frames, texts = append(frames, draw(&grid)), append(texts, plain.text()) },
 		})
-		frames, texts = append(frames, draw(&grid)), append(texts, plain.text())
+		frames = append(frames, draw(&grid))
+		texts = append(texts, plain.text())
 		for i, frame := range frames {
 			if diff := cmp.Diff(texts[i], frame.Text()); diff != "" {
 				t.Fatalf("frame %d: %s", i, diff)

@@ -63,7 +63,8 @@ func (p *pen) write(text string, style Style) {
 			for col := range width {
 				p.rest[col] = Cell{Style: style}
 			}
-			p.last, p.rest = &p.rest[0], p.rest[width:]
+			p.last = &p.rest[0]
+			p.rest = p.rest[width:]
 			p.last.Text = cluster
 		case p.last != nil && len(p.last.Text) < maxCellBytes && strings.ContainsFunc(cluster, unicode.IsMark):
 			p.last.Text += cluster

@@ -7,7 +7,8 @@ import (
 )
 
 func TestStylesFromSGR(t *testing.T) {
-	red, blue := RGB(basicColors[1]), RGB(basicColors[12])
+	red := RGB(basicColors[1])
+	blue := RGB(basicColors[12])
 	for parameters, want := range map[string]Style{
 		"1;2;3;4;7;9":                {Bold: true, Dim: true, Italic: true, Underline: true, Reverse: true, Strikethrough: true},
 		"1;2;3;4;7;9;22;23;24;27;29": {},
@@ -35,7 +36,8 @@ func TestStylesFromSGR(t *testing.T) {
 }
 
 func TestCellsFromStyledLines(t *testing.T) {
-	bold, both := Style{Bold: true}, Style{Bold: true, Italic: true}
+	bold := Style{Bold: true}
+	both := Style{Bold: true, Italic: true}
 	cells := func(style Style, texts ...string) (row []Cell) {
 		for _, text := range texts {
 			row = append(row, Cell{Text: text, Style: style})

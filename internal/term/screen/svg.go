@@ -35,7 +35,8 @@ func (f Frame) SVG() string {
 		c.writeRow(i*cellHeight, row)
 	}
 	columns, rows := f.Size()
-	width, height := columns*cellWidth+2*margin, rows*cellHeight+2*margin
+	width := columns*cellWidth + 2*margin
+	height := rows*cellHeight + 2*margin
 	var out strings.Builder
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="%s" font-size="%d">`,
 		width, height, fonts, fontSize)
@@ -62,7 +63,8 @@ type canvas struct {
 
 // colors gives the colours that a style is seen in.
 func (c *canvas) colors(style Style) (foreground, background Color) {
-	foreground, background = cmp.Or(style.Foreground, c.foreground), cmp.Or(style.Background, c.background)
+	foreground = cmp.Or(style.Foreground, c.foreground)
+	background = cmp.Or(style.Background, c.background)
 	if style.Reverse {
 		foreground, background = background, foreground
 	}
@@ -75,11 +77,13 @@ func (c *canvas) colors(style Style) (foreground, background Color) {
 // paintRow draws all that is not a letter.
 func (c *canvas) paintRow(y int, row []Cell) {
 	for col := 0; col < len(row); {
-		style, end := row[col].Style, col+1
+		style := row[col].Style
+		end := col + 1
 		for end < len(row) && (row[end].Style == style || row[end].Text == "") {
 			end++
 		}
-		x, width := col*cellWidth, (end-col)*cellWidth
+		x := col * cellWidth
+		width := (end - col) * cellWidth
 		foreground, background := c.colors(style)
 		if background != c.background {
 			c.fills.rect(background, x, y, width, cellHeight)
@@ -97,7 +101,8 @@ func (c *canvas) paintRow(y int, row []Cell) {
 // writeRow draws a row's characters. Only ASCII is sure to be in the font, so each other one is placed alone.
 func (c *canvas) writeRow(y int, row []Cell) {
 	for col := 0; col < len(row); {
-		cell, end := row[col], col+1
+		cell := row[col]
+		end := col + 1
 		extend := func(while func(Cell) bool) {
 			for end < len(row) && while(row[end]) {
 				end++

@@ -48,7 +48,8 @@ func Open(columns, rows int, changed func()) (*Terminal, *os.File, error) {
 		master: master, changed: changed, emulator: vt.NewEmulator(columns, rows),
 		attached: make(chan struct{}), ended: make(chan struct{}), nextProbe: make(chan struct{}),
 	}
-	t.attach, t.end = sync.OnceFunc(func() { close(t.attached) }), sync.OnceFunc(func() { close(t.ended) })
+	t.attach = sync.OnceFunc(func() { close(t.attached) })
+	t.end = sync.OnceFunc(func() { close(t.ended) })
 	t.frame.Store(&screen.Frame{})
 	if err := t.Resize(columns, rows); err != nil {
 		return nil, nil, errors.Join(err, master.Close(), device.Close())
@@ -134,7 +135,8 @@ func (t *Terminal) CatchUp(ctx context.Context) error {
 	}
 	for {
 		t.mu.Lock()
-		back, next := t.probesBack, t.nextProbe
+		back := t.probesBack
+		next := t.nextProbe
 		t.mu.Unlock()
 		if back >= number {
 			return nil

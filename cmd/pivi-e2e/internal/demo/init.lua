@@ -13,13 +13,15 @@ vim.o.autowriteall = true
 
 ---@type integer
 local sample
-local was_fixed, was_asked = false, false
+local was_fixed = false
+local was_asked = false
 
 ---@return string # with keys in braces
 local function next_step()
   local fixed = table.concat(vim.api.nvim_buf_get_lines(sample, 0, -1, true)):find(FIX, 1, true) ~= nil
   local running = require("pivi").status().running
-  was_fixed, was_asked = was_fixed or fixed, was_asked or running
+  was_fixed = was_fixed or fixed
+  was_asked = was_asked or running
   if running then
     return "Pi is at work. Only its model is scripted."
   elseif vim.fn.mode() == "i" then
