@@ -1,4 +1,5 @@
 // The connection to the editor. docs/dev/plugin.md describes what goes over it.
+import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { endCommandsWithPi, endWithEditor } from "./lifetime.ts";
 
@@ -57,6 +58,11 @@ export class Bridge {
 
   get closed(): boolean {
     return this.#socket.destroyed;
+  }
+
+  /** An editor that has closed the bridge is about to end this Pi. A result now would start one more model call. */
+  async holdIfGone(signal: AbortSignal | undefined): Promise<void> {
+    if (this.closed && signal && !signal.aborted) await once(signal, "abort");
   }
 
   #send(message: object): void {

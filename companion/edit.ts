@@ -1,5 +1,4 @@
 // Pi's own edit and write tools, over the editor's buffers.
-import { once } from "node:events";
 import {
   type AgentToolResult,
   createEditToolDefinition,
@@ -52,8 +51,7 @@ async function review(bridge: Bridge, operation: string, args: object, signal?: 
     const options = { signal, timeout: Number.POSITIVE_INFINITY };
     return { ...(await bridge.call<Saved>(operation, { ...args, noDeadline: true }, options)), reviewed: true };
   } catch (error) {
-    // The editor is about to end this Pi. A result now would start one more model call.
-    if (bridge.closed && signal && !signal.aborted) await once(signal, "abort");
+    await bridge.holdIfGone(signal);
     throw error;
   }
 }

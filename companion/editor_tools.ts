@@ -72,9 +72,9 @@ export function addEditorTool(pi: ExtensionAPI, bridge: Bridge, tool: EditorTool
   pi.registerTool({
     ...tool,
     label: tool.name,
-    async execute(_id, args, signal, _onUpdate, { cwd }) {
+    async execute(call, args, signal, _onUpdate, { cwd }) {
       const located = await withLocated(bridge, args as object, cwd);
-      const text = await bridge.call<string>(operation, { ...located, ...fixed }, { signal });
+      const text = await bridge.call<string>(operation, { ...located, ...fixed, call }, { signal });
       return { content: [{ type: "text", text }], details: undefined };
     },
   });

@@ -2,6 +2,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { askBeforeRunning } from "./approval.ts";
 import { openBridge } from "./bridge.ts";
+import { captureChanges } from "./capture.ts";
 import { addEditorTools } from "./editor_tools.ts";
 import { addExportCommand } from "./export.ts";
 import { confineToHelp } from "./help.ts";
@@ -28,9 +29,11 @@ export default function companion(pi: ExtensionAPI): void {
   leaveCommandsUnattended();
   turnOnSearch(pi, bridge);
   const knowledge = new Knowledge(pi);
-  takeOverFileTools(pi, bridge, knowledge);
+  const taken = takeOverFileTools(pi, bridge, knowledge);
   addLanguageTools(pi, bridge, knowledge);
   askBeforeRunning(pi, bridge);
+  // After the question, since what changes while that waits is not the call's doing.
+  captureChanges(pi, bridge, knowledge, (tool) => taken.has(tool) || tool === "nvim_rename");
   addEditorNote(pi, bridge);
   addMoveCommand(pi);
   addExportCommand(pi);

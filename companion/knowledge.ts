@@ -65,6 +65,7 @@ function storedSights(entry: SessionEntry): Sight[] {
 
 export class Knowledge {
   readonly #files = new Map<string, Known | undefined>();
+  readonly #edited = new Set<string>();
   #thisTurn: Sight[] = [];
 
   constructor(pi: ExtensionAPI) {
@@ -76,6 +77,7 @@ export class Knowledge {
       if (hasMoved) this.#files.clear();
       for (const sight of hasMoved ? ctx.sessionManager.getBranch().flatMap(storedSights) : this.#thisTurn) {
         this.#files.set(sight.path, after(this.#files.get(sight.path), sight));
+        if (sight.by !== "read") this.#edited.add(sight.path);
       }
       hasMoved = false;
       this.#thisTurn = [];
@@ -88,6 +90,11 @@ export class Knowledge {
     const file = this.#files.has(own) ? own : (hardLinkOf(own, this.#files.keys()) ?? own);
     const changes = this.#thisTurn.filter((sight) => [own, file].includes(sight.path) && sight.by !== "read");
     return changes.reduce(after, this.#files.get(file));
+  }
+
+  /** The files that the model has edited or written before this turn. */
+  edited(): string[] {
+    return [...this.#edited];
   }
 
   /** Gives them back as they are to be stored. */

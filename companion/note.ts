@@ -15,6 +15,7 @@ interface Facts {
   file?: string;
   place?: string;
   unsaved?: string;
+  takenBack?: string;
 }
 
 const BUSY: Facts = { file: "", place: "The editor is busy; its state is unknown." };
@@ -26,9 +27,9 @@ interface Note {
   inResult: boolean;
 }
 
-function wording({ place, unsaved }: Facts): string {
+function wording({ place, unsaved, takenBack }: Facts): string {
   const opening = "News from the user's Neovim (automatic, not the user's words; holds until a later note):";
-  return ["<editor>", opening, place, unsaved, "</editor>"].filter(Boolean).join("\n");
+  return ["<editor>", opening, place, unsaved, takenBack, "</editor>"].filter(Boolean).join("\n");
 }
 
 function storedNote(entry: SessionEntry): Omit<Note, "inResult"> | undefined {
@@ -88,9 +89,13 @@ function withNotes(message: AgentMessage, notes: Note[]): AgentMessage[] {
 /** The cursor says what a message of the user's is about. Its moves during a run would only cost. */
 function newsIn(now: Facts, told: Note[], midRun: boolean): Facts {
   const known: Facts = Object.assign({}, ...told.map((note) => note.facts));
-  const { unsaved, ...whereabouts } = now;
+  const { unsaved, takenBack, ...whereabouts } = now;
   const moved = midRun ? now.file !== known.file : now.place !== known.place;
-  return { ...(moved && whereabouts), ...(unsaved !== undefined && unsaved !== known.unsaved && { unsaved }) };
+  return {
+    ...(moved && whereabouts),
+    ...(unsaved !== undefined && unsaved !== known.unsaved && { unsaved }),
+    ...(takenBack !== undefined && takenBack !== known.takenBack && { takenBack }),
+  };
 }
 
 export function addEditorNote(pi: ExtensionAPI, bridge: Bridge): void {

@@ -14,9 +14,9 @@ const COSTS = {
 
 /**
  * At load, a second `read` would stop Pi from starting, and in session_start it would displace the user's own.
- * By resources_discover every other extension has had its turn.
+ * By resources_discover every other extension has had its turn. The result gets the names of those that were taken.
  */
-export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge, knowledge: Knowledge): void {
+export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge, knowledge: Knowledge): ReadonlySet<string> {
   const taken = new Set<string>();
   pi.on("resources_discover", ({ cwd }, ctx) => {
     const register = {
@@ -40,4 +40,5 @@ export function takeOverFileTools(pi: ExtensionAPI, bridge: Bridge, knowledge: K
     // Registering a tool also turns it on.
     pi.setActiveTools(active);
   });
+  return taken;
 }

@@ -1,8 +1,8 @@
 @rewind
 Feature: Changes and rewind
-  :Pi changes shows what Pi's edits did. :Pi rewind takes the conversation and the files back together, and can be undone.
+  :Pi changes shows what Pi's calls did to files. :Pi rewind takes the conversation and the files back together, and can be undone.
 
-  Boundary: What a shell command, nvim_lua or an inline edit did is neither shown nor undone.
+  Boundary: An inline edit and a shell command of the user's own count as the user's changes, and stay.
 
   Background:
     Given the editor must not ask to press ENTER
@@ -36,7 +36,7 @@ Feature: Changes and rewind
         """
       And the model calls "bash" with:
         """
-        {"command": "echo made > shell.txt; chmod 755 src/*"}
+        {"command": "chmod 755 src/*"}
         """
       And the model replies "Split."
       When I run ":edit a.txt"
@@ -52,7 +52,6 @@ Feature: Changes and rewind
       Then the screen shows:
         """
         Changes in this session · 2 files · +5 -2
-        What shell commands changed is not shown.
 
         a.txt            +3 -2
         src/[new] %.txt  +2 -0  new
@@ -72,7 +71,7 @@ Feature: Changes and rewind
         +1 fresh
         +2 file
         """
-      And the screen shows "<CR> open  gd side by side  ]] next file  g? keys  q close"
+      And the screen shows "<CR> open  gd side by side  gx take back  c comment  g? keys  q close"
       And "-5 five" is highlighted as "PiviRemovedText"
       When I press "]]]]"
       Then the cursor is on a line with "src/[new] %.txt"
@@ -99,7 +98,7 @@ Feature: Changes and rewind
       When I press "kgd"
       Then the screen shows "Changes for “Shout” · 1 file · +1 -1"
 
-    Scenario: A rewind takes the conversation and the files back together, with no git, and says what it leaves
+    Scenario: A rewind takes the conversation and the files back together, with no repository
       Given the model replies "Fine."
       When I run ":Pi rewind"
       Then the picker offers exactly:
@@ -107,14 +106,13 @@ Feature: Changes and rewind
         Split five · 2 files
         Shout · 1 file
         """
-      When I answer the dialog "shell side effects are not undone" with "Split five"
+      When I answer the dialog "Rewind the conversation and the files" with "Split five"
       And I answer the dialog "Move?" with "go"
       Then the screen shows:
         """
         Rewound the conversation and 2 files
         restored a.txt
         removed src/[new] %.txt
-        Shell side effects are not undone.
         :Pi rewind undo takes this back.
         """
       And the file "a.txt" is:
@@ -127,11 +125,10 @@ Feature: Changes and rewind
         six
         """
       And the file "src/[new] %.txt" does not exist
-      And the file "shell.txt" contains "made"
       And the transcript contains "Shouted."
       And the transcript does not contain "Split"
       And the prompt is "Split five"
-      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt shell.txt'" is true
+      And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt'" is true
       When I press ", please<C-s>"
       Then request 6 matches "(?s)Shouted\..*Split five, please"
       And request 5 matches "5a\W+n?5b"
@@ -322,7 +319,7 @@ Feature: Changes and rewind
         | buffer and file have both changed | :let _ = setline(1, 'mine') + writefile(['theirs'], 'a.txt', 'a') | has unsaved text, and has changed on disk too |
         | the record is missing          | :call delete(glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))               | a.txt: no whole record                        |
         | the record is damaged          | :call writefile(['{cut'], glob('$XDG_STATE_HOME/nvim/pivi/changes/*'))  | a.txt: the record is damaged                  |
-        | the record is of a newer pivi  | :call writefile([json_encode(#{format: 2})], glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) | the record has format 2, which this pivi cannot read |
+        | the record is of a newer pivi  | :call writefile([json_encode(#{format: 3})], glob('$XDG_STATE_HOME/nvim/pivi/changes/*')) | the record has format 3, which this pivi cannot read |
 
     Scenario: A record whose text was altered is not believed
       When I run Lua:
@@ -534,7 +531,6 @@ Feature: Changes and rewind
       And I run ":Pi rewind"
       And I choose "Make" in the picker
       And the screen shows "removed n.txt"
-      And I run ":bwipeout n.txt"
       And I run ":Pi ask Anew"
       And Pi is idle
       And the file "n.txt" contains "other"
@@ -889,7 +885,7 @@ Feature: Changes and rewind
       And Pi is idle
       Then the Lua expression "vim.fn.getfsize(path) > size and vim.fn.getfsize(path) < size + 500" is true
       And the Lua expression "vim.fn.getfperm(path) == 'rw-------' and vim.fn.getfperm(vim.fs.dirname(path)) == 'rwx------'" is true
-      And the Lua expression "vim.json.decode(vim.fn.readfile(path)[3]).format == 1" is true
+      And the Lua expression "vim.json.decode(vim.fn.readfile(path)[3]).format == 2" is true
       And the Lua expression "vim.fn.join(vim.fn.readdir('.')) == 'a.txt big.txt'" is true
       And the model was not sent "line 10000"
       And the session file does not contain "line 10000"
@@ -952,7 +948,7 @@ Feature: Changes and rewind
       When I run ":Pi ask Hi"
       And Pi is idle
       And I run ":Pi changes"
-      Then the screen shows "Pi's edits changed no file in this session"
+      Then the screen shows "Pi changed no file in this session"
       When I run ":Pi rewind all"
       Then the editor reports the error "usage: :Pi rewind [undo]"
 

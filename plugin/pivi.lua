@@ -22,3 +22,10 @@ end, { expr = true, desc = "Have Pi rewrite the text of a motion" })
 vim.keymap.set("x", "<Plug>(pivi-edit)", function()
   app().edit_selection()
 end, { desc = "Have Pi rewrite the selection" })
+
+-- Files that a killed editor left half rewound must not wait for the next `:Pi`.
+if vim.uv.fs_stat(vim.fn.stdpath("state") .. "/pivi/rewinds") then
+  vim.schedule(function()
+    app().recover()
+  end)
+end

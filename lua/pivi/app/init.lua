@@ -1,6 +1,7 @@
 -- The wiring: the one place that knows every feature. Loading it sets pivi up, and starts no Pi.
 -- A feature that is required inside a function is loaded on first use, which keeps the first `:Pi` quick.
 local bridge = require("pivi.pi.bridge")
+local changes = require("pivi.app.changes")
 local commands = require("pivi.app.commands")
 local editor = require("pivi.app.editor")
 local events = require("pivi.session.events")
@@ -35,6 +36,7 @@ ui.watch(group, {
   end,
 })
 editor.watch(group)
+changes.watch(group)
 follow.watch()
 extension_ui.watch()
 
@@ -50,6 +52,7 @@ events.on("reopening", function(session, prompt)
   prompt.text = require("pivi.features.attach.reopen").draft_of(session, prompt.content)
 end)
 
+M.recover = changes.recover
 M.run = commands.run
 M.complete = commands.complete
 

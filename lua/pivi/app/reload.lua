@@ -1,5 +1,6 @@
 -- Loads pivi's Lua anew. Sessions cross over as plain data, and keep their buffers.
 local autosaves = require("pivi.session.draft.autosave")
+local changes = require("pivi.app.changes")
 local code = require("pivi.ui.code")
 local help = require("pivi.features.help")
 local inline = require("pivi.features.inline")
@@ -96,6 +97,7 @@ local function swap(sessions)
   end
   help.discard()
   local prompts = recall.all()
+  changes.close()
   code.close()
   scheduler.close()
   locks.release_all()

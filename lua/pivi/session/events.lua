@@ -3,6 +3,7 @@ local M = {}
 
 ---@alias pivi.Event
 ---| "changed" # its status may be another. Changes that come together are told once
+---| "opened" # its Pi is about to start; `info` says which stored session it is, if any
 ---| "record" # (record) from Pi, already applied to the conversation
 ---| "conversation" # (in_place) `session.live` has another; with `in_place`, the same one read anew
 ---| "commands" # Pi has listed its slash commands

@@ -85,7 +85,7 @@ function M.new(number, root, agent)
   self.activities = {}
   self.slots = {}
   self.workspace = workspaces.new(root, function()
-    return self.info.id, self.info.file ~= nil
+    return self.info.id, self.info.file
   end)
   self.caller = { session = self, workspace = self.workspace }
   self.facts = function(condition)

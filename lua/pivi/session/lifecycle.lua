@@ -89,6 +89,7 @@ function M.open(session, target, in_place)
       -- Pi had stored none of it, so the new child knows none of it.
       session:show(conversations.new())
     end
+    events.emit("opened", session)
     return spawn(session, target)
   end
   local refusal = session.claim:hold(target.file)
@@ -101,6 +102,7 @@ function M.open(session, target, in_place)
   end
   session.info:identify(file.header.id, target.file)
   session.other_writers:note_examined(target.file, file.size)
+  events.emit("opened", session)
   session:advance("load")
   session.restore:from_file(file, in_place, function()
     spawn(session, target)

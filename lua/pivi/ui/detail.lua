@@ -1,5 +1,6 @@
 -- Everything about one entry, in a floating window.
 local canvases = require("pivi.ui.canvas")
+local changed = require("pivi.ui.tools.changed")
 local entries = require("pivi.session.conversation.entries")
 local json = require("pivi.base.json")
 local shape = require("pivi.ui.transcript.shape")
@@ -55,6 +56,10 @@ function M.show(entry)
   describe("", entries.current_args(entry), lines)
   local last_argument = #lines
   local name, _, outcome = tools.header(entry)
+  if changed.lines(entry)[1] then
+    section("Files")
+    vim.list_extend(lines, changed.lines(entry))
+  end
   section(entry.state == "failed" and "Error" or "Result")
   local body = entry.name == "read" and #lines or nil
   text.lines(entry.text == "" and outcome or text.plain(entry.text), lines)

@@ -38,13 +38,14 @@ end
 ---@param width integer
 ---@param most integer rows
 ---@param background string
+---@param filetype? string in place of the buffer's
 ---@return pivi.VirtualLine[] rows
 ---@return integer whole how many of the lines show in full
-function M.rows(lines, buf, width, most, background)
+function M.rows(lines, buf, width, most, background, filetype)
   local shown = vim.list_slice(lines, 1, most)
   local rows = {}
   local tabstop = vim.bo[buf].tabstop
-  local colours = shown[1] and colours_of(shown, vim.bo[buf].filetype) or {}
+  local colours = shown[1] and colours_of(shown, filetype or vim.bo[buf].filetype) or {}
   for number, line in ipairs(shown) do
     local row = {}
     local cells = 0

@@ -1,242 +1,245 @@
--- Carries out a plan: all of the files or none, by way of their buffers, around what the user has changed.
+-- Carries out a plan around what the user has changed: all of its files or none, under a journal.
+local advance = require("pivi.workspace.checkpoints.advance")
 local buffers = require("pivi.workspace.buffers")
-local checkpoints = require("pivi.workspace.checkpoints")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
-local formats = require("pivi.workspace.file_format")
-local merge = require("pivi.workspace.checkpoints.merge")
-local patch = require("pivi.workspace.patch")
+local journals = require("pivi.workspace.journal")
 local paths = require("pivi.base.paths")
+local put = require("pivi.workspace.put")
 local save = require("pivi.workspace.save")
-local steps = require("pivi.workspace.checkpoints.steps")
-local swap = require("pivi.workspace.swap")
+local saves = require("pivi.workspace.capture.saves")
+local states = require("pivi.workspace.file_state")
 local text = require("pivi.base.text")
 
 local M = {}
 
-local PLAIN_MODE = tonumber("644", 8)
-
----@class pivi.FileChange: pivi.Step
+---@class pivi.FileChange: pivi.Step `from` has the user's unsaved text
 ---@field path string
----@field buf? integer
----@field format pivi.FileFormat that it is to have
----@field old_format pivi.FileFormat
----@field hid? pivi.FileFormat once it is carried out: what the file no longer shows of its old format
+---@field stored? pivi.FileState what is on the disk
+---@field buf? integer whose text is `from`
+---@field unshare? boolean it must stop being a hard link
 
----@param from? string
----@param to? string
----@param current? string
----@return string? text
----@return string? problem to follow the file's name
-local function take_step(from, to, current)
-  if current == to or current == from then
-    return to
-  elseif not current or not from then
-    return nil, current and " is in the way of the file that Pi created" or " is gone"
-  end
-  -- Any line of the user's is in the way of a removal.
-  local added = not to and merge.spans(from, current)[1]
-  local merged, line = merge.apply(from, to or "", current)
-  if added or not merged then
-    line = math.min(added and added.line or line --[[@as integer]], math.max(#merge.lines(current), 1))
-    return nil, (":%d has changed since Pi's edit"):format(line)
-  end
-  return to and merged
+---@param root string
+---@param path string
+---@return string # as the user is told it
+function M.name(root, path)
+  return text.one_line(paths.shorten(path, vim.uv.fs_realpath(root) or root), 500)
 end
 
 ---@param path string
----@return integer? buf in step with its file; none if there is neither a file nor unsaved text
----@return string? problem
-local function open(path)
-  local buf = buffers.find(path)
-  local problem
-  if not vim.uv.fs_stat(path) then
-    return buf and vim.bo[buf].modified and buf or nil
+---@return string? # a file or a link that stands where one of its folders should
+local function blocker_of(path)
+  local folder = vim.fs.dirname(path)
+  if vim.uv.fs_realpath(folder) == folder and vim.uv.fs_stat(folder).type == "directory" then
+    return nil
   end
-  buf, problem = buffers.load(path)
-  if buf and disk.refresh(buf) then
-    return nil, "has unsaved text, and has changed on disk too"
-  end
-  return buf, problem or buffers.too_large(buffers.size(buf --[[@as integer]]))
+  return blocker_of(folder) or vim.uv.fs_lstat(folder) and folder or nil
 end
 
----@param list pivi.Step[]
----@param current? string
----@param format pivi.FileFormat of its buffer
----@return string? text
+---@param path string
+---@param find fun(path: string): integer?
+---@return pivi.FileChange change with no `to` yet
 ---@return string? problem
-local function take_steps(list, current, format)
-  -- The user may have gone all the way already, as with `git restore`.
-  if current == formats.fit(list[#list].to, format) then
-    return current
+---@return boolean? is_behind its buffer has unsaved text, and the file has changed on disk too
+local function look_at(path, find)
+  if blocker_of(path) then
+    return { path = path }
   end
-  local creation = steps.last_creation(list)
-  local problem
-  for position, step in ipairs(list) do
-    local from = formats.fit(step.from, format)
-    local previous = list[position - 1]
-    -- A file that is gone is not missed if a later step creates it.
-    if current or position >= creation then
-      -- Something removed the file between two steps, and Pi made it anew.
-      if previous and (step.anew or not previous.to) and current == formats.fit(previous.to, format) then
-        current = from
-      end
-      current, problem = take_step(from, formats.fit(step.to, format), current)
-    end
-    if problem then
-      return nil, problem
-    end
+  local stored, problem = states.read(path)
+  local change = { path = path, stored = stored, from = stored }
+  change.buf = (not stored or stored.kind == "file") and find(path) or nil
+  if problem or not change.buf then
+    return change, problem
   end
-  return current
+  local is_behind = disk.refresh(change.buf)
+  if vim.bo[change.buf].modified then
+    local content = contents.of(change.buf)
+    change.from = states.of_content(path, content)
+    problem = content.lossy and not is_behind and save.UNFAITHFUL or nil
+  end
+  return change, problem, is_behind
+end
+
+---@param path string
+---@return pivi.FileState? # as the user sees it, with unsaved text
+function M.present(path)
+  local change, _, is_behind = look_at(path, buffers.find)
+  return is_behind and change.stored or change.from
+end
+
+---@param change pivi.FileChange
+---@param first pivi.Step
+---@return boolean # whether the user has made it so
+local function is_read_only(change, first)
+  local stored = change.stored
+  if not stored or stored.kind ~= "file" then
+    return false
+  elseif not (put.is_writable(stored) and vim.uv.fs_access(change.path, "W")) then
+    return not first.from or first.from.mode ~= stored.mode or put.is_writable(stored)
+  end
+  local options = change.buf and vim.bo[change.buf]
+  -- Neovim sets 'readonly' itself when it has replaced bytes that it could not decode.
+  return options ~= nil and (not options.modifiable or options.readonly and not contents.of(change.buf).direct)
 end
 
 ---@param file pivi.FileSteps
----@param removed? pivi.FileFormat that it had, if a rewind has removed it
+---@param find fun(path: string): integer?
 ---@return pivi.FileChange? change none if the file is right as it is
 ---@return string? problem to follow the file's name
-local function change_for(file, removed)
-  local buf, problem = open(file.path)
+local function change_for(file, find)
+  local change, problem, is_behind = look_at(file.path, find)
   if problem then
     return nil, " " .. problem
+  elseif is_behind then
+    -- A buffer that has never had these changes can be left as it is.
+    if not states.same_bytes(advance.steps(file.steps, change.from), change.from) then
+      return nil, " has unsaved text, and has changed on disk too"
+    end
+    change.from = change.stored
+    change.buf = nil
   end
-  local content = buf and contents.of(buf)
-  local change = { path = file.path, buf = buf, from = content and content.text }
-  local format = content and content.format or removed or {}
-  local goal = file.steps[#file.steps].to
-  local foreign = buf and steps.need_free_path(file.steps)
-  change.format = vim.tbl_extend("force", format, not foreign and file.format or {})
-  if buf and change.format.mode then
-    format.mode = (vim.uv.fs_stat(file.path) or {}).mode
-  end
-  change.to, problem = take_steps(file.steps, change.from, format)
-  if problem then
+  change.to, problem = advance.steps(file.steps, change.from)
+  -- What the user has taken back in the buffer alone is still in the file.
+  local is_right = states.same(change.to, change.from)
+    and (change.from == change.stored or states.same(advance.steps(file.steps, change.stored), change.stored))
+  if problem or is_right then
     return nil, problem
-  elseif change.to == formats.fit(goal, format) then
-    change.to = formats.fit(goal, change.format)
   end
-  if change.to == change.from and (not buf or vim.deep_equal(change.format, format)) then
-    return nil
-  end
-  change.old_format = format
-  problem = buf and content and save.obstacle(buf, content, { text = change.to or "", format = change.format })
-  return change, problem and " " .. problem
-end
-
----@param workspace pivi.Workspace
----@param change pivi.FileChange
----@param removed_formats table<string, pivi.FileFormat>
----@return string? problem
-local function remove(workspace, change, removed_formats)
-  local buf = change.buf --[[@as integer]]
-  local format = contents.of(buf).format
-  format.mode = (vim.uv.fs_stat(change.path) or {}).mode or PLAIN_MODE
-  local _, _, code = vim.uv.fs_unlink(change.path)
-  if code and code ~= "ENOENT" then
-    return ("could not be removed (%s)"):format(code)
-  end
-  removed_formats[change.path] = format
-  change.hid = format
-  checkpoints.take_format(workspace, change.path, format)
-  -- Read anew, the buffer is that of a new file, and `u` has its text. A template for new files must not fill it.
-  vim.api.nvim_buf_call(buf, function()
-    local ignored = vim.o.eventignore
-    local filetype = vim.bo.filetype
-    vim.opt.eventignore:append("BufNewFile")
-    swap.run_unasked("silent keepalt keepjumps edit!")
-    vim.o.eventignore = ignored
-    pcall(vim.api.nvim_set_option_value, "filetype", filetype, { buf = buf })
+  change.unshare = vim.iter(file.steps):any(function(step)
+    return step.from and step.from.shared
   end)
-  formats.give(buf, format)
-  vim.b[buf].pivi_new = true
-  vim.bo[buf].modified = false
-  vim.bo[buf].buflisted = vim.fn.win_findbuf(buf)[1] ~= nil
+  return change, is_read_only(change, file.steps[1]) and " is read-only" or nil
 end
 
----@param change pivi.FileChange
----@return string? problem
-local function write(change)
-  local buf, problem = buffers.load(change.path, true)
-  if not buf then
-    return problem
-  end
-  local old = contents.of(buf)
-  local new = { text = change.to, format = vim.tbl_extend("force", old.format, change.format) }
-  problem = save.obstacle(buf, old, new) or select(2, save.apply(buf, old, new, patch.hunks(old.text, new.text)))
-  if problem then
-    return problem
-  end
-  -- Save hooks may have had their say.
-  local final = contents.of(buf)
-  change.to = final.text
-  change.hid = change.from and formats.hidden_by(old, final) or nil
-  if change.format.mode then
-    vim.uv.fs_chmod(change.path, change.format.mode)
-    -- Neovim would warn of the new mode.
-    disk.refresh(buf)
-  end
-end
-
----@param workspace pivi.Workspace
----@param path string
----@return string
-function M.name(workspace, path)
-  return text.one_line(paths.shorten(path, vim.uv.fs_realpath(workspace.root) or workspace.root), 500)
-end
-
----@param workspace pivi.Workspace
----@param plan pivi.Plan
----@return pivi.FileSteps[] done one step for each file that was changed; to be given to `take_back` if there are problems
+---Changes nothing.
+---@param root string
+---@param plan pivi.FileSteps[]
+---@return pivi.FileChange[] changes of the files that have no problem, by path
 ---@return string[] problems
-function M.run(workspace, plan)
-  local changes = {}
-  local done = {}
+function M.prepare(root, plan)
+  local find = buffers.finder()
+  local by_path = {}
   local problems = {}
-  local removed_formats = plan.removed_formats
-  for _, file in ipairs(plan.files) do
-    local change, problem = change_for(file, removed_formats[file.path])
-    changes[#changes + 1] = change
-    problems[#problems + 1] = problem and M.name(workspace, file.path) .. problem
+  for _, file in ipairs(plan) do
+    local change, problem = change_for(file, find)
+    by_path[file.path] = not problem and change or nil
+    problems[#problems + 1] = problem and M.name(root, file.path) .. problem
   end
-  for _, change in ipairs(problems[1] and {} or changes) do
-    local problem
-    if change.buf and not (vim.api.nvim_buf_is_loaded(change.buf) and contents.of(change.buf).text == change.from) then
-      problem = "was changed while another file was saved"
-    elseif change.to then
-      problem = write(change)
+  local changes = {}
+  for path, change in vim.spairs(by_path) do
+    local blocker = change.to and blocker_of(path)
+    local goes = by_path[blocker] and (by_path[blocker].to or { kind = "folder" }).kind == "folder"
+    if blocker and not goes then
+      problems[#problems + 1] = ("%s is in the way of %s"):format(M.name(root, blocker), M.name(root, path))
     else
-      problem = remove(workspace, change, removed_formats)
+      changes[#changes + 1] = change
     end
-    if problem then
-      return done, { M.name(workspace, change.path) .. " " .. problem }
-    end
-    done[#done + 1] = { path = change.path, steps = { change }, format = change.old_format }
   end
-  return done, problems
+  return changes, problems
 end
 
----@param workspace pivi.Workspace
----@param done pivi.FileSteps[] as `run` gave it
----@param removed_formats table<string, pivi.FileFormat>
----@return string[] problems one for each file that stays as `run` left it
-function M.take_back(workspace, done, removed_formats)
+---@param root string
+---@param changes pivi.FileChange[] by path
+---@param keep_going? boolean past a file that fails
+---@return string[] problems
+local function write(root, changes, keep_going)
   local problems = {}
-  for _, file in ipairs(steps.join(done, {})) do
-    vim.list_extend(problems, (select(2, M.run(workspace, { files = { file }, removed_formats = removed_formats }))))
+  local function none()
+    return false
   end
+  saves.not_by_user(none, function()
+    -- What is in a folder goes before the folder does, and comes after it.
+    for _, pass in ipairs({ { put.clear, vim.iter(changes):rev() }, { put.make, vim.iter(changes) } }) do
+      for change in pass[2] do
+        local problem = (keep_going or not problems[1]) and pass[1](change)
+        problems[#problems + 1] = problem and ("%s %s"):format(M.name(root, change.path), problem) or nil
+      end
+    end
+    vim.tbl_map(put.finish, changes)
+  end)
   return problems
 end
 
----Removes the folders that were made for these changes, where nothing is left in them.
----@param changes pivi.Checkpoint[] that were taken back, oldest first
-function M.remove_folders(changes)
-  for change in vim.iter(changes):rev() do
-    local folder = vim.fs.dirname(change.path)
-    local left = tonumber(change.folders) or 0
-    while left > 0 and vim.uv.fs_rmdir(folder) do
-      folder = vim.fs.dirname(folder)
-      left = left - 1
-    end
+---A write in place that was cut off leaves the start of one version, and then nothing or the rest of the other.
+---@param bytes string
+---@param new string
+---@param old string
+---@return boolean
+local function is_torn(bytes, new, old)
+  local written = 0
+  while written < #bytes and bytes:byte(written + 1) == new:byte(written + 1) do
+    written = written + 1
   end
+  return written == #bytes or #bytes == #old and bytes:sub(written + 1) == old:sub(written + 1)
+end
+
+---@param change pivi.FileChange that was begun, at most
+---@param cut_off boolean its writer was stopped at any point
+---@return pivi.FileSteps
+local function way_back(change, cut_off)
+  local step = { from = change.to, to = change.from }
+  local present = not blocker_of(change.path) and states.read(change.path) or nil
+  local old = change.stored and change.stored.bytes or ""
+  local new = change.to and change.to.bytes or ""
+  if states.same_bytes(present, change.stored) then
+    -- Its buffer may still have the unsaved text, or else has lost it with its editor.
+    step = {
+      from = present and change.to and vim.tbl_extend("keep", { mode = change.to.mode }, present),
+      to = change.stored,
+    }
+  elseif cut_off and (not present or is_torn(present.bytes, new, old) or is_torn(present.bytes, old, new)) then
+    step.from = present
+  end
+  return { path = change.path, steps = { step } }
+end
+
+---@param journal pivi.Journal
+---@return string[] problems one for each file that stays as the journal's work left it
+function M.take_back(journal)
+  local plan = vim.tbl_map(function(change)
+    return way_back(change, not journal.written)
+  end, journal.changes)
+  local changes, problems = M.prepare(journal.root, plan)
+  -- From here on a file may be cut off again.
+  journal:mark(false)
+  local failures = write(journal.root, changes, true)
+  if failures[1] then
+    journal:leave()
+  else
+    journal:close()
+  end
+  return vim.list_extend(problems, failures)
+end
+
+---@param workspace pivi.Workspace
+---@param changes pivi.FileChange[] as `prepare` has just given them
+---@param move? pivi.JournalledMove of the conversation, which is to follow
+---@return pivi.Journal? journal to be closed, or given to `take_back`; none after a problem
+---@return string? problem
+---@return string[]? stuck why some files could not be put back then
+function M.begin(workspace, changes, move)
+  local journal, problem = journals.open(workspace, changes, move)
+  if not journal then
+    return nil, problem, {}
+  end
+  problem = write(workspace.root, changes)[1]
+  if problem then
+    return nil, problem, M.take_back(journal)
+  end
+  journal:mark(true)
+  return journal
+end
+
+---Like `begin`, for files that go without the conversation.
+---@param workspace pivi.Workspace
+---@param changes pivi.FileChange[]
+---@return string? problem
+function M.run(workspace, changes)
+  local journal, problem = M.begin(workspace, changes)
+  if journal then
+    journal:close()
+  end
+  return problem
 end
 
 return M

@@ -34,6 +34,26 @@ function M.find(path)
   end)
 end
 
+---@return fun(path: string): integer? # like `find`, for many paths that have no link in them
+function M.finder()
+  local found = {}
+  ---@param path string
+  ---@return string
+  local function identity(path)
+    local stat = vim.uv.fs_stat(path)
+    return stat and ("%d %d"):format(stat.dev, stat.ino) or path
+  end
+  for _, buf in ipairs(M.all()) do
+    local name = vim.api.nvim_buf_get_name(buf)
+    name = vim.startswith(name, "/") and paths.real(name) or name
+    found[name] = found[name] or buf
+    found[identity(name)] = found[identity(name)] or buf
+  end
+  return function(path)
+    return found[path] or found[identity(path)]
+  end
+end
+
 ---@param buf integer
 ---@param cwd string
 ---@return string # as the model is told it: one line, and relative where it can be

@@ -5,12 +5,15 @@ local buffers = require("pivi.workspace.buffers")
 local checkpoints = require("pivi.workspace.checkpoints")
 local contents = require("pivi.workspace.content")
 local formats = require("pivi.workspace.file_format")
+local in_editor = require("pivi.workspace.capture.in_editor")
 local model_text = require("pivi.workspace.model_text")
 local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
 local review_hunks = require("pivi.workspace.hunks")
 local review_report = require("pivi.workspace.review_report")
 local save = require("pivi.workspace.save")
+local saves = require("pivi.workspace.capture.saves")
+local states = require("pivi.workspace.file_state")
 local trail = require("pivi.workspace.trail")
 
 local M = {}
@@ -33,12 +36,20 @@ function M.now(change, hunks, typed)
   local buf = change.buf
   local old = change.old
   local path = vim.api.nvim_buf_get_name(buf)
-  local missing = #paths.missing(path)
+  local real = paths.real(path)
+  local missing = paths.missing(real)
+  local stored = states.read(real)
   -- A buffer may still hold the text of a removed file. Only what the user has not saved is there to go back to.
-  local existed = missing == 0 or vim.bo[buf].modified and old.text ~= ""
-  local saved, failure, damaged = baseline.as_pis_save(function()
-    return save.apply(buf, old, change.new, hunks)
-  end)
+  local existed = vim.uv.fs_stat(path) or vim.bo[buf].modified and old.text ~= ""
+  local from = existed and states.of_content(path, old) or nil
+  local saved, failure, damaged = in_editor.run(workspace, change.call, function()
+    return baseline.as_pis_save(function()
+      return save.apply(buf, old, change.new, hunks)
+    end)
+  end, buf)
+  -- A link that led nowhere has its file now.
+  real = paths.real(path)
+  saves.note(real, stored and stored.kind == "file" and stored or nil)
   if saved then
     local final = contents.of(buf)
     saved.digests = { before = model_text.digest(old), after = model_text.digest(final) }
@@ -46,14 +57,10 @@ function M.now(change, hunks, typed)
     attached.follow(workspace, path, old.text, final.text)
     baseline.take(workspace.baselines, buf, typed)
     trail.add(workspace, change.call, buf, hunks)
-    checkpoints.take(workspace, change.call, vim.uv.fs_realpath(path) or path, {
-      from = existed and old.text or nil,
-      to = final.text,
-    }, {
-      folders = missing > 1 and missing - 1 or nil,
-      hid = existed and formats.hidden_by(old, final) or nil,
-      gave = formats.difference(final.format, old.format),
-    })
+    for position = #missing, 2, -1 do
+      checkpoints.take(workspace, change.call, missing[position], { to = states.read(missing[position]) })
+    end
+    checkpoints.take(workspace, change.call, real, { from = from, to = states.of_content(path, final) })
   end
   return saved, failure, damaged
 end

@@ -10,9 +10,11 @@ local M = {}
 
 local BOM_AS_LATIN1 = "ï»¿"
 
----@class pivi.Content
+---@class pivi.Wanted
 ---@field text string
 ---@field format pivi.FileFormat in which the file holds it
+
+---@class pivi.Content: pivi.Wanted
 ---@field direct? true the buffer cannot give the file back, so this is the file's own bytes, and a save goes around it
 ---@field lossy? true the same, but the buffer has unsaved text
 

@@ -21,7 +21,7 @@ end
 ---@param bytes string
 ---@param encoding string
 ---@return string
-local function to_utf8(bytes, encoding)
+function M.to_utf8(bytes, encoding)
   local unit = REVERSED_UNITS[encoding]
   bytes = unit and bytes:gsub(unit, string.reverse) or bytes
   return vim.iconv(bytes, unit and encoding .. "le" or encoding, "utf-8") or bytes
@@ -31,7 +31,7 @@ end
 ---@param encoding string
 ---@return boolean # whether it has every character of the text
 function M.can_hold(content, encoding)
-  return to_utf8(from_utf8(content, encoding), encoding) == content
+  return M.to_utf8(from_utf8(content, encoding), encoding) == content
 end
 
 ---@param content string
@@ -53,7 +53,7 @@ end
 ---@param encoding string
 ---@return {text: string, format: pivi.FileFormat}[] # each way in which a buffer could hold them
 function M.decodings(bytes, encoding)
-  local whole = to_utf8(bytes, encoding)
+  local whole = M.to_utf8(bytes, encoding)
   local ways = {}
   local bare = text.without_bom(whole)
   for bomb, content in pairs({ [false] = whole, [true] = bare ~= whole and bare or nil }) do

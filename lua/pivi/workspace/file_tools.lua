@@ -7,6 +7,7 @@ local config = require("pivi.base.config")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
 local formats = require("pivi.workspace.file_format")
+local in_editor = require("pivi.workspace.capture.in_editor")
 local model_text = require("pivi.workspace.model_text")
 local notify = require("pivi.base.notify")
 local patch = require("pivi.workspace.patch")
@@ -128,6 +129,7 @@ local function review(change, args, caller, discard)
     end
     return saved, not saved and select(2, review_report.of(decided)) or nil
   end
+  in_editor.await_review(caller.workspace, change.call)
   caller.on_cancel(proposals.review({
     buf = change.buf,
     old = change.old.text,

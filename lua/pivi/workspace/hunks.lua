@@ -18,6 +18,9 @@ local MAX_BRIDGED_LINES = 2
 ---@field present string[] the lines that stand in its place now
 ---@field agreed string[] the lines that it may replace: the old ones, or those that the user has merged it with
 ---@field clash? boolean the user has changed its lines
+---@field place? string its file and line, in a review of several files
+---@field path? string the file whose code it has, in such a review
+---@field is_fixed? boolean its lines only describe a change, so the user cannot rewrite them
 
 ---@param content string
 ---@return string[] # as a buffer has them

@@ -10,6 +10,8 @@ local M = {}
 ---@field attached table<string, string> for each file that was attached to a message, the digest of that text
 ---@field trail table<string, {buf: integer, mark: integer}[]> the places that each call changed
 ---@field store pivi.ChangeStore
+---@field watches table<string, pivi.Watch> the calls that are yet to be told what they changed, by id
+---@field taken_back string[] the places at which the user has taken changes back, for the model
 local Workspace = {}
 Workspace.__index = Workspace
 
@@ -20,8 +22,15 @@ Workspace.__index = Workspace
 ---@param identify pivi.Identify
 ---@return pivi.Workspace
 function M.new(root, identify)
-  local workspace = { root = root, baselines = baseline.new(), attached = {}, trail = {}, store = store.new(identify) }
-  return setmetatable(workspace, Workspace)
+  return setmetatable({
+    root = root,
+    baselines = baseline.new(),
+    attached = {},
+    trail = {},
+    store = store.new(identify),
+    watches = {},
+    taken_back = {},
+  }, Workspace)
 end
 
 ---@param root string

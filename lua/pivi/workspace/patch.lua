@@ -17,20 +17,23 @@ end
 
 ---@param old string
 ---@param new string
+---@param algorithm? "myers" changes fewer lines than the default, and reads less well
 ---@return pivi.Hunk[]
-function M.hunks(old, new)
-  return diff(ended(old), ended(new), { result_type = "indices", algorithm = "histogram" }) --[[@as pivi.Hunk[] ]]
+function M.hunks(old, new, algorithm)
+  local options = { result_type = "indices", algorithm = algorithm or "histogram" }
+  return diff(ended(old), ended(new), options) --[[@as pivi.Hunk[] ]]
 end
 
 ---@param old string
 ---@param new string
+---@param algorithm? "myers"
 ---@return [integer, integer, integer, integer][] # where each change starts and stops in both, in lines above
-function M.spans(old, new)
+function M.spans(old, new, algorithm)
   return vim.tbl_map(function(hunk)
     local start = hunk[1] - math.min(hunk[2], 1)
     local new_start = hunk[3] - math.min(hunk[4], 1)
     return { start, start + hunk[2], new_start, new_start + hunk[4] }
-  end, M.hunks(old, new))
+  end, M.hunks(old, new, algorithm))
 end
 
 ---@param old string

@@ -10,6 +10,9 @@ local M = {}
 ---@field old string the text that it was made from
 ---@field new string
 ---@field new_format? pivi.FileFormat what it changes of the file's format, if every hunk is accepted
+---@field hunks? pivi.ReviewHunk[] in place of those between `old` and `new`
+---@field name? string in place of its buffer's
+---@field beside? integer[] more buffers in which its keys are to work
 ---@field workspace? pivi.Workspace of the agent that waits for it
 ---@field doubt? string why it needs a look, to tell the user
 ---@field finish fun(verdict: pivi.Verdict): boolean called at its end; tells whether the accepted hunks were applied

@@ -18,7 +18,7 @@ local function describe(hunk, into)
     outcome = "NOT APPLIED, since these lines were changed meanwhile"
   end
   local reason = hunk.reason and not hunks.is_taken(hunk) and (" (the user says: %s)"):format(hunk.reason) or ""
-  into[#into + 1] = ("At line %d, %s%s:"):format(hunk.row + 1, outcome, reason)
+  into[#into + 1] = ("At %s, %s%s:"):format(hunk.place or ("line %d"):format(hunk.row + 1), outcome, reason)
   for sign, lines in ipairs({ hunks.is_taken(hunk) and hunk.present or hunk.old, added }) do
     local shown = table.concat(lines, sign == 1 and "\n-" or "\n+")
     into[#into + 1] = lines[1] and (sign == 1 and "-" or "+") .. shown or nil
@@ -26,16 +26,21 @@ local function describe(hunk, into)
 end
 
 ---@param list pivi.ReviewHunk[]
----@return string? summary for the transcript; nil if all was taken as proposed
----@return string remark for the model
-function M.of(list)
+---@return string? # for the transcript; nil if all was taken as proposed
+local function summary_of(list)
   local taken = vim.tbl_filter(hunks.is_taken, list)
   local modified = #vim.tbl_filter(hunks.is_modified, taken)
   if #taken == #list and modified == 0 then
-    return nil, "The user reviewed this change and accepted all of it."
+    return nil
   end
-  local summary = ("%d of %s taken"):format(#taken, text.count(#list, "hunk"))
+  return ("%d of %s taken"):format(#taken, text.count(#list, "hunk"))
     .. (modified > 0 and (", %d changed"):format(modified) or "")
+end
+
+---@param opening string
+---@param list pivi.ReviewHunk[]
+---@return string
+local function remark_on(opening, list)
   local lines = {}
   local reasons = {}
   for _, hunk in ipairs(list) do
@@ -49,9 +54,42 @@ function M.of(list)
       reasons[1] and "The user says: " .. table.concat(reasons, "; ") or ""
     )
   end
-  local opening = #taken == 0 and "Rejected by the user.\nNothing was changed."
+  return ("%s\n%s\nDo not make a rejected change in another way, unless asked to."):format(opening, details)
+end
+
+---@param list pivi.ReviewHunk[]
+---@return string? summary for the transcript; nil if all was taken as proposed
+---@return string remark for the model
+function M.of(list)
+  local summary = summary_of(list)
+  if not summary then
+    return nil, "The user reviewed this change and accepted all of it."
+  end
+  local opening = not vim.iter(list):any(hunks.is_taken) and "Rejected by the user.\nNothing was changed."
     or ("The user reviewed this change: %s. Line numbers are from before it."):format(summary)
-  return summary, ("%s\n%s\nDo not make a rejected change in another way, unless asked to."):format(opening, details)
+  return summary, remark_on(opening, list)
+end
+
+---Like `of`, for changes that were on the disk before their review.
+---@param list pivi.ReviewHunk[]
+---@param problems string[] why some were not put back
+---@return string? summary
+---@return string remark
+function M.of_command(list, problems)
+  local summary = summary_of(list)
+  if not summary then
+    return nil, "The user reviewed this call's changes to files and accepted all of them."
+  end
+  local opening = ("The user reviewed this call's changes to files: %s. "):format(summary)
+    .. "What was rejected is put back. Line numbers are from before the call."
+  if problems[1] then
+    summary = summary .. ", not all put back"
+    opening = opening .. "\nThese could NOT be put back:\n" .. text.head(table.concat(problems, "\n"), MAX_BYTES)
+  end
+  local others = vim.tbl_filter(function(hunk)
+    return not hunks.is_taken(hunk) or hunks.is_modified(hunk)
+  end, list)
+  return summary, remark_on(opening, others)
 end
 
 return M

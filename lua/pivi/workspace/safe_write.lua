@@ -29,6 +29,22 @@ function M.overwrite(path, bytes)
   return fd and fill(fd, bytes) or code
 end
 
+---@param path string at which nothing is
+---@param bytes string
+---@param mode integer as far as the umask allows
+---@param durably? boolean it is on the disk itself when this returns
+---@return string? code of the error; nothing is there then either
+function M.create(path, bytes, mode, durably)
+  local flags = vim.uv.constants
+  local fd, _, code =
+    vim.uv.fs_open(path, flags.O_WRONLY + flags.O_CREAT + flags.O_EXCL + (durably and flags.O_SYNC or 0), mode)
+  code = fd and fill(fd, bytes) or code
+  if fd and code then
+    vim.uv.fs_unlink(path)
+  end
+  return code
+end
+
 ---A write begins by emptying its file, so the bytes are first tried beside it, in a file with no name.
 ---@param path string
 ---@param bytes string

@@ -27,10 +27,6 @@ M.UNFAITHFUL = "cannot be saved from its buffer without changing other bytes"
 ---@field version? string of the buffer after it
 ---@field remarks string[]
 
----@class pivi.Wanted
----@field text string
----@field format pivi.FileFormat
-
 ---@param buf integer
 ---@param old pivi.Content
 ---@param new pivi.Wanted

@@ -1,9 +1,15 @@
 -- The places that Pi changed. Extmarks carry them through later changes.
 local M = {}
 
-local MAX_PLACES_PER_CALL = 100
+M.MAX_PLACES_PER_CALL = 100
 
 local namespace = vim.api.nvim_create_namespace("pivi.trail")
+
+---@param hunk pivi.Hunk
+---@return integer # in the new text
+function M.line_of(hunk)
+  return hunk[4] == 0 and hunk[3] + 1 or hunk[3]
+end
 
 ---@param workspace pivi.Workspace
 ---@param call string its id
@@ -12,10 +18,9 @@ local namespace = vim.api.nvim_create_namespace("pivi.trail")
 function M.add(workspace, call, buf, hunks)
   local marks = workspace.trail[call] or {}
   local last = vim.api.nvim_buf_line_count(buf)
-  for _, hunk in ipairs(vim.list_slice(hunks, 1, MAX_PLACES_PER_CALL - #marks)) do
-    local line = hunk[4] == 0 and hunk[3] + 1 or hunk[3]
+  for _, hunk in ipairs(vim.list_slice(hunks, 1, M.MAX_PLACES_PER_CALL - #marks)) do
     marks[#marks + 1] =
-      { buf = buf, mark = vim.api.nvim_buf_set_extmark(buf, namespace, math.min(line, last) - 1, 0, {}) }
+      { buf = buf, mark = vim.api.nvim_buf_set_extmark(buf, namespace, math.min(M.line_of(hunk), last) - 1, 0, {}) }
   end
   workspace.trail[call] = marks
 end

@@ -62,10 +62,13 @@ local function show_page(kind, page_of)
 end
 
 ---@param turn pivi.Turn
+---@param gaps integer how many calls that a rewind to it would pass are not covered
 ---@return string
-local function describe(turn)
-  local files = require("pivi.features.history.tree").count_files(turn.changes)
-  return text.fit(text.one_line(turn.words), 60) .. (files > 0 and " · " .. text.count(files, "file") or "")
+local function describe(turn, gaps)
+  local files = require("pivi.workspace.checkpoints").count_files(turn.changes)
+  return text.fit(text.one_line(turn.words), 60)
+    .. (files > 0 and " · " .. text.count(files, "file") or "")
+    .. (gaps > 0 and (" · %s not covered"):format(text.count(gaps, "call")) or "")
 end
 
 ---@param title string
@@ -78,15 +81,22 @@ local function go_to_picked(title, kind)
     end
     with_tree(session, function(tree)
       local prompts = tree and require("pivi.features.history.tree").prompts(tree) or {}
-      if not prompts[1] then
+      if not (tree and prompts[1]) then
         return notify.info(tree and "there is no earlier prompt" or "Pi has ended")
       end
+      local count_gaps = require("pivi.features.history.tree").gap_counter(tree)
+      local function gaps_before(turn)
+        return kind == "rewind" and count_gaps(tree.stages[turn.id]) or 0
+      end
+      local function format_item(turn)
+        return describe(turn, gaps_before(turn))
+      end
       scheduler.outside(function()
-        vim.ui.select(prompts, { prompt = title, format_item = describe }, function(turn)
+        vim.ui.select(prompts, { prompt = title, format_item = format_item }, function(turn)
           if not turn then
             return notify.info("cancelled; nothing was changed")
           end
-          move.go(session, kind, turn.id)
+          move.go(session, kind, turn.id, gaps_before(turn))
         end)
       end)
     end)
@@ -143,6 +153,13 @@ local function with_word(name, word, run)
   }
 end
 
+---@param call pivi.Call of the active session, with a summary of its changes
+function M.show_changes_of(call)
+  show_page("changes", function(session, tree, task)
+    return require("pivi.features.history.changes_page").of_call(session, tree, call, task)
+  end)
+end
+
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {
   tree = {
@@ -159,7 +176,7 @@ M.subcommands = {
     if undo then
       undo_rewind()
     else
-      go_to_picked("Rewind to before a prompt (shell side effects are not undone)", "rewind")
+      go_to_picked("Rewind the conversation and the files to before a prompt", "rewind")
     end
   end),
   changes = with_word("changes", "turn", function(one_turn)

@@ -1,4 +1,5 @@
 -- Subcommands that look into an entry: the one under the cursor, else the newest that fits.
+local history = require("pivi.app.commands.history")
 local notify = require("pivi.base.notify")
 local paths = require("pivi.base.paths")
 local registry = require("pivi.session.registry")
@@ -123,9 +124,13 @@ M.subcommands = {
     require("pivi.ui.detail").show(call)
   end),
   diff = on_call("no diff", function(call)
-    return text.of(call.details and call.details.diff) ~= ""
+    return text.of(call.details and call.details.diff) ~= "" or call.changes
   end, function(call, cwd)
-    require("pivi.ui.diff").show(call, cwd)
+    if call.changes then
+      history.show_changes_of(call)
+    else
+      require("pivi.ui.diff").show(call, cwd)
+    end
   end),
   output = on_call(
     "no output",

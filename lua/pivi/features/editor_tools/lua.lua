@@ -1,4 +1,5 @@
 -- The tool nvim_lua.
+local in_editor = require("pivi.workspace.capture.in_editor")
 local source = require("pivi.ui.source")
 local text = require("pivi.base.text")
 
@@ -34,7 +35,7 @@ local function call_within(chunk, milliseconds)
   return results
 end
 
----@param args {code: string}
+---@param args {code: string, call: string}
 ---@param caller pivi.WorkspaceCaller
 ---@return string? result
 ---@return string? refusal
@@ -61,8 +62,10 @@ function M.run(args, caller)
   local globals = getfenv(0)
   local environment = setmetatable({ print = say }, { __index = globals, __newindex = globals })
   setfenv(chunk, environment)
-  vim.api.nvim_win_call(source.find() or 0, function()
-    results = call_within(chunk, caller.left_ms)
+  in_editor.run(caller.workspace, text.of(args.call), function()
+    vim.api.nvim_win_call(source.find() or 0, function()
+      results = call_within(chunk, caller.left_ms)
+    end)
   end)
   environment.print = nil
   if results.n > 1 or #output == 0 then

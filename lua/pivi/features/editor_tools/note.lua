@@ -7,6 +7,7 @@ local M = {}
 
 -- With the longest current file and the lines that the companion adds, a note then has at most 2,000 bytes.
 local MAX_LIST_BYTES = 1300
+local MAX_TAKEN_BACK = 10
 local UNSAVED = "Unsaved buffers (read, grep and edit see their text; the shell sees the disk):"
 
 ---@param cwd string
@@ -41,13 +42,22 @@ local function list_unsaved(cwd)
   return table.concat(lines, "\n")
 end
 
+---@param list string[]
+---@return string?
+local function list_taken_back(list)
+  local newest = vim.list_slice(list, math.max(#list - MAX_TAKEN_BACK + 1, 1))
+  return newest[1] and "In the files, the user:\n- " .. table.concat(newest, "\n- ")
+end
+
 ---@param _ table
 ---@param caller pivi.WorkspaceCaller
----@return {file: string, place: string, unsaved: string}
+---@return {file: string, place: string, unsaved: string, takenBack?: string}
 function M.write(_, caller)
   baseline.take_all(caller.workspace.baselines)
   local file, place = describe_place(caller.workspace.root)
-  return { file = file, place = place, unsaved = list_unsaved(caller.workspace.root) }
+  local facts = { file = file, place = place, unsaved = list_unsaved(caller.workspace.root) }
+  facts.takenBack = list_taken_back(caller.workspace.taken_back)
+  return facts
 end
 
 return M

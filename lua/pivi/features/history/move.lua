@@ -4,10 +4,12 @@ local attention = require("pivi.ui.attention")
 local buffers = require("pivi.workspace.buffers")
 local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
+local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local read = require("pivi.features.history.read")
 local report = require("pivi.features.history.report")
+local scheduler = require("pivi.base.scheduler")
 local scroll = require("pivi.ui.transcript.scroll")
 local slash = require("pivi.session.slash")
 local tasks = require("pivi.base.task")
@@ -24,6 +26,7 @@ local M = {}
 ---@field undo? string the entry of the rewind that it takes back
 ---@field rewound? pivi.Rewound what this rewind, or the one that is undone, did
 ---@field undoable? boolean the record has all that this rewind did
+---@field gaps? string[] the calls on the files' way that are not covered
 ---@field summarize? true the model is to sum up the branch that is left
 
 ---@param session pivi.Session
@@ -36,50 +39,52 @@ function M.refused(session)
   return not now
 end
 
+---@param tree pivi.Tree
+---@param move pivi.Move with files
+---@return pivi.Checkpoint[]? undone nil if the record lacks the rewind that is to be undone
+---@return pivi.Checkpoint[] redone
+local function way_of(tree, move)
+  if not move.rewound then
+    return trees.between(tree.stage, tree.stages[move.files])
+  end
+  local made = checkpoints.of_rewind(tree.change_record, move.rewound)
+  return made and vim.list_extend(made, (trees.between(tree.stage, tree.stages[move.undo]))), {}
+end
+
 ---@param session pivi.Session
 ---@param tree pivi.Tree
 ---@param move pivi.Move
 ---@param task pivi.Task
----@return pivi.FileSteps[] done
----@return string[] problems
+---@return pivi.Journal? journal of the files that have moved; none after a problem
+---@return string[]? problems
+---@return string[]? stuck why files could not be put back as they were
 local function move_files(session, tree, move, task)
-  local undone, redone = trees.between(tree.stage, tree.stages[move.files])
-  if move.rewound then
-    local made = checkpoints.of_rewind(tree.change_record, move.rewound)
-    local since = trees.between(tree.stage, tree.stages[move.undo])
-    if not made then
-      return {}, { tree.change_record.fault or "no whole record of that rewind" }
-    end
-    undone = vim.list_extend(made, since)
-    redone = {}
+  local workspace = session.workspace
+  local undone, redone = way_of(tree, move)
+  if not undone then
+    return nil, { tree.change_record.fault or "no whole record of that rewind" }
   end
-  local plan = checkpoints.plan(tree.change_record, undone, redone, task.pause)
+  local plan = checkpoints.plan(undone, redone, task.pause)
   local problems = {}
-  for _, file in ipairs(plan.files) do
+  for _, file in ipairs(plan) do
     local cause = tree.change_record.fault or "no whole record"
-    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(session.workspace, file.path), cause)
-      or nil
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(workspace.root, file.path), cause) or nil
   end
   if problems[1] then
-    return {}, problems
+    return nil, problems
   end
-  local done
-  done, problems = apply_plan.run(session.workspace, plan)
+  local changes
+  changes, problems = apply_plan.prepare(workspace.root, plan)
+  if problems[1] then
+    return nil, problems
+  end
   move.rewound = nil
-  if not (move.undo or problems[1]) then
-    move.rewound, move.undoable = checkpoints.take_rewind(session.workspace, done)
+  if not move.undo then
+    move.rewound, move.undoable = checkpoints.take_rewind(workspace, changes)
   end
-  return done, problems
-end
-
----@param added table[] the newest first
----@param leaf? string
----@return boolean # whether one of them is on another branch than the leaf's
-local function branches_off(added, leaf)
-  return vim.iter(ipairs(added)):any(function(position, stored)
-    local previous = added[position + 1]
-    return stored.parentId ~= (previous and previous.id or leaf)
-  end)
+  local place = { file = session.info.file, last = tree.last, leaf = tree.leaf, pid = (session.child or {}).pid }
+  local journal, problem, stuck = apply_plan.begin(workspace, changes, place)
+  return journal, { problem }, stuck
 end
 
 ---Pi's answer to a command does not say what came of it, but the companion stores an entry once it has moved.
@@ -88,6 +93,7 @@ end
 ---@param tree pivi.Tree
 ---@param task pivi.Task
 ---@return string? problem
+---@return true? astray Pi has moved all the same, in its memory alone
 local function move_conversation(session, move, tree, task)
   local known = vim.iter(session.info.commands):any(function(command)
     return command.name == slash.MOVE
@@ -102,17 +108,17 @@ local function move_conversation(session, move, tree, task)
   response = response.success and task.ask({ type = "get_entries", since = tree.last }) or response
   -- A Pi that has ended may have moved first, and the next one starts from its file.
   local added = response.success and response.data.entries or read.stored_after(session.info.file, tree.last, task)
-  local moved = vim.iter(added):any(function(stored)
-    return stored.customType == slash.MOVE and stored.data.from ~= nil
-  end)
-  if moved then
+  local moved = read.shows_move(added, tree.leaf)
+  if moved == "noted" then
     return nil
-  elseif response.exited and branches_off(added, tree.leaf) then
+  elseif response.exited and moved then
     -- Another extension stored its entry first, and an undo needs the companion's.
     move.undoable = false
     return nil
   elseif not response.success then
     return tostring(response.error)
+  elseif not added[1] and response.data.leafId ~= tree.leaf then
+    return "the session's file could not be written", true
   end
   return move.summarize and "no summary was made" or "an extension kept Pi where it was"
 end
@@ -120,18 +126,15 @@ end
 ---@param session pivi.Session
 ---@param move pivi.Move
 ---@param tree pivi.Tree from before the move
----@param done pivi.FileSteps[]
+---@param done pivi.FileChange[]
 local function arrive(session, move, tree, done)
-  if move.files then
-    apply_plan.remove_folders((trees.between(tree.stage, tree.stages[move.files])))
-  end
   session.draft:reopen(move.prompt)
   if session:is("ready") then
     session.restore:check()
   end
   local function tell()
     local undone, redone = trees.between(tree.stage, tree.stages[move.leaf])
-    local apart = trees.count_files(vim.list_extend(undone, redone))
+    local apart = checkpoints.count_files(vim.list_extend(undone, redone))
     if move.files then
       report.of_rewind(session, move, done)
     elseif apart > 0 then
@@ -143,8 +146,9 @@ local function arrive(session, move, tree, done)
   session:enqueue({ action = "notice", run = tell })
 end
 
----A save as Neovim leaves would write text that the user has discarded, or that a swap file is to keep.
----@param done pivi.FileSteps[]
+---A save as Neovim leaves would write text that the user has discarded, or that a swap file is to keep. The
+---journal then has the next start put the files back.
+---@param done pivi.FileChange[]
 ---@return boolean
 local function must_leave_files(done)
   local function has_unsaved_text(file)
@@ -161,27 +165,31 @@ end
 ---@param task pivi.Task
 ---@return boolean arrived
 local function carry_out(session, move, tree, task)
-  local done = {}
-  local problems = {}
+  local journal, problems, stuck
   if move.files then
-    done, problems = move_files(session, tree, move, task)
-  end
-  local by_file = problems[1] ~= nil
-  problems[1] = problems[1] or move_conversation(session, move, tree, task)
-  if problems[1] then
-    if not must_leave_files(done) then
-      report.of_failure(
-        session,
-        move,
-        problems,
-        apply_plan.take_back(session.workspace, done, tree.change_record.removed_formats),
-        by_file
-      )
+    journal, problems, stuck = move_files(session, tree, move, task)
+    if not journal then
+      report.of_failure(session, move, problems --[[@as string[] ]], stuck or {}, true)
+      return false
     end
-    return false
   end
-  arrive(session, move, tree, done)
-  return true
+  local problem, astray = move_conversation(session, move, tree, task)
+  if not problem then
+    if journal then
+      journal:close()
+    end
+    arrive(session, move, tree, journal and journal.changes or {})
+  elseif journal and must_leave_files(journal.changes) then
+    journal:leave()
+  else
+    stuck = journal and apply_plan.take_back(journal) or {}
+    if astray then
+      session.outbox:return_unsent()
+      lifecycle.reread(session)
+    end
+    report.of_failure(session, move, { problem }, stuck, false)
+  end
+  return not problem
 end
 
 ---@alias pivi.MoveKind "go"|"go-with-files"|"go-with-summary"|"fork"|"rewind"|"undo"
@@ -209,11 +217,27 @@ local function move_for(tree, kind, id)
   }
 end
 
+---@param gaps string[]
+---@param go_on fun()
+local function ask_about(gaps, go_on)
+  local more = gaps[2] and (" and %s"):format(text.count(#gaps - 1, "more call")) or ""
+  local question = ("Not covered: %s%s. Rewind the rest?"):format(gaps[1], more)
+  scheduler.outside(function()
+    vim.ui.select({ "Rewind the rest", "Cancel" }, { prompt = question }, function(_, choice)
+      if choice ~= 1 then
+        return notify.info("cancelled; nothing was changed")
+      end
+      go_on()
+    end)
+  end)
+end
+
 ---Messages wait until the move has ended. If it fails they go back to the prompt, being meant for another place.
 ---@param session pivi.Session
 ---@param kind pivi.MoveKind
 ---@param turn? string
-local function start(session, kind, turn)
+---@param told integer
+local function start(session, kind, turn, told)
   session.notices:forget()
   local finish = session:begin("moving")
   local badges = views.of(session).badges
@@ -231,6 +255,16 @@ local function start(session, kind, turn)
     if not move then
       return notify.warn(refusal --[[@as string]])
     end
+    move.gaps = {}
+    if move.files then
+      local undone, redone = way_of(tree, move)
+      move.gaps = checkpoints.gaps(vim.list_extend(undone or {}, redone))
+    end
+    if #move.gaps > told then
+      return ask_about(move.gaps, function()
+        M.go(session, kind, turn, #move.gaps)
+      end)
+    end
     arrived = carry_out(session, move, tree, task)
   end, function()
     badges[slash.MOVE] = nil
@@ -244,7 +278,8 @@ end
 ---@param session pivi.Session
 ---@param kind pivi.MoveKind
 ---@param turn? string its id
-function M.go(session, kind, turn)
+---@param told? integer how many calls on the way the user knows not to be covered
+function M.go(session, kind, turn, told)
   if M.refused(session) then
     return
   end
@@ -258,7 +293,7 @@ function M.go(session, kind, turn)
   session:enqueue({
     action = "move",
     run = function()
-      start(session, kind, turn)
+      start(session, kind, turn, told or 0)
     end,
     refused = function(refusal)
       notify.warn(refusal)

@@ -30,8 +30,10 @@ local OPTIONS = {
 ---@class pivi.BranchPage
 ---@field lines string[]
 ---@field cursor integer
----@field paint fun(canvas: pivi.Canvas)
----@field actions table<string, fun(line: integer, close: fun())> by the names of its keys
+---@field paint fun(canvas: pivi.Canvas, known: table) `known` is kept until the page is painted anew
+---@field actions table<string, pivi.PageAction> by the names of its keys
+
+---@alias pivi.PageAction fun(line: integer, close: fun(), repaint: fun())
 
 ---@param kind "tree"|"changes"
 ---@param buf integer
@@ -53,8 +55,10 @@ end
 
 ---@param page pivi.BranchPage
 ---@param buf integer
+---@return fun() repaint
 local function paint_on_screen(page, buf)
   local painted = {}
+  local known = {}
   local job = scheduler.job("editor", "paint a page", function()
     for _, win in ipairs(vim.fn.win_findbuf(buf)) do
       -- One block more on either side, so that scrolling shows no bare line.
@@ -65,13 +69,25 @@ local function paint_on_screen(page, buf)
           painted[block] = true
           local from = block * BLOCK_LINES + 1
           local to = math.min((block + 1) * BLOCK_LINES, #page.lines)
-          page.paint(canvases.new({ buf = buf, row = 0, count = #page.lines, from = from, to = to }))
+          page.paint(canvases.new({ buf = buf, row = 0, count = #page.lines, from = from, to = to }), known)
         end
       end
     end
   end)
+  local function repaint()
+    if vim.api.nvim_buf_is_valid(buf) then
+      vim.api.nvim_buf_clear_namespace(buf, canvases.namespace, 0, -1)
+    end
+    painted = {}
+    known = {}
+    job:request()
+  end
   local watcher = vim.api.nvim_create_autocmd({ "WinScrolled", "WinEnter" }, {
-    callback = function()
+    callback = function(event)
+      -- The user may be back from changing a file.
+      if event.event == "WinEnter" and event.buf == buf then
+        repaint()
+      end
       job:request()
     end,
   })
@@ -82,6 +98,7 @@ local function paint_on_screen(page, buf)
     end,
   })
   job:request()
+  return repaint
 end
 
 ---@alias pivi.PageFiller fun(page?: pivi.BranchPage|string) takes the page, why there is none, or nil if Pi has ended
@@ -95,11 +112,12 @@ function M.open(kind)
   local buf = vim.api.nvim_win_get_buf(windows[1])
   ---@type pivi.BranchPage?
   local shown
+  local repaint
   local winbar = map_keys(kind, buf, function(name)
     if name == "keys" then
       keys.show(kind, page_keys[kind], 6)
     elseif shown then
-      shown.actions[name](vim.fn.line("."), close)
+      shown.actions[name](vim.fn.line("."), close, repaint)
     end
   end)
   local own = { winbar = winbar, wrap = kind == "changes" }
@@ -122,7 +140,7 @@ function M.open(kind)
     shown = page
     if page then
       vim.api.nvim_win_set_cursor(win, { page.cursor, 0 })
-      paint_on_screen(page, buf)
+      repaint = paint_on_screen(page, buf)
     end
   end
 end

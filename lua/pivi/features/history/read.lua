@@ -1,15 +1,21 @@
 -- Reads all of a session's entries, of every branch, and keeps what the tree needs of each.
+local capture = require("pivi.workspace.capture")
 local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local files = require("pivi.session.stored.file")
 local located = require("pivi.ui.tools.located")
 local slash = require("pivi.session.slash")
+local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
+local tools = require("pivi.ui.tools")
 
 local M = {}
 
 -- What these did must be in the record, if they succeeded.
 local CHANGING = { edit = true, write = true }
+-- companion/capture.ts watches all other tools, but for those of the editor that change no file.
+local HARMLESS = { read = true, grep = true, find = true, ls = true }
+local POLL_MS = 10
 
 ---@class pivi.MoveData as companion/move.ts stores it
 ---@field from? string the leaf that was left
@@ -29,28 +35,57 @@ local CHANGING = { edit = true, write = true }
 ---@field label? {of: string, text?: string}
 
 ---@class pivi.Reading
----@field cwd string
+---@field session pivi.Session
 ---@field change_record pivi.ChangeRecord
----@field succeeded table<string, boolean> by the ids of calls that are yet to be read
+---@field results table<string, {succeeded: boolean, summary?: pivi.CallChanges}> by the ids of calls yet to be read
 ---@field name? string the newest that the session was given
 
 ---@param reading pivi.Reading
 ---@param call pivi.Call
+---@param recorded pivi.Recorded[]
+---@param ending? string[] the gaps that the record has of it
+---@return string[] # why it may have changed more than that
+local function gaps_of(reading, call, recorded, ending)
+  local result = reading.results[call.id]
+  local summary = result and result.summary
+  if ending then
+    return summaries.gaps(ending)
+  elseif summary and summary.count > checkpoints.count_files(recorded) then
+    return { reading.change_record.fault or "the record of changes lacks it" }
+  elseif summary and CHANGING[call.name] and result.succeeded and not (recorded[1] or summary.gaps[1]) then
+    return { "it changed nothing in the project, and may have outside it" }
+  elseif summary then
+    return summary.gaps
+  end
+  local is_own = HARMLESS[call.name] or CHANGING[call.name] or call.name:find("^nvim_") and call.name ~= "nvim_lua"
+  local is_running = not result and reading.session.workspace.watches[call.id]
+  return { not (is_own or is_running) and (result and "pivi did not watch it" or "it was cut off") or nil }
+end
+
+---@param reading pivi.Reading
+---@param call pivi.Call that Pi began
 ---@param since number when its message began
 ---@param changes table[] gets what it changed
 local function take_changes(reading, call, since, changes)
-  local count = #changes
-  for _, change in ipairs(checkpoints.of_call(reading.change_record, call.id, since)) do
+  local recorded, ending = checkpoints.of_call(reading.change_record, call.id, since)
+  local result = reading.results[call.id] or {}
+  for _, change in ipairs(recorded) do
     -- Another of this call's files may have been on the damaged line.
     change.lost = change.beside_damage and not CHANGING[call.name] or nil
     changes[#changes + 1] = change
   end
-  local expected = CHANGING[call.name] or call.name == "nvim_rename"
-  if #changes == count and expected and reading.succeeded[call.id] then
-    local path = located.of(call, text.of(call.args.path), reading.cwd)
-    changes[count + 1] = { path = vim.uv.fs_realpath(path) or path, lost = true, number = 0 }
+  local expected = (CHANGING[call.name] or call.name == "nvim_rename") and result.succeeded and not result.summary
+  if expected and checkpoints.count_files(recorded) == 0 then
+    local path = located.of(call, text.of(call.args.path), reading.session.workspace.root)
+    changes[#changes + 1] = { path = vim.uv.fs_realpath(path) or path, lost = true, at = since, number = 0 }
   end
-  reading.succeeded[call.id] = nil
+  local cause = gaps_of(reading, call, recorded, ending)[1]
+  if cause then
+    local name, subject = tools.header(call)
+    local gap = ("%s (%s)"):format(vim.trim(name .. " " .. text.one_line(subject, 60)), text.one_line(cause))
+    changes[#changes + 1] = { gap = gap, call = call.id, at = since, number = #changes }
+  end
+  reading.results[call.id] = nil
 end
 
 ---@param entry pivi.Entry|pivi.Call
@@ -74,7 +109,8 @@ local function node_of(reading, stored)
   if message.role == "user" then
     node.prompt = message.content or ""
   elseif message.role == "toolResult" then
-    reading.succeeded[text.of(message.toolCallId)] = message.isError ~= true
+    reading.results[text.of(message.toolCallId)] =
+      { succeeded = message.isError ~= true, summary = summaries.of(message) }
   elseif stored.type == "custom" and stored.customType == slash.MOVE then
     node.move = type(stored.data) == "table" and stored.data.format == 1 and stored.data or {}
   elseif stored.type == "session_info" then
@@ -82,16 +118,15 @@ local function node_of(reading, stored)
   elseif stored.type == "label" then
     node.label = { of = text.of(stored.targetId), text = type(stored.label) == "string" and stored.label or nil }
   end
+  local has_run = message.stopReason ~= "aborted" and message.stopReason ~= "error"
   for _, entry in ipairs(message.role == "assistant" and shown or {}) do
-    if entry.kind == "call" then
+    if entry.kind == "call" and has_run then
       take_changes(reading, entry --[[@as pivi.Call]], since or 0, changes)
-    elseif entry.kind ~= "thinking" then
+    elseif entry.kind ~= "thinking" and entry.kind ~= "call" then
       node.answer = entry.text
     end
   end
-  table.sort(changes, function(a, b)
-    return a.number < b.number
-  end)
+  table.sort(changes, checkpoints.is_earlier)
   node.changes = changes[1] and changes or nil
   return node
 end
@@ -132,6 +167,21 @@ function M.stored_after(path, last, task)
   return stored and newer or {}
 end
 
+---@param added table[] the entries since a move was asked for, the newest first
+---@param leaf? string before it
+---@return "noted"|"unnoted"|nil # whether Pi has moved, and if so whether the companion has stored its entry
+function M.shows_move(added, leaf)
+  local way
+  for position, stored in ipairs(added) do
+    local previous = added[position + 1]
+    if stored.customType == slash.MOVE and type(stored.data) == "table" and stored.data.from ~= nil then
+      return "noted"
+    end
+    way = stored.parentId ~= (previous and previous.id or leaf) and "unnoted" or way
+  end
+  return way
+end
+
 ---@class pivi.Found
 ---@field nodes pivi.Node[] the newest first
 ---@field leaf? string
@@ -144,6 +194,9 @@ end
 ---@param file_alone? boolean Pi is not asked
 ---@return pivi.Found? # nil if Pi has ended
 function M.all(session, task, file_alone)
+  while capture.is_recording(session.workspace) do
+    task.sleep(POLL_MS)
+  end
   local file = session.info.file and files.open(session.info.file)
   local stored = previous_of(file)
   local last = stored and stored.id
@@ -157,7 +210,7 @@ function M.all(session, task, file_alone)
   local found
   if response.success then
     found = { nodes = {}, leaf = response.data.leafId, change_record = checkpoints.read(session.workspace, task.pause) }
-    local reading = { cwd = session.workspace.root, change_record = found.change_record, succeeded = {} }
+    local reading = { session = session, change_record = found.change_record, results = {} }
     for newer in vim.iter(response.data.entries):rev() do
       table.insert(found.nodes, node_of(reading, newer))
       task.pause()

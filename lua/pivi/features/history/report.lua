@@ -1,7 +1,9 @@
 -- Tells the user what came of a move.
 local apply_plan = require("pivi.workspace.apply_plan")
+local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local notify = require("pivi.base.notify")
+local states = require("pivi.workspace.file_state")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -36,22 +38,22 @@ end
 
 ---@param session pivi.Session
 ---@param move pivi.Move
----@param done pivi.FileSteps[]
+---@param done pivi.FileChange[]
 function M.of_rewind(session, move, done)
-  local count = text.count(#done, "file")
-  local lines = vim.tbl_map(function(file)
-    local step = file.steps[1]
-    return ("%s %s"):format(
-      not step.to and "removed" or step.from and "restored" or "brought back",
-      apply_plan.name(session.workspace, file.path)
-    )
-  end, done)
+  local count = text.count(checkpoints.count_files(done), "file")
+  local lines = {}
+  for _, change in ipairs(done) do
+    local how = not change.to and "removed" or change.from and "restored" or "brought back"
+    lines[#lines + 1] = not states.is_of_folder(change)
+        and how .. " " .. apply_plan.name(session.workspace.root, change.path)
+      or nil
+  end
   local parts = {
     move.undo and ("Undid the rewind, in the conversation and %s"):format(count)
       or ("Rewound the conversation and %s"):format(count),
   }
   parts[#parts + 1] = lines[1] and listed(lines)
-  parts[#parts + 1] = "Shell side effects are not undone."
+  parts[#parts + 1] = move.gaps[1] and "Not covered, so not all of it is rewound:\n" .. listed(move.gaps)
   parts[#parts + 1] = move.undoable and ":Pi rewind undo takes this back." or nil
   session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))
   if session:is("starting") then

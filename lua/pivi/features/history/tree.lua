@@ -1,5 +1,7 @@
 -- A session as two trees: its turns, and the stages that its files went through.
 -- They differ, since a move in the conversation may leave the files as they are.
+local change_record = require("pivi.workspace.checkpoints.change_record")
+local checkpoints = require("pivi.workspace.checkpoints")
 local read = require("pivi.features.history.read")
 
 local M = {}
@@ -8,6 +10,7 @@ local M = {}
 ---@field parent? pivi.Stage
 ---@field depth integer
 ---@field changes pivi.Checkpoint[]
+---@field gaps integer how many calls up to here are not covered
 
 ---@class pivi.Turn a prompt and what followed it, or whatever else starts a branch
 ---@field id? string of its first entry; the root has none
@@ -39,7 +42,8 @@ local M = {}
 local function add_stage(tree, node, previous)
   local move = node.move or {}
   if node.changes then
-    tree.stage = { parent = tree.stage, depth = tree.stage.depth + 1, changes = node.changes }
+    local gaps = tree.stage.gaps + #checkpoints.gaps(node.changes)
+    tree.stage = { parent = tree.stage, depth = tree.stage.depth + 1, changes = node.changes, gaps = gaps }
   elseif previous and tree.stages[move.files] then
     tree.stage = tree.stages[move.files]
     if move.undo then
@@ -84,7 +88,8 @@ function M.of(session, task, file_alone)
   end
   local root = { children = {}, changes = {}, words = "" }
   local turn_of = {}
-  local tree = { turns = { root }, stage = { depth = 0, changes = {} }, stages = {}, rewinds = {}, name = found.name }
+  local tree =
+    { turns = { root }, stage = { depth = 0, changes = {}, gaps = 0 }, stages = {}, rewinds = {}, name = found.name }
   for position = #found.nodes, 1, -1 do
     local node = found.nodes[position]
     add_stage(tree, node, found.nodes[position + 1])
@@ -148,14 +153,40 @@ function M.between(from, to)
   return changes_of(undone), changes_of(redone)
 end
 
----@param changes pivi.Checkpoint[]
----@return integer
-function M.count_files(changes)
-  local seen = {}
-  for _, change in ipairs(changes) do
-    seen[change.path] = true
+---@param tree pivi.Tree
+---@return fun(stage: pivi.Stage): integer # how many calls on the way there are not covered
+function M.gap_counter(tree)
+  local behind = {}
+  local stage = tree.stage
+  while stage do
+    behind[stage] = true
+    stage = stage.parent
   end
-  return vim.tbl_count(seen)
+  return function(goal)
+    local shared = goal
+    while not behind[shared] do
+      shared = shared.parent --[[@as pivi.Stage]]
+    end
+    return tree.stage.gaps + goal.gaps - 2 * shared.gaps
+  end
+end
+
+---Of calls with the same id, it is the one that ended nearest to the time in its summary.
+---@param tree pivi.Tree
+---@param call pivi.Call
+---@return pivi.Checkpoint[] # oldest first
+function M.changes_of_call(tree, call)
+  local nearest = { distance = math.huge, changes = {} }
+  local seen = {}
+  for _, stage in pairs(tree.stages) do
+    local own = vim.tbl_filter(function(change)
+      return change.call ~= nil and change_record.outermost(change.call) == call.id
+    end, not seen[stage] and stage.changes or {})
+    seen[stage] = true
+    local distance = own[1] and math.abs(own[#own].at - call.changes.at) or math.huge
+    nearest = distance < nearest.distance and { distance = distance, changes = own } or nearest
+  end
+  return nearest.changes
 end
 
 return M

@@ -1,12 +1,12 @@
 -- The page of `:Pi tree`: a line for each turn, on every branch.
 local changes_page = require("pivi.features.history.changes_page")
+local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local move = require("pivi.features.history.move")
 local notify = require("pivi.base.notify")
 local pages = require("pivi.features.history.page")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
-local trees = require("pivi.features.history.tree")
 local viewer = require("pivi.ui.viewer")
 
 local M = {}
@@ -61,7 +61,7 @@ end
 local function parts_of(row, here, width)
   local turn = row.turn
   local words = turn.parent and text.fit(text.one_line(turn.words), math.max(math.floor(width / 2), 20)) or "Start"
-  local files = trees.count_files(turn.changes)
+  local files = checkpoints.count_files(turn.changes)
   return {
     { row.graph, "PiviLineNumber" },
     { turn.active and "● " or "○ ", turn.active and "PiviUserSign" or "PiviDim" },
@@ -69,6 +69,7 @@ local function parts_of(row, here, width)
     { words, turn.active and turn.prompt and "PiviStrong" or not turn.prompt and "PiviDim" or nil },
     { here and HERE or "", "PiviCurrent" },
     { files > 0 and "  ✎ " .. text.count(files, "file") or "", "PiviAddedText" },
+    { checkpoints.gaps(turn.changes)[1] and "  not covered" or "", "PiviWarning" },
     { turn.answer and "  → " .. text.one_line(turn.answer) or "", "PiviDim" },
   }
 end

@@ -103,7 +103,9 @@ function M.modify(keys)
   local review = reviews.shown()
   if review then
     relocate(review)
-    if go(review, review.current) then
+    if review.hunks[review.current].is_fixed then
+      notify.brief("info", "this hunk is no text of a file; accept or reject it")
+    elseif go(review, review.current) then
       modify.open(review, review.hunks[review.current], keys)
     end
   end

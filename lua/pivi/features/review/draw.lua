@@ -1,4 +1,5 @@
 -- Shows a review's hunks in its buffer. Only extmarks change, so no save can take anything that waits.
+local code = require("pivi.ui.code")
 local hunks = require("pivi.workspace.hunks")
 local text = require("pivi.base.text")
 local virtual_code = require("pivi.ui.virtual_code")
@@ -19,15 +20,17 @@ local namespace = vim.api.nvim_create_namespace("pivi.review")
 ---@type table<string[], {size: string, rows: pivi.VirtualLine[]}>
 local rendered = setmetatable({}, { __mode = "k" })
 
----@param lines string[]
+---@param hunk pivi.ReviewHunk
 ---@param buf integer
 ---@param width integer
 ---@param most integer
 ---@return pivi.VirtualLine[]
-local function rows_of(lines, buf, width, most)
+local function rows_of(hunk, buf, width, most)
+  local lines = hunk.lines
   local size = width .. "x" .. most
   if (rendered[lines] or {}).size ~= size then
-    local rows, whole = virtual_code.rows(lines, buf, width, most, "PiviAdded")
+    local filetype = hunk.path and code.filetype_of_file(hunk.path)
+    local rows, whole = virtual_code.rows(lines, buf, width, most, "PiviAdded", filetype)
     local rest = ("⋯ %s: gm shows all"):format(text.count(#lines - whole, "more line"))
     rows[#rows + 1] = whole < #lines and { { rest, "PiviWarning" } } or nil
     rendered[lines] = { size = size, rows = rows }
@@ -107,7 +110,7 @@ function M.update(review, win)
         vim.api.nvim_buf_set_extmark(buf, namespace, hunk.row, 0, old)
       end
     end
-    local rows = live and rows_of(hunk.lines, buf, width, most) or {}
+    local rows = live and rows_of(hunk, buf, width, most) or {}
     rows[#rows + 1] = label_of(review, index, width)
     local mark = { virt_lines = rows, virt_lines_above = stop == 0, strict = false }
     vim.api.nvim_buf_set_extmark(buf, namespace, math.max(stop - 1, 0), 0, mark)

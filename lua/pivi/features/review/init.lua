@@ -61,8 +61,8 @@ end
 local function show(review)
   local session = review.session
   review.lent = { lent_keys.lend(review.buf, keys.review) }
-  for _, buf in ipairs(session and views.buffers(session) or {}) do
-    review.lent[#review.lent + 1] = lent_keys.lend(buf, keys.review)
+  for _, buf in ipairs(vim.list_extend(session and views.buffers(session) or {}, review.beside or {})) do
+    review.lent[#review.lent + 1] = vim.api.nvim_buf_is_loaded(buf) and lent_keys.lend(buf, keys.review) or nil
   end
   vim.b[review.buf].pivi_reviewed = true
   watch(review)
@@ -150,8 +150,8 @@ end
 function M.open(proposal)
   local review = proposal --[[@as pivi.Review]]
   review.session = proposal.workspace and registry.of_workspace(proposal.workspace)
-  review.name = text.one_line(vim.fs.basename(buffers.name(review.buf, "/")), 24)
-  review.hunks = hunks.split(review.old, review.new)
+  review.name = review.name or text.one_line(vim.fs.basename(buffers.name(review.buf, "/")), 24)
+  review.hunks = review.hunks or hunks.split(review.old, review.new)
   review.current = 1
   review.opened = {}
   review.job = scheduler.job(review.session and review.session.label or "editor", "review", function()

@@ -112,7 +112,7 @@ function M.open(review, hunk, keys)
   autosaves[review]:follow(buf)
   local winbar = " Your version of the hunk%<%=<C-s> accepts, q goes back "
   scratch.set_up_window(win, "pivi-hunk", { winbar = winbar, foldenable = false })
-  code.highlight_buffer(buf, vim.bo[review.buf].filetype)
+  code.highlight_buffer(buf, hunk.path and code.filetype_of_file(hunk.path) or vim.bo[review.buf].filetype)
   vim.api.nvim_create_autocmd({ "BufWriteCmd", "QuitPre", "BufUnload" }, {
     buffer = buf,
     callback = function()

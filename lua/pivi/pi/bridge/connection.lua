@@ -1,4 +1,5 @@
 -- One connection to the bridge: its token, its calls and their deadlines.
+local clock = require("pivi.base.clock")
 local failures = require("pivi.base.failures")
 local framing = require("pivi.pi.framing")
 local json = require("pivi.base.json")
@@ -21,6 +22,7 @@ local MAX_GREETING_BYTES = 1024
 ---@field run fun(args: table, caller: pivi.Caller): any, string? a result, or nil and a refusal; neither to reply later
 ---@field reads_only? true it changes no text and no window, so it need not wait out a locked editor
 ---@field at_once? true it runs in the socket's fast callback, so that a prompt in the editor does not hold it up
+---@field takes_time? true its deadline is only for its start
 ---@field for_read_only? true a read-only agent may call it
 
 ---@class pivi.Grant what a token allows
@@ -93,18 +95,12 @@ end
 ---@private
 ---@param call pivi.BridgeCall
 function Connection:run(call)
-  local seconds, microseconds = vim.uv.gettimeofday()
-  local left = (call.deadline or math.huge)
-    - (
-      seconds * 1000
-      + microseconds --[[@as integer]]
-        / 1000
-    )
+  local left = (call.deadline or math.huge) - clock.now()
   if not self.open[call.id] or left <= 0 then
     return
   end
   local operation = self.grant.operations[call.operation]
-  if not (operation.reads_only or operation.at_once) then
+  if operation.takes_time or not (operation.reads_only or operation.at_once) then
     -- A hook may take past the deadline, and only the real result is then true.
     self.pipe:write({ vim.json.encode({ id = call.id, begun = true }), "\n" })
   end

@@ -1,5 +1,6 @@
 -- Pi's messages and stored entries as the entries of a transcript. Live and restored history both come through here.
 local envelope = require("pivi.session.conversation.envelope")
+local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -23,6 +24,7 @@ M.VIEW_CLOSING = "\n</editor-view>"
 ---@field args table<string, any>
 ---@field state pivi.CallState
 ---@field details? table
+---@field changes? pivi.CallChanges what it did to files, if it did anything or is not covered
 ---@field by_user? true a shell command of the user's own
 ---@field partial? pivi.PartialJson the arguments, while they stream
 
@@ -76,6 +78,8 @@ end
 ---@param message table a toolResult message
 function M.pair(call, message)
   M.answer_call(call, message, message.isError == true and "failed" or "done")
+  local changes = summaries.of(message)
+  call.changes = changes and (changes.count > 0 or changes.gaps[1] or changes.review) and changes or nil
 end
 
 ---@param command any

@@ -1,4 +1,5 @@
 -- Where the user's text is kept between editors: small private files, in one folder for each project.
+local clock = require("pivi.base.clock")
 local json = require("pivi.base.json")
 local paths = require("pivi.base.paths")
 
@@ -95,8 +96,7 @@ end
 ---@param saved table
 ---@return string? problem
 function M.write(path, saved)
-  local seconds, microseconds = vim.uv.gettimeofday()
-  local stamp = { format = FORMAT, at = seconds + microseconds / 1e6 }
+  local stamp = { format = FORMAT, at = clock.now() / 1000 }
   local content = vim.json.encode(vim.tbl_extend("force", saved, stamp))
   if #content > M.MAX_BYTES then
     return ("more than %d MB"):format(M.MAX_BYTES / 2 ^ 20)

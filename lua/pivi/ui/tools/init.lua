@@ -1,4 +1,5 @@
 -- How a tool call looks. Each known tool has one small table; what it leaves out comes from the default.
+local changed = require("pivi.ui.tools.changed")
 local entries = require("pivi.session.conversation.entries")
 local text = require("pivi.base.text")
 
@@ -78,6 +79,17 @@ local function outcome_of(call)
   return call.state == "unanswered" and "no result" or "running"
 end
 
+---@param call pivi.Call
+---@return [string, string][] # what follows its own outcome, each piece with a highlight group
+local function changes_of(call)
+  local pieces = {}
+  local files = changed.files(call)
+  local gap = changed.gap(call)
+  pieces[#pieces + 1] = gap and { " · " .. gap, "PiviWarning" }
+  pieces[#pieces + 1] = files and { " · " .. files, "PiviPath" }
+  return pieces
+end
+
 ---The three parts of a call's one line.
 ---@param call pivi.Call
 ---@return string name
@@ -85,22 +97,26 @@ end
 ---@return string outcome
 function M.header(call)
   local subject = (M.look(call).subject or default_subject)(entries.current_args(call))
-  return call.by_user and "$" or text.one_line(call.name), text.one_line(subject), text.one_line(outcome_of(call))
+  local outcome = text.one_line(outcome_of(call))
+  for _, piece in ipairs(call.changes and changes_of(call) or {}) do
+    outcome = outcome .. piece[1]
+  end
+  return call.by_user and "$" or text.one_line(call.name), text.one_line(subject), outcome
 end
 
 ---@param call pivi.Call
----@param outcome string
----@return [string, string][] # its pieces, each with a highlight group
-function M.colour_outcome(call, outcome)
+---@return [string, string][] # the pieces of its outcome, each with a highlight group
+function M.colour_outcome(call)
+  local outcome = text.one_line(outcome_of(call))
   if call.state == "failed" then
-    return { { outcome, "PiviFailed" } }
+    return { { outcome, "PiviFailed" }, unpack(changes_of(call)) }
   end
   local rest, errors = outcome:match("^(.*)(, %d+ new errors?)$")
   local added, removed = (rest or outcome):match("^(%+%d+ )(%-%d+)$")
   local pieces = added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } }
     or { { rest or outcome, "PiviDim" } }
   pieces[#pieces + 1] = errors and { errors, "PiviWarning" }
-  return pieces
+  return vim.list_extend(pieces, changes_of(call))
 end
 
 ---@param call pivi.Call

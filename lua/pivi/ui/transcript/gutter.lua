@@ -92,6 +92,12 @@ local function call_line(call, width)
   local name, subject, outcome = tools.header(call)
   local cells = vim.api.nvim_strwidth
   local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
+  local pieces = tools.colour_outcome(call)
+  -- What a command did to files says more than how much it printed.
+  if call.changes and pieces[1][2] == "PiviDim" and cells(subject .. outcome) > room then
+    outcome = outcome:sub(#table.remove(pieces, 1)[1] + #shape.SEPARATOR + 1)
+    pieces[1][1] = pieces[1][1]:gsub("^" .. shape.SEPARATOR, "")
+  end
   local fit = tools.look(call).about_file and fit_path or text.fit
   subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
   local chunks = {
@@ -99,7 +105,12 @@ local function call_line(call, width)
     { subject == "" and "" or " " .. subject, "PiviSubject" },
     { shape.SEPARATOR, "PiviDim" },
   }
-  return vim.list_extend(chunks, tools.colour_outcome(call, text.fit(outcome, room - cells(subject))))
+  room = room - cells(subject)
+  for _, piece in ipairs(pieces) do
+    chunks[#chunks + 1] = room > 0 and { text.fit(piece[1], room), piece[2] } or nil
+    room = room - cells(piece[1])
+  end
+  return chunks
 end
 
 ---@param attached pivi.Attached

@@ -40,7 +40,7 @@ local function paint_call(canvas, call)
     canvas:highlight(1, #name, subject_end, "PiviSubject")
     local start = subject_end + #shape.SEPARATOR
     canvas:highlight(1, subject_end, start, "PiviDim")
-    for _, chunk in ipairs(tools.colour_outcome(call, outcome)) do
+    for _, chunk in ipairs(tools.colour_outcome(call)) do
       canvas:highlight(1, start, start + #chunk[1], chunk[2])
       start = start + #chunk[1]
     end

@@ -34,7 +34,8 @@ function M.lines(entry)
   local name, subject, outcome = tools.header(entry)
   local lines = { name .. (subject == "" and "" or " " .. subject) .. M.SEPARATOR .. outcome }
   local body = tools.body(entry)
-  return (body == "" or (body == outcome and entry.state == "failed")) and lines or text.lines(body, lines)
+  local is_said = entry.state == "failed" and body == tools.colour_outcome(entry)[1][1]
+  return (body == "" or is_said) and lines or text.lines(body, lines)
 end
 
 ---@param entry pivi.Entry

@@ -22,8 +22,9 @@ end
 
 ---@param old string
 ---@param new string
+---@param base64? boolean write what is put in so, since JSON needs six bytes for a NUL
 ---@return pivi.Delta
-function M.between(old, new)
+function M.between(old, new, base64)
   if old == new then
     return {}
   end
@@ -39,7 +40,8 @@ function M.between(old, new)
     local start = old_bytes(old_start)
     local stop = old_bytes(old_stop)
     local first = new_bytes(new_start) + 1
-    delta[position] = { start - done, stop - start, new:sub(first, new_bytes(new_stop)) }
+    local added = new:sub(first, new_bytes(new_stop))
+    delta[position] = { start - done, stop - start, base64 and vim.base64.encode(added) or added }
     done = stop
   end
   return delta
@@ -47,8 +49,9 @@ end
 
 ---@param old string
 ---@param delta any as it was read from a record
+---@param base64? boolean
 ---@return string? # nil if it is no delta
-function M.apply(old, delta)
+function M.apply(old, delta, base64)
   if type(delta) ~= "table" then
     return nil
   end
@@ -59,7 +62,11 @@ function M.apply(old, delta)
     if type(part) ~= "table" or type(part[1]) ~= "number" or type(part[2]) ~= "number" or type(part[3]) ~= "string" then
       return nil
     end
-    vim.list_extend(parts, { old:sub(done + 1, done + part[1]), part[3] })
+    local is_read, added = pcall(base64 and vim.base64.decode or tostring, part[3])
+    if not is_read then
+      return nil
+    end
+    vim.list_extend(parts, { old:sub(done + 1, done + part[1]), added })
     done = done + part[1] + part[2]
   end
   parts[#parts + 1] = old:sub(done + 1)

@@ -1,4 +1,5 @@
 -- Where the records of Pi's changes are kept: one private file of lines for each stored session.
+local json = require("pivi.base.json")
 local paths = require("pivi.base.paths")
 
 local M = {}
@@ -7,9 +8,11 @@ M.MAX_BYTES = 128 * 1024 * 1024
 M.MAX_TOTAL_BYTES = 1024 * 1024 * 1024
 local FOLDER_MODE = tonumber("700", 8)
 local FILE_MODE = tonumber("600", 8)
+local OWNER_FORMAT = 1
+local MAX_OWNER_BYTES = 64 * 1024
 
----The session's id, and whether Pi stores that session. If it does not, nothing goes to disk here either.
----@alias pivi.Identify fun(): string, boolean
+---The session's id and file. If Pi does not store it, nothing goes to disk here either.
+---@alias pivi.Identify fun(): string, string?
 
 ---@class pivi.ChangeStore
 ---@field identify pivi.Identify
@@ -27,17 +30,25 @@ local function folder()
   return vim.fn.stdpath("state") .. "/pivi/changes"
 end
 
+---@param id string
+---@return string record named by a hash, since an id can be any text
+---@return string owner the file that says whose it is
+local function paths_of(id)
+  local name = vim.fn.sha256(id):sub(1, 32)
+  return ("%s/%s.jsonl"):format(folder(), name), ("%s-owners/%s.json"):format(folder(), name)
+end
+
 ---@param own pivi.ChangeStore
----@return string # named by a hash, since an id can be any text
+---@return string
 local function path_of(own)
-  return ("%s/%s.jsonl"):format(folder(), vim.fn.sha256((own.identify())):sub(1, 32))
+  return (paths_of((own.identify())))
 end
 
 ---@param own pivi.ChangeStore
 ---@return {lines: string[], bytes: integer}? # nil if the lines go to disk
 local function memory_of(own)
-  local id, is_stored = own.identify()
-  if is_stored then
+  local id, file = own.identify()
+  if file then
     return nil
   elseif not own.memory or own.memory.id ~= id then
     own.memory = { id = id, lines = {}, bytes = 0 }
@@ -74,6 +85,45 @@ function M.prune()
     total = total + record.size
     if total > M.MAX_TOTAL_BYTES then
       vim.uv.fs_unlink(record.path)
+    end
+  end
+end
+
+---@class pivi.RecordOwner
+---@field id string
+---@field file string the session's
+
+---@param owner pivi.RecordOwner
+local function write_owner(owner)
+  local _, path = paths_of(owner.id)
+  -- With no room for this there is none for a record.
+  pcall(vim.fn.mkdir, vim.fs.dirname(path), "p", FOLDER_MODE)
+  pcall(vim.fn.writefile, { vim.json.encode({ format = OWNER_FORMAT, id = owner.id, file = owner.file }) }, path, "S")
+end
+
+---Notes which session's file the record goes with.
+---@param own pivi.ChangeStore
+function M.name_owner(own)
+  local id, file = own.identify()
+  if file then
+    write_owner({ id = id, file = file })
+  end
+end
+
+---Removes the record of each session that has been deleted.
+---@param find fun(owner: pivi.RecordOwner): string? its file now, if it has one
+function M.sweep(find)
+  local owners = folder() .. "-owners"
+  for name in vim.fs.dir(owners) do
+    local owner = json.decode(paths.read(owners .. "/" .. name, MAX_OWNER_BYTES) or "")
+    local is_known = type(owner) == "table" and owner.format == OWNER_FORMAT
+    if is_known and type(owner.id) == "string" and type(owner.file) == "string" then
+      local file = find(owner)
+      if not file then
+        vim.tbl_map(vim.uv.fs_unlink, { paths_of(owner.id) })
+      elseif file ~= owner.file then
+        write_owner({ id = owner.id, file = file })
+      end
     end
   end
 end

@@ -1,0 +1,79 @@
+-- What a session's life means for the capture of its changes, and for what earlier editors have left.
+local events = require("pivi.session.events")
+local saves = require("pivi.workspace.capture.saves")
+local store = require("pivi.workspace.checkpoints.store")
+local tasks = require("pivi.base.task")
+
+local M = {}
+
+local CAPTURE = "pivi.workspace.capture"
+local POLL_MS = 10
+
+---@param name string
+---@return boolean
+local function is_stored(name)
+  return vim.uv.fs_stat(vim.fn.stdpath("state") .. "/pivi/" .. name) ~= nil
+end
+
+---@param ended? fun()
+function M.recover(ended)
+  require("pivi.features.history.upkeep").recover_rewinds(ended)
+end
+
+---@param session pivi.Session
+local function on_opened(session)
+  if session.agent.read_only then
+    return
+  elseif session.info.file and session.info.id and store.size(session.workspace.store) > 0 then
+    store.name_owner(session.workspace.store)
+  end
+  if is_stored("rewinds") then
+    M.recover(session:begin("moving"))
+  end
+  if is_stored("changes-owners") then
+    require("pivi.features.history.upkeep").sweep_records(session.workspace.root)
+  end
+end
+
+---@param session pivi.Session
+local function on_detached(session)
+  local capture = package.loaded[CAPTURE]
+  local workspace = session.workspace
+  if not capture then
+    return
+  end
+  local record_last_calls = capture.abandon(workspace)
+  if record_last_calls then
+    session.last_child:stop(record_last_calls)
+  end
+  tasks.start(session, "end the capture", function(task)
+    while capture.is_recording(workspace) do
+      task.sleep(POLL_MS)
+    end
+    if session:is("stopped") then
+      capture.release(workspace)
+    end
+  end)
+end
+
+---@param group integer
+function M.watch(group)
+  saves.watch(group)
+  events.on("opened", on_opened)
+  events.on("detached", on_detached)
+  events.on("record", function(session, record)
+    if record.type == "agent_start" and not session.agent.read_only then
+      require(CAPTURE).prepare(session.workspace)
+    end
+  end)
+  vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.close })
+end
+
+---Removes the copies of the projects.
+function M.close()
+  if package.loaded[CAPTURE] then
+    package.loaded[CAPTURE].close()
+  end
+end
+
+return M

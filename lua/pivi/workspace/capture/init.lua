@@ -1,0 +1,181 @@
+-- Captures what any tool call does to the project's files, by a look at them before it and another after it.
+-- The bridge's `begin` and `finish` run in its fast callback, so a prompt in the editor holds up no command.
+local checkpoints = require("pivi.workspace.checkpoints")
+local config = require("pivi.base.config")
+local paths = require("pivi.base.paths")
+local projects = require("pivi.workspace.capture.project")
+local summaries = require("pivi.workspace.capture.summary")
+local threads = require("pivi.workspace.capture.thread")
+local watchers = require("pivi.workspace.capture.watcher")
+local watches = require("pivi.workspace.capture.watch")
+
+local M = {}
+
+-- For the first copy of the project. An edit needs that only for what save hooks do to other files.
+M.COMMAND_WAITS_MS = 30000
+local EDIT_WAITS_MS = 2000
+
+---@type table<string, pivi.Watcher> by the root of the project
+local by_root = {}
+
+---@type table<pivi.Workspace, {root: string, watcher: pivi.Watcher}>
+local joined = {}
+
+local locating = threads.line()
+local has_swept = false
+
+---@param workspace pivi.Workspace
+local function leave(workspace)
+  local watcher = joined[workspace] and joined[workspace].watcher
+  joined[workspace] = nil
+  if watcher then
+    watcher.users[workspace] = nil
+    if not next(watcher.users) then
+      by_root[watcher.project.root] = nil
+      watcher:close()
+    end
+  end
+end
+
+---@param workspace pivi.Workspace
+---@param action fun(watcher: pivi.Watcher) called in the order of asking
+local function with_watcher(workspace, action)
+  local root = workspace.root
+  local project = { root = root, top = root }
+  local function is_joined()
+    return joined[workspace] ~= nil and joined[workspace].root == root
+  end
+  locating:add(function()
+    project = is_joined() and project or projects.of(root)
+  end, function()
+    if not is_joined() then
+      leave(workspace)
+      by_root[project.root] = by_root[project.root] or watchers.new(project)
+      by_root[project.root].users[workspace] = true
+      joined[workspace] = { root = root, watcher = by_root[project.root] }
+    end
+    action(joined[workspace].watcher)
+  end)
+end
+
+---For the start of a run.
+---@param workspace pivi.Workspace
+function M.prepare(workspace)
+  if not has_swept then
+    has_swept = true
+    watchers.sweep()
+  end
+  with_watcher(workspace, function(watcher)
+    watcher:prepare()
+  end)
+end
+
+---@param args {call: string, hint: string, isEdit: boolean, edited: string[]}
+---@param caller pivi.WorkspaceCaller
+function M.begin(args, caller)
+  local watch = watches.new(caller.workspace, args)
+  caller.workspace.watches[watch.call] = watch
+  with_watcher(caller.workspace, function(watcher)
+    for _, path in ipairs(args.edited) do
+      watcher.kept[paths.real(path)] = true
+    end
+    local cancel = not watcher:is_ready()
+      and threads.after(watch.is_edit and EDIT_WAITS_MS or M.COMMAND_WAITS_MS, function()
+        watcher:forget(watch)
+        watch:miss("the first copy of the project was not ready")
+        caller.reply(true)
+      end)
+    watcher:begin(watch, function()
+      if cancel then
+        cancel()
+      end
+      caller.reply(true)
+    end)
+    caller.on_cancel(function()
+      -- The call will not run.
+      watcher:forget(watch)
+    end)
+  end)
+end
+
+---@param watch pivi.Watch
+---@param ended fun()
+local function finish(watch, ended)
+  with_watcher(watch.workspace, function(watcher)
+    watcher:finish(watch, ended)
+  end)
+end
+
+---@param args {call: string}
+---@param caller pivi.WorkspaceCaller
+---@return nil
+---@return string? refusal
+function M.finish(args, caller)
+  local watch = caller.workspace.watches[args.call]
+  if not watch then
+    return nil, "The editor did not watch this call."
+  end
+  finish(watch, function()
+    local summary = summaries.draft(watch)
+    if summary.count == 0 then
+      caller.workspace.watches[watch.call] = nil
+    end
+    caller.reply({ summary = summary, needsReview = summary.count > 0 and not watch.is_edit and config.review() })
+  end)
+end
+
+---@param args {call: string}
+---@param caller pivi.WorkspaceCaller
+function M.report(args, caller)
+  watches.after_recording(function()
+    local watch = caller.workspace.watches[args.call]
+    caller.workspace.watches[args.call] = nil
+    caller.reply(watch and { summary = summaries.final(watch), remark = watch.remark } or false)
+  end)
+end
+
+---@type table<pivi.Watch, pivi.Workspace> whose Pi has gone, until they are recorded
+local abandoned = {}
+
+---Takes the calls of a Pi that is ending, which will store no result for them.
+---@param workspace pivi.Workspace
+---@return fun()? # records what they did; to be called once their commands have ended
+function M.abandon(workspace)
+  local left = vim.tbl_values(workspace.watches)
+  workspace.watches = {}
+  for _, watch in ipairs(left) do
+    abandoned[watch] = workspace
+  end
+  return left[1]
+    and function()
+      for _, watch in ipairs(left) do
+        finish(watch, function()
+          watches.after_recording(function()
+            abandoned[watch] = nil
+            checkpoints.take_ending(workspace, watch.call, summaries.draft(watch).gaps or {})
+          end)
+        end)
+      end
+    end
+end
+
+---@param workspace pivi.Workspace
+---@return boolean # whether a call that has ended is yet to be in the record of changes
+function M.is_recording(workspace)
+  return watches.is_recording() or vim.tbl_contains(abandoned, workspace)
+end
+
+---Removes the project's copy, unless another session needs it.
+---@param workspace pivi.Workspace
+function M.release(workspace)
+  locating:add(function() end, function()
+    leave(workspace)
+  end)
+end
+
+---Removes every copy at once.
+function M.close()
+  vim.tbl_map(leave, vim.tbl_keys(joined))
+end
+
+return M
