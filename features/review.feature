@@ -2,7 +2,7 @@
 Feature: Review
   With review on, an edit waits in its buffer as hunks, and only what the user accepts is saved.
 
-  Boundary: What a shell command or nvim_lua does to a file is not reviewed. They can be set to ask first.
+  Boundary: A shell command or nvim_lua has run by the time that its changes are reviewed. They can be set to ask first.
 
   Background:
     Given the editor must not ask to press ENTER

@@ -18,13 +18,38 @@ local function from_utf8(content, encoding)
   return unit and (content:gsub(unit, string.reverse)) or content
 end
 
----@param bytes string
+---vim.iconv crashes Neovim on a broken character that begins with a NUL, which only an encoding of wide units can have.
+---@param bytes string little-endian
 ---@param encoding string
----@return string
+---@return boolean
+local function has_whole_units(bytes, encoding)
+  local width = encoding:find("^ucs%-4") and 4 or (encoding:find("^utf%-16") or encoding:find("^ucs%-2")) and 2
+  if not width or #bytes % width ~= 0 then
+    return not width
+  elseif width == 2 and not bytes:find("[\216-\223]") then
+    return true
+  end
+  local awaits_second_half = false
+  for position = 1, #bytes, width do
+    local high, plane, beyond = bytes:byte(position + 1, position + width - 1)
+    local half = (plane or 0) == 0 and high >= 0xD8 and high <= 0xDF and (high < 0xDC and "first" or "second")
+    if (half == "second") ~= awaits_second_half or half and encoding:find("^ucs") then
+      return false
+    elseif (plane or 0) > 0x10 or (beyond or 0) > 0 then
+      return false
+    end
+    awaits_second_half = half == "first"
+  end
+  return not awaits_second_half
+end
+
+---@param bytes string
+---@param encoding string as Neovim names it
+---@return string # the bytes themselves, if they cannot be converted
 function M.to_utf8(bytes, encoding)
   local unit = REVERSED_UNITS[encoding]
-  bytes = unit and bytes:gsub(unit, string.reverse) or bytes
-  return vim.iconv(bytes, unit and encoding .. "le" or encoding, "utf-8") or bytes
+  local ordered = unit and bytes:gsub(unit, string.reverse) or bytes
+  return has_whole_units(ordered, encoding) and vim.iconv(ordered, unit and encoding .. "le" or encoding, "utf-8") or bytes
 end
 
 ---@param content string

@@ -2,6 +2,7 @@
 local attached = require("pivi.workspace.attached")
 local buffers = require("pivi.workspace.buffers")
 local disk = require("pivi.workspace.disk")
+local encodings = require("pivi.workspace.encoding")
 local paths = require("pivi.base.paths")
 local text = require("pivi.base.text")
 
@@ -9,23 +10,13 @@ local M = {}
 
 local MAX_NAMES = 300
 
----@param content string
----@return boolean
-local function is_utf8(content)
-  local rest = content
-    :sub(content:find("[\128-\255]") or #content + 1)
-    :gsub("[\194-\223][\128-\191]", "")
-    :gsub("[\224-\239][\128-\191][\128-\191]", "")
-  return not rest:gsub("[\240-\244][\128-\191][\128-\191][\128-\191]", ""):find("[\128-\255]")
-end
-
 ---@param content string a file's or a program's bytes
 ---@return string # UTF-8 with LF and no byte-order mark, as a buffer would hold it
 function M.decode(content)
   local encoding = content:find("^\255\254") and "utf-16le"
-    or content:find("^\254\255") and "utf-16be"
-    or not is_utf8(content) and "latin1"
-  content = text.without_bom(encoding and vim.iconv(content, encoding, "utf-8") or content)
+    or content:find("^\254\255") and "utf-16"
+    or not encodings.is_utf8(content) and "latin1"
+  content = text.without_bom(encoding and encodings.to_utf8(content, encoding) or content)
   return content:find("\r", 1, true) and content:gsub("\r\n", "\n") or content
 end
 

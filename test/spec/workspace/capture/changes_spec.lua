@@ -1,0 +1,155 @@
+local calls = require("support.calls")
+local clock = require("pivi.base.clock")
+local files = require("support.files")
+local findings = require("pivi.workspace.capture.findings")
+local random = require("support.random")
+local spec = require("support.spec")
+
+local FILES = [[
+  printf 'one\ntwo\n' > a; printf 'b\n' > b; printf '\0\1\2' > binary; ln -s a link
+  mkdir -p src/deep empty; echo c > src/deep/c; chmod 700 src/deep; chmod 600 b
+]]
+
+-- Each command, with what its call is said to have done.
+local KINDS = {
+  ["sed -i s/two/2/ a"] = { "changed a" },
+  ["cp -p a /tmp/$$; printf 'ONE\\ntwo\\n' > a; touch -r /tmp/$$ a; rm /tmp/$$"] = { "changed a" },
+  ["touch a; cp a x; mv x a"] = {},
+  ["chmod 640 a; chmod 700 b"] = { "changed a", "changed b" },
+  ["chmod 444 a"] = { "changed a" },
+  ["rm b"] = { "removed b" },
+  ["mv a moved; echo more >> moved"] = { "removed a", "created moved" },
+  ["mv src lib"] = { "created lib/deep/c", "removed src/deep/c" },
+  ["rm -r src empty"] = { "removed src/deep/c" },
+  ["mkdir -p new/er/empty; : > new/file"] = { "created new/file" },
+  ["printf '\\0\\3' >> binary"] = { "changed binary" },
+  ["ln -sfn src link; ln -s nowhere dangling"] = { "created dangling", "changed link" },
+  ["rm link; echo file > link; ln -sf b a"] = { "changed a", "changed link" },
+  ["rm a; mkdir a; echo inner > a/inner"] = { "changed a", "created a/inner" },
+  ["rm -r src; echo file > src"] = { "changed src", "removed src/deep/c" },
+  ["mv src real; ln -s real src"] = { "created real/deep/c", "changed src", "removed src/deep/c" },
+  ["ln -f a b"] = { "changed b" },
+  ["echo x > ' :odd*\n\"é\\'; echo y > -"] = { 'created  :odd*\n"é\\', "created -" },
+}
+
+for _, kind in ipairs({ "a repository", "a plain folder" }) do
+  spec.it("finds and takes back every kind of change in " .. kind, function()
+    calls.project(FILES .. (kind == "a repository" and "git init -q; commit; echo uncommitted >> a" or ""))
+    local before = calls.tree()
+    local git = kind == "a repository" and calls.tree(".git", true)
+    for command, expected in vim.spairs(KINDS) do
+      local agent = calls.agent()
+      spec.equal(agent:run(command), expected, command)
+      spec.equal(agent:rewind(), {}, command)
+      spec.equal(calls.tree(), before, command)
+    end
+    spec.equal(git and calls.tree(".git", true), git, "the user's .git")
+  end)
+end
+
+spec.it("takes back any row of commands", function()
+  calls.project(FILES)
+  local before = calls.tree()
+  local commands = vim.tbl_keys(KINDS)
+  table.sort(commands)
+  math.randomseed(1)
+  for _ = 1, 6 do
+    local agent = calls.agent()
+    local row = random.list(commands, 5, 5)
+    for _, command in ipairs(row) do
+      agent:run(("(%s) 2>/dev/null || true"):format(command))
+    end
+    spec.equal(agent:rewind(), {}, table.concat(row, "\n"))
+    spec.equal(calls.tree(), before, table.concat(row, "\n"))
+  end
+end)
+
+spec.it("holds a file's own bytes, whatever git would make of them, and runs nothing of the repository's", function()
+  calls.project([[
+    git init -q; git config filter.shout.clean 'tr a-z A-Z'; git config --global core.autocrlf true
+    printf '* text=auto ident\n*.big filter=shout\n' > .gitattributes
+    printf 'one\r\n$Id: x $\r\n' > crlf; echo quiet > a.big; commit 2>/dev/null
+    git config --global filter.shout.clean 'touch ../ran; cat'; git config core.fsmonitor 'touch ../ran'
+  ]])
+  local before = calls.tree()
+  local agent = calls.agent()
+  local said = agent:run("echo new > crlf; echo new > a.big; rm -rf .git")
+  spec.equal(said, { "changed a.big", "changed crlf", "not covered: .git was removed or moved" })
+  spec.equal(agent:rewind(), {})
+  before[".git"] = nil
+  spec.equal(calls.tree(), before)
+  spec.equal(vim.uv.fs_stat("../ran"), nil)
+end)
+
+spec.it("follows nested repositories, also a new one, and what they track against the outer rules", function()
+  calls.project([[
+    git init -q; echo '*.log' > .gitignore; commit
+    mkdir inner; cd inner; git init -q; echo a > a; echo t > tracked.log; echo 'out' > .gitignore; commit
+  ]])
+  local git = calls.tree("inner/.git", true)
+  local agent = calls.agent()
+  spec.equal(
+    agent:run("cd inner; echo b > a; echo b > tracked.log; echo n > new; echo o > out"),
+    { "changed inner/a", "created inner/new", "changed inner/tracked.log" }
+  )
+  spec.equal(agent:run("git init -q src/fresh; echo f > src/fresh/f"), { "created src/fresh/f" })
+  spec.equal(agent:rewind(), {})
+  spec.equal({ files.read("inner/a"), files.read("inner/tracked.log") }, { "a\n", "t\n" })
+  spec.equal(calls.tree("inner/.git", true), git)
+end)
+
+spec.it("takes a whole repository for the project, unless it ignores the folder", function()
+  calls.project("git init -q; mkdir sub scratch; echo scratch > .gitignore; echo a > a; echo b > sub/b; commit")
+  spec.equal(calls.agent("sub"):run("echo x > a; echo x > sub/b"), { "changed " .. vim.fn.getcwd() .. "/a", "changed b" })
+  spec.equal(calls.agent("scratch"):run("echo y > a; echo y > scratch/c"), { "created c" })
+end)
+
+spec.describe("what git ignores", function()
+  local IGNORING = [[
+    git init -q; printf '.env\nbuild/\n' > .gitignore; echo local >> .git/info/exclude
+    mkdir -p ../.config/git build; echo global > ../mine; git config --global core.excludesFile '~/mine'
+    echo secret > .env; echo kept > build/kept; git add -f build/kept; commit
+  ]]
+
+  spec.it("is left out, unless it is tracked or an edit tool has touched it", function()
+    calls.project(IGNORING)
+    local agent = calls.agent()
+    spec.equal(agent:run("for f in .env build/new build/kept local global; do echo x >> $f; done"), { "changed build/kept" })
+    spec.equal(agent:run("echo y >> .env", { edited = { vim.fn.getcwd() .. "/.env" } }), { "changed .env" })
+    spec.equal(agent:run("git add -f build/new"), {})
+    spec.equal(agent:run("echo y >> build/new"), { "changed build/new" })
+  end)
+
+  spec.it("is not taken for new when the rules go", function()
+    calls.project(IGNORING)
+    local agent = calls.agent()
+    spec.equal(agent:run("rm .gitignore; sed -i s/secret/other/ .env; : > new"), { "removed .gitignore", "created new" })
+    spec.equal(agent:rewind(), {})
+    spec.equal(files.read(".env"), "other\n")
+  end)
+
+  spec.it("is let go when new rules come", function()
+    calls.project("git init -q; echo a > tracked.key; commit; echo a > loose.key")
+    local agent = calls.agent()
+    spec.equal(agent:run("echo '*.key' > .gitignore"), { "created .gitignore" })
+    spec.equal(agent:run("echo b | tee tracked.key > loose.key"), { "changed tracked.key" })
+  end)
+
+  spec.it("stays where a command has moved it, since that is its only copy", function()
+    calls.project(IGNORING)
+    local agent = calls.agent()
+    local made = clock.now()
+    spec.wait_until(function()
+      return clock.now() > made + findings.CLOCK_LAG_MS
+    end, "the file's age to show")
+    spec.equal(agent:run("mv .env env"), { "not covered: env came from outside of what is captured" })
+    spec.equal(agent:rewind(), {})
+    spec.equal(files.read("env"), "secret\n")
+  end)
+end)
+
+spec.it("leaves out Pi's sessions and Neovim's own files", function()
+  calls.project(":")
+  local command = "touch .a.swp .a.un~ 2026-01-02T03-04-05-678Z_id.jsonl data.jsonl"
+  spec.equal(calls.agent():run(command), { "created data.jsonl" })
+end)
