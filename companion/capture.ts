@@ -19,6 +19,7 @@ interface Summary {
   format: 1;
   count: number;
   gaps?: string[];
+  review?: string;
 }
 
 interface Outcome {
@@ -28,6 +29,8 @@ interface Outcome {
   remark?: string;
 }
 
+const CUT_OFF =
+  "The user's review of this call's changes to files was cut off. Some may have been put back, so look before you go on.";
 const NOTHING: Outcome = { summary: { format: 1, count: 0 } };
 const MISSED: Outcome = { summary: { format: 1, count: 0, gaps: ["the editor did not answer"] } };
 
@@ -76,7 +79,8 @@ export function captureChanges(
     const outcome = await ask("capture_review");
     signal?.removeEventListener("abort", dismiss);
     await bridge.holdIfGone(signal);
-    return outcome;
+    if (outcome !== found) return outcome;
+    return { summary: { ...found.summary, review: "its review was cut off" }, remark: CUT_OFF };
   }
 
   // Pi sends this once no other call of the answer runs. The summary is no part of `details`, which is the tool's own.
@@ -86,7 +90,8 @@ export function captureChanges(
     outcomes.delete(message.toolCallId);
     const { summary, remark } = found.summary.count > 0 ? await conclude(message.toolCallId, found, ctx.signal) : found;
     if (isOwnEdit(message.toolName) && summary.count === 0 && !summary.gaps) return undefined;
-    const content = remark ? [...message.content, { type: "text" as const, text: remark }] : message.content;
-    return { message: { ...message, content, piviChanges: summary } };
+    if (!remark) return { message: { ...message, piviChanges: summary } };
+    const content = [...message.content, { type: "text" as const, text: remark }];
+    return { message: { ...message, content, piviChanges: { ...summary, remarked: true } } };
   });
 }

@@ -5,10 +5,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"pivi/internal/pi/model"
-	"pivi/internal/pi/pirpc"
 )
 
 const lastWords = "Here it ends."
@@ -56,28 +54,12 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 func read(r *rig, t *table) {
 	line := strings.Repeat("a line of text, ", 3) + "\n"
 	check(os.WriteFile(r.path("project", "big.txt"), []byte(strings.Repeat(line, 100_000/len(line))), 0o600))
-	replies := slices.Repeat([]model.Reply{{Calls: []model.Call{{Tool: "read", Arguments: `{"path":"big.txt"}`}}}}, 7)
-	replies = append(replies, model.Reply{Text: lastWords})
+	replies := repeated("read", `{"path":"big.txt"}`)
 	m := t.medians(func(taken figures) {
-		var begun time.Time
-		var calls []float64
-		r.reply(replies...)
-		pi := r.barePi(func(record pirpc.Record) {
-			switch record.Type {
-			case "tool_execution_start":
-				begun = time.Now()
-			case "tool_execution_end":
-				calls = append(calls, ms(time.Since(begun)))
-			}
-		})
-		pi.answer()
-		pi.stop()
-		taken["own"] = median(calls)
+		taken["own"] = r.bareCalls("tool_execution_end", replies)
 		e := r.editor()
-		e.lua(nil, `vim.cmd.edit("big.txt") vim.fn.setline(1, "unsaved") require('probe').time_calls()`)
-		r.asked(e, figures{}, "", replies...)
-		e.lua(&calls, "return require('probe').calls")
-		taken["bridge"] = median(calls)
+		e.lua(nil, `vim.cmd.edit("big.txt") vim.fn.setline(1, "unsaved")`)
+		taken["bridge"] = e.calls("tool_execution_end", replies)
 		e.quit()
 	})
 	t.row("A read of a 100 KB buffer through the bridge, against Pi's own read", "ms", m["bridge"], m["own"], 2)

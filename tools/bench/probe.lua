@@ -116,16 +116,24 @@ function probe.costs()
   return costs
 end
 
----Notes how long each tool call takes, from the arrival of its first record to that of its last.
-function probe.time_calls()
-  local framing = require("pivi.pi.framing")
-  local begun = 0
-  local framer = getmetatable(framing.new())
-  local push = framer.push
+local push
+
+---Notes how long each tool call takes, from the arrival of its first record to that of another.
+---@param ending string that one's type
+function probe.time_calls(ending)
+  local framer = getmetatable(require("pivi.pi.framing").new())
+  local begun
+  push = push or framer.push
   probe.calls = {}
   framer.push = function(self, chunk)
-    begun = chunk:find('"tool_execution_start"', 1, true) and now() or begun
-    probe.calls[#probe.calls + 1] = chunk:find('"tool_execution_end"', 1, true) and now() - begun or nil
+    local start = chunk:find('"tool_execution_start"', 1, true)
+    local stop = chunk:find(('"%s"'):format(ending), 1, true)
+    -- A chunk may end one call and begin the next, or hold all of one.
+    begun = begun or start and (not stop or start < stop) and now() or nil
+    if begun and stop then
+      probe.calls[#probe.calls + 1] = now() - begun
+      begun = start and start > stop and now() or nil
+    end
     push(self, chunk)
   end
 end

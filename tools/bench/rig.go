@@ -23,6 +23,7 @@ type rig struct {
 	ctx      context.Context
 	tools    toolchain.Tools
 	root     string
+	folder   string // below root, in which programs run
 	script   *model.Script
 	listener net.Listener
 	pi       []string
@@ -30,7 +31,8 @@ type rig struct {
 
 func newRig(ctx context.Context, tools toolchain.Tools) *rig {
 	r := &rig{ctx: ctx, tools: tools, root: must(os.MkdirTemp("", "pivi-bench-")), script: model.NewScript(func() {})}
-	for _, folder := range []string{"project", "sessions"} {
+	r.folder = "project"
+	for _, folder := range []string{r.folder, "sessions"} {
 		check(os.Mkdir(r.path(folder), 0o700))
 	}
 	arguments, _ := model.Arguments(nil, []string{must(model.Install(tools.Cache))})
@@ -61,7 +63,7 @@ func (r *rig) reply(replies ...model.Reply) {
 
 func (r *rig) command(argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.ctx, argv[0], argv[1:]...)
-	cmd.Dir = r.path("project")
+	cmd.Dir = r.path(r.folder)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.root, "TMPDIR=" + r.root, "LANG=C.UTF-8",
 		"PI_CODING_AGENT_SESSION_DIR=" + r.path("sessions"), model.SocketVariable + "=" + r.path("model.sock"),

@@ -7,7 +7,6 @@ local tasks = require("pivi.base.task")
 local M = {}
 
 local CAPTURE = "pivi.workspace.capture"
-local POLL_MS = 10
 
 ---@param name string
 ---@return boolean
@@ -46,10 +45,11 @@ local function on_detached(session)
   if record_last_calls then
     session.last_child:stop(record_last_calls)
   end
+  -- A task, since a reload waits for those.
   tasks.start(session, "end the capture", function(task)
-    while capture.is_recording(workspace) do
-      task.sleep(POLL_MS)
-    end
+    task.await(function(go_on)
+      capture.after_recording(workspace, go_on)
+    end)
     if session:is("stopped") then
       capture.release(workspace)
     end

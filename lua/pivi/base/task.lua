@@ -8,6 +8,7 @@ local M = {}
 ---@class pivi.Task
 ---@field pause fun() lets the editor read keys and draw, if the slice is spent
 ---@field sleep fun(ms: integer)
+---@field await fun(begin: fun(go_on: fun())) until `begin` has called that, which is safe in a fast callback
 ---@field ask fun(command: table): pivi.Response of the child that its owner had when the task began
 
 local GONE = { success = false, error = "Pi has ended", exited = true }
@@ -62,11 +63,16 @@ function M.start(owner, name, work, ended)
       coroutine.yield(true)
     end
   end
-  function task.sleep(ms)
-    vim.defer_fn(function()
+  function task.await(begin)
+    begin(function()
       job:request()
-    end, ms)
+    end)
     coroutine.yield(false)
+  end
+  function task.sleep(ms)
+    task.await(function(go_on)
+      vim.defer_fn(go_on, ms)
+    end)
   end
   function task.ask(command)
     local response = GONE

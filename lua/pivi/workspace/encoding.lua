@@ -49,7 +49,8 @@ end
 function M.to_utf8(bytes, encoding)
   local unit = REVERSED_UNITS[encoding]
   local ordered = unit and bytes:gsub(unit, string.reverse) or bytes
-  return has_whole_units(ordered, encoding) and vim.iconv(ordered, unit and encoding .. "le" or encoding, "utf-8") or bytes
+  return has_whole_units(ordered, encoding) and vim.iconv(ordered, unit and encoding .. "le" or encoding, "utf-8")
+    or bytes
 end
 
 ---@param content string

@@ -15,7 +15,6 @@ local M = {}
 local CHANGING = { edit = true, write = true }
 -- companion/capture.ts watches all other tools, but for those of the editor that change no file.
 local HARMLESS = { read = true, grep = true, find = true, ls = true }
-local POLL_MS = 10
 
 ---@class pivi.MoveData as companion/move.ts stores it
 ---@field from? string the leaf that was left
@@ -194,9 +193,6 @@ end
 ---@param file_alone? boolean Pi is not asked
 ---@return pivi.Found? # nil if Pi has ended
 function M.all(session, task, file_alone)
-  while capture.is_recording(session.workspace) do
-    task.sleep(POLL_MS)
-  end
   local file = session.info.file and files.open(session.info.file)
   local stored = previous_of(file)
   local last = stored and stored.id
@@ -209,6 +205,9 @@ function M.all(session, task, file_alone)
   end
   local found
   if response.success then
+    task.await(function(go_on)
+      capture.after_recording(session.workspace, go_on)
+    end)
     found = { nodes = {}, leaf = response.data.leafId, change_record = checkpoints.read(session.workspace, task.pause) }
     local reading = { session = session, change_record = found.change_record, results = {} }
     for newer in vim.iter(response.data.entries):rev() do

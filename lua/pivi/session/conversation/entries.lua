@@ -77,8 +77,9 @@ end
 ---@param call pivi.Call
 ---@param message table a toolResult message
 function M.pair(call, message)
-  M.answer_call(call, message, message.isError == true and "failed" or "done")
-  local changes = summaries.of(message)
+  local changes, content = summaries.of(message)
+  local result = changes and { content = content, details = message.details } or message
+  M.answer_call(call, result, message.isError == true and "failed" or "done")
   call.changes = changes and (changes.count > 0 or changes.gaps[1] or changes.review) and changes or nil
 end
 

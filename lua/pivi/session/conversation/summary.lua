@@ -11,6 +11,7 @@ local HOW = { changed = true, created = true, removed = true }
 ---@field files {path: string, how: string, lines: integer[]}[]
 ---@field gaps string[]
 ---@field review? string
+---@field remark? string what the model was told of the review
 
 ---@param value any
 ---@param fits fun(item: any): boolean
@@ -35,6 +36,7 @@ end
 
 ---@param message table a toolResult message
 ---@return pivi.CallChanges? # nil if it has none that this pivi can read
+---@return any content the tool's own, without the remark
 function M.of(message)
   local stored = message.piviChanges
   if type(stored) ~= "table" or stored.format ~= 1 or not is_count(stored.count) then
@@ -43,7 +45,10 @@ function M.of(message)
   local files = list_of(stored.files, function(file)
     return type(file) == "table" and HOW[file.how] and type(file.path) == "string" and not file.path:find("%z")
   end)
+  local content = message.content
+  local remark = stored.remarked and type(content) == "table" and content[#content]
   return {
+    remark = type(remark) == "table" and text.of(remark.text) or nil,
     at = type(stored.at) == "number" and stored.at or 0,
     count = stored.count,
     files = vim.tbl_map(function(file)
@@ -51,7 +56,8 @@ function M.of(message)
     end, files),
     gaps = M.gaps(stored.gaps),
     review = text.of(stored.review) ~= "" and stored.review or nil,
-  }
+  },
+    remark and vim.list_slice(content, 1, #content - 1) or content
 end
 
 return M

@@ -42,7 +42,7 @@ function M.lines(call)
   for _, cause in ipairs(summary.gaps) do
     lines[#lines + 1] = ("%s: %s"):format(M.NOT_COVERED, text.one_line(cause, 1000))
   end
-  return lines
+  return summary.remark and text.lines(summary.remark, lines) or lines
 end
 
 ---@param call pivi.Call

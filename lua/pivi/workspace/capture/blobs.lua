@@ -16,6 +16,16 @@ local FIRST_GIT_THAT_PACKS_THEM = "2.37.0"
 local MAX_NAMED_PATHS = 200
 -- Neovim's own swap and undo files, for a user who keeps them beside each file.
 local EDITORS_FILES = { "--exclude=.*.sw[a-p]", "--exclude=.*.un~" }
+local SETTINGS = {
+  "core.fileMode=true",
+  "core.symlinks=true",
+  "core.protectNTFS=false",
+  -- The rest is for speed: nothing here has to outlast a crash.
+  "core.compression=1",
+  "core.fsync=none",
+  "core.splitIndex=true",
+  "index.version=4",
+}
 
 ---@class pivi.Blobs
 ---@field private folder string
@@ -51,18 +61,9 @@ function M.create(folder, project)
   if local_ignores then
     vim.uv.fs_symlink(local_ignores, folder .. "/info/exclude")
   end
-  local settings = {}
-  for name, value in pairs({
-    excludesFile = projects.global_ignores(project.root),
-    fileMode = "true",
-    symlinks = "true",
-    protectNTFS = "false",
-    compression = "1",
-    fsync = "none",
-    -- A change then rewrites a small part of the index.
-    splitIndex = "true",
-  }) do
-    vim.list_extend(settings, { "-c", ("core.%s=%s"):format(name, value) })
+  local settings = { "-c", "core.excludesFile=" .. projects.global_ignores(project.root) }
+  for _, setting in ipairs(SETTINGS) do
+    vim.list_extend(settings, { "-c", setting })
   end
   local can_pack = vim.version.ge(version:match("%d+%.%d+") .. ".0", FIRST_GIT_THAT_PACKS_THEM)
   return setmetatable({ folder = folder, project = project, settings = settings, can_pack = can_pack }, Blobs)

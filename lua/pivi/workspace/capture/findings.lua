@@ -3,6 +3,7 @@ local buffers = require("pivi.workspace.buffers")
 local clock = require("pivi.base.clock")
 local paths = require("pivi.base.paths")
 local states = require("pivi.workspace.file_state")
+local surveys = require("pivi.workspace.capture.survey")
 local text = require("pivi.base.text")
 local threads = require("pivi.workspace.capture.thread")
 
@@ -24,17 +25,11 @@ local LINK_KIND = tonumber("12", 8)
 ---@field changes table<string, pivi.Noticed> by path
 ---@field gaps {path: string, time: number, cause: string}[] changes that are not among them
 
----@param time {sec: integer, nsec: integer}
----@return number
-local function milliseconds(time)
-  return time.sec * 1000 + time.nsec / 1e6
-end
-
 ---@param path string
 ---@return number
 local function changed_at(path)
   local stat = vim.uv.fs_lstat(path) or vim.uv.fs_lstat(vim.fs.dirname(path))
-  return stat and milliseconds(stat.ctime) or clock.now()
+  return stat and surveys.milliseconds(stat.ctime) or clock.now()
 end
 
 ---@param found pivi.Findings
@@ -111,14 +106,19 @@ local function without_gaps(mirror, differences, found)
     local name = difference.name
     local stat = difference.stat
     local cause = difference.unheld or mirror.unheld[name]
-    local born = stat and not difference.old and milliseconds(stat.birthtime) or 0
+    local born = stat and not difference.old and stat.born or 0
     if ignored[name] or not (stat or difference.old) then
       return false
-    elseif stat and born > 0 and born < last_look and not known_inodes[("%.0f"):format(stat.ino)] then
-      if milliseconds(stat.ctime) < last_look and mirror.folders:had_place_for(name) then
+    elseif
+      stat
+      and born > 0
+      and born < last_look
+      and not known_inodes[surveys.read_signature(stat.signature).inode]
+    then
+      if stat.changed < last_look and mirror.folders:had_place_for(name) then
         return false
       end
-      cause = cause or stat.nlink == 1 and "came from outside of what is captured" or nil
+      cause = cause or not stat.is_shared and "came from outside of what is captured" or nil
     end
     if cause then
       add_gap(found, mirror.project.root, name, cause)
@@ -181,7 +181,14 @@ function M.of(mirror, differences, looking)
       add_gap(found, root, difference.name, "has no copy from before")
       change = nil
     end
-    if change and change.to and stat and old and stat.nlink > 1 and ("%.0f"):format(stat.ino) ~= old.inode then
+    if
+      change
+      and change.to
+      and stat
+      and old
+      and stat.is_shared
+      and surveys.read_signature(stat.signature).inode ~= old.inode
+    then
       change.to.shared = true
     end
     found.changes[path] = change

@@ -53,7 +53,7 @@ end
 
 ---@param changed string[] the files that differ from the last look
 ---@param bare table<string, true> the folders that hold none of the known files
----@param look fun(name: string): uv.fs_stat.result?
+---@param look pivi.Looker
 ---@return table<string, pivi.Step> # by name
 function Folders:update(changed, bare, look)
   local steps = {}

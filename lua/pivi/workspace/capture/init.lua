@@ -134,8 +134,16 @@ function M.report(args, caller)
   end)
 end
 
----@type table<pivi.Watch, pivi.Workspace> whose Pi has gone, until they are recorded
+---For each call whose Pi has gone, until it is recorded: what waits for that.
+---@type table<pivi.Watch, fun()[]>
 local abandoned = {}
+
+---@param watch pivi.Watch
+local function record_ending(watch)
+  checkpoints.take_ending(watch.workspace, watch.call, summaries.draft(watch).gaps or {})
+  vim.tbl_map(watches.after_recording, abandoned[watch])
+  abandoned[watch] = nil
+end
 
 ---Takes the calls of a Pi that is ending, which will store no result for them.
 ---@param workspace pivi.Workspace
@@ -144,15 +152,14 @@ function M.abandon(workspace)
   local left = vim.tbl_values(workspace.watches)
   workspace.watches = {}
   for _, watch in ipairs(left) do
-    abandoned[watch] = workspace
+    abandoned[watch] = {}
   end
   return left[1]
     and function()
       for _, watch in ipairs(left) do
         finish(watch, function()
           watches.after_recording(function()
-            abandoned[watch] = nil
-            checkpoints.take_ending(workspace, watch.call, summaries.draft(watch).gaps or {})
+            record_ending(watch)
           end)
         end)
       end
@@ -160,9 +167,17 @@ function M.abandon(workspace)
 end
 
 ---@param workspace pivi.Workspace
----@return boolean # whether a call that has ended is yet to be in the record of changes
-function M.is_recording(workspace)
-  return watches.is_recording() or vim.tbl_contains(abandoned, workspace)
+---@param action fun() called when each of its calls that has ended is in the record of changes
+function M.after_recording(workspace, action)
+  for watch, waiting in pairs(abandoned) do
+    if watch.workspace == workspace then
+      table.insert(waiting, function()
+        M.after_recording(workspace, action)
+      end)
+      return
+    end
+  end
+  watches.after_recording(action)
 end
 
 ---Removes the project's copy, unless another session needs it.

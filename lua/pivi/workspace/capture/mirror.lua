@@ -35,7 +35,7 @@ Mirror.__index = Mirror
 
 ---@class pivi.Difference a file that is not as it was at the last look
 ---@field name string
----@field stat? uv.fs_stat.result none if it is gone
+---@field stat? pivi.Stat none if it is gone
 ---@field old? {inode: string, mode: integer, size: integer} none if it is new
 ---@field id? string of its old bytes, if git has found it changed
 ---@field unheld? string why its new ones get no copy
@@ -93,12 +93,10 @@ end
 
 ---@private
 ---@param name string
----@param stat? uv.fs_stat.result
+---@param stat? pivi.Stat
 ---@return pivi.Difference
 function Mirror:difference(name, stat)
-  local inode, mode, size = (self.known[name] or ""):match("^(%d+) (%d+) (%d+)")
-  local difference = { name = name, stat = stat }
-  difference.old = inode and { inode = inode, mode = tonumber(mode), size = tonumber(size) }
+  local difference = { name = name, stat = stat, old = self.known[name] and surveys.read_signature(self.known[name]) }
   if stat and stat.type == "file" then
     difference.unheld = buffers.too_large(stat.size)
       or not vim.uv.fs_access(self.project.root .. "/" .. name, "R") and "cannot be read"
@@ -116,6 +114,7 @@ function Mirror:check_limits(differences)
     added = added + size
     self.count = self.count + (difference.stat and 1 or 0) - (difference.old and 1 or 0)
     self.bytes = self.bytes + size - (difference.old and not self.unheld[difference.name] and difference.old.size or 0)
+    threads.pause()
   end
   self.added_bytes = self.added_bytes + (self.looked_at > 0 and added or 0)
   if self.count > projects.MAX_FILES then
@@ -135,7 +134,7 @@ function Mirror:take_in(differences, begun)
   local taken = {}
   for _, difference in ipairs(differences) do
     local name = difference.name
-    local signature = surveys.signature(difference.stat)
+    local signature = difference.stat and difference.stat.signature
     local is_held = difference.stat and not difference.unheld
     if difference.id or signature ~= self.known[name] then
       -- Git would pass over a file in which it sees no change.
@@ -144,7 +143,7 @@ function Mirror:take_in(differences, begun)
     end
     self.known[name] = signature
     self.unheld[name] = difference.unheld
-    self.recent[name] = difference.stat and difference.stat.ctime.sec * 1000 > begun - RECENT_MS or nil
+    self.recent[name] = difference.stat and difference.stat.changed > begun - RECENT_MS or nil
     threads.pause()
   end
   self.blobs:update(dropped, taken)
@@ -179,7 +178,7 @@ end
 
 ---@private
 ---@param survey pivi.Survey
----@param look fun(name: string): uv.fs_stat.result?
+---@param look pivi.Looker
 ---@param looking pivi.Looking
 ---@param begun number
 ---@return pivi.Difference[]
@@ -196,14 +195,14 @@ function Mirror:differences(survey, look, looking, begun)
     local stat = look(name)
     stat = stat and (stat.type == "file" or stat.type == "link") and not looking.is_own(path) and stat or nil
     if
-      surveys.signature(stat) ~= self.known[name]
+      (stat and stat.signature) ~= self.known[name]
       or survey.ids[name]
       or self.overrides[name]
       or looking.also[path]
     then
       differences[#differences + 1] = self:difference(name, stat)
       differences[#differences].id = survey.ids[name]
-    elseif stat and stat.ctime.sec * 1000 <= begun - RECENT_MS then
+    elseif stat and stat.changed <= begun - RECENT_MS then
       self.recent[name] = nil
     end
   end
@@ -228,11 +227,12 @@ function Mirror:look(looking)
   local names = {}
   local has_new_rules = false
   for position, difference in ipairs(differences) do
+    threads.pause()
     names[position] = difference.name
     has_new_rules = has_new_rules or findings.holds_rules(difference.name)
-    local change = found.changes[self.project.root .. "/" .. difference.name]
+    local change = looking.wanted and found.changes[self.project.root .. "/" .. difference.name]
     -- Git may have read it after one more change.
-    if change and surveys.signature(look(difference.name)) ~= self.known[difference.name] then
+    if change and (look(difference.name) or {}).signature ~= self.known[difference.name] then
       self.overrides[difference.name] = { state = change.to }
     end
   end

@@ -6,7 +6,7 @@ local M = {}
 
 ---@param stat? uv.fs_stat.result
 ---@return string? # changes whenever the file does
-function M.signature(stat)
+local function signature_of(stat)
   return stat
     and ("%.0f %d %d %d.%d %d.%d"):format(
       stat.ino,
@@ -19,8 +19,32 @@ function M.signature(stat)
     )
 end
 
+---@class pivi.Stat what a look needs of a `stat`, which is too large to keep for each file
+---@field signature string
+---@field type string
+---@field mode integer
+---@field size integer
+---@field is_shared boolean it has other hard links
+---@field born number milliseconds since 1970; 0 if the file system does not say
+---@field changed number the same, for its last change of any kind
+
+---@alias pivi.Looker fun(name: string): pivi.Stat?
+
+---@param time {sec: integer, nsec: integer}
+---@return number
+function M.milliseconds(time)
+  return time.sec * 1000 + time.nsec / 1e6
+end
+
+---@param signature string
+---@return {inode: string, mode: integer, size: integer}
+function M.read_signature(signature)
+  local inode, mode, size = signature:match("^(%d+) (%d+) (%d+)")
+  return { inode = inode, mode = tonumber(mode), size = tonumber(size) }
+end
+
 ---@param root string
----@return fun(name: string): uv.fs_stat.result? # nothing for what lies behind a link
+---@return pivi.Looker # finds nothing behind a link
 function M.looker(root)
   local is_real = {}
   return function(name)
@@ -30,7 +54,17 @@ function M.looker(root)
       is_real[folder] = vim.uv.fs_realpath(folder) == folder
     end
     threads.pause()
-    return is_real[folder] and vim.uv.fs_lstat(path) or nil
+    local stat = is_real[folder] and vim.uv.fs_lstat(path) or nil
+    return stat
+      and {
+        signature = signature_of(stat),
+        type = stat.type,
+        mode = stat.mode,
+        size = stat.size,
+        is_shared = stat.nlink > 1,
+        born = M.milliseconds(stat.birthtime),
+        changed = M.milliseconds(stat.ctime),
+      }
   end
 end
 
@@ -90,7 +124,7 @@ end
 ---@param survey pivi.Survey
 local function add_tracked(mirror, survey)
   for prefix, repository in vim.spairs(mirror.repositories) do
-    local signature = repository.index and M.signature(vim.uv.fs_stat(repository.index))
+    local signature = repository.index and signature_of(vim.uv.fs_stat(repository.index))
     if
       not vim.uv.fs_lstat(
         (prefix == "" and mirror.project.top .. "/" or mirror.project.root .. "/" .. prefix) .. ".git"
@@ -108,7 +142,7 @@ local function add_tracked(mirror, survey)
 end
 
 ---@param mirror pivi.Mirror
----@param look fun(name: string): uv.fs_stat.result?
+---@param look pivi.Looker
 ---@return pivi.Survey
 function M.of(mirror, look)
   local ids, others = mirror.blobs:compare()

@@ -50,11 +50,6 @@ local recording = scheduler.job("editor", "record changes", function(spent)
   return waiting[1] ~= nil
 end)
 
----@return boolean
-function M.is_recording()
-  return waiting[done + 1] ~= nil
-end
-
 ---Safe in a fast callback.
 ---@param action fun() called when every step so far is in its record
 function M.after_recording(action)

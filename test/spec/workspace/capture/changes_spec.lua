@@ -100,7 +100,10 @@ end)
 
 spec.it("takes a whole repository for the project, unless it ignores the folder", function()
   calls.project("git init -q; mkdir sub scratch; echo scratch > .gitignore; echo a > a; echo b > sub/b; commit")
-  spec.equal(calls.agent("sub"):run("echo x > a; echo x > sub/b"), { "changed " .. vim.fn.getcwd() .. "/a", "changed b" })
+  spec.equal(
+    calls.agent("sub"):run("echo x > a; echo x > sub/b"),
+    { "changed " .. vim.fn.getcwd() .. "/a", "changed b" }
+  )
   spec.equal(calls.agent("scratch"):run("echo y > a; echo y > scratch/c"), { "created c" })
 end)
 
@@ -114,7 +117,10 @@ spec.describe("what git ignores", function()
   spec.it("is left out, unless it is tracked or an edit tool has touched it", function()
     calls.project(IGNORING)
     local agent = calls.agent()
-    spec.equal(agent:run("for f in .env build/new build/kept local global; do echo x >> $f; done"), { "changed build/kept" })
+    spec.equal(
+      agent:run("for f in .env build/new build/kept local global; do echo x >> $f; done"),
+      { "changed build/kept" }
+    )
     spec.equal(agent:run("echo y >> .env", { edited = { vim.fn.getcwd() .. "/.env" } }), { "changed .env" })
     spec.equal(agent:run("git add -f build/new"), {})
     spec.equal(agent:run("echo y >> build/new"), { "changed build/new" })
@@ -123,7 +129,10 @@ spec.describe("what git ignores", function()
   spec.it("is not taken for new when the rules go", function()
     calls.project(IGNORING)
     local agent = calls.agent()
-    spec.equal(agent:run("rm .gitignore; sed -i s/secret/other/ .env; : > new"), { "removed .gitignore", "created new" })
+    spec.equal(
+      agent:run("rm .gitignore; sed -i s/secret/other/ .env; : > new"),
+      { "removed .gitignore", "created new" }
+    )
     spec.equal(agent:rewind(), {})
     spec.equal(files.read(".env"), "other\n")
   end)
