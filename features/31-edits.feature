@@ -2,7 +2,7 @@
 Feature: Edits
   Pi's edit and write go through the buffer, and are saved by an ordinary :write.
 
-  Boundary: A change that a shell command makes to a file is reloaded, not merged, and is no step of Pi's trail. One that a save hook makes on disk is an undo step of its own.
+  Boundary: A change that a shell command makes to a file is reloaded, not merged. One that a save hook makes on disk is an undo step of its own.
 
   Background:
     Given the editor must not ask to press ENTER

@@ -22,6 +22,9 @@ local function check_editor()
   if not pcall(vim.treesitter.get_string_parser, "", "markdown_inline") then
     health.error("The markdown_inline parser that comes with Neovim is missing")
   end
+  if vim.fn.executable("git") == 0 then
+    health.warn("git is not on PATH, so what a command does to files cannot be shown, reviewed or rewound")
+  end
 end
 
 ---@return boolean valid
