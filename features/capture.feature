@@ -2,7 +2,7 @@
 Feature: Whatever changes a file is seen, and can be taken back
   Each call's changes to the project are recorded with it, whichever tool made them.
 
-  Boundary: The disk does not say who wrote a file. What another program changes while a call runs counts as that call's, and what a call's background process changes later counts as the user's.
+  Boundary: The disk does not say who wrote a file. What another program changes while a call runs counts as that call's, and what a command's background process changes later counts as the user's.
 
   Background:
     Given the editor must not ask to press ENTER

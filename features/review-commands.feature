@@ -196,3 +196,52 @@ Feature: Review of a command's changes
       Then the Lua expression "disk() == 'one two three four five six' and vim.bo.modified" is true
       And the buffer "a.txt" contains "two\nthree\nfour\nfive\nmine"
       And the screen shows "Understood."
+
+  Rule: A sub-agent works on after its call
+
+    Background:
+      Given Pi has the extension "fixtures/background-agent.ts"
+      And the model calls "agent" with:
+        """
+        {"work": "cat ../first; sed -i s/one/ONE/ a.txt; cat ../second; echo late > b.txt"}
+        """
+      And the model replies "Started."
+      When I run ":call system('mkfifo ../first ../second')"
+      And I run ":Pi ask Work"
+      Then the transcript contains "· started · goes on in the background"
+      When Pi is idle
+      And I run ":call system('echo > ../first')"
+      And the file "a.txt" contains "ONE"
+
+    Scenario: Its changes are reviewed before the next request and at its end, listed and rewound
+      Given the model replies "Noted."
+      When I run ":Pi ask Next"
+      And the screen shows "▸ 1/1"
+      And I run ":Pi review"
+      And I press "gx"
+      Then the model was sent "At a.txt:1, REJECTED"
+      When Pi is idle
+      And I run ":call system('echo > ../second')"
+      And the screen shows "b.txt  new"
+      And I run ":Pi review"
+      And I press "ga"
+      Then the transcript contains "· started · created b.txt"
+      When the editor is restarted
+      And I run ":Pi resume"
+      Then the transcript contains "· started · created b.txt"
+      When I run ":Pi rewind"
+      Then the picker offers exactly:
+        """
+        Next
+        Work · 2 files
+        """
+      When I choose "Work" in the picker
+      Then the file "b.txt" does not exist
+
+    Scenario: Until its end a rewind says that it is not covered
+      When I run ":Pi review off"
+      And I run ":Pi rewind"
+      Then the picker offers "1 call not covered"
+      When I cancel the picker
+      And I run ":call system('echo > ../second')"
+      Then the transcript contains "· started · changed a.txt, created b.txt"

@@ -36,13 +36,14 @@ end
 
 function Agent:ask(operation, args)
   local answer
-  operation(args, {
+  local at_once = operation(args, {
     workspace = self.workspace,
     on_cancel = function() end,
     reply = function(result)
       answer = answer or { result }
     end,
   })
+  answer = at_once ~= nil and { at_once } or answer
   spec.wait_until(function()
     return answer
   end, "the editor's answer")

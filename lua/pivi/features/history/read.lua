@@ -37,6 +37,7 @@ local HARMLESS = { read = true, grep = true, find = true, ls = true }
 ---@field session pivi.Session
 ---@field change_record pivi.ChangeRecord
 ---@field results table<string, {succeeded: boolean, summary?: pivi.CallChanges}> by the ids of calls yet to be read
+---@field later table<string, pivi.CallChanges> what replaces their summaries
 ---@field name? string the newest that the session was given
 
 ---@param reading pivi.Reading
@@ -54,7 +55,7 @@ local function gaps_of(reading, call, recorded, ending)
   elseif summary and CHANGING[call.name] and result.succeeded and not (recorded[1] or summary.gaps[1]) then
     return { "it changed nothing in the project, and may have outside it" }
   elseif summary then
-    return summary.gaps
+    return summary.goes_on and { "its sub-agent had not ended" } or summary.gaps
   end
   local is_own = HARMLESS[call.name] or CHANGING[call.name] or call.name:find("^nvim_") and call.name ~= "nvim_lua"
   local is_running = not result and reading.session.workspace.watches[call.id]
@@ -108,10 +109,15 @@ local function node_of(reading, stored)
   if message.role == "user" then
     node.prompt = message.content or ""
   elseif message.role == "toolResult" then
-    reading.results[text.of(message.toolCallId)] =
-      { succeeded = message.isError ~= true, summary = summaries.of(message) }
+    local call = text.of(message.toolCallId)
+    reading.results[call] =
+      { succeeded = message.isError ~= true, summary = reading.later[call] or summaries.of(message) }
+    reading.later[call] = nil
   elseif stored.type == "custom" and stored.customType == slash.MOVE then
     node.move = type(stored.data) == "table" and stored.data.format == 1 and stored.data or {}
+  elseif stored.customType == summaries.ENTRY then
+    local summary, call = summaries.of_entry(stored)
+    reading.later[call or ""] = reading.later[call or ""] or summary
   elseif stored.type == "session_info" then
     reading.name = reading.name or vim.trim(text.of(stored.name))
   elseif stored.type == "label" then
@@ -209,7 +215,7 @@ function M.all(session, task, file_alone)
       capture.after_recording(session.workspace, go_on)
     end)
     found = { nodes = {}, leaf = response.data.leafId, change_record = checkpoints.read(session.workspace, task.pause) }
-    local reading = { session = session, change_record = found.change_record, results = {} }
+    local reading = { session = session, change_record = found.change_record, results = {}, later = {} }
     for newer in vim.iter(response.data.entries):rev() do
       table.insert(found.nodes, node_of(reading, newer))
       task.pause()

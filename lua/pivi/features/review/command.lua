@@ -51,7 +51,7 @@ local function put_back(watch, sheet, folders)
   local failure = apply_plan.run(watch.workspace, changes)
   local at = clock.now()
   watch:add(vim.tbl_map(function(change)
-    return { path = change.path, from = change.from, to = change.to, at = at }
+    return { path = change.path, from = change.from, to = change.to, at = at, is_told = true }
   end, failure and {} or changes))
   return vim.list_extend(vim.list_extend(problems, conflicts), { failure })
 end
@@ -74,9 +74,9 @@ end
 ---@param task pivi.Task
 ---@return nil
 local function open(watch, caller, task)
-  local list, folders = checkpoints.compare_steps(watch:in_order(), task.pause)
+  local list, folders = checkpoints.compare_steps(watch:take_news(), task.pause)
   if not list[1] then
-    return capture.report({ call = watch.call }, caller)
+    return capture.tell(watch, caller)
   end
   local sheet = sheets.of(list, function(path)
     return apply_plan.name(watch.workspace.root, path)
@@ -101,7 +101,7 @@ local function open(watch, caller, task)
       scratch.delete(buf)
       -- A save as Neovim leaves would write text that the user has discarded.
       local is_done = vim.v.exiting == vim.NIL and conclude(watch, sheet, folders)
-      capture.report({ call = watch.call }, caller)
+      capture.tell(watch, caller)
       return is_done
     end,
   })

@@ -75,12 +75,19 @@ function M.answer_call(call, result, state)
 end
 
 ---@param call pivi.Call
+---@param changes? pivi.CallChanges
+function M.give_changes(call, changes)
+  local says_something = changes and (changes.count > 0 or changes.gaps[1] or changes.review or changes.goes_on)
+  call.changes = says_something and changes or nil
+end
+
+---@param call pivi.Call
 ---@param message table a toolResult message
 function M.pair(call, message)
   local changes, content = summaries.of(message)
   local result = changes and { content = content, details = message.details } or message
   M.answer_call(call, result, message.isError == true and "failed" or "done")
-  call.changes = changes and (changes.count > 0 or changes.gaps[1] or changes.review) and changes or nil
+  M.give_changes(call, changes)
 end
 
 ---@param command any

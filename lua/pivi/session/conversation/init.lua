@@ -1,5 +1,6 @@
 -- A conversation as plain data: a list of entries that grows at both ends.
 local entries = require("pivi.session.conversation.entries")
+local summaries = require("pivi.session.conversation.summary")
 
 local M = {}
 
@@ -14,12 +15,13 @@ local M = {}
 ---@field loading boolean older entries are still to come
 ---@field listener? pivi.ConversationListener
 ---@field private results table[] stored tool results whose calls come earlier in the file, newest first
+---@field private later table<string, pivi.CallChanges> the same for what replaces their summaries, by call
 local Conversation = {}
 Conversation.__index = Conversation
 
 ---@return pivi.Conversation
 function M.new()
-  return setmetatable({ entries = {}, first = 1, last = 0, loading = false, results = {} }, Conversation)
+  return setmetatable({ entries = {}, first = 1, last = 0, loading = false, results = {}, later = {} }, Conversation)
 end
 
 ---@param index integer
@@ -80,6 +82,10 @@ function Conversation:pair_results(list)
       list[#list + 1] = call
     end
     entries.pair(call, result)
+    if self.later[call.id] then
+      entries.give_changes(call, self.later[call.id])
+      self.later[call.id] = nil
+    end
     self.results[position] = nil
   end
 end
@@ -91,6 +97,10 @@ function Conversation:prepend_stored(stored)
   if role == "toolResult" then
     self.results[#self.results + 1] = stored.message
     return
+  end
+  local changes, call = summaries.of_entry(stored)
+  if call then
+    self.later[call] = self.later[call] or changes
   end
   local list = entries.from_stored(stored)
   if role == "assistant" and #self.results > 0 then

@@ -1,6 +1,7 @@
 -- Applies the events of a run to a conversation, so that it ends up as the stored entries would make it.
 local entries = require("pivi.session.conversation.entries")
 local partial_json = require("pivi.session.conversation.partial_json")
+local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -190,6 +191,16 @@ local handlers = {
     end)
   end,
   entry_appended = function(live, event)
+    local conversation = live.conversation
+    local changes, id = summaries.of_entry(event.entry)
+    local index = id
+      and conversation:find(conversation.last, -1, function(entry)
+        return (entry --[[@as pivi.Call]]).id == id
+      end)
+    if index then
+      entries.give_changes(conversation.entries[index] --[[@as pivi.Call]], changes)
+      conversation:touch(index)
+    end
     live:append_all(entries.from_stored(event.entry))
   end,
   compaction_end = function(live, event)

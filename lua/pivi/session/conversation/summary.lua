@@ -3,6 +3,9 @@ local text = require("pivi.base.text")
 
 local M = {}
 
+-- A custom entry that takes the place of a call's summary, once its sub-agent has changed more.
+M.ENTRY = "pivi-changes"
+
 local HOW = { changed = true, created = true, removed = true }
 
 ---@class pivi.CallChanges
@@ -11,6 +14,7 @@ local HOW = { changed = true, created = true, removed = true }
 ---@field files {path: string, how: string, lines: integer[]}[]
 ---@field gaps string[]
 ---@field review? string
+---@field goes_on boolean
 ---@field remark? string what the model was told of the review
 
 ---@param value any
@@ -51,6 +55,7 @@ function M.of(message)
     remark = type(remark) == "table" and text.of(remark.text) or nil,
     at = type(stored.at) == "number" and stored.at or 0,
     count = stored.count,
+    goes_on = stored.goesOn == true,
     files = vim.tbl_map(function(file)
       return { path = file.path, how = file.how, lines = list_of(file.lines, is_count) }
     end, files),
@@ -58,6 +63,14 @@ function M.of(message)
     review = text.of(stored.review) ~= "" and stored.review or nil,
   },
     remark and vim.list_slice(content, 1, #content - 1) or content
+end
+
+---@param stored table any entry of a session
+---@return pivi.CallChanges? changes
+---@return string? call the id of the one whose summary they replace
+function M.of_entry(stored)
+  local changes = stored.type == "custom" and stored.customType == M.ENTRY and M.of({ piviChanges = stored.data })
+  return changes or nil, changes and text.of(stored.data.call) or nil
 end
 
 return M

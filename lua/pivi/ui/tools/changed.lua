@@ -8,20 +8,41 @@ M.NOT_COVERED = "not covered"
 local MAX_NAMED = 3
 local MAX_NAME_BYTES = 80
 
----@param call pivi.Call
----@return string? # for its line
-function M.files(call)
-  local summary = call.changes
+---@param summary pivi.CallChanges
+---@return string
+local function in_full(summary)
   local words = {}
   local how
-  for _, file in ipairs(summary and vim.list_slice(summary.files, 1, MAX_NAMED) or {}) do
+  for _, file in ipairs(vim.list_slice(summary.files, 1, MAX_NAMED)) do
     words[#words + 1] = (file.how ~= how and file.how .. " " or "") .. text.one_line(file.path, MAX_NAME_BYTES)
     how = file.how
   end
-  local more = summary and summary.count > #words and (" and %d more"):format(summary.count - #words) or ""
-  local named = words[1] and table.concat(words, ", ") .. more
-  local review = summary and summary.review and text.one_line(summary.review)
-  return named and review and named .. ", " .. review or named or review
+  return table.concat(words, ", ") .. (summary.count > #words and (" and %d more"):format(summary.count - #words) or "")
+end
+
+---@param summary pivi.CallChanges
+---@return string
+local function in_short(summary)
+  local names = vim.tbl_map(function(file)
+    return text.one_line(vim.fs.basename(file.path), MAX_NAME_BYTES)
+  end, vim.list_slice(summary.files, 1, MAX_NAMED))
+  names[#names + 1] = summary.count > #names and "…" or nil
+  return (summary.count == 1 and summary.files[1].how .. " " or summary.count .. " files: ")
+    .. table.concat(names, ", ")
+end
+
+---@param call pivi.Call
+---@param short? boolean with no folders
+---@return string? # for its line
+function M.files(call, short)
+  local summary = call.changes
+  if not summary then
+    return nil
+  end
+  local words = { summary.files[1] and (short and in_short or in_full)(summary) }
+  words[#words + 1] = summary.review and text.one_line(summary.review)
+  words[#words + 1] = summary.goes_on and "goes on in the background" or nil
+  return words[1] and table.concat(words, ", ")
 end
 
 ---@param call pivi.Call

@@ -80,10 +80,11 @@ local function outcome_of(call)
 end
 
 ---@param call pivi.Call
+---@param short? boolean
 ---@return [string, string][] # what follows its own outcome, each piece with a highlight group
-local function changes_of(call)
+local function changes_of(call, short)
   local pieces = {}
-  local files = changed.files(call)
+  local files = changed.files(call, short)
   local gap = changed.gap(call)
   pieces[#pieces + 1] = gap and { " · " .. gap, "PiviWarning" }
   pieces[#pieces + 1] = files and { " · " .. files, "PiviPath" }
@@ -105,18 +106,25 @@ function M.header(call)
 end
 
 ---@param call pivi.Call
+---@param short? boolean for a line that has no room for all of it
 ---@return [string, string][] # the pieces of its outcome, each with a highlight group
-function M.colour_outcome(call)
+function M.colour_outcome(call, short)
   local outcome = text.one_line(outcome_of(call))
   if call.state == "failed" then
-    return { { outcome, "PiviFailed" }, unpack(changes_of(call)) }
+    return { { outcome, "PiviFailed" }, unpack(changes_of(call, short)) }
   end
   local rest, errors = outcome:match("^(.*)(, %d+ new errors?)$")
   local added, removed = (rest or outcome):match("^(%+%d+ )(%-%d+)$")
   local pieces = added and { { added, "PiviAddedText" }, { removed, "PiviRemovedText" } }
     or { { rest or outcome, "PiviDim" } }
   pieces[#pieces + 1] = errors and { errors, "PiviWarning" }
-  return vim.list_extend(pieces, changes_of(call))
+  local changes = changes_of(call, short)
+  -- What a command did to files says more than how much it printed.
+  if short and changes[1] and pieces[1][2] == "PiviDim" and not pieces[2] then
+    changes[1][1] = changes[1][1]:gsub("^ · ", "")
+    return changes
+  end
+  return vim.list_extend(pieces, changes)
 end
 
 ---@param call pivi.Call

@@ -92,12 +92,10 @@ local function call_line(call, width)
   local name, subject, outcome = tools.header(call)
   local cells = vim.api.nvim_strwidth
   local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
-  local pieces = tools.colour_outcome(call)
-  -- What a command did to files says more than how much it printed.
-  if call.changes and pieces[1][2] == "PiviDim" and cells(subject .. outcome) > room then
-    outcome = outcome:sub(#table.remove(pieces, 1)[1] + #shape.SEPARATOR + 1)
-    pieces[1][1] = pieces[1][1]:gsub("^" .. shape.SEPARATOR, "")
-  end
+  local pieces = tools.colour_outcome(call, cells(subject .. outcome) > room)
+  outcome = table.concat(vim.tbl_map(function(piece)
+    return piece[1]
+  end, pieces))
   local fit = tools.look(call).about_file and fit_path or text.fit
   subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
   local chunks = {

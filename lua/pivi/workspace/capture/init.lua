@@ -4,6 +4,7 @@ local checkpoints = require("pivi.workspace.checkpoints")
 local config = require("pivi.base.config")
 local paths = require("pivi.base.paths")
 local projects = require("pivi.workspace.capture.project")
+local states = require("pivi.workspace.file_state")
 local summaries = require("pivi.workspace.capture.summary")
 local threads = require("pivi.workspace.capture.thread")
 local watchers = require("pivi.workspace.capture.watcher")
@@ -106,32 +107,52 @@ local function finish(watch, ended)
   end)
 end
 
----@param args {call: string}
+---@param watch pivi.Watch
+local function drop_if_done(watch)
+  if not watch.goes_on and watch.workspace.watches[watch.call] == watch then
+    watch.workspace.watches[watch.call] = nil
+  end
+end
+
+---@param args {call: string, goesOn: boolean}
 ---@param caller pivi.WorkspaceCaller
----@return nil
----@return string? refusal
+---@return false?
 function M.finish(args, caller)
   local watch = caller.workspace.watches[args.call]
   if not watch then
-    return nil, "The editor did not watch this call."
+    return false
   end
+  watch:note_end(args.goesOn == true)
   finish(watch, function()
-    local summary = summaries.draft(watch)
-    if summary.count == 0 then
-      caller.workspace.watches[watch.call] = nil
+    local has_news = not vim.iter(watch:news()):all(states.is_of_folder)
+    if not has_news then
+      drop_if_done(watch)
     end
-    caller.reply({ summary = summary, needsReview = summary.count > 0 and not watch.is_edit and config.review() })
+    local needs_review = has_news and not watch.is_edit and config.review()
+    caller.reply({ summary = summaries.draft(watch), hasNews = has_news, needsReview = needs_review })
+  end)
+end
+
+---Gives the companion the last word on a call's changes so far.
+---@param watch pivi.Watch
+---@param caller pivi.WorkspaceCaller
+function M.tell(watch, caller)
+  watches.after_recording(function()
+    drop_if_done(watch)
+    caller.reply({ summary = summaries.final(watch), remark = watch.remark })
   end)
 end
 
 ---@param args {call: string}
 ---@param caller pivi.WorkspaceCaller
+---@return false?
 function M.report(args, caller)
-  watches.after_recording(function()
-    local watch = caller.workspace.watches[args.call]
-    caller.workspace.watches[args.call] = nil
-    caller.reply(watch and { summary = summaries.final(watch), remark = watch.remark } or false)
-  end)
+  local watch = caller.workspace.watches[args.call]
+  if not watch then
+    return false
+  end
+  watch:take_news()
+  M.tell(watch, caller)
 end
 
 ---For each call whose Pi has gone, until it is recorded: what waits for that.
@@ -153,6 +174,10 @@ function M.abandon(workspace)
   workspace.watches = {}
   for _, watch in ipairs(left) do
     abandoned[watch] = {}
+    if watch.goes_on then
+      watch:add_gap("its sub-agent outlived Pi")
+    end
+    watch:note_end(false)
   end
   return left[1]
     and function()

@@ -19,6 +19,7 @@ local MAX_GAPS = 10
 ---@field count integer of the files that it changed
 ---@field files? {path: string, how: "changed"|"created"|"removed", lines?: integer[]}[] the first of them
 ---@field gaps? string[] why it is not covered
+---@field goesOn? true a sub-agent still works for it, and a later entry will say more
 ---@field review? string what became of its hunks, unless all were accepted
 
 ---@param watch pivi.Watch
@@ -44,6 +45,7 @@ function M.draft(watch)
   local net = net_steps(watch)
   local named = vim.list_slice(net, 1, MAX_FILES)
   local summary = { format = FORMAT, at = math.floor(clock.now()), count = #net, review = watch.review }
+  summary.goesOn = watch.goes_on or nil
   summary.files = named[1]
     and vim.tbl_map(function(step)
       local how = not step.from and "created" or step.to and "changed" or "removed"
@@ -70,7 +72,7 @@ function M.final(watch)
     local buf = hunks[1] and find(step.path)
     room = room - math.max(#hunks - 1, 0)
     summary.files[position].lines = hunks[1] and vim.tbl_map(trail.line_of, hunks)
-    if buf and not disk.refresh(buf) then
+    if buf and not watch.has_result and not disk.refresh(buf) then
       trail.add(watch.workspace, watch.call, buf, hunks)
     end
   end

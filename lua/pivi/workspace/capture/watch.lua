@@ -12,10 +12,12 @@ local M = {}
 
 -- In the second half of a record only small files are taken, so that a rebuilt program cannot push the edits out.
 local SMALL_BYTES = 256 * 1024
+local MAX_NOTED_BYTES = 4000
 
 ---@class pivi.WatchedStep: pivi.Step
 ---@field path string
 ---@field at number
+---@field is_told? true the companion has heard of it, and the user has had the chance to review it
 ---@field saves? pivi.Saves set if it ends with the file as it is now, which a silent save may have made
 
 ---@class pivi.Watch
@@ -25,7 +27,9 @@ local SMALL_BYTES = 256 * 1024
 ---@field is_edit boolean its tool is pivi's own, which records its edits itself
 ---@field since? number it has changed nothing before this time
 ---@field armed? boolean the project's state before it is known
----@field ended? true
+---@field ended? true its call has
+---@field goes_on? boolean a sub-agent of its call still works
+---@field has_result? true its call's result is stored, so only a note can tell the model more
 ---@field review? string what became of its hunks, unless all were accepted
 ---@field remark? string for the model, about that
 ---@field steps pivi.WatchedStep[]
@@ -114,11 +118,22 @@ function Watch:add(steps)
   end
 end
 
+---@param goes_on boolean
+function Watch:note_end(goes_on)
+  self.has_result = self.ended
+  self.ended = true
+  self.goes_on = goes_on and self.armed
+end
+
 ---@param summary? string
 ---@param remark string
 function Watch:note_review(summary, remark)
-  self.review = summary
+  self.review = summary or self.review
   self.remark = remark
+  self.dismissal = nil
+  if self.has_result and summary then
+    table.insert(self.workspace.taken_back, "reviewed a sub-agent's work. " .. text.head(remark, MAX_NOTED_BYTES))
+  end
 end
 
 ---@param cancel fun() ends its review
@@ -137,6 +152,22 @@ function Watch:dismiss()
   end
 end
 
+---@return pivi.WatchedStep[] # those that are not told yet, oldest first
+function Watch:news()
+  return vim.tbl_filter(function(step)
+    return not step.is_told
+  end, self:in_order())
+end
+
+---@return pivi.WatchedStep[] # as `news`; they count as told from now on
+function Watch:take_news()
+  local steps = self:news()
+  for _, step in ipairs(steps) do
+    step.is_told = true
+  end
+  return steps
+end
+
 ---@return pivi.WatchedStep[] # oldest first
 function Watch:in_order()
   local steps = vim.tbl_filter(function(step)
@@ -152,7 +183,10 @@ end
 ---@param path string
 ---@return integer # how well the change fits it
 local function fit(watch, path)
-  return watch.is_edit and 0 or watch.hint:find(vim.fs.basename(path), 1, true) and 2 or 1
+  if watch.is_edit or watch.has_result then
+    return watch.is_edit and 0 or 1
+  end
+  return watch.hint:find(vim.fs.basename(path), 1, true) and 3 or 2
 end
 
 ---The disk does not say who changed a file. Of calls that run side by side, one that names the file is the likeliest,

@@ -165,7 +165,7 @@ function Watcher:compare(opening)
   end
   -- Pi prepares all the calls of an answer before it runs any.
   local running = vim.tbl_filter(function(watch)
-    return watch.armed and not (opening and watch.workspace == opening.workspace)
+    return watch.armed and (watch.goes_on or not (opening and watch.workspace == opening.workspace))
   end, self.open)
   local noted = {}
   for path, own in pairs(self.saves and self.saves.by_path or {}) do
@@ -248,10 +248,11 @@ end
 ---@param ended fun()
 function Watcher:finish(watch, ended)
   local function close()
-    self:forget(watch)
+    if not watch.goes_on then
+      self:forget(watch)
+    end
     ended()
   end
-  watch.ended = true
   if watch.armed then
     self:look(nil, close)
   else
