@@ -6,12 +6,15 @@ local disk = require("pivi.workspace.disk")
 local journals = require("pivi.workspace.journal")
 local paths = require("pivi.base.paths")
 local put = require("pivi.workspace.put")
+local safe_write = require("pivi.workspace.safe_write")
 local save = require("pivi.workspace.save")
 local saves = require("pivi.workspace.capture.saves")
 local states = require("pivi.workspace.file_state")
 local text = require("pivi.base.text")
 
 local M = {}
+
+local CHANGED_MIDWAY = " may be cut off, and has changed since"
 
 ---@class pivi.FileChange: pivi.Step `from` has the user's unsaved text
 ---@field path string
@@ -37,12 +40,20 @@ local function blocker_of(path)
 end
 
 ---@param path string
+---@return string # the same for all hard links to a file
+local function identity(path)
+  local stat = vim.uv.fs_lstat(path)
+  return stat and stat.nlink > 1 and ("%d %d"):format(stat.dev, stat.ino) or path
+end
+
+---@param path string
 ---@param find fun(path: string): integer?
 ---@return pivi.FileChange change with no `to` yet
 ---@return string? problem
 ---@return boolean? is_behind its buffer has unsaved text, and the file has changed on disk too
 local function look_at(path, find)
-  if blocker_of(path) then
+  if blocker_of(path) and vim.uv.fs_lstat(path) then
+    -- It leads through a link, to a file that is another's.
     return { path = path }
   end
   local stored, problem = states.read(path)
@@ -111,6 +122,24 @@ local function change_for(file, find)
   return change, is_read_only(change, file.steps[1]) and " is read-only" or nil
 end
 
+---The folders that a file needs are changes too, so that they go again if it does. One that was to go stays.
+---@param by_path table<string, pivi.FileChange>
+---@param path string
+---@param blocker? string
+local function add_folders(by_path, path, blocker)
+  local folder = vim.fs.dirname(path)
+  local own = by_path[folder]
+  if own and own.to then
+    return
+  elseif own and own.stored and own.stored.kind == "folder" then
+    by_path[folder] = nil
+    add_folders(by_path, folder, blocker)
+  elseif folder == blocker or blocker and vim.startswith(folder, blocker .. "/") or not vim.uv.fs_stat(folder) then
+    by_path[folder] = vim.tbl_extend("force", own or { path = folder }, { to = { kind = "folder", bytes = "" } })
+    add_folders(by_path, folder, blocker)
+  end
+end
+
 ---Changes nothing.
 ---@param root string
 ---@param plan pivi.FileSteps[]
@@ -125,90 +154,156 @@ function M.prepare(root, plan)
     by_path[file.path] = not problem and change or nil
     problems[#problems + 1] = problem and M.name(root, file.path) .. problem
   end
-  local changes = {}
   for path, change in vim.spairs(by_path) do
     local blocker = change.to and blocker_of(path)
     local goes = by_path[blocker] and (by_path[blocker].to or { kind = "folder" }).kind == "folder"
     if blocker and not goes then
       problems[#problems + 1] = ("%s is in the way of %s"):format(M.name(root, blocker), M.name(root, path))
-    else
-      changes[#changes + 1] = change
+      by_path[path] = nil
+    elseif change.to then
+      add_folders(by_path, path, blocker)
     end
+  end
+  local changes = {}
+  for _, change in vim.spairs(by_path) do
+    changes[#changes + 1] = change
   end
   return changes, problems
 end
 
----@param root string
+---What is in a folder goes before the folder does, and comes after it. What makes room goes before what needs it.
 ---@param changes pivi.FileChange[] by path
----@param keep_going? boolean past a file that fails
+---@return pivi.FileChange[]
+local function in_order(changes)
+  local removals = {}
+  local folders = {}
+  local shrinking = {}
+  local growing = {}
+  for _, change in ipairs(changes) do
+    local to = change.to
+    -- A hard link must be parted before a write to its other name.
+    local list = not to and removals
+      or (to.kind == "folder" or change.unshare) and folders
+      or change.stored and #to.bytes <= #change.stored.bytes and shrinking
+      or growing
+    list[#list + 1] = change
+  end
+  local ordered = vim.iter(removals):rev():totable()
+  return vim.list_extend(vim.list_extend(vim.list_extend(ordered, folders), shrinking), growing)
+end
+
+---@param journal pivi.Journal
+---@param change pivi.FileChange
+---@param mark string that it gets once it is made
+---@return string? problem to follow the file's name
+local function write_one(journal, change, mark)
+  local code = journal:mark(change.path, journals.UNDER_WAY)
+  local problem = not code and put.apply(change) or nil
+  code = code or not problem and journal:mark(change.path, mark) or nil
+  return problem or code and ("could not be noted in the journal (%s)"):format(code)
+end
+
+---@param journal pivi.Journal
+---@param changes pivi.FileChange[] by path
+---@param is_way_back boolean a file that fails does not stop the rest then
 ---@return string[] problems
-local function write(root, changes, keep_going)
+local function write(journal, changes, is_way_back)
   local problems = {}
   local function none()
     return false
   end
   saves.not_by_user(none, function()
-    -- What is in a folder goes before the folder does, and comes after it.
-    for _, pass in ipairs({ { put.clear, vim.iter(changes):rev() }, { put.make, vim.iter(changes) } }) do
-      for change in pass[2] do
-        local problem = (keep_going or not problems[1]) and pass[1](change)
-        problems[#problems + 1] = problem and ("%s %s"):format(M.name(root, change.path), problem) or nil
+    for _, change in ipairs(in_order(changes)) do
+      -- A folder may stay only for a file that has failed, so the next try must look at it again.
+      local is_settled = not (problems[1] and states.is_of_folder(change))
+      local mark = not is_way_back and journals.DONE or is_settled and journals.UNTOUCHED or journals.UNDER_WAY
+      local problem = write_one(journal, change, mark)
+      problems[#problems + 1] = problem and ("%s %s"):format(M.name(journal.root, change.path), problem)
+      if problem and not is_way_back then
+        break
       end
     end
-    vim.tbl_map(put.finish, changes)
+    put.finish(changes)
   end)
   return problems
 end
 
----A write in place that was cut off leaves the start of one version, and then nothing or the rest of the other.
----@param bytes string
----@param new string
----@param old string
----@return boolean
-local function is_torn(bytes, new, old)
-  local written = 0
-  while written < #bytes and bytes:byte(written + 1) == new:byte(written + 1) do
-    written = written + 1
+---Writes in place that were cut off leave nothing but bytes that one of the versions has at that place.
+---@param change pivi.FileChange
+---@param present? pivi.FileState
+---@return boolean # whether making it, or taking it back, can have left that
+local function is_left_by(change, present)
+  if not present then
+    return not put.is_in_place(change)
   end
-  return written == #bytes or #bytes == #old and bytes:sub(written + 1) == old:sub(written + 1)
+  local versions = {}
+  for _, state in pairs({ change.stored, change.from, change.to }) do
+    versions[#versions + 1] = state.kind == present.kind and state.bytes or nil
+  end
+  for position = 1, #present.bytes do
+    local byte = present.bytes:byte(position)
+    local version = #versions
+    while version > 0 and versions[version]:byte(position) ~= byte do
+      version = version - 1
+    end
+    if version == 0 then
+      return false
+    end
+  end
+  return versions[1] ~= nil
 end
 
----@param change pivi.FileChange that was begun, at most
----@param cut_off boolean its writer was stopped at any point
----@return pivi.FileSteps
-local function way_back(change, cut_off)
-  local step = { from = change.to, to = change.from }
+---@param change pivi.FileChange that was stopped at any point
+---@return pivi.Step? # none if someone else has changed its file since
+local function step_back_from_midway(change)
   local present = not blocker_of(change.path) and states.read(change.path) or nil
-  local old = change.stored and change.stored.bytes or ""
-  local new = change.to and change.to.bytes or ""
+  safe_write.remove_trials(change.path)
   if states.same_bytes(present, change.stored) then
     -- Its buffer may still have the unsaved text, or else has lost it with its editor.
-    step = {
-      from = present and change.to and vim.tbl_extend("keep", { mode = change.to.mode }, present),
-      to = change.stored,
-    }
-  elseif cut_off and (not present or is_torn(present.bytes, new, old) or is_torn(present.bytes, old, new)) then
-    step.from = present
+    return { from = present, to = change.stored }
   end
-  return { path = change.path, steps = { step } }
+  return is_left_by(change, present) and { from = present, to = change.from } or nil
 end
 
 ---@param journal pivi.Journal
+---@return pivi.FileSteps[] plan
+---@return string[] problems
+local function way_back(journal)
+  -- A file that is cut off is so under each of its names.
+  local under_way = {}
+  for _, change in ipairs(journal.changes) do
+    local file = identity(change.path)
+    under_way[file] = under_way[file] or journal:mark_of(change.path) == journals.UNDER_WAY
+  end
+  local plan = {}
+  local problems = {}
+  for _, change in ipairs(journal.changes) do
+    if journal:mark_of(change.path) ~= journals.UNTOUCHED then
+      ---@type pivi.Step?
+      local step = { from = change.to, to = change.from }
+      if under_way[identity(change.path)] then
+        step = step_back_from_midway(change)
+      end
+      plan[#plan + 1] = step and { path = change.path, steps = { step } }
+      problems[#problems + 1] = not step and M.name(journal.root, change.path) .. CHANGED_MIDWAY or nil
+    end
+  end
+  return plan, problems
+end
+
+---Unsaved text that was saved on the way stays in its file, which may have the only copy by now.
+---@param journal pivi.Journal
 ---@return string[] problems one for each file that stays as the journal's work left it
 function M.take_back(journal)
-  local plan = vim.tbl_map(function(change)
-    return way_back(change, not journal.written)
-  end, journal.changes)
-  local changes, problems = M.prepare(journal.root, plan)
-  -- From here on a file may be cut off again.
-  journal:mark(false)
-  local failures = write(journal.root, changes, true)
+  local plan, problems = way_back(journal)
+  local changes, conflicts = M.prepare(journal.root, plan)
+  local failures = write(journal, changes, true)
   if failures[1] then
     journal:leave()
   else
     journal:close()
   end
-  return vim.list_extend(problems, failures)
+  return vim.list_extend(vim.list_extend(problems, conflicts), failures)
 end
 
 ---@param workspace pivi.Workspace
@@ -222,11 +317,10 @@ function M.begin(workspace, changes, move)
   if not journal then
     return nil, problem, {}
   end
-  problem = write(workspace.root, changes)[1]
+  problem = write(journal, changes, false)[1]
   if problem then
     return nil, problem, M.take_back(journal)
   end
-  journal:mark(true)
   return journal
 end
 
@@ -234,12 +328,13 @@ end
 ---@param workspace pivi.Workspace
 ---@param changes pivi.FileChange[]
 ---@return string? problem
+---@return string[]? stuck
 function M.run(workspace, changes)
-  local journal, problem = M.begin(workspace, changes)
+  local journal, problem, stuck = M.begin(workspace, changes)
   if journal then
     journal:close()
   end
-  return problem
+  return problem, stuck
 end
 
 return M

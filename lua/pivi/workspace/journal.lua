@@ -1,5 +1,5 @@
--- Says on the disk which files are about to change, and from what to what, so that a later editor can put them back.
--- docs/dev/formats.md describes its format.
+-- Says on the disk which files are about to change, from what to what, and how far that has come, so that a later
+-- editor can put them back. docs/dev/formats.md describes its format.
 local json = require("pivi.base.json")
 local locks = require("pivi.base.lock")
 local paths = require("pivi.base.paths")
@@ -13,6 +13,11 @@ local FILE_MODE = tonumber("600", 8)
 local MAX_BYTES = 1024 * 1024 * 1024
 local SIDES = { "from", "to", "stored" }
 
+-- The first line has one of these for each change. They are changed in place, which needs no room.
+M.UNTOUCHED = "0"
+M.UNDER_WAY = "1"
+M.DONE = "2"
+
 ---@class pivi.JournalledMove what tells whether the conversation has moved
 ---@field file? string the session's
 ---@field last? string its newest entry before the move
@@ -23,8 +28,9 @@ local SIDES = { "from", "to", "stored" }
 ---@field root string
 ---@field changes pivi.FileChange[]
 ---@field move? pivi.JournalledMove
----@field written boolean every file was written whole
+---@field private marks table<string, {offset: integer, mark: string}> by the path of each change
 ---@field private path string
+---@field private fd? integer
 ---@field private release fun()
 local Journal = {}
 Journal.__index = Journal
@@ -39,7 +45,7 @@ end
 ---@param convert fun(bytes: string): string
 ---@return table
 local function converted(change, convert)
-  local copy = { path = change.path }
+  local copy = { path = change.path, unshare = change.unshare or nil }
   for _, side in ipairs(SIDES) do
     local state = change[side]
     copy[side] = state and { kind = state.kind, mode = state.mode, bytes = convert(state.bytes) }
@@ -48,14 +54,26 @@ local function converted(change, convert)
 end
 
 ---@param path string
----@param content table
----@return string? code of the error
-local function write(path, content)
-  -- If this fails, making the file says why.
-  pcall(vim.fn.mkdir, folder(), "p", FOLDER_MODE)
-  vim.uv.fs_unlink(path .. ".new")
-  return safe_write.create(path .. ".new", vim.json.encode(content), FILE_MODE, true)
-    or select(3, vim.uv.fs_rename(path .. ".new", path .. ".begun"))
+---@param release fun()
+---@param content {root: string, changes: pivi.FileChange[], move?: pivi.JournalledMove}
+---@param line string of marks
+---@return pivi.Journal
+local function new(path, release, content, line)
+  local marks = {}
+  for position, change in ipairs(content.changes) do
+    marks[change.path] = { offset = position - 1, mark = line:sub(position, position) }
+  end
+  return setmetatable(
+    { root = content.root, changes = content.changes, move = content.move, marks = marks, path = path, release = release },
+    Journal
+  )
+end
+
+---@param path string
+local function remove(path)
+  vim.uv.fs_unlink(path)
+  vim.uv.fs_rmdir(folder())
+  vim.uv.fs_rmdir(vim.fs.dirname(folder()))
 end
 
 ---@param workspace pivi.Workspace
@@ -68,19 +86,22 @@ function M.open(workspace, changes, move)
   local release = locks.take(path)
   if not release then
     return nil, "a rewind is under way"
-  end
-  local journal = setmetatable(
-    { root = workspace.root, changes = changes, move = move, written = false, path = path, release = release },
-    Journal
-  )
-  if vim.uv.fs_stat(path .. ".begun") or vim.uv.fs_stat(path .. ".written") then
+  elseif vim.uv.fs_stat(path) then
     release()
     return nil, "the last rewind is not taken back yet; :Pi restart tries again"
+  end
+  local line = M.UNTOUCHED:rep(#changes)
+  local journal = new(path, release, { root = workspace.root, changes = changes, move = move }, line)
+  if not changes[1] then
+    return journal
   end
   local stored = vim.tbl_map(function(change)
     return converted(change, vim.base64.encode)
   end, changes)
-  local code = changes[1] and write(path, { format = FORMAT, root = workspace.root, move = move, changes = stored })
+  local bytes = line .. "\n" .. vim.json.encode({ format = FORMAT, root = workspace.root, move = move, changes = stored })
+  -- If this fails, making the file says why.
+  pcall(vim.fn.mkdir, folder(), "p", FOLDER_MODE)
+  local code = #bytes > MAX_BYTES and "EFBIG" or safe_write.create(path, bytes, FILE_MODE, true)
   if code then
     journal:close()
     return nil, ("the journal could not be written (%s)"):format(code)
@@ -88,40 +109,62 @@ function M.open(workspace, changes, move)
   return journal
 end
 
----A rename, since that needs no room.
----@param written boolean
-function Journal:mark(written)
-  if written ~= self.written then
-    self.written = written
-    vim.uv.fs_rename(
-      self.path .. (written and ".begun" or ".written"),
-      self.path .. (written and ".written" or ".begun")
-    )
+---@param path string of one of its changes
+---@return string
+function Journal:mark_of(path)
+  return self.marks[path].mark
+end
+
+---@return boolean
+function Journal:is_done()
+  return vim.iter(self.changes):all(function(change)
+    return self:mark_of(change.path) == M.DONE
+  end)
+end
+
+---@param path string one that it has no change for is passed over
+---@param mark string
+---@return string? code of the error
+function Journal:mark(path, mark)
+  local place = self.marks[path]
+  if not place or place.mark == mark then
+    return nil
   end
+  local _, code
+  if not self.fd then
+    self.fd, _, code = vim.uv.fs_open(self.path, "r+", 0)
+  end
+  code = code or select(3, vim.uv.fs_write(self.fd, mark, place.offset))
+  place.mark = code and place.mark or mark
+  return code
 end
 
 ---Leaves it for the next start.
 function Journal:leave()
+  if self.fd then
+    vim.uv.fs_close(self.fd)
+    self.fd = nil
+  end
   self.release()
 end
 
 function Journal:close()
-  for _, ending in ipairs({ ".new", ".begun", ".written" }) do
-    vim.uv.fs_unlink(self.path .. ending)
-  end
-  vim.uv.fs_rmdir(folder())
-  vim.uv.fs_rmdir(vim.fs.dirname(folder()))
-  self.release()
+  remove(self.path)
+  self:leave()
 end
 
----@param content any
----@return pivi.FileChange[]
-local function changes_of(content)
-  assert(content.format == FORMAT and type(content.root) == "string", "another format")
-  return vim.tbl_map(function(change)
+---@param bytes string
+---@return table content
+---@return string line of marks
+local function parse(bytes)
+  local line, rest = bytes:match("^([012]+)\n(.*)$")
+  local content = assert(json.decode(rest))
+  assert(content.format == FORMAT and type(content.root) == "string" and #content.changes == #line, "another format")
+  content.changes = vim.tbl_map(function(change)
     assert(vim.startswith(change.path, "/"), "no path")
     return converted(change, vim.base64.decode)
   end, content.changes)
+  return content, line
 end
 
 ---@return pivi.Journal[] journals that no editor works on; each is this editor's until it is closed or left
@@ -130,23 +173,19 @@ function M.abandoned()
   local journals = {}
   local unreadable = {}
   for name in vim.fs.dir(folder()) do
-    local file = folder() .. "/" .. name
-    local path, ending = file:match("^(.*)%.(%a+)$")
-    local release = path and locks.take(path)
+    local path = folder() .. "/" .. name
+    local release = locks.take(path)
     if release then
-      local journal = setmetatable({ path = path, release = release, written = ending == "written" }, Journal)
-      local content = json.decode(paths.read(file, MAX_BYTES) or "")
-      local is_read, changes = pcall(changes_of, content)
-      if ending == "new" or not vim.uv.fs_stat(file) then
-        -- No file had been touched yet, or its editor has just ended its work.
-        journal:close()
-      elseif is_read then
-        journal.root = content.root
-        journal.changes = changes
-        journal.move = content.move
-        journals[#journals + 1] = journal
+      local bytes = paths.read(path, MAX_BYTES)
+      local is_read, content, line = pcall(parse, bytes)
+      if is_read then
+        journals[#journals + 1] = new(path, release, content, line)
+      elseif bytes and (bytes .. "\n"):find("^0*\n") or not vim.uv.fs_stat(path) then
+        -- It was cut off itself, before any file was touched, or its editor has just ended its work.
+        remove(path)
+        release()
       else
-        unreadable[#unreadable + 1] = file
+        unreadable[#unreadable + 1] = path
         release()
       end
     end

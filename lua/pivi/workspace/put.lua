@@ -62,24 +62,20 @@ local function empty(buf)
   vim.bo[buf].buflisted = vim.fn.win_findbuf(buf)[1] ~= nil
 end
 
----Removes what cannot be changed in place. A folder that is to go stays if it holds anything.
 ---@param change pivi.FileChange
----@return string? problem
-function M.clear(change)
-  local stored = change.stored
-  local to = change.to
-  local code
-  if stored and stored.kind == "folder" then
-    code = not (to and to.kind == "folder") and select(3, vim.uv.fs_rmdir(change.path))
-    code = to and code
-  elseif stored and not (to and to.kind == "file" and stored.kind == "file" and not change.unshare) then
-    code = select(3, vim.uv.fs_unlink(change.path))
-  end
-  if code and code ~= "ENOENT" then
-    return ("could not be removed (%s)"):format(code)
-  elseif change.buf and not (to and to.kind == "file") then
-    empty(change.buf)
-  end
+---@return boolean # whether something is at its path all the way
+function M.is_in_place(change)
+  local kind = change.stored and change.stored.kind
+  return change.to ~= nil and kind == change.to.kind and kind ~= "link" and not (kind == "file" and change.unshare)
+end
+
+---@param change pivi.FileChange
+---@return string? code of the error
+local function remove(change)
+  local code = select(3, (change.stored.kind == "folder" and vim.uv.fs_rmdir or vim.uv.fs_unlink)(change.path))
+  local is_in_use = code == "ENOTEMPTY" or code == "EEXIST"
+  -- A folder that is only to go stays if it holds anything.
+  return code ~= "ENOENT" and not (is_in_use and not change.to) and code or nil
 end
 
 ---@param buf integer
@@ -123,7 +119,9 @@ local function write_file(change, to)
   local put_back = safe_write.remember(path)
   local code = (present and safe_write.overwrite or safe_write.create)(path, to.bytes, to.mode or NEW_FILE_MODE)
   if code then
-    put_back()
+    if put_back() and change.buf then
+      disk.accept(change.buf)
+    end
     return ("could not be saved (%s)"):format(code)
   elseif change.buf then
     vim.bo[change.buf].modified = false
@@ -132,34 +130,49 @@ local function write_file(change, to)
   end
 end
 
----@param change pivi.FileChange that `clear` has had
+---@param change pivi.FileChange
+---@param to pivi.FileState
 ---@return string? problem
-function M.make(change)
-  local to = change.to
-  if not to then
-    return nil
+local function make(change, to)
+  local problem
+  local code
+  if to.kind == "file" then
+    problem = write_file(change, to)
+  elseif to.kind == "link" then
+    code = select(3, vim.uv.fs_symlink(to.bytes, change.path))
+  elseif not M.is_in_place(change) then
+    code = select(3, vim.uv.fs_mkdir(change.path, to.mode or NEW_FOLDER_MODE))
   end
-  for folder in vim.iter(paths.missing(to.kind == "folder" and change.path or vim.fs.dirname(change.path))):rev() do
-    local _, _, code = vim.uv.fs_mkdir(folder, NEW_FOLDER_MODE)
-    if code then
-      return ("could not be made (%s)"):format(code)
-    end
-  end
-  local problem = to.kind == "file" and write_file(change, to) or nil
-  local code = to.kind == "link" and select(3, vim.uv.fs_symlink(to.bytes, change.path))
-  if not problem and to.mode and to.mode ~= states.mode_of(vim.uv.fs_lstat(change.path) or to) then
+  if not (problem or code) and to.mode and to.mode ~= states.mode_of(vim.uv.fs_lstat(change.path) or to) then
     code = select(3, vim.uv.fs_chmod(change.path, to.mode))
   end
   return problem or code and ("could not be made (%s)"):format(code) or nil
 end
 
----Tells those who follow the file, whether or not it was written.
----@param change pivi.FileChange
-function M.finish(change)
-  saves.note(change.path, change.stored)
-  if change.buf and buffers.holds_file(change.buf) and vim.uv.fs_stat(change.path) then
-    -- Neovim would warn of a new mode.
-    disk.refresh(change.buf)
+---@param change pivi.FileChange whose folder exists
+---@return string? problem to follow the file's name
+function M.apply(change)
+  local to = change.to
+  local code = change.stored and not M.is_in_place(change) and remove(change)
+  if code then
+    return ("could not be removed (%s)"):format(code)
+  elseif change.buf and not (to and to.kind == "file") then
+    empty(change.buf)
+  end
+  return to and make(change, to)
+end
+
+---Tells those who follow the files, whether or not they were written.
+---@param changes pivi.FileChange[]
+function M.finish(changes)
+  for _, change in ipairs(changes) do
+    saves.note(change.path, change.stored)
+  end
+  -- A buffer's name may lead through a link that has changed, or have been a folder's. Neovim also warns of a new mode.
+  for _, buf in ipairs(changes[1] and buffers.all() or {}) do
+    if (vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf)) or {}).type == "file" then
+      disk.refresh(buf)
+    end
   end
 end
 

@@ -5,6 +5,7 @@ local paths = require("pivi.base.paths")
 local M = {}
 
 local NO_ROOM = { ENOSPC = true, EDQUOT = true, EFBIG = true }
+local TRIAL = ".pivi-XXXXXX"
 
 ---@param fd integer
 ---@param bytes string
@@ -54,12 +55,25 @@ function M.lacks_room(path, bytes)
   if not real then
     return nil
   end
-  local fd, name, code = vim.uv.fs_mkstemp(vim.fs.dirname(real) .. "/.pivi-XXXXXX")
+  local fd, name, code = vim.uv.fs_mkstemp(vim.fs.dirname(real) .. "/" .. TRIAL)
   if fd then
     vim.uv.fs_unlink(name --[[@as string]])
     code = fill(fd, bytes)
   end
   return NO_ROOM[code] and code or nil
+end
+
+---Removes what `lacks_room` leaves if the editor is killed while its file still has a name.
+---@param path string
+function M.remove_trials(path)
+  local folder = vim.fs.dirname(path)
+  local pattern = "^" .. vim.pesc(TRIAL):gsub("X", "%%w") .. "$"
+  for name in vim.fs.dir(folder) do
+    local stat = name:find(pattern) and vim.uv.fs_lstat(folder .. "/" .. name)
+    if stat and stat.size == 0 then
+      vim.uv.fs_unlink(folder .. "/" .. name)
+    end
+  end
 end
 
 ---@param path string about to be written

@@ -107,17 +107,16 @@ local function move_conversation(session, move, tree, task)
   local response = task.ask({ type = "prompt", message = ("/%s %s"):format(slash.MOVE, vim.json.encode(wanted)) })
   response = response.success and task.ask({ type = "get_entries", since = tree.last }) or response
   -- A Pi that has ended may have moved first, and the next one starts from its file.
-  local added = response.success and response.data.entries or read.stored_after(session.info.file, tree.last, task)
+  local added = response.success and vim.iter(response.data.entries):rev():totable()
+    or read.stored_after(session.info.file, tree.last, task)
   local moved = read.shows_move(added, tree.leaf)
-  if moved == "noted" then
-    return nil
-  elseif response.exited and moved then
-    -- Another extension stored its entry first, and an undo needs the companion's.
-    move.undoable = false
+  if moved then
+    -- Another entry may have been stored with no note of the companion's, which an undo needs.
+    move.undoable = move.undoable and moved == "noted"
     return nil
   elseif not response.success then
     return tostring(response.error)
-  elseif not added[1] and response.data.leafId ~= tree.leaf then
+  elseif response.data.leafId ~= (added[1] and added[1].id or tree.leaf) then
     return "the session's file could not be written", true
   end
   return move.summarize and "no summary was made" or "an extension kept Pi where it was"

@@ -13,6 +13,8 @@ local M = {}
 local PI_ENDS_MS = 5000
 local POLL_MS = 50
 
+local is_recovering = false
+
 ---@param move pivi.JournalledMove
 ---@param task pivi.Task
 ---@return boolean
@@ -30,7 +32,7 @@ end
 ---@param task pivi.Task
 ---@return nil
 local function recover(journal, task)
-  if journal.written and (not journal.move or has_moved(journal.move, task)) then
+  if journal:is_done() and (not journal.move or has_moved(journal.move, task)) then
     journal:close()
     return notify.brief("info", "a rewind was cut off at its end, and is complete")
   end
@@ -45,6 +47,11 @@ end
 ---@param ended? fun()
 function M.recover_rewinds(ended)
   tasks.start({ label = "editor" }, "recover a rewind", function(task)
+    -- A session that starts meanwhile must wait for the journals that this editor has in hand already.
+    while is_recovering do
+      task.sleep(POLL_MS)
+    end
+    is_recovering = true
     local abandoned, unreadable = journals.abandoned()
     for _, path in ipairs(unreadable) do
       notify.warn("a rewind was cut off, and its journal cannot be read: " .. path)
@@ -52,7 +59,12 @@ function M.recover_rewinds(ended)
     for _, journal in ipairs(abandoned) do
       recover(journal, task)
     end
-  end, ended)
+  end, function()
+    is_recovering = false
+    if ended then
+      ended()
+    end
+  end)
 end
 
 ---@param root string of a session, to find Pi's folders by
