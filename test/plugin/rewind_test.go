@@ -271,6 +271,9 @@ func (a attempt) treeFaults(t *testing.T, order rewindOrder) []string {
 		if present.String() != wanted.String() {
 			faults = append(faults, fmt.Sprintf("%s is %.80s, not %.80s", path.Path, present, wanted))
 		}
+		if path.Linked != "" && !path.Parted && !isSameFile(a.root(order), path.Path, path.Linked) {
+			faults = append(faults, path.Path+" is no hard link any more")
+		}
 	}
 	for _, stray := range slices.Sorted(maps.Keys(found)) {
 		faults = append(faults, stray+" is left behind")
@@ -308,6 +311,12 @@ func (a attempt) survivalFaults(t *testing.T, order rewindOrder) []string {
 		}
 	}
 	return faults
+}
+
+func isSameFile(root, name, other string) bool {
+	first, firstErr := os.Stat(filepath.Join(root, name))
+	second, secondErr := os.Stat(filepath.Join(root, other))
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func readTree(t *testing.T, root string) map[string]*node {

@@ -176,20 +176,21 @@ end
 ---@return pivi.FileChange[]
 local function in_order(changes)
   local removals = {}
-  local folders = {}
+  local early = {}
   local shrinking = {}
   local growing = {}
   for _, change in ipairs(changes) do
-    local to = change.to
-    -- A hard link must be parted before a write to its other name.
-    local list = not to and removals
-      or (to.kind == "folder" or change.unshare) and folders
-      or change.stored and #to.bytes <= #change.stored.bytes and shrinking
-      or growing
-    list[#list + 1] = change
+    if not change.to then
+      table.insert(removals, change)
+    elseif change.to.kind == "folder" or change.unshare then
+      -- A hard link must be parted before a write to its other name.
+      table.insert(early, change)
+    else
+      table.insert(change.stored and #change.to.bytes <= #change.stored.bytes and shrinking or growing, change)
+    end
   end
   local ordered = vim.iter(removals):rev():totable()
-  return vim.list_extend(vim.list_extend(vim.list_extend(ordered, folders), shrinking), growing)
+  return vim.list_extend(vim.list_extend(vim.list_extend(ordered, early), shrinking), growing)
 end
 
 ---@param journal pivi.Journal

@@ -63,10 +63,14 @@ local function new(path, release, content, line)
   for position, change in ipairs(content.changes) do
     marks[change.path] = { offset = position - 1, mark = line:sub(position, position) }
   end
-  return setmetatable(
-    { root = content.root, changes = content.changes, move = content.move, marks = marks, path = path, release = release },
-    Journal
-  )
+  return setmetatable({
+    root = content.root,
+    changes = content.changes,
+    move = content.move,
+    marks = marks,
+    path = path,
+    release = release,
+  }, Journal)
 end
 
 ---@param path string
@@ -98,7 +102,9 @@ function M.open(workspace, changes, move)
   local stored = vim.tbl_map(function(change)
     return converted(change, vim.base64.encode)
   end, changes)
-  local bytes = line .. "\n" .. vim.json.encode({ format = FORMAT, root = workspace.root, move = move, changes = stored })
+  local bytes = line
+    .. "\n"
+    .. vim.json.encode({ format = FORMAT, root = workspace.root, move = move, changes = stored })
   -- If this fails, making the file says why.
   pcall(vim.fn.mkdir, folder(), "p", FOLDER_MODE)
   local code = #bytes > MAX_BYTES and "EFBIG" or safe_write.create(path, bytes, FILE_MODE, true)

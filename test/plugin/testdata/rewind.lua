@@ -10,8 +10,8 @@ local JOURNALS = vim.fn.stdpath("state") .. "/pivi/rewinds"
 local ASIDE = vim.env.HOME .. "/aside"
 
 local function report(fields)
-  io.stdout:write(vim.json.encode(fields), "\n")
-  io.stdout:flush()
+  io.write(vim.json.encode(fields), "\n")
+  io.flush()
 end
 
 vim.notify = function(message)
@@ -148,5 +148,5 @@ local function main()
 end
 
 local ok, failure = xpcall(main, debug.traceback)
-io.stderr:write(ok and "" or failure)
+io.write(ok and "" or failure)
 vim.cmd(ok and "qall!" or "cquit!")

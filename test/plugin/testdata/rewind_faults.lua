@@ -8,13 +8,13 @@ local FILE_SIZE = 1
 local READING = "stat lstat fstat statfs access read readlink realpath scandir scandir_next opendir readdir closedir"
 
 local limits = ffi.new("uint64_t[2]")
-assert(ffi.C.getrlimit(FILE_SIZE, limits) == 0)
+assert(ffi.C.getrlimit(FILE_SIZE, limits) == 0, "no limit on size")
 local no_limit = limits[0]
 vim.uv.new_signal():start("sigxfsz", function() end)
 
 local function limit_files_to(bytes)
   limits[0] = bytes
-  assert(ffi.C.setrlimit(FILE_SIZE, limits) == 0)
+  assert(ffi.C.setrlimit(FILE_SIZE, limits) == 0, "no limit on size")
 end
 
 local fault
