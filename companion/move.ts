@@ -29,8 +29,12 @@ export function addMoveCommand(pi: ExtensionAPI): void {
   let unstored: object | undefined;
   // Pi starts from a file's last entry, so this makes the move last. The model never sees a custom entry.
   function storeMove(): void {
-    if (unstored) pi.appendEntry(NAME, unstored);
-    unstored = undefined;
+    try {
+      if (unstored) pi.appendEntry(NAME, unstored);
+      unstored = undefined;
+    } catch {
+      // The editor sees that the entry is missing, says so, and starts Pi anew from its file.
+    }
   }
   // At once, since Pi may be stopped while a later extension takes its time over this event.
   pi.on("session_tree", storeMove);

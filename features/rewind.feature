@@ -219,16 +219,25 @@ Feature: Changes and rewind
         | saved   | :write   |
         | unsaved | :echo '' |
 
-    Scenario: An edit that the user took back by hand stays so when the rewind is undone
-      When I press ":2s/TWO/two<CR>"
+    Scenario Outline: <what> that the user took back by hand, <state>, stays so when the rewind is undone
+      When I press "<keys>"
+      And I run "<command>"
       And I run ":Pi rewind"
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"
       Then the prompt is "Shout"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
       When I run ":Pi rewind undo"
       And I answer the dialog "Move?" with "go"
       Then the transcript contains "Split."
-      And the file "a.txt" contains "one\ntwo\nthree\nfour\n5a\n5b\nsix"
+      And the file "a.txt" contains "one\ntwo\nthree\nfour\n<fifth>\nsix"
+      And the buffer "a.txt" contains "one\ntwo\nthree\nfour\n<fifth>\nsix"
+
+      Examples:
+        | what       | keys            | state              | command  | fifth  |
+        | An edit    | :2s/TWO/two<CR> | in the buffer only | :echo '' | 5a\n5b |
+        | An edit    | :2s/TWO/two<CR> | and saved          | :write   | 5a\n5b |
+        | Every edit | uu              | in the buffer only | :echo '' | five   |
 
     Scenario: Undoing a rewind takes back Pi's edits since, and keeps the user's
       Given the model calls "write" with:
@@ -383,26 +392,35 @@ Feature: Changes and rewind
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"
       And the prompt is "Shout"
-      And I run ":autocmd BufWritePre *new* throw 'no'"
+      And I run Lua:
+        """
+        local open = vim.uv.fs_open
+        vim.uv.fs_open = function(path, ...)
+          if path:find("[new]", 1, true) then
+            return nil, "", "ENOSPC"
+          end
+          return open(path, ...)
+        end
+        """
       And I run ":Pi rewind undo"
       Then the editor reports the error "src/[new] %.txt could not be saved"
       And the transcript contains "nothing was rewound"
       And the file "a.txt" contains "one\ntwo\nthree\nfour\nfive\nsix"
-      And the file "src/[new] %.txt" does not exist
+      And the file "src" does not exist
       And the transcript does not contain "Split."
 
     Scenario: A move that is asked for as soon as the last has arrived has its say in the transcript too
       When I run Lua:
         """
         vim.api.nvim_buf_attach(vim.fn.bufnr("pivi://*/prompt"), false, { on_lines = function()
-          vim.schedule(function() vim.cmd("autocmd BufWritePre *new* throw 'no'\nPi rewind undo") end)
+          vim.schedule(function() vim.cmd("call writefile([], 'src') | Pi rewind undo") end)
           return true
         end })
         """
       And I run ":Pi rewind"
       And I choose "Shout" in the picker
       And I answer the dialog "Move?" with "go"
-      Then the editor reports the error "src/[new] %.txt could not be saved"
+      Then the editor reports the error "src is in the way"
       And the transcript contains "Rewound the conversation and 2 files"
       And the transcript contains "nothing was rewound"
 
@@ -586,6 +604,26 @@ Feature: Changes and rewind
       And I choose "First" in the picker
       Then the prompt is "First"
       And the file "a.txt" contains "one\ntwo\nthree\nfour, mine\nfive\nsix"
+
+    Scenario: What a format-on-save hook changed with Pi's edit is rewound too, and no hook runs
+      Given the model calls "edit" with:
+        """
+        {"path": "b.txt", "edits": [{"oldText": "one", "newText": "ONE"}]}
+        """
+      And the model replies "Shouted."
+      When I run ":call writefile(['one', 'two', 'three  '], 'b.txt') | edit b.txt"
+      And I run ":autocmd BufWritePre b.txt %s/ *$//e"
+      And I run ":autocmd BufWritePost b.txt call writefile(['formatted'], 'b.txt', 'a')"
+      And I run ":Pi ask Shout"
+      And Pi is idle
+      Then the Lua expression "vim.fn.readblob('b.txt') == 'ONE\ntwo\nthree\nformatted\n'" is true
+      When I run ":Pi rewind"
+      And I choose "Shout" in the picker
+      Then the screen shows "restored b.txt"
+      And the Lua expression "vim.fn.readblob('b.txt') == 'one\ntwo\nthree  \n'" is true
+      When I run ":Pi rewind undo"
+      Then the screen shows "Undid the rewind"
+      And the Lua expression "vim.fn.readblob('b.txt') == 'ONE\ntwo\nthree\nformatted\n'" is true
 
     Scenario: Of a reviewed edit, what was accepted is shown and rewound
       Given the model calls "edit" with:
@@ -951,6 +989,69 @@ Feature: Changes and rewind
       Then the screen shows "Pi changed no file in this session"
       When I run ":Pi rewind all"
       Then the editor reports the error "usage: :Pi rewind [undo]"
+
+  Rule: After Pi has edited a secret
+
+    Background:
+      Given a file ".env" containing:
+        """
+        PORT=1
+        KEY=hunter2
+        """
+      And a file "~/.config/nvim/init.lua" containing:
+        """
+        -- The copy of the project is compressed, so it counts whatever it holds.
+        function copies()
+          local folders = { vim.fn.stdpath("state"), vim.fn.stdpath("cache") }
+          return vim.iter(folders):map(function(path)
+            return vim.fs.find(function(name, folder)
+              return folder:find("/mirrors/") or vim.fn.readblob(folder .. "/" .. name):find("hunter2")
+            end, { path = path, type = "file", limit = math.huge })
+          end):flatten():totable()
+        end
+        function session_file()
+          return vim.fs.find(function(name, folder)
+            return folder:find("/sessions/") and name:find("%.jsonl$")
+          end, { path = vim.env.PI_CODING_AGENT_DIR or vim.env.HOME })[1]
+        end
+        """
+      And the model calls "edit" with:
+        """
+        {"path": ".env", "edits": [{"oldText": "PORT=1", "newText": "PORT=2"}]}
+        """
+      And the model replies "Edited."
+      When I run ":Pi ask Edit"
+      And Pi is idle
+      Then the Lua expression "vim.iter(copies()):any(function(path) return path:find('/changes/') end)" is true
+
+    Scenario Outline: The record goes with its session, after <what>
+      When <ending>
+      And <ended>
+      And the editor is restarted
+      And I run ":lua assert(os.remove('.env') and os.remove(session_file()))"
+      And I run ":Pi start"
+      And Pi is idle
+      Then the Lua expression "copies()" equals:
+        """
+        {}
+        """
+
+      Examples:
+        | what   | ending               | ended                        |
+        | a quit | I run ":qall"        | the editor exits with code 0 |
+        | a kill | the editor is killed | Pi ends                      |
+
+    Scenario: A session whose file was only moved keeps its record
+      When the editor is restarted
+      And I run ":lua moved = vim.fs.dirname(session_file()) .. '/kept.jsonl'; assert(os.rename(session_file(), moved))"
+      And I run ":Pi start"
+      And Pi is idle
+      And I run ":lua vim.cmd.Pi('resume', moved)"
+      And the transcript contains "Edited."
+      And I run ":Pi rewind"
+      And I choose "Edit" in the picker
+      Then the screen shows "restored .env"
+      And the file ".env" contains "PORT=1"
 
   Rule: While Pi is starting from a stored session
 

@@ -6,6 +6,7 @@ local notify = require("pivi.base.notify")
 local read = require("pivi.features.history.read")
 local store = require("pivi.workspace.checkpoints.store")
 local tasks = require("pivi.base.task")
+local watchers = require("pivi.workspace.capture.watcher")
 
 local M = {}
 
@@ -70,6 +71,8 @@ end
 ---@param root string of a session, to find Pi's folders by
 function M.sweep_records(root)
   tasks.start({ label = "editor" }, "sweep the records", function(task)
+    -- A killed editor's copy of the project holds all that its record does.
+    watchers.sweep()
     store.sweep(function(owner)
       task.pause()
       local folder = vim.fs.dirname(owner.file)
