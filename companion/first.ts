@@ -1,6 +1,7 @@
 // The part of the companion whose handlers must run before those of the user's extensions.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { openBridge } from "./bridge.ts";
+import { addMoveCommand } from "./move.ts";
 import { lendDialogsForTrust } from "./trust.ts";
 import { reportWithdrawals } from "./withdrawal.ts";
 
@@ -8,5 +9,7 @@ export default function first(pi: ExtensionAPI): void {
   const bridge = openBridge();
   if (!bridge) return;
   reportWithdrawals(pi);
-  if (bridge.role !== "help") lendDialogsForTrust(pi, bridge);
+  if (bridge.role === "help") return;
+  lendDialogsForTrust(pi, bridge);
+  addMoveCommand(pi);
 }

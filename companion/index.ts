@@ -9,7 +9,6 @@ import { confineToHelp } from "./help.ts";
 import { warnOfBlockedImages } from "./images.ts";
 import { Knowledge } from "./knowledge.ts";
 import { addLanguageTools } from "./lsp.ts";
-import { addMoveCommand } from "./move.ts";
 import { addEditorNote } from "./note.ts";
 import { recordPlaces } from "./paths.ts";
 import { turnOnSearch } from "./search.ts";
@@ -35,6 +34,5 @@ export default function companion(pi: ExtensionAPI): void {
   // After the question, since what changes while that waits is not the call's doing.
   captureChanges(pi, bridge, knowledge, (tool) => taken.has(tool) || tool === "nvim_rename");
   addEditorNote(pi, bridge);
-  addMoveCommand(pi);
   addExportCommand(pi);
 }

@@ -251,7 +251,7 @@ Feature: A rewind that is cut off
       Then the transcript contains "Shouted."
       And the file "a.txt" contains "ONE"
 
-    Scenario: The rewind is kept also if that extension is loaded ahead of pivi's own
+    Scenario: The rewind and its undoing are kept also if that extension is loaded ahead of pivi's own
       Given a file "lingers.ts" containing:
         """
         import { writeFileSync } from "node:fs";
@@ -268,8 +268,12 @@ Feature: A rewind that is cut off
       And the file "arrived.txt" contains "yes"
       And I run ":Pi stop"
       Then the screen shows "Rewound the conversation and 1 file"
-      And the screen does not show ":Pi rewind undo"
       And the file "a.txt" contains "one"
       When I run ":Pi resume"
       And Pi is idle
       Then the transcript does not contain "Shouted."
+      When I run ":call delete('arrived.txt') | Pi rewind undo"
+      And the file "arrived.txt" contains "yes"
+      And I run ":Pi restart"
+      Then the transcript contains "Shouted."
+      And the file "a.txt" contains "ONE"

@@ -1,4 +1,6 @@
 -- File names as Pi's command line takes them. A name is never expanded as a pattern or a variable.
+local text = require("pivi.base.text")
+
 local M = {}
 
 ---@param path string
@@ -37,6 +39,23 @@ function M.missing(path)
     path = vim.fs.dirname(path)
   end
   return missing
+end
+
+---@param path string
+---@return string? # a file or a link that stands where one of its folders should
+function M.blocker(path)
+  local folder = vim.fs.dirname(path)
+  if vim.uv.fs_realpath(folder) == folder and vim.uv.fs_stat(folder).type == "directory" then
+    return nil
+  end
+  return M.blocker(folder) or vim.uv.fs_lstat(folder) and folder or nil
+end
+
+---@param root string
+---@param path string with no link in it
+---@return string # as the user is told it
+function M.label(root, path)
+  return text.one_line(M.shorten(path, vim.uv.fs_realpath(root) or root), 500)
 end
 
 ---@param path string

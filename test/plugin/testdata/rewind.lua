@@ -3,6 +3,7 @@
 local order = vim.json.decode(vim.env.ORDER, { luanil = { object = true } })
 local apply_plan = require("pivi.workspace.apply_plan")
 local faults = dofile(order.faults)
+local fit_plan = require("pivi.workspace.fit_plan")
 local tasks = require("pivi.base.task")
 
 local JOURNALS = vim.fn.stdpath("state") .. "/pivi/rewinds"
@@ -82,7 +83,7 @@ local function rewind(root, plan, arm)
   local workspace = require("pivi.workspace").new(root, function()
     return root, file
   end)
-  local changes, problems = apply_plan.prepare(root, plan)
+  local changes, problems = fit_plan.changes(root, plan)
   assert(not problems[1], problems[1])
   if not order.in_recovery then
     arm()

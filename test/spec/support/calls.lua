@@ -2,6 +2,7 @@
 local apply_plan = require("pivi.workspace.apply_plan")
 local capture = require("pivi.workspace.capture")
 local checkpoints = require("pivi.workspace.checkpoints")
+local fit_plan = require("pivi.workspace.fit_plan")
 local spec = require("support.spec")
 local workspaces = require("pivi.workspace")
 
@@ -84,7 +85,7 @@ function Agent:rewind()
     vim.list_extend(recorded, changes)
   end
   table.sort(recorded, checkpoints.is_earlier)
-  local changes, problems = apply_plan.prepare(self.workspace.root, checkpoints.plan(recorded, {}, pause))
+  local changes, problems = fit_plan.changes(self.workspace.root, checkpoints.plan(recorded, {}, pause))
   return problems[1] and problems or { apply_plan.run(self.workspace, changes) }
 end
 

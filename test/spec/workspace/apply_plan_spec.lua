@@ -1,5 +1,6 @@
 local apply_plan = require("pivi.workspace.apply_plan")
 local files = require("support.files")
+local fit_plan = require("pivi.workspace.fit_plan")
 local journals = require("pivi.workspace.journal")
 local put = require("pivi.workspace.put")
 local spec = require("support.spec")
@@ -28,7 +29,7 @@ local function prepare(steps)
   for name, step in vim.spairs(steps) do
     plan[#plan + 1] = { path = root() .. "/" .. name, steps = { step } }
   end
-  local changes, problems = apply_plan.prepare(root(), plan)
+  local changes, problems = fit_plan.changes(root(), plan)
   spec.equal(problems, {})
   return changes
 end

@@ -1,11 +1,11 @@
 -- The page of `:Pi changes`: the files that a call, a turn or the session changed, and the diff of each.
 local actions = require("pivi.features.history.changes_actions")
-local apply_plan = require("pivi.workspace.apply_plan")
 local checkpoints = require("pivi.workspace.checkpoints")
 local comments = require("pivi.features.history.comments")
 local edit = require("pivi.ui.tools.edit")
 local entries = require("pivi.session.conversation.entries")
 local parts = require("pivi.workspace.checkpoints.parts")
+local paths = require("pivi.base.paths")
 local take_back = require("pivi.features.history.take_back")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
@@ -63,23 +63,23 @@ end
 ---@return pivi.Section[] sections
 local function lay_out(root, top, diffs, fault)
   local function name_of(path)
-    return apply_plan.name(root, path)
+    return paths.label(root, path)
   end
   local added = 0
   local removed = 0
   local widest = 0
   local names = {}
-  local paths = {}
+  local seen = {}
   for position, diff in ipairs(diffs) do
     names[position] = name_of(diff.path)
-    paths[diff.path] = true
+    seen[diff.path] = true
     added = added + diff.added
     removed = removed + diff.removed
     widest = math.min(math.max(widest, vim.api.nvim_strwidth(names[position])), 60)
   end
   local lines = vim.list_extend(vim.list_slice(top), { "" })
   local sections = {}
-  lines[1] = ("%s · %s · +%d -%d"):format(top[1], text.count(vim.tbl_count(paths), "file"), added, removed)
+  lines[1] = ("%s · %s · +%d -%d"):format(top[1], text.count(vim.tbl_count(seen), "file"), added, removed)
   for position, diff in ipairs(diffs) do
     local padding = (" "):rep(math.max(widest - vim.api.nvim_strwidth(names[position]), 0) + 2)
     lines[#lines + 1] = names[position] .. padding .. outcome_of(diff, name_of, fault)

@@ -4,9 +4,11 @@ local attention = require("pivi.ui.attention")
 local buffers = require("pivi.workspace.buffers")
 local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
+local fit_plan = require("pivi.workspace.fit_plan")
 local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
+local paths = require("pivi.base.paths")
 local read = require("pivi.features.history.read")
 local report = require("pivi.features.history.report")
 local scheduler = require("pivi.base.scheduler")
@@ -68,13 +70,13 @@ local function move_files(session, tree, move, task)
   local problems = {}
   for _, file in ipairs(plan) do
     local cause = tree.change_record.fault or "no whole record"
-    problems[#problems + 1] = file.lost and ("%s: %s"):format(apply_plan.name(workspace.root, file.path), cause) or nil
+    problems[#problems + 1] = file.lost and ("%s: %s"):format(paths.label(workspace.root, file.path), cause) or nil
   end
   if problems[1] then
     return nil, problems
   end
   local changes
-  changes, problems = apply_plan.prepare(workspace.root, plan)
+  changes, problems = fit_plan.changes(workspace.root, plan)
   if problems[1] then
     return nil, problems
   end

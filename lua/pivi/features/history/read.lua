@@ -69,6 +69,8 @@ end
 local function take_changes(reading, call, since, changes)
   local recorded, ending = checkpoints.of_call(reading.change_record, call.id, since)
   local result = reading.results[call.id] or {}
+  result.summary = reading.later[call.id] or result.summary
+  reading.later[call.id] = nil
   for _, change in ipairs(recorded) do
     -- Another of this call's files may have been on the damaged line.
     change.lost = change.beside_damage and not CHANGING[call.name] or nil
@@ -109,10 +111,8 @@ local function node_of(reading, stored)
   if message.role == "user" then
     node.prompt = message.content or ""
   elseif message.role == "toolResult" then
-    local call = text.of(message.toolCallId)
-    reading.results[call] =
-      { succeeded = message.isError ~= true, summary = reading.later[call] or summaries.of(message) }
-    reading.later[call] = nil
+    local result = { succeeded = message.isError ~= true, summary = summaries.of(message) }
+    reading.results[text.of(message.toolCallId)] = result
   elseif stored.type == "custom" and stored.customType == slash.MOVE then
     node.move = type(stored.data) == "table" and stored.data.format == 1 and stored.data or {}
   elseif stored.customType == summaries.ENTRY then

@@ -1,8 +1,8 @@
 -- Tells the user what came of a move.
-local apply_plan = require("pivi.workspace.apply_plan")
 local checkpoints = require("pivi.workspace.checkpoints")
 local entries = require("pivi.session.conversation.entries")
 local notify = require("pivi.base.notify")
+local paths = require("pivi.base.paths")
 local states = require("pivi.workspace.file_state")
 local text = require("pivi.base.text")
 
@@ -45,7 +45,7 @@ function M.of_rewind(session, move, done)
   for _, change in ipairs(done) do
     local how = not change.to and "removed" or change.from and "restored" or "brought back"
     lines[#lines + 1] = not states.is_of_folder(change)
-        and how .. " " .. apply_plan.name(session.workspace.root, change.path)
+        and how .. " " .. paths.label(session.workspace.root, change.path)
       or nil
   end
   local parts = {

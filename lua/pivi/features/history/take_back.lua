@@ -2,8 +2,10 @@
 -- recorded: the files themselves tell what still stands.
 local advance = require("pivi.workspace.checkpoints.advance")
 local apply_plan = require("pivi.workspace.apply_plan")
+local fit_plan = require("pivi.workspace.fit_plan")
 local notify = require("pivi.base.notify")
 local parts = require("pivi.workspace.checkpoints.parts")
+local paths = require("pivi.base.paths")
 local states = require("pivi.workspace.file_state")
 local steps = require("pivi.workspace.checkpoints.steps")
 
@@ -29,9 +31,9 @@ end
 ---@param diff pivi.FileDiff
 ---@return fun(hunk?: pivi.DiffHunk): boolean # whether the project lacks that hunk just now, or else the whole diff
 function M.tester(diff)
-  local present = { [diff.path] = apply_plan.present(diff.path) }
+  local present = { [diff.path] = fit_plan.present(diff.path) }
   local stands = diff.lost or states.same(present[diff.path], diff.to)
-  present[diff.origin or diff] = diff.origin and apply_plan.present(diff.origin)
+  present[diff.origin or diff] = diff.origin and fit_plan.present(diff.origin)
   ---@param hunk? pivi.DiffHunk
   ---@return boolean
   local function is_gone(hunk)
@@ -69,11 +71,16 @@ function M.run(session, taken, folders, again)
     vim.list_extend(undone, way_back(diff, taken.hunk))
   end
   local plan = parts.plan_of(undone, folders)
-  local changes, problems = apply_plan.prepare(workspace.root, again and steps.join(plan, {}) or plan)
-  local problem = problems[1] or apply_plan.run(workspace, changes)
-  local place = apply_plan.name(workspace.root, taken.diffs[1].path) .. (taken.hunk and ":" .. taken.hunk.line or "")
+  local changes, problems = fit_plan.changes(workspace.root, again and steps.join(plan, {}) or plan)
+  ---@type string?
+  local problem = problems[1]
+  local stuck
+  if not problem then
+    problem, stuck = apply_plan.run(workspace, changes)
+  end
+  local place = paths.label(workspace.root, taken.diffs[1].path) .. (taken.hunk and ":" .. taken.hunk.line or "")
   if problem then
-    notify.error(problem .. "; nothing was changed")
+    notify.error(problem .. (stuck and stuck[1] and "; it stopped part-way: " .. stuck[1] or "; nothing was changed"))
   elseif vim.iter(changes):all(states.is_of_folder) then
     notify.info(again and "that is not taken back" or "that is taken back already")
   else

@@ -5,8 +5,10 @@ local capture = require("pivi.workspace.capture")
 local checkpoints = require("pivi.workspace.checkpoints")
 local clock = require("pivi.base.clock")
 local code = require("pivi.ui.code")
+local fit_plan = require("pivi.workspace.fit_plan")
 local notify = require("pivi.base.notify")
 local parts = require("pivi.workspace.checkpoints.parts")
+local paths = require("pivi.base.paths")
 local review_report = require("pivi.workspace.review_report")
 local reviews = require("pivi.features.review")
 local scratch = require("pivi.base.scratch")
@@ -45,15 +47,15 @@ local function put_back(watch, sheet, folders)
   for file in vim.iter(sheet.files):rev() do
     local way = sheets.way_for(file)
     vim.list_extend(undone, way or {})
-    problems[#problems + 1] = not way and apply_plan.name(root, file.diff.path) .. " cannot hold your text" or nil
+    problems[#problems + 1] = not way and paths.label(root, file.diff.path) .. " cannot hold your text" or nil
   end
-  local changes, conflicts = apply_plan.prepare(root, parts.plan_of(undone, folders))
-  local failure = apply_plan.run(watch.workspace, changes)
+  local changes, conflicts = fit_plan.changes(root, parts.plan_of(undone, folders))
+  local failure, stuck = apply_plan.run(watch.workspace, changes)
   local at = clock.now()
   watch:add(vim.tbl_map(function(change)
     return { path = change.path, from = change.from, to = change.to, at = at, is_told = true }
   end, failure and {} or changes))
-  return vim.list_extend(vim.list_extend(problems, conflicts), { failure })
+  return vim.list_extend(vim.list_extend(problems, conflicts), { failure, unpack(stuck or {}) })
 end
 
 ---@param watch pivi.Watch
@@ -79,7 +81,7 @@ local function open(watch, caller, task)
     return capture.tell(watch, caller)
   end
   local sheet = sheets.of(list, function(path)
-    return apply_plan.name(watch.workspace.root, path)
+    return paths.label(watch.workspace.root, path)
   end, task.pause)
   local buf = buffer_for(sheet)
   local find = buffers.finder()
