@@ -19,13 +19,29 @@ local function merged_value(from, to, current)
   return current
 end
 
+---A text with no line end shows no kind of line end, and an empty file shows nothing of its format.
+---@param side pivi.Content
+---@param model pivi.Content
+local function fill_format(side, model)
+  if side.text == "" and not side.format.bomb then
+    side.format = vim.deepcopy(model.format)
+  elseif not side.text:find("\n", 1, true) then
+    side.format.fileformat = model.format.fileformat
+  end
+end
+
 ---@param sides pivi.Content[]
 ---@return string? # the encoding of those that show one; nil if they differ in it
 local function common_encoding(sides)
   local shown = {}
+  -- ASCII is the same in UTF-8 and in an 8-bit encoding, but not in UTF-16.
+  local has_latin1 = vim.iter(sides):any(function(side)
+    return side.format.fileencoding == "latin1"
+  end)
   for _, side in ipairs(sides) do
-    local name = side.format.fileencoding --[[@as string]]
-    shown[name] = (shown[name] or name ~= "utf-8" or side.format.bomb or side.text:find("[\128-\255]")) and true or nil
+    if not has_latin1 or side.format.bomb or side.text:find("[\128-\255]") then
+      shown[side.format.fileencoding] = true
+    end
   end
   return vim.tbl_count(shown) <= 1 and (next(shown) or "utf-8") or nil
 end
@@ -66,6 +82,9 @@ local function merged_bytes(from, to, current)
   if not (old and new and present) then
     return nil, CHANGED
   end
+  fill_format(old, present)
+  fill_format(new, old)
+  fill_format(present, old)
   local format = { fileencoding = common_encoding({ old, new, present }) }
   if not format.fileencoding then
     return nil, " has changed, and so has its encoding"
@@ -155,6 +174,26 @@ local function through(list, current)
   return current
 end
 
+---After a `git restore` and some typing, a later step can find a place for lines that are there already.
+---@param list pivi.Step[]
+---@param current? pivi.FileState
+---@param state? pivi.FileState that the steps make of it
+---@return string? problem
+local function overshoot(list, current, state)
+  if not list[2] or states.same_bytes(current, list[1].from) or states.same_bytes(current, state) then
+    return nil
+  end
+  local goal = states.content(list[#list].to)
+  local old = states.content(current)
+  local new = states.content(state)
+  local span = goal
+    and old
+    and new
+    and merge.leads_away(goal.text, old.text, new.text)
+    and merge.spans(new.text, old.text)[1]
+  return span and changed_at(span.line, old --[[@as pivi.Content]]) or nil
+end
+
 ---@param list pivi.Step[]
 ---@param current? pivi.FileState
 ---@return pivi.FileState? state
@@ -169,7 +208,8 @@ function M.steps(list, current)
   if states.same_bytes(current, goal) and not states.same_bytes(state, goal) then
     return current
   end
-  return state, problem
+  problem = problem or overshoot(list, current, state)
+  return not problem and state or nil, problem
 end
 
 return M

@@ -1,128 +1,153 @@
 -- Compares two lists of lines where a diff must not guess. Lines that repeat can be matched in several ways, and a diff
--- picks one. Here a line counts as kept only if every shortest way keeps it in the same place.
-local patch = require("pivi.workspace.patch")
+-- picks one. Here a line counts as kept only if every shortest way keeps it in the same place, and so does every way
+-- that goes by the unique lines first. Among like functions, the shortest way may be to rename each to the next.
+local shortest = require("pivi.workspace.checkpoints.shortest")
 
 local M = {}
 
--- Past this many pairs of lines between two that are unique, all of them count as changed.
-local MAX_PAIRS = 2 ^ 21
-
----@param lines string[]
----@return table<string, integer>
-function M.count(lines)
-  local counts = {}
-  for _, line in ipairs(lines) do
-    counts[line] = (counts[line] or 0) + 1
-  end
-  return counts
-end
-
----@param old string[]
----@param new string[]
----@return [integer, integer][] # the lines that a diff keeps and that each side has once, by their numbers in both
-local function anchors_of(old, new)
-  local anchors = {}
-  if not (old[1] and new[1]) then
-    return anchors
-  end
-  local in_old = M.count(old)
-  local in_new = M.count(new)
-  local spans = patch.spans(table.concat(old, "\n") .. "\n", table.concat(new, "\n") .. "\n", "myers")
-  local done = 0
-  spans[#spans + 1] = { #old, #old, #new, #new }
-  for _, span in ipairs(spans) do
-    for line = done + 1, span[1] do
-      if in_old[old[line]] == 1 and in_new[old[line]] == 1 then
-        anchors[#anchors + 1] = { line, line + span[3] - span[1] }
+---@param numbers integer[]
+---@return integer[] lengths for each, of the longest rising series that ends with it
+---@return integer longest
+local function rising_lengths(numbers)
+  local lengths = {}
+  local lowest_ends = {}
+  for position, number in ipairs(numbers) do
+    local low = 1
+    local high = #lowest_ends + 1
+    while low < high do
+      local middle = math.floor((low + high) / 2)
+      if lowest_ends[middle] < number then
+        low = middle + 1
+      else
+        high = middle
       end
     end
-    done = span[2]
+    lowest_ends[low] = number
+    lengths[position] = low
   end
-  return anchors
+  return lengths, #lowest_ends
+end
+
+---@param texts string[][]
+---@return table<string, true> # the lines that any of them has twice; all others are unique
+function M.repeated_in(texts)
+  local repeated = {}
+  for _, lines in ipairs(texts) do
+    for line, count in pairs(shortest.count(lines)) do
+      repeated[line] = repeated[line] or count > 1 or nil
+    end
+  end
+  return repeated
 end
 
 ---@param old string[]
 ---@param new string[]
----@return integer[][] # at [i][j], how many lines old[i..] and new[j..] can have in common
-local function common_after(old, new)
-  local rows = {}
-  for i = #old + 1, 1, -1 do
-    local row = {}
-    for j = 1, #new + 1 do
-      row[j] = 0
-    end
-    for j = old[i] and #new or 0, 1, -1 do
-      row[j] = old[i] == new[j] and rows[i + 1][j + 1] + 1 or math.max(rows[i + 1][j], row[j + 1])
-    end
-    rows[i] = row
-  end
-  return rows
-end
-
----@param old string[]
----@param new string[]
----@return [integer, integer][] sure the lines that every shortest way keeps
----@return integer kept how many lines each of those ways keeps
-local function compare_fully(old, new)
-  local after = common_after(old, new)
-  local kept = after[1][1]
-  -- For the Nth kept line, its one possible place, or false if it has several.
+---@param repeated table<string, true>
+---@return integer[] old_numbers of the unique lines that both have, in order
+---@return integer[] new_numbers of the same lines
+local function unique_lines(old, new, repeated)
   local places = {}
-  local above = {}
-  for i = 1, #old do
-    local row = { [0] = 0 }
-    for j = 1, #new do
-      local rank = (above[j - 1] or 0) + 1
-      row[j] = old[i] == new[j] and rank or math.max(above[j] or 0, row[j - 1])
-      if old[i] == new[j] and rank + after[i + 1][j + 1] == kept then
-        places[rank] = places[rank] == nil and { i, j }
-      end
-    end
-    above = row
+  for number, line in ipairs(new) do
+    places[line] = number
   end
-  return vim.tbl_filter(function(place)
-    return place
-  end, places), kept
+  local old_numbers = {}
+  local new_numbers = {}
+  for number, line in ipairs(old) do
+    if places[line] and not repeated[line] then
+      table.insert(old_numbers, number)
+      table.insert(new_numbers, places[line])
+    end
+  end
+  return old_numbers, new_numbers
+end
+
+---Unique lines that stay in order, as many as can, by their numbers in both lists.
+---@alias pivi.Anchors [integer, integer][]
+
+---@param old string[]
+---@param new string[]
+---@param repeated table<string, true>
+---@return pivi.Anchors first
+---@return pivi.Anchors? last if there is a choice, as when two functions have changed places
+local function anchors_of(old, new, repeated)
+  local old_numbers, new_numbers = unique_lines(old, new, repeated)
+  local mirrored = {}
+  for position = #new_numbers, 1, -1 do
+    table.insert(mirrored, -new_numbers[position])
+  end
+  local up_to, longest = rising_lengths(new_numbers)
+  local onward = rising_lengths(mirrored)
+  local first = {}
+  local last = {}
+  local has_choice = false
+  for position, rank in ipairs(up_to) do
+    if rank + onward[#up_to + 1 - position] - 1 == longest then
+      has_choice = has_choice or first[rank] ~= nil
+      last[rank] = { old_numbers[position], new_numbers[position] }
+      first[rank] = first[rank] or last[rank]
+    end
+  end
+  return first, has_choice and last or nil
 end
 
 ---@param old string[]
 ---@param new string[]
----@return pivi.LineChange[] spans each as wide as any way to read it
----@return integer distance how many lines must go or come
-function M.spans(old, new)
-  local spans = {}
+---@param anchors pivi.Anchors
+---@return pivi.Kept kept
+---@return integer distance
+local function compare_between(old, new, anchors)
+  local kept = {}
   local distance = 0
   local last = { 0, 0 }
-  ---@param i integer
-  ---@param j integer
-  local function keep(i, j)
-    if i > last[1] + 1 or j > last[2] + 1 then
-      local lines = vim.list_slice(new, last[2] + 1, j - 1)
-      spans[#spans + 1] = { start = last[1], stop = i - 1, lines = lines, line = last[2] + 1 }
+  for rank = 1, #anchors + 1 do
+    local anchor = anchors[rank] or { #old + 1, #new + 1 }
+    if anchor[1] > last[1] + 1 or anchor[2] > last[2] + 1 then
+      local old_part = vim.list_slice(old, last[1] + 1, anchor[1] - 1)
+      local part, length = shortest.compare(old_part, vim.list_slice(new, last[2] + 1, anchor[2] - 1))
+      for i, j in pairs(part or {}) do
+        kept[last[1] + i] = last[2] + j
+      end
+      distance = distance + length
     end
-    last = { i, j }
+    kept[anchor[1]] = anchor[2]
+    last = anchor
   end
-  local anchors = anchors_of(old, new)
-  anchors[#anchors + 1] = { #old + 1, #new + 1 }
-  for _, anchor in ipairs(anchors) do
-    local start = last
-    local old_part = vim.list_slice(old, start[1] + 1, anchor[1] - 1)
-    local new_part = vim.list_slice(new, start[2] + 1, anchor[2] - 1)
-    local sure = {}
-    local kept = 0
-    if vim.deep_equal(old_part, new_part) then
-      kept = #old_part
-      last = { anchor[1] - 1, anchor[2] - 1 }
-    elseif #old_part * #new_part <= MAX_PAIRS then
-      sure, kept = compare_fully(old_part, new_part)
+  return kept, distance
+end
+
+---@param old string[]
+---@param new string[]
+---@param repeated table<string, true>
+---@return integer # how many lines must go or come
+function M.distance(old, new, repeated)
+  local kept, distance = shortest.compare(old, new)
+  return kept and distance or select(2, compare_between(old, new, (anchors_of(old, new, repeated))))
+end
+
+---@param old string[]
+---@param new string[]
+---@param repeated table<string, true>
+---@return pivi.LineChange[] # each as wide as any way to read it
+function M.spans(old, new, repeated)
+  local first, last = anchors_of(old, new, repeated)
+  local by_first = compare_between(old, new, first)
+  local by_last = last and compare_between(old, new, last) or by_first
+  local kept = shortest.compare(old, new) or by_first
+  local spans = {}
+  local start = 0
+  local line = 1
+  kept[#old + 1] = #new + 1
+  for i = 1, #old + 1 do
+    local j = kept[i]
+    if j and j == by_first[i] and j == by_last[i] then
+      if i > start + 1 or j > line then
+        table.insert(spans, { start = start, stop = i - 1, lines = vim.list_slice(new, line, j - 1), line = line })
+      end
+      start = i
+      line = j + 1
     end
-    for _, place in ipairs(sure) do
-      keep(start[1] + place[1], start[2] + place[2])
-    end
-    keep(anchor[1], anchor[2])
-    distance = distance + #old_part + #new_part - 2 * kept
   end
-  return spans, distance
+  return spans
 end
 
 return M

@@ -2,6 +2,7 @@
 -- ways with different results, as when the user has taken back some of the change, that is a conflict.
 local align = require("pivi.workspace.checkpoints.align")
 local patch = require("pivi.workspace.patch")
+local shortest = require("pivi.workspace.checkpoints.shortest")
 
 local M = {}
 
@@ -18,7 +19,6 @@ end
 ---@field stop integer
 ---@field lines string[]
 ---@field line integer where that is in the new text
----@field package is_wanted? true
 
 ---@param old string
 ---@param new string
@@ -79,13 +79,15 @@ end
 ---@field shared pivi.LineChange[]
 ---@field ours pivi.LineChange[] the rest of each side
 ---@field theirs pivi.LineChange[]
+---@field wanted pivi.LineChange[] each side with the shared ones
+---@field made pivi.LineChange[]
 
 ---@param wanted pivi.LineChange[]
 ---@param made pivi.LineChange[]
 ---@return pivi.Interleaved? spans
 ---@return integer? line where two collide
 local function interleave(wanted, made)
-  local spans = { all = {}, shared = {}, ours = {}, theirs = {} }
+  local spans = { all = {}, shared = {}, ours = {}, theirs = {}, wanted = wanted, made = made }
   local next_wanted = 1
   local next_made = 1
   while wanted[next_wanted] or made[next_made] do
@@ -107,58 +109,103 @@ local function interleave(wanted, made)
   return spans
 end
 
----@param old string[]
----@param new string[]
----@return integer
-local function distance(old, new)
-  return (select(2, align.spans(old, new)))
-end
-
----Changes that have nothing to do with each other add up. If they do not, both sides may have made the same one.
----@param base string[]
----@param wanted string[]
----@param present string[]
 ---@param spans pivi.Interleaved
----@return integer? line of `present`
-local function hidden_overlap(base, wanted, present, spans)
-  local common = M.with_spans(base, spans.shared)
-  if distance(wanted, present) >= distance(common, wanted) + distance(common, present) then
-    return nil
+---@return {ours: pivi.LineChange, theirs: pivi.LineChange, gap: integer}[] # each two that follow each other
+local function neighbours(spans)
+  local pairs_of_spans = {}
+  local sides = {}
+  for _, side in ipairs({ "ours", "theirs" }) do
+    for _, span in ipairs(spans[side]) do
+      sides[span] = side
+    end
   end
-  local nearest = { gap = math.huge }
   for position = 2, #spans.all do
     local above = spans.all[position - 1]
     local below = spans.all[position]
-    local is_pair = above.is_wanted ~= below.is_wanted
-    if is_pair and below.start - above.stop < nearest.gap then
-      nearest = { gap = below.start - above.stop, line = (above.is_wanted and below or above).line }
+    if sides[above] and sides[below] and sides[above] ~= sides[below] then
+      table.insert(pairs_of_spans, { [sides[above]] = above, [sides[below]] = below, gap = below.start - above.stop })
     end
   end
-  return nearest.line or spans.theirs[1].line
+  return pairs_of_spans
 end
 
----The user may have put lines back in another place, where they would then be twice.
----@param base string[]
+---Changes that have nothing to do with each other add up. If they do not, both sides may have made the same one.
+---@param texts string[][] the base, the wanted one and the present one
+---@param repeated table<string, true>
 ---@param spans pivi.Interleaved
 ---@return integer? line of the present text
-local function misplaced_copy(base, spans)
-  local in_base = align.count(base)
-  local typed = {}
-  for _, span in ipairs(spans.theirs) do
-    for offset, line in ipairs(span.lines) do
-      typed[line] = not in_base[line] and span.line + offset - 1 or nil
+local function hidden_overlap(texts, repeated, spans)
+  local base, wanted, present = unpack(texts)
+  local common = M.with_spans(base, spans.shared)
+  local sum = align.distance(common, wanted, repeated) + align.distance(common, present, repeated)
+  if align.distance(wanted, present, repeated) >= sum then
+    return nil
+  end
+  local nearest = { gap = math.huge, theirs = spans.theirs[1] }
+  for _, pair in ipairs(neighbours(spans)) do
+    nearest = pair.gap < nearest.gap and pair or nearest
+  end
+  return nearest.theirs.line
+end
+
+---A line that the user added right beside one of our changes may be one of its own, put back.
+---@param spans pivi.Interleaved
+---@return integer? line of the present text
+local function put_back_beside(spans)
+  for _, pair in ipairs(neighbours(spans)) do
+    local arriving = shortest.count(pair.gap == 0 and pair.ours.lines or {})
+    for offset, line in ipairs(pair.theirs.lines) do
+      if arriving[line] then
+        return pair.theirs.line + offset - 1
+      end
     end
   end
-  for _, span in ipairs(spans.ours) do
-    local own = vim.tbl_filter(function(line)
-      return not in_base[line] and line:find("[%w\128-\255]") ~= nil
-    end, span.lines)
-    if own[1] and vim.iter(own):all(function(line)
-      return typed[line]
-    end) then
-      return typed[own[1]]
+end
+
+---@param side string[] its text
+---@param own pivi.LineChange[] the changes that it alone has
+---@param base string[]
+---@param others pivi.LineChange[] all of the other side's
+---@return pivi.LineChange? own_span that brings in a line which says enough to be known in any place
+---@return pivi.LineChange? other_span that adds or removes the same line
+local function same_line(side, own, base, others)
+  local counts = shortest.count(side)
+  local arriving = {}
+  for _, span in ipairs(own) do
+    for _, line in ipairs(span.lines) do
+      arriving[line] = counts[line] == 1 and line:find("[%w\128-\255]") and span
     end
   end
+  for _, span in ipairs(others) do
+    for _, line in ipairs(vim.list_extend(vim.list_slice(span.lines), base, span.start + 1, span.stop)) do
+      if arriving[line] then
+        return arriving[line], span
+      end
+    end
+  end
+end
+
+---A line must not come twice because both sides added it in different places, nor stay because one side moved it while
+---the other deleted it.
+---@param texts string[][] the base, the wanted one and the present one
+---@param spans pivi.Interleaved
+---@return integer? line of the present text
+local function handled_elsewhere(texts, spans)
+  local base, wanted, present = unpack(texts)
+  local _, theirs = same_line(wanted, spans.ours, base, spans.made)
+  theirs = theirs or same_line(present, spans.theirs, base, spans.wanted)
+  return theirs and theirs.line
+end
+
+---@param goal string
+---@param old string
+---@param new string
+---@return boolean # whether nothing in the change from the old text to the new one leads towards the goal
+function M.leads_away(goal, old, new)
+  local texts = vim.tbl_map(M.lines, { goal, old, new })
+  local repeated = align.repeated_in(texts)
+  local detour = align.distance(texts[1], texts[2], repeated) + align.distance(texts[2], texts[3], repeated)
+  return align.distance(texts[1], texts[3], repeated) >= detour
 end
 
 ---@param from string
@@ -175,12 +222,12 @@ function M.apply(from, to, current)
   local base = M.lines(from)
   local wanted = M.lines(to)
   local present = M.lines(current)
-  local spans, line = interleave(align.spans(base, wanted), (align.spans(base, present)))
+  local texts = { base, wanted, present }
+  local repeated = align.repeated_in(texts)
+  local spans, line = interleave(align.spans(base, wanted, repeated), align.spans(base, present, repeated))
+  line = spans and handled_elsewhere(texts, spans) or line
   if spans and spans.ours[1] and spans.theirs[1] then
-    for _, span in ipairs(spans.ours) do
-      span.is_wanted = true
-    end
-    line = hidden_overlap(base, wanted, present, spans) or misplaced_copy(base, spans)
+    line = line or put_back_beside(spans) or hidden_overlap(texts, repeated, spans)
   end
   if line or not spans then
     return nil, line

@@ -60,6 +60,19 @@ cases("names the user's line where changes meet", {
   ["the user emptied the text"] = { "a\nb\n", "a\nB\n", "", "conflict at 1" },
 })
 
+cases("does not guess", {
+  ["which of two like lines went"] = { "a\n}\n}\nb\n", "a\n}\nb\n", "a\n}\nx\n}\nb\n", "conflict at 3" },
+  ["whether a line is back, in another place"] = { "a\nb\n", "x\na\nb\n", "a\nb\nx\n", "conflict at 3" },
+  ["whether a moved line is to stay deleted"] = { "a\nb\nx\n", "x\na\nb\n", "a\nb\n", "conflict at 3" },
+  ["whether a line is to go that the user moved"] = { "a\nb\nx\n", "a\nb\n", "x\na\nb\n", "conflict at 1" },
+  ["whether a line beside a change is one of its own"] = {
+    "r\n}\nf\nz\nr\n}\n",
+    "f\nr\n}\nz\nr\n}\n",
+    "r\n}\nf\nr\nz\nr\n}\n",
+    "conflict at 4",
+  },
+})
+
 spec.it("keeps changes to different lines, and can take the wanted ones back", function()
   spec.for_all(function()
     local texts = { from = "", to = "", current = "", merged = "", disjoint = true }
