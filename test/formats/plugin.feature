@@ -6,20 +6,8 @@ Feature: What earlier releases of the plugin stored opens whole
     And the editor is 160 columns by 50 rows
 
   Scenario: A record of changes rewinds line ends and an encoding, and the rewind can be undone
-    Given Pi has the stored session "testdata/8df8665/line-ends/session.jsonl"
-    And the project is a copy of "testdata/8df8665/line-ends"
-    When I run Lua:
-      """
-      local id = vim.json.decode(vim.fn.readfile("session.jsonl")[1]).id
-      local folder = vim.fn.stdpath("state") .. "/pivi/changes"
-      local record = vim.fn.readblob("changes.jsonl"):gsub("/project", vim.fn.getcwd())
-      vim.fn.mkdir(folder, "p")
-      vim.fn.writefile(vim.split(record, "\n"), ("%s/%s.jsonl"):format(folder, vim.fn.sha256(id):sub(1, 32)), "b")
-      vim.fn.writefile({ "one\r", "2\r" }, "dos.txt")
-      vim.fn.writefile({ "tea" }, "latin.txt")
-      vim.fn.writefile({ "a\r", "b\r" }, "new.txt")
-      """
-    And I run ":Pi resume"
+    Given the edits of "8df8665/line-ends"
+    When I run ":Pi resume"
     And Pi is idle
     And I run ":Pi rewind"
     And I choose "Change them" in the picker
@@ -28,6 +16,46 @@ Feature: What earlier releases of the plugin stored opens whole
     And the file "new.txt" does not exist
     When I run ":Pi rewind undo"
     Then the Lua expression "vim.fn.filereadable('new.txt') == 1 and vim.fn.readblob('new.txt') == 'a\r\nb\r\n'" is true
+
+  Scenario: Edits of an old record rewind and show with a later command that converted, moved and removed their files
+    Given the edits of "8df8665/line-ends"
+    And the model calls "bash" with:
+      """
+      {"command": "printf 'one\\n2\\nthree\\n' > dos.txt; mv latin.txt moved.txt; rm new.txt"}
+      """
+    And the model replies "Ran it."
+    # The session's tools went with its system prompt.
+    When I run ":let g:pivi_arguments = ['--tools', 'bash']"
+    And I run ":Pi resume"
+    And Pi is idle
+    And I run ":Pi ask Run it"
+    Then the transcript contains "Ran it."
+    When Pi is idle
+    And I run ":Pi changes"
+    Then the screen shows "Changes in this session · 2 files"
+    And the screen shows "moved.txt  +1 -1  renamed from latin.txt"
+    And the screen shows "dos.txt  +2 -1  CRLF → LF"
+    And the screen shows "-1 café"
+    When I press "q"
+    And I run ":call writefile(['mine', 'one', '2', 'three'], 'dos.txt')"
+    And I run ":Pi rewind"
+    And I choose "Change them" in the picker
+    Then the transcript contains "Rewound the conversation and 3 files"
+    And the file "dos.txt" has the bytes "mine\r\none\r\ntwo\r\n"
+    And the file "latin.txt" has the bytes "caf\233\n"
+    And the file "moved.txt" does not exist
+    And the file "new.txt" does not exist
+    When I run ":Pi rewind undo"
+    Then the transcript contains "Undid the rewind, in the conversation and 3 files"
+    And the file "dos.txt" has the bytes "mine\none\n2\nthree\n"
+    And the file "moved.txt" has the bytes "tea\n"
+    And the file "latin.txt" does not exist
+    # Back to between the two formats.
+    When I run ":Pi rewind"
+    And I choose "Run it" in the picker
+    Then the transcript contains "Rewound the conversation and 4 files"
+    And the file "dos.txt" has the bytes "mine\r\none\r\n2\r\n"
+    And the file "new.txt" has the bytes "a\r\nb\r\n"
 
   Scenario: Every move counts, and the record takes the files to each branch
     Given the project and the stored files of "8df8665/moves"
@@ -44,7 +72,7 @@ Feature: What earlier releases of the plugin stored opens whole
 
       ● Start
       ● Shout  ◀ here  ✎ 1 file  → Shouted.
-      ├─○ Make more  ✎ 4 files  → Made more.
+      ├─○ Make more  ✎ 4 files  not covered  → Made more.
       ○ Count  ✎ 1 file  → Counted.
       ○ Unanswered
       """
@@ -90,6 +118,7 @@ Feature: What earlier releases of the plugin stored opens whole
     And the cursor is on a line with "◀ here"
     And I go to the line with "Made more."
     And I press "R"
+    And I choose "Rewind the rest" in the picker
     Then the transcript contains "Made more."
     And the file "a.txt" has the bytes "one\nTWÖ\nthree\nmine\n四\n5a\n5b\n"
     And the file "deep/er/größe.sh" has the bytes "\239\187\191echo é\r\n"

@@ -66,6 +66,23 @@ steps.list("the project and the stored files of {string}", {
   "the stored files are put in place",
 })
 
+steps.action("the record and the edited files are put in place", function()
+  local id = vim.json.decode(vim.fn.readfile("session.jsonl")[1]).id
+  local folder = vim.fn.stdpath("state") .. "/pivi/changes"
+  local record = read("changes.jsonl"):gsub("/project", vim.fn.getcwd())
+  vim.fn.mkdir(folder, "p")
+  vim.fn.writefile(vim.split(record, "\n"), ("%s/%s.jsonl"):format(folder, vim.fn.sha256(id):sub(1, 32)), "b")
+  vim.fn.writefile({ "one\r", "2\r" }, "dos.txt")
+  vim.fn.writefile({ "tea" }, "latin.txt")
+  vim.fn.writefile({ "a\r", "b\r" }, "new.txt")
+end, "For the folder `line-ends`, which has only a session and its record.")
+
+steps.list("the edits of {string}", {
+  'Pi has the stored session "testdata/<1>/session.jsonl"',
+  'the project is a copy of "testdata/<1>"',
+  "the record and the edited files are put in place",
+})
+
 ---@param name string
 ---@return table
 local function descriptor(name)

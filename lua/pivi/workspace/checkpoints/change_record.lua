@@ -43,8 +43,11 @@ local VERSION = 2
 ---@param bytes string
 ---@return string
 local function digest(bytes)
-  -- Vimscript's strings cannot hold a NUL.
-  return vim.fn.sha256(bytes:find("\0", 1, true) and vim.base64.encode(bytes) or bytes):sub(1, 16)
+  -- Vimscript's strings cannot hold a NUL. The sign tells such bytes from a file that is their Base64.
+  if bytes:find("\0", 1, true) then
+    return "=" .. vim.fn.sha256(vim.base64.encode(bytes)):sub(1, 16)
+  end
+  return vim.fn.sha256(bytes):sub(1, 16)
 end
 
 ---@param own pivi.ChangeStore
@@ -147,14 +150,14 @@ local function is_change(line)
 end
 
 ---@param value any a line
----@param removed table<string, pivi.FileFormat> for format 1
+---@param sequels pivi.Sequels for format 1
 ---@return pivi.Recorded[]? # nil if it is damaged
-local function changes_in(value, removed)
+local function changes_in(value, sequels)
   if not has(value, { format = "number", path = "string" }) then
     return nil
   end
   value.format_1 = nil
-  local changes = value.format == VERSION and { value } or format_1.migrate(value, removed)
+  local changes = value.format == VERSION and { value } or format_1.migrate(value, sequels)
   return changes and vim.iter(changes):all(is_change) and changes or nil
 end
 
@@ -180,7 +183,7 @@ function M.read(own, pause)
   local content, problem = store.read(own)
   local record = { calls = {}, endings = {}, fault = problem and "the record " .. problem }
   local by_digest = {}
-  local removed = {}
+  local sequels = { removed = {}, changed = {} }
   local last = { number = 0 }
   local damaged
   for line in vim.gsplit(content or "", "\n", { plain = true }) do
@@ -192,13 +195,14 @@ function M.read(own, pause)
     elseif has(value, { call = "string", at = "number", gaps = "table" }) then
       file_under_call(record.endings, value)
     elseif value then
-      changes = changes_in(value, removed)
+      changes = changes_in(value, sequels)
     end
     for _, change in ipairs(changes or {}) do
       change.number = last.number + 1
       change.earlier = by_digest[change.base]
       change.beside_damage = damaged
       change.bytes = nil
+      format_1.note_sequel(sequels, change)
       by_digest[change.after or change] = change
       last = change
       damaged = nil
@@ -232,7 +236,8 @@ local function bytes_of(change, pause)
     after = before and deltas.apply(before, link.edit, link.base64)
     pause()
   end
-  if before and after and digest(before) == change.before and digest(after) == change.after then
+  local digest_of = change.format_1 and format_1.digest or digest
+  if before and after and digest_of(before) == change.before and digest_of(after) == change.after then
     change.bytes = after
     return before, after
   end

@@ -3,6 +3,9 @@ local patch = require("pivi.workspace.patch")
 
 local M = {}
 
+-- A change to lines of more bytes than this, as in a minified or a binary file, is narrowed to the bytes that differ.
+local MAX_WHOLE_BYTES = 1024
+
 ---The bytes to keep, the bytes to drop after them, and the text to put in their place; and so on.
 ---@alias pivi.Delta [integer, integer, string][]
 
@@ -22,6 +25,23 @@ end
 
 ---@param old string
 ---@param new string
+---@return integer head how many bytes both start with
+---@return integer tail how many of the rest both end with
+local function common_ends(old, new)
+  local most = math.min(#old, #new)
+  local head = 0
+  local tail = 0
+  while head < most and old:byte(head + 1) == new:byte(head + 1) do
+    head = head + 1
+  end
+  while head + tail < most and old:byte(-tail - 1) == new:byte(-tail - 1) do
+    tail = tail + 1
+  end
+  return head, tail
+end
+
+---@param old string
+---@param new string
 ---@param base64? boolean write what is put in so, since JSON needs six bytes for a NUL
 ---@return pivi.Delta
 function M.between(old, new, base64)
@@ -35,12 +55,18 @@ function M.between(old, new, base64)
   local old_bytes = measurer(old)
   local new_bytes = measurer(new)
   local done = 0
-  for position, span in ipairs(patch.spans(old, new)) do
+  for position, span in ipairs(patch.spans(old, new, "myers")) do
     local old_start, old_stop, new_start, new_stop = unpack(span)
     local start = old_bytes(old_start)
     local stop = old_bytes(old_stop)
     local first = new_bytes(new_start) + 1
     local added = new:sub(first, new_bytes(new_stop))
+    if #added > MAX_WHOLE_BYTES then
+      local head, tail = common_ends(old:sub(start + 1, stop), added)
+      added = added:sub(head + 1, #added - tail)
+      start = start + head
+      stop = stop - tail
+    end
     delta[position] = { start - done, stop - start, base64 and vim.base64.encode(added) or added }
     done = stop
   end

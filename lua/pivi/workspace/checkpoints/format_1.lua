@@ -1,5 +1,6 @@
 -- Reads format 1 of the record of changes as format 2. It holds buffers' texts where format 2 holds bytes, and of a
--- file's format only what the file could no longer show. The rest comes from the file as it is now.
+-- file's format only what the file could no longer show. The rest comes from the file as format 2 first saw it, or
+-- else as it is now.
 local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
 local encoding = require("pivi.workspace.encoding")
@@ -13,7 +14,23 @@ local MAX_FOLDERS = 1000
 ---@class pivi.Format1 what a change of format 1 says of its file's format
 ---@field hid pivi.FileFormat of the one before, what the file no longer shows
 ---@field gave pivi.FileFormat what the change altered
----@field removed table<string, pivi.FileFormat> of the files that a rewind removed, by path
+---@field sequels pivi.Sequels
+
+---@class pivi.Sequels what became of the files afterwards, by path
+---@field removed table<string, pivi.FileFormat> the format of one that a rewind of format 1 removed
+---@field changed table<string, pivi.Recorded> the first change of format 2 since the last of format 1
+
+---@param content string
+---@return string
+function M.digest(content)
+  return vim.fn.sha256((content:gsub("%z", "\n"))):sub(1, 16)
+end
+
+---@param sequels pivi.Sequels
+---@param change pivi.Recorded the next in the record
+function M.note_sequel(sequels, change)
+  sequels.changed[change.path] = not change.format_1 and (sequels.changed[change.path] or change) or nil
+end
 
 ---@param value any
 ---@return boolean
@@ -28,14 +45,14 @@ local function is_format(value)
 end
 
 ---@param line table
----@param removed table<string, pivi.FileFormat> gets what a line with a `form` says
+---@param sequels pivi.Sequels gets what a line with a `form` says
 ---@return table[]? # the lines of format 2 that stand for it; nil if it is damaged
-function M.migrate(line, removed)
+function M.migrate(line, sequels)
   if line.form then
-    removed[line.path] = is_format(line.form) and line.form or nil
-    return removed[line.path] and {}
+    sequels.removed[line.path] = is_format(line.form) and line.form or nil
+    return sequels.removed[line.path] and {}
   end
-  local old = { hid = line.hid or {}, gave = line.gave or {}, removed = removed }
+  local old = { hid = line.hid or {}, gave = line.gave or {}, sequels = sequels }
   if not (is_format(old.hid) and is_format(old.gave)) then
     return nil
   end
@@ -52,21 +69,42 @@ function M.migrate(line, removed)
 end
 
 ---@param change pivi.Recorded
----@return pivi.FileFormat
+---@return pivi.FileFormat?
 local function present_format(change)
   local buf = buffers.load(change.path)
-  return buf and contents.of(buf).format or change.format_1.removed[change.path] or {}
+  return buf and contents.of(buf).format
+end
+
+---A later call may have converted the file, or moved it away.
+---@param change pivi.Recorded
+---@param step_of fun(change: pivi.Recorded): pivi.Step?
+---@return pivi.FileFormat # in which the changes of format 1 left its file
+local function last_format(change, step_of)
+  local sequels = change.format_1.sequels
+  local sequel = sequels.changed[change.path]
+  local left = sequel and (step_of(sequel) or {}).from
+  if not (left and left.kind == "file") then
+    return not sequel and present_format(change) or sequels.removed[change.path] or {}
+  end
+  local format = vim.tbl_extend("keep", { mode = left.mode }, (states.content(left) or {}).format or {})
+  -- Bytes do not tell one 8-bit encoding from another.
+  local present = format.fileencoding == "latin1" and present_format(change)
+  if present and not present.fileencoding:find("^u") then
+    format.fileencoding = present.fileencoding
+  end
+  return format
 end
 
 ---@param changes pivi.Recorded[] of one file, oldest first
+---@param step_of fun(change: pivi.Recorded): pivi.Step?
 ---@return fun(state: pivi.FileState?, position: integer, side: "from"|"to"): pivi.FileState? # turns a text into bytes
-function M.encoder(changes)
-  local present
+function M.encoder(changes, step_of)
+  local last
   return function(state, position, side)
     if not (state and changes[position].format_1) then
       return state
     end
-    present = present or present_format(changes[position])
+    last = last or last_format(changes[position], step_of)
     local format = {}
     -- Nearer changes tell more, and none tells of the file that had its path before or after it.
     for earlier = side == "to" and position or position - 1, 1, -1 do
@@ -82,7 +120,9 @@ function M.encoder(changes)
         break
       end
     end
-    format = vim.tbl_extend("keep", format, present, formats.plain())
+    format = vim.tbl_extend("keep", format, last, formats.plain())
+    -- Where a buffer could not hold a file, the record has the file's own bytes.
+    format.fileencoding = encoding.is_utf8(state.bytes) and format.fileencoding or "utf-8"
     return {
       kind = "file",
       bytes = encoding.encode(formats.fit(state.bytes, format), format),

@@ -38,7 +38,9 @@ end
 ---@return boolean damaged
 local function steps_of(changes, pause)
   local steps = {}
-  local encode = format_1.encoder(changes)
+  local encode = format_1.encoder(changes, function(change)
+    return change_record.step(change, pause)
+  end)
   local first = 1
   local damaged = false
   for position, change in ipairs(changes) do

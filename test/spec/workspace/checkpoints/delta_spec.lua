@@ -9,10 +9,11 @@ end
 
 spec.it("gives the new text after it was stored", function()
   spec.for_all(function()
-    return { old = any_text(), new = any_text() }
+    local long = ("x"):rep(random.one_of({ 0, 0, 2000 }))
+    return { old = any_text() .. long .. any_text(), new = any_text() .. long .. any_text(), base64 = random.boolean() }
   end, function(texts)
-    local stored = vim.json.encode(deltas.between(texts.old, texts.new))
-    spec.equal(deltas.apply(texts.old, json.decode(stored)), texts.new, stored)
+    local stored = vim.json.encode(deltas.between(texts.old, texts.new, texts.base64))
+    spec.equal(deltas.apply(texts.old, json.decode(stored), texts.base64), texts.new, stored)
   end)
 end)
 
@@ -39,8 +40,14 @@ spec.it("grows with the edit and not with the file", function()
   spec.equal(deltas.between(half .. "old\n" .. half, half .. "new\n" .. half), { { #half, 4, "new\n" } })
 end)
 
+spec.it("narrows a change in a long line to its bytes", function()
+  local half = ("x"):rep(1000)
+  spec.equal(deltas.between(half .. "old" .. half, half .. "newer" .. half), { { 1000, 3, "newer" } })
+end)
+
 spec.it("refuses what is no delta", function()
   for _, stored in ipairs({ "null", "1", '"x"', "[1]", "[[]]", '[["0",0,""]]', '[[0,"0",""]]', '[[0,0,""],[0,0,7]]' }) do
     spec.equal(deltas.apply("a\n", json.decode(stored)), nil, stored)
   end
+  spec.equal(deltas.apply("a\n", { { 0, 0, "no Base64!" } }, true), nil)
 end)

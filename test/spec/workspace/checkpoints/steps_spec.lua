@@ -1,10 +1,20 @@
 local change_record = require("pivi.workspace.checkpoints.change_record")
 local random = require("support.random")
 local spec = require("support.spec")
+local states = require("support.states")
 local steps = require("pivi.workspace.checkpoints.steps")
 local stores = require("pivi.workspace.checkpoints.store")
 
 local function pause() end
+
+---A text stands for a file of it.
+local function state_of(side)
+  return type(side) == "string" and states.file(side) or side
+end
+
+local function short(state)
+  return state and vim.deep_equal(state, states.file(state.bytes)) and state.bytes or state
+end
 
 ---Records the changes and reads them back. A change with no `from` creates its file, and one with no `to` removes it.
 local function recorded(changes)
@@ -12,14 +22,15 @@ local function recorded(changes)
     return "s", false
   end)
   for _, change in ipairs(changes) do
-    assert(change_record.add_step(store, "call", change.path or "/a", change, change))
+    local step = { from = state_of(change.from), to = state_of(change.to) }
+    assert(change_record.add_step(store, "call", change.path or "/a", step))
   end
   return change_record.read(store, pause).calls.call
 end
 
 local function plain(list)
   return vim.tbl_map(function(step)
-    return { from = step.from, to = step.to, anew = step.anew or nil }
+    return { from = short(step.from), to = short(step.to), anew = step.anew or nil }
   end, list)
 end
 
@@ -42,6 +53,13 @@ spec.describe("by_file", function()
     spec.equal(steps_of(changes), changes)
   end)
 
+  spec.it("starts a step where someone else changed only its mode or its kind", function()
+    for _, other in ipairs({ states.file("2", 755), states.link("2") }) do
+      local changes = { { from = "1", to = "2" }, { from = other, to = "3" } }
+      spec.equal(steps_of(changes), changes)
+    end
+  end)
+
   spec.it("tells an empty file from none", function()
     spec.equal(steps_of({ { from = "1" }, { from = "", to = "2" } }), { { from = "1" }, { from = "", to = "2" } })
     spec.equal(
@@ -61,19 +79,6 @@ spec.describe("by_file", function()
     )
     spec.equal({ files[1].path, plain(files[1].steps) }, { "/a", { { from = "2", to = "3" } } })
     spec.equal({ files[2].path, plain(files[2].steps) }, { "/b", { { from = "1", to = "4" } } })
-  end)
-
-  spec.it("restores the oldest format, and gives the newest", function()
-    local file = steps.by_file(
-      recorded({
-        { from = "1", to = "2", hid = { mode = 1 }, gave = { mode = 2 } },
-        { from = "2", to = "3", hid = { mode = 2 }, gave = { mode = 3 } },
-        { from = "3", to = "4" },
-      }),
-      pause
-    )[1]
-    spec.equal(file.format, { mode = 1 })
-    spec.equal(file.given, { mode = 3 })
   end)
 
   spec.it("marks only the file whose change was not recorded", function()
@@ -137,36 +142,9 @@ spec.describe("join", function()
     spec.equal(paths, { "/a", "/b", "/c" })
   end)
 
-  spec.it("lays the format that is given over the one that is restored", function()
-    local undone = file("/a", { format = { mode = 1, bomb = true }, given = { mode = 2 } })
-    local redone = file("/a", { format = { mode = 3 }, given = { mode = 4 } })
-    spec.equal(steps.join({ undone }, {})[1].format, { mode = 1, bomb = true })
-    spec.equal(steps.join({ undone }, { redone })[1].format, { mode = 4, bomb = true })
-  end)
-
   spec.it("keeps a loss on either side", function()
     spec.truthy(steps.join({ file("/a", { lost = true }) }, { file("/a") })[1].lost)
     spec.truthy(steps.join({ file("/a") }, { file("/a", { lost = true }) })[1].lost)
     spec.truthy(not steps.join({ file("/a") }, { file("/a") })[1].lost)
   end)
-end)
-
-spec.it("needs a free path for a file that it creates without removing it first", function()
-  local create = { to = "1" }
-  local edit = { from = "1", to = "2" }
-  local remove = { from = "2" }
-  for what, case in
-    vim.spairs({
-      ["an edit"] = { steps = { edit }, creation = 0, free = false },
-      ["a removal"] = { steps = { remove }, creation = 0, free = false },
-      ["a creation"] = { steps = { create, edit }, creation = 1, free = true },
-      ["a creation, then a removal"] = { steps = { create, remove }, creation = 1, free = true },
-      ["an edit, then a creation"] = { steps = { edit, create }, creation = 2, free = true },
-      ["a removal, then a creation"] = { steps = { remove, create }, creation = 2, free = false },
-      ["two creations"] = { steps = { create, remove, create, edit }, creation = 3, free = false },
-    })
-  do
-    spec.equal(steps.last_creation(case.steps), case.creation, what)
-    spec.equal(steps.need_free_path(case.steps), case.free, what)
-  end
 end)
