@@ -2,6 +2,7 @@ local checkpoints = require("pivi.workspace.checkpoints")
 local files = require("support.files")
 local random = require("support.random")
 local spec = require("support.spec")
+local states = require("support.states")
 local trees = require("pivi.features.history.tree")
 local workspaces = require("pivi.workspace")
 
@@ -36,7 +37,17 @@ end
 function Stored:edit(id)
   local call = { type = "toolCall", id = id, name = "edit", arguments = { path = id } }
   self:add(id, { type = "message", message = { role = "assistant", content = { call } } })
-  checkpoints.take(self.session.workspace, id, id, { from = "old", to = "new" }, {})
+  checkpoints.take(self.session.workspace, id, id, { from = states.file("old"), to = states.file("new") })
+end
+
+---A call, and its result if there is one.
+function Stored:call(id, name, result, stop_reason)
+  local call = { type = "toolCall", id = id, name = name, arguments = { command = id, path = id } }
+  self:add(id, { type = "message", message = { role = "assistant", content = { call }, stopReason = stop_reason } })
+  if result then
+    result = vim.tbl_extend("error", result, { role = "toolResult", toolCallId = id, toolName = name, content = {} })
+    self:add(id .. " result", { type = "message", message = result })
+  end
 end
 
 function Stored:move(id, parent, data)
@@ -205,7 +216,69 @@ spec.describe("files", function()
   end)
 
   spec.it("counts each once", function()
-    spec.equal(trees.count_files({ { path = "a" }, { path = "b" }, { path = "a" } }), 2)
+    spec.equal(checkpoints.count_files({ { path = "a" }, { path = "b" }, { path = "a" }, { gap = "ls" } }), 2)
+  end)
+end)
+
+local function watched(count, gaps)
+  return { piviChanges = { format = 1, at = 1, count = count, gaps = gaps } }
+end
+
+spec.describe("gaps", function()
+  spec.it("names each call that may have changed more than the record has", function()
+    for what, case in
+      vim.spairs({
+        ["a watched command"] = { "bash", watched(0) },
+        ["one that was not watched"] = { "bash", {}, gap = "bash c (pivi did not watch it)" },
+        ["one that failed"] = { "bash", { isError = true }, gap = "bash c (pivi did not watch it)" },
+        ["one with a gap"] = { "bash", watched(0, { "too large" }), gap = "bash c (too large)" },
+        ["one that the record lacks"] = { "bash", watched(1), gap = "bash c (the record of changes lacks it)" },
+        ["one that the record has"] = { "bash", watched(1), recorded = true },
+        ["a later summary"] = {
+          "bash",
+          { piviChanges = { format = 2, count = 0 } },
+          gap = "bash c (pivi did not watch it)",
+        },
+        ["one with no result"] = { "bash", gap = "bash c (it was cut off)" },
+        ["one that the editor saw end"] = { "bash", ending = {} },
+        ["the same with a gap"] = { "bash", ending = { "too large" }, gap = "bash c (too large)" },
+        ["one that still runs"] = { "bash", running = true },
+        ["one that never began"] = { "bash", stop_reason = "aborted" },
+        ["a read"] = { "read", {} },
+        ["an edit that failed"] = { "edit", { isError = true } },
+      })
+    do
+      local stored = new_session()
+      local workspace = stored.session.workspace
+      stored:prompt("one")
+      stored:call("c", case[1], case[2], case.stop_reason)
+      workspace.watches.c = case.running and {}
+      if case.ending then
+        checkpoints.take_ending(workspace, "c", case.ending)
+      elseif case.recorded then
+        checkpoints.take(workspace, "c/1", "/a", { to = states.file("a") })
+      end
+      spec.equal(checkpoints.gaps(stored:tree().here.changes), { case.gap }, what)
+    end
+  end)
+
+  spec.it("counts those on the way to any entry, back and forth", function()
+    local stored = new_session()
+    stored:prompt("one")
+    stored:call("shared", "bash", {})
+    stored:prompt("two")
+    stored:call("left", "bash", {})
+    stored:call("left too", "bash", {})
+    stored:move("rewind", "shared result", { files = "two" })
+    stored:prompt("three")
+    stored:call("here", "bash", {})
+    stored:edit("a")
+    local tree = stored:tree()
+    local count = trees.gap_counter(tree)
+    local counts = vim.tbl_map(function(id)
+      return count(tree.stages[id])
+    end, { "a", "here", "three", "one", "left", "left too" })
+    spec.equal(counts, { 0, 0, 1, 2, 2, 3 })
   end)
 end)
 
