@@ -82,7 +82,6 @@ local function merged_bytes(from, to, current)
   if not (old and new and present) then
     return nil, CHANGED
   end
-  fill_format(old, present)
   fill_format(new, old)
   fill_format(present, old)
   local format = { fileencoding = common_encoding({ old, new, present }) }

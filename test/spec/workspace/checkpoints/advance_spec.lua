@@ -71,6 +71,7 @@ text_cases("keeps typing in a file whose line ends differ", {
   ["it was empty"] = { "A\r\n", "", "A\r\nx\r\n", "x\r\n" },
   ["it had no line end"] = { "a\r\nB", "a", "x\r\na\r\nB", "x\r\na" },
   ["Pi left no line end"] = { "a", "a\r\nb", "x\na", "x\r\na\r\nb" },
+  ["the user left none"] = { "a\r\nb", "x\r\na\r\nb", "a", "x\r\na" },
 })
 
 local utf16 = states.utf16

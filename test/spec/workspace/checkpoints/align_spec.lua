@@ -47,6 +47,7 @@ spec.it("makes a change as wide as any way to read it", function()
       ["one way"] = { "a}b}", "a}x}", { { 2, 3, "x" } } },
       ["one of three goes"] = { "a}}}b", "a}}b", { { 1, 4, "}}" } } },
       ["two change places"] = { "xa}}b}}y", "xb}}a}}y", { { 1, 7, "b}}a}}" } } },
+      ["the shorter of two need not be what moved"] = { "a}}b", "ba}}", { { 0, 4, "ba}}" } } },
       ["one moves past two"] = { "abc", "bca", { { 0, 1, "" }, { 3, 3, "a" } } },
     })
   do
