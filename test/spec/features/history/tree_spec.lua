@@ -55,9 +55,22 @@ function Stored:move(id, parent, data)
   self:add(id, { type = "custom", customType = "pivi-move", parentId = parent, data = data })
 end
 
+local TASK = {
+  pause = function() end,
+  await = function(start)
+    local has_ended = false
+    start(function()
+      has_ended = true
+    end)
+    spec.wait_until(function()
+      return has_ended
+    end)
+  end,
+}
+
 function Stored:tree()
   files.write("session.jsonl", table.concat(self.lines, "\n") .. "\n")
-  return trees.of(self.session, { pause = function() end }, true)
+  return trees.of(self.session, TASK, true)
 end
 
 local function each(list, field)
@@ -238,6 +251,11 @@ spec.describe("gaps", function()
           "bash",
           { piviChanges = { format = 2, count = 0 } },
           gap = "bash c (pivi did not watch it)",
+        },
+        ["a sub-agent that works on"] = {
+          "bash",
+          { piviChanges = { format = 1, count = 0, goesOn = true } },
+          gap = "bash c (its sub-agent had not ended)",
         },
         ["one with no result"] = { "bash", gap = "bash c (it was cut off)" },
         ["one that the editor saw end"] = { "bash", ending = {} },

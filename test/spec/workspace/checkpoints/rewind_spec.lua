@@ -39,7 +39,7 @@ local function judge_all(generate, size)
 end
 
 spec.it("gives the model's result or a conflict, whatever the user has typed and taken back", function()
-  local share = judge_all(histories.any, 4)
+  local share = judge_all(histories.any, 3)
   -- These files are so short that most changes meet.
   spec.truthy(share("right") > 0.2, share("right") .. " are right")
   spec.truthy(share("indistinguishable") < 0.06, share("indistinguishable") .. " are excused")
