@@ -134,13 +134,14 @@ local function origins_of(changes)
   local origins = {}
   for _, change in ipairs(changes) do
     if change.before and not change.to then
-      removed[change.call .. change.before] = change.path
+      local key = change.call .. change.before
+      removed[key] = removed[key] or {}
+      table.insert(removed[key], change.path)
     end
   end
   for _, change in ipairs(changes) do
-    local old = change.after and not change.from and removed[change.call .. change.after]
+    local old = change.after and not change.from and table.remove(removed[change.call .. change.after] or {}, 1)
     if old then
-      removed[change.call .. change.after] = nil
       origins[change.path] = origins[old] or old
     end
   end

@@ -66,6 +66,14 @@ spec.it("gives one origin to one file only", function()
   spec.equal(outline(copied), { "/a > /b +0 -0", "/c +2 -0" })
 end)
 
+spec.it("pairs off like files that one call moved", function()
+  local moved = {}
+  for _, name in ipairs({ "new/a", "new/b", "old/a", "old/b" }) do
+    table.insert(moved, { "mv", "/" .. name, [name:find("new") and "to" or "from"] = ONE })
+  end
+  spec.equal(outline(moved), { "/old/a > /new/a +0 -0", "/old/b > /new/b +0 -0" })
+end)
+
 spec.it("shows a renamed file that was then removed as removed", function()
   spec.equal(
     outline({ { "mv", "/a", from = ONE }, { "mv", "/b", to = ONE }, { "rm", "/b", from = ONE } }),
