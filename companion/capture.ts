@@ -1,10 +1,10 @@
 // Has the editor look at the project before and after each call that may change it, and stores with the call's result
 // what it found. With review on, the result waits here for the user, and so does the model's next request.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { followAfterwards } from "./afterwards.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { locate } from "./paths.ts";
-import { followSubagents } from "./subagents.ts";
 import { MISSED, NOTHING, type Outcome, Watches } from "./watches.ts";
 
 // features/history/read.lua expects a summary from every other tool.
@@ -20,13 +20,13 @@ export function captureChanges(
   isOwnEdit: (tool: string) => boolean,
 ): void {
   const watches = new Watches(bridge);
-  const subagents = followSubagents(pi, watches);
+  const afterwards = followAfterwards(pi, watches);
   const watched = new Set<string>();
   const outcomes = new Map<string, Outcome>();
 
   // A nested call lies within its parent's two looks.
   pi.on("tool_call", async ({ toolName, toolCallId: call, parentToolCallId, input }, ctx) => {
-    subagents.expect(parentToolCallId ? call.replace(/(\/\d+)+$/, "") : call, toolName);
+    afterwards.expect(parentToolCallId ? call.replace(/(\/\d+)+$/, "") : call, toolName);
     if (parentToolCallId || HARMLESS.test(toolName)) return;
     const isEdit = isOwnEdit(toolName);
     const { path } = input as { path?: unknown };
@@ -43,7 +43,7 @@ export function captureChanges(
 
   // This comes after every extension's tool_result handler, of which some format the file.
   pi.on("tool_execution_end", async ({ toolCallId: call }) => {
-    const goesOn = subagents.goesOn(call);
+    const goesOn = afterwards.goesOn(call);
     if (watched.delete(call)) outcomes.set(call, await watches.look(call, goesOn));
   });
 
@@ -51,9 +51,12 @@ export function captureChanges(
   pi.on("message_end", async ({ message }, ctx) => {
     if (message.role !== "toolResult" || HARMLESS.test(message.toolName)) return undefined;
     const call = message.toolCallId;
-    const { summary, remark } = await watches.conclude(call, outcomes.get(call) ?? NOTHING, ctx.signal);
+    const found = outcomes.get(call) ?? NOTHING;
     outcomes.delete(call);
-    subagents.keepWatching(call, summary.goesOn === true);
+    // An abort must not wait for the user.
+    const isPutOff = found.needsReview === true && ctx.signal?.aborted === true;
+    const { summary, remark } = isPutOff ? found : await watches.conclude(call, found, ctx.signal);
+    afterwards.keepWatching(call, isPutOff || summary.goesOn === true);
     if (isOwnEdit(message.toolName) && summary.count === 0 && !summary.gaps) return undefined;
     if (!remark) return { message: { ...message, piviChanges: summary } };
     const content = [...message.content, { type: "text" as const, text: remark }];

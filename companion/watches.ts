@@ -53,7 +53,7 @@ export class Watches {
 
   async conclude(call: string, found: Outcome, signal?: AbortSignal): Promise<Outcome> {
     if (!found.hasNews) return found;
-    if (!found.needsReview || signal?.aborted) {
+    if (!found.needsReview) {
       const patience = setTimeout(PATIENCE_MS, found, { ref: false });
       return (await Promise.race([this.#ask("capture_report", { call }), patience])) || found;
     }

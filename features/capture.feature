@@ -297,6 +297,21 @@ Feature: Whatever changes a file is seen, and can be taken back
       And I choose "Work · 1 file · 1 call not covered" in the picker
       Then the file "~/note.txt" does not exist
 
+    Scenario: Files that are open in the editor are recorded among hundreds, and a folder that stays is named
+      Given the model calls "bash" with:
+        """
+        {"command": "sed -i s/var/changed/ src/*; mkdir out; touch out/a out/a.log"}
+        """
+      And the model replies "Done."
+      When I run ":lua sh('echo *.log > .gitignore; mkdir src; for n in $(seq 300); do echo var > src/$n; done')"
+      And I run ":for name in glob('src/?0', 1, 1) | call bufload(bufadd(name)) | endfor"
+      And I run ":Pi ask Work"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Work · 301 files" in the picker
+      Then the transcript contains "kept out/, which holds other files"
+      And the Lua expression "sh('cat src/* | sort -u') == 'var' .. string.char(10)" is true
+
     Scenario: A call that did not run, and one that only reads, are covered
       Given the model calls "bash" with:
         """

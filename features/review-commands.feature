@@ -183,6 +183,23 @@ Feature: Review of a command's changes
       And I choose "Work · 1 file" in the picker
       Then the Lua expression "disk() == 'one two three four five six'" is true
 
+    Scenario: What an aborted command has changed is reviewed before the next request
+      Given the model calls "bash" with:
+        """
+        {"command": "sed -i s/two/TWO/ a.txt; mkfifo ../gate; cat ../gate"}
+        """
+      And the model replies "Understood."
+      When I run ":Pi ask Work"
+      And the file "a.txt" contains "TWO"
+      And I run ":Pi abort"
+      And the screen shows "▸ 1/1"
+      And I run ":Pi ask Next"
+      And I run ":Pi review"
+      And I press "gx"
+      Then the model was sent "At a.txt:2, REJECTED"
+      And the Lua expression "disk() == 'one two three four five six'" is true
+      And the transcript contains "aborted · 0 of 1 hunk taken"
+
     Scenario: Under unsaved text, a rejection puts the file back and leaves the buffer
       Given the model calls "bash" with:
         """

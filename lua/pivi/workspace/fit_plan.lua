@@ -86,6 +86,11 @@ local function change_for(file, find)
   if problem or is_right then
     return nil, problem
   end
+  if change.stored and change.stored.kind == "folder" and change.to and change.to.kind == "file" then
+    -- The file's buffer was emptied when a folder took its place.
+    local buf = find(file.path)
+    change.buf = buf and not vim.bo[buf].modified and buf or nil
+  end
   change.unshare = vim.iter(file.steps):any(function(step)
     return step.from and step.from.shared
   end)

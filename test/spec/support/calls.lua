@@ -2,6 +2,8 @@
 local apply_plan = require("pivi.workspace.apply_plan")
 local capture = require("pivi.workspace.capture")
 local checkpoints = require("pivi.workspace.checkpoints")
+local clock = require("pivi.base.clock")
+local findings = require("pivi.workspace.capture.findings")
 local fit_plan = require("pivi.workspace.fit_plan")
 local spec = require("support.spec")
 local workspaces = require("pivi.workspace")
@@ -25,6 +27,14 @@ function M.project(command)
   vim.fn.chdir("project")
   require("pivi.app")
   M.shell("commit() { git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a; }\n" .. command)
+end
+
+---A file system's clock is coarse, so a file of this very moment counts as a call's own.
+function M.let_files_age()
+  local now = clock.now()
+  spec.wait_until(function()
+    return clock.now() > now + findings.CLOCK_LAG_MS
+  end, "the files' age to show")
 end
 
 function M.agent(root)

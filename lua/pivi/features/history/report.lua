@@ -42,17 +42,21 @@ end
 function M.of_rewind(session, move, done)
   local count = text.count(checkpoints.count_files(done), "file")
   local lines = {}
+  local kept = {}
   for _, change in ipairs(done) do
-    local how = not change.to and "removed" or change.from and "restored" or "brought back"
-    lines[#lines + 1] = not states.is_of_folder(change)
-        and how .. " " .. paths.label(session.workspace.root, change.path)
-      or nil
+    local name = paths.label(session.workspace.root, change.path)
+    if not states.is_of_folder(change) then
+      lines[#lines + 1] = (not change.to and "removed " or change.from and "restored " or "brought back ") .. name
+    elseif not change.to and vim.uv.fs_lstat(change.path) then
+      table.insert(kept, ("kept %s/, which holds other files"):format(name))
+    end
   end
   local parts = {
     move.undo and ("Undid the rewind, in the conversation and %s"):format(count)
       or ("Rewound the conversation and %s"):format(count),
   }
   parts[#parts + 1] = lines[1] and listed(lines)
+  parts[#parts + 1] = kept[1] and listed(kept)
   parts[#parts + 1] = move.gaps[1] and "Not covered, so not all of it is rewound:\n" .. listed(move.gaps)
   parts[#parts + 1] = move.undoable and ":Pi rewind undo takes this back." or nil
   session.live.conversation:append(entries.notice("warning", table.concat(parts, "\n")))

@@ -13,6 +13,7 @@ local review_report = require("pivi.workspace.review_report")
 local reviews = require("pivi.features.review")
 local scratch = require("pivi.base.scratch")
 local sheets = require("pivi.features.review.sheet")
+local states = require("pivi.workspace.file_state")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local watches = require("pivi.workspace.capture.watch")
@@ -53,7 +54,9 @@ local function put_back(watch, sheet, folders)
   local failure, stuck = apply_plan.run(watch.workspace, changes)
   local at = clock.now()
   watch:add(vim.tbl_map(function(change)
-    return { path = change.path, from = change.from, to = change.to, at = at, is_told = true }
+    -- A folder that was to go stays if it holds anything.
+    local to = states.is_of_folder(change) and states.read(change.path) or change.to
+    return { path = change.path, from = change.from, to = to, at = at, is_told = true }
   end, failure and {} or changes))
   return vim.list_extend(vim.list_extend(problems, conflicts), { failure, unpack(stuck or {}) })
 end
@@ -86,6 +89,7 @@ local function open(watch, caller, task)
   local buf = buffer_for(sheet)
   local find = buffers.finder()
   code.highlight_buffer(buf, not list[2] and code.filetype_of_file(list[1].path) or nil)
+  local has_lost_pi = false
   local cancel = reviews.open({
     buf = buf,
     old = buffers.text(buf),
@@ -103,11 +107,17 @@ local function open(watch, caller, task)
       scratch.delete(buf)
       -- A save as Neovim leaves would write text that the user has discarded.
       local is_done = vim.v.exiting == vim.NIL and conclude(watch, sheet, folders)
-      capture.tell(watch, caller)
+      -- With no Pi to store a result, the watch is left for `capture.abandon`, which records its end.
+      if not has_lost_pi then
+        capture.tell(watch, caller)
+      end
       return is_done
     end,
   })
-  caller.on_cancel(cancel)
+  caller.on_cancel(function()
+    has_lost_pi = true
+    cancel()
+  end)
   watch:on_dismissal(cancel)
 end
 

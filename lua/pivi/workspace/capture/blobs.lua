@@ -28,6 +28,7 @@ local SETTINGS = {
 }
 
 ---@class pivi.Blobs
+---@field rule_files string[] the ignore rules that are not in the project
 ---@field private folder string
 ---@field private project pivi.Project
 ---@field private settings string[]
@@ -52,21 +53,28 @@ end
 ---@return pivi.Blobs
 function M.create(folder, project)
   write(folder .. "/info/attributes", "* -text -filter -ident -working-tree-encoding\n")
+  local is_repository = vim.uv.fs_lstat(project.top .. "/.git") ~= nil
   local env = { GIT_DIR = folder, HOME = folder, GIT_CONFIG_NOSYSTEM = "1" }
+  env.GIT_DEFAULT_HASH = is_repository and projects.hash_of(project.top) or nil
   local _, version = git.run(
     { "init", "--quiet", "--bare", "--template=", cwd = project.root, env = env },
     { "version", cwd = project.root, env = env }
   )
-  local local_ignores = vim.uv.fs_lstat(project.top .. "/.git") and projects.git_path(project.top, "info/exclude")
+  local local_ignores = is_repository and projects.git_path(project.top, "info/exclude") or nil
+  local global_ignores = projects.global_ignores(project.root)
   if local_ignores then
     vim.uv.fs_symlink(local_ignores, folder .. "/info/exclude")
   end
-  local settings = { "-c", "core.excludesFile=" .. projects.global_ignores(project.root) }
+  local settings = { "-c", "core.excludesFile=" .. global_ignores }
   for _, setting in ipairs(SETTINGS) do
     vim.list_extend(settings, { "-c", setting })
   end
   local can_pack = vim.version.ge(version:match("%d+%.%d+") .. ".0", FIRST_GIT_THAT_PACKS_THEM)
-  return setmetatable({ folder = folder, project = project, settings = settings, can_pack = can_pack }, Blobs)
+  local rule_files = { global_ignores, local_ignores }
+  return setmetatable(
+    { folder = folder, project = project, settings = settings, can_pack = can_pack, rule_files = rule_files },
+    Blobs
+  )
 end
 
 ---@private
@@ -120,9 +128,31 @@ function Blobs:list(folders)
 end
 
 ---@param repository string absolute, inside the project
----@return string[] # its files, by its own rules and relative to it
-function Blobs:list_repository(repository)
-  return git.split(git.run(self:command(listing(), repository)))
+---@param folders string[] in it; none for all of it
+---@return string[] # their files, by its own rules and relative to it
+function Blobs:list_repository(repository, folders)
+  local run = #folders <= MAX_NAMED_PATHS and listing("--", unpack(folders)) or listing()
+  return git.split(git.run(self:command(run, repository)))
+end
+
+---Reads a copy of a repository's index. Git does not ignore what that tracks, whatever the rules say.
+---@param index string its path
+---@param repository? string a nested one; with none it is the project's, and only what the rules ignore is given
+---@return string[]
+function Blobs:tracked(index, repository)
+  local copies = self.folder .. "/copies"
+  write(copies .. "/.keep", "")
+  for name in vim.fs.dir(vim.fs.dirname(index)) do
+    if name == vim.fs.basename(index) or vim.startswith(name, "sharedindex.") then
+      vim.uv.fs_copyfile(vim.fs.dirname(index) .. "/" .. name, copies .. "/" .. name)
+    end
+  end
+  local run = { "ls-files", "-z", "--cached", may_fail = true }
+  self:command(vim.list_extend(run, repository and {} or { "--ignored", "--exclude-standard" }), repository)
+  run.env.GIT_INDEX_FILE = copies .. "/" .. vim.fs.basename(index)
+  local names = git.run(run)
+  vim.fs.rm(copies, { recursive = true })
+  return git.split(names)
 end
 
 ---@return string[] # the files that it holds and that the rules now ignore
@@ -140,8 +170,7 @@ function Blobs:ignored_under(rules, names)
     write(tree .. "/" .. name, content)
   end
   local run = self:command({ "check-ignore", "-z", "--no-index", "--stdin", may_fail = true }, tree)
-  -- This command takes no literal paths, and only a colon at the start means anything to it.
-  run.env.GIT_LITERAL_PATHSPECS = "0"
+  run.plain_paths = true
   run.input = vim.tbl_map(function(name)
     return "./" .. name
   end, names)

@@ -13,6 +13,7 @@ M.MAX_FILES = 10000
 M.MAX_BYTES = 64 * 1024 * 1024
 -- A file system's clock is this much behind the editor's at most.
 M.CLOCK_LAG_MS = 20
+local FROM_OUTSIDE = "came from outside of what is captured"
 local FILE_KIND = tonumber("10000", 8)
 local LINK_KIND = tonumber("12", 8)
 
@@ -93,38 +94,66 @@ end
 
 ---@param mirror pivi.Mirror
 ---@param differences pivi.Difference[]
----@param found pivi.Findings gets the gaps
----@return pivi.Difference[] # those that a rewind could take back with no loss
-local function without_gaps(mirror, differences, found)
+---@param survey pivi.Survey
+---@return fun(difference: pivi.Difference, stat: pivi.Stat): string? # why a file that is new here may not be new
+local function doubter(mirror, differences, survey)
   local ignored = formerly_ignored(mirror, differences)
-  local last_look = mirror.looked_at - M.CLOCK_LAG_MS
   local known_inodes = {}
   for _, difference in ipairs(differences) do
     known_inodes[difference.old and difference.old.inode or ""] = true
   end
-  return vim.tbl_filter(function(difference)
+  local is_complete = false
+  ---A look while another call runs may see only one end of a move.
+  ---@param inode string
+  ---@return boolean
+  local function was_captured(inode)
+    if not (known_inodes[inode] or is_complete) then
+      is_complete = true
+      for _, signature in pairs(mirror.known) do
+        known_inodes[surveys.read_signature(signature).inode] = true
+        threads.pause()
+      end
+    end
+    return known_inodes[inode] or mirror.removed_inodes[inode]
+  end
+  return function(difference, stat)
+    local name = difference.name
+    if ignored[name] or survey.unveiled[name] or survey.outer_rules ~= mirror.outer_rules then
+      return "may have been there before, where git ignored it"
+    elseif mirror.folders:hid(name) then
+      return "is in a folder that could not be read"
+    end
+    local is_old = stat.born > 0 and stat.born < mirror.looked_at - M.CLOCK_LAG_MS
+    local is_only_copy = is_old and not (stat.is_shared or was_captured(surveys.read_signature(stat.signature).inode))
+    return is_only_copy and FROM_OUTSIDE or nil
+  end
+end
+
+---@param mirror pivi.Mirror
+---@param differences pivi.Difference[]
+---@param survey pivi.Survey
+---@param found pivi.Findings gets the gaps
+---@return pivi.Difference[] # those that a rewind could take back with no loss
+local function without_gaps(mirror, differences, survey, found)
+  local doubt_about = doubter(mirror, differences, survey)
+  local kept = {}
+  for _, difference in ipairs(differences) do
     local name = difference.name
     local stat = difference.stat
-    local cause = difference.unheld or mirror.unheld[name]
-    local born = stat and not difference.old and stat.born or 0
-    if ignored[name] or not (stat or difference.old) then
-      return false
-    elseif
-      stat
-      and born > 0
-      and born < last_look
-      and not known_inodes[surveys.read_signature(stat.signature).inode]
-    then
-      if stat.changed < last_look and mirror.folders:had_place_for(name) then
-        return false
-      end
-      cause = cause or not stat.is_shared and "came from outside of what is captured" or nil
-    end
-    if cause then
+    local doubt = stat and not difference.old and doubt_about(difference, stat) or nil
+    local cause = doubt or difference.unheld or mirror.unheld[name]
+    -- It has only come to light, unless its whole folder was moved here.
+    local is_untouched = stat
+      and doubt
+      and stat.changed < mirror.looked_at - M.CLOCK_LAG_MS
+      and (doubt ~= FROM_OUTSIDE or mirror.folders:had_place_for(name))
+    if cause and not is_untouched then
       add_gap(found, mirror.project.root, name, cause)
     end
-    return not cause
-  end, differences)
+    kept[#kept + 1] = not cause and (stat or difference.old) and difference or nil
+    threads.pause()
+  end
+  return kept
 end
 
 ---Changed and removed files come first: only of those are the old bytes lost otherwise.
@@ -156,15 +185,16 @@ end
 
 ---@param mirror pivi.Mirror that has not taken the differences in yet
 ---@param differences pivi.Difference[]
+---@param survey pivi.Survey
 ---@param looking pivi.Looking
 ---@return pivi.Findings
-function M.of(mirror, differences, looking)
+function M.of(mirror, differences, survey, looking)
   local root = mirror.project.root
   local found = { changes = {}, gaps = {} }
   if not looking.wanted then
     return found
   end
-  differences = within_limits(without_gaps(mirror, differences, found), root, found)
+  differences = within_limits(without_gaps(mirror, differences, survey, found), root, found)
   local held = old_bytes(mirror, differences)
   for _, difference in ipairs(differences) do
     local path = root .. "/" .. difference.name

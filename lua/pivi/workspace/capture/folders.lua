@@ -7,6 +7,7 @@ local M = {}
 ---@class pivi.Folders
 ---@field private root string
 ---@field private modes table<string, integer> by name
+---@field private closed table<string, true> those that could not be listed at the last look
 ---@field private bare table<string, true> those that held no file at the last look
 local Folders = {}
 Folders.__index = Folders
@@ -14,7 +15,7 @@ Folders.__index = Folders
 ---@param root string
 ---@return pivi.Folders
 function M.new(root)
-  return setmetatable({ root = root, modes = {}, bare = {} }, Folders)
+  return setmetatable({ root = root, modes = {}, closed = {}, bare = {} }, Folders)
 end
 
 ---@param name string
@@ -27,6 +28,13 @@ end
 ---@return boolean # whether its folder was there at the last look
 function Folders:had_place_for(name)
   return self.modes[parent_of(name)] ~= nil or not parent_of(name)
+end
+
+---@param name string
+---@return boolean # whether it is in a folder that could not be listed at the last look
+function Folders:hid(name)
+  local folder = parent_of(name)
+  return folder ~= nil and (self.closed[folder] or self:hid(folder))
 end
 
 ---@private
@@ -59,15 +67,20 @@ function Folders:update(changed, bare, look)
   local steps = {}
   local seen = {}
   ---@param name? string
+  ---@return nil
   local function check(name)
     if not name or seen[name] then
       return
     end
     seen[name] = true
-    local stat = look(name)
+    local stat, is_hidden = look(name)
+    if is_hidden then
+      return check(parent_of(name))
+    end
     local old = self.modes[name]
     local mode = stat and stat.type == "directory" and states.mode_of(stat) or nil
     self.modes[name] = mode
+    self.closed[name] = mode and not vim.uv.fs_access(self.root .. "/" .. name, "RX") or nil
     if not old ~= not mode then
       steps[name] = { [old and "from" or "to"] = { kind = "folder", bytes = "", mode = old or mode } }
     end
@@ -81,6 +94,10 @@ function Folders:update(changed, bare, look)
     check(name)
   end
   local found = {}
+  -- Git names only the topmost of the folders that hold no file.
+  for name in pairs(bare) do
+    self:find_empty(name, {}, found)
+  end
   local any_gone = false
   for name, step in pairs(steps) do
     any_gone = any_gone or step.from ~= nil
@@ -96,6 +113,9 @@ function Folders:update(changed, bare, look)
   end
   vim.tbl_map(check, found)
   self.bare = bare
+  for _, name in ipairs(found) do
+    self.bare[name] = self.modes[name] and true
+  end
   return steps
 end
 

@@ -13,6 +13,7 @@ local M = {}
 ---@field input? string[] each is sent with a NUL after it, unless `lines` is set
 ---@field lines? true
 ---@field may_fail? true its output is then empty
+---@field plain_paths? true for `check-ignore`, which refuses literal paths. Only a colon at the start means anything to it.
 ---@field limit_ms? integer
 
 ---@type table<vim.SystemObj, string> by the git folder that each works in
@@ -28,12 +29,13 @@ end
 ---@param run pivi.GitRun
 ---@return table<string, string>
 local function environment(run)
-  local env = { PATH = vim.uv.os_getenv("PATH"), LC_ALL = "C", GIT_OPTIONAL_LOCKS = "0", GIT_LITERAL_PATHSPECS = "1" }
+  local env = {}
   for name, value in pairs(run.env or vim.uv.os_environ()) do
-    if run.env or not name:find("^GIT_") or name:find("^GIT_CONFIG") then
-      env[name] = run.env and value or env[name] or value
-    end
+    env[name] = (run.env or not name:find("^GIT_") or name:find("^GIT_CONFIG")) and value or nil
   end
+  env.PATH = vim.uv.os_getenv("PATH")
+  env.LC_ALL = "C"
+  env.GIT_LITERAL_PATHSPECS = not run.plain_paths and "1" or nil
   return env
 end
 

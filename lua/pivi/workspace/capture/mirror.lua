@@ -26,6 +26,8 @@ local RECENT_MS = 2000
 ---@field unheld table<string, string> known files that have no copy, with the reason
 ---@field overrides table<string, {state?: pivi.FileState}> what a file was, where its copy may be older or newer
 ---@field kept table<string, true> followed though git ignores them
+---@field removed_inodes table<string, true> of the files that the last look found a call to have removed
+---@field outer_rules? string as the last look found them
 ---@field looked_at number when the last look began
 ---@field added_bytes integer since the first copy; none is ever taken out
 ---@field private count integer
@@ -61,6 +63,7 @@ function M.create(folder, project)
     unheld = {},
     overrides = {},
     kept = {},
+    removed_inodes = {},
     looked_at = 0,
     added_bytes = 0,
     count = 0,
@@ -192,9 +195,12 @@ function Mirror:differences(survey, look, looking, begun)
   end
   for name in pairs(survey.names) do
     local path = self.project.root .. "/" .. name
-    local stat = look(name)
+    local stat, is_hidden = look(name)
     stat = stat and (stat.type == "file" or stat.type == "link") and not looking.is_own(path) and stat or nil
-    if
+    if is_hidden then
+      -- It is as it was, for all that can be known.
+      self.recent[name] = self.known[name] and true or nil
+    elseif
       (stat and stat.signature) ~= self.known[name]
       or survey.ids[name]
       or self.overrides[name]
@@ -222,15 +228,20 @@ function Mirror:look(looking)
   end
   local differences = self:differences(survey, look, looking, begun)
   self:check_limits(differences)
-  local found = findings.of(self, differences, looking)
+  local found = findings.of(self, differences, survey, looking)
   self:take_in(differences, begun)
   local names = {}
-  local has_new_rules = false
+  local has_new_rules = self.outer_rules ~= survey.outer_rules
+  self.outer_rules = survey.outer_rules
+  self.removed_inodes = {}
   for position, difference in ipairs(differences) do
     threads.pause()
     names[position] = difference.name
     has_new_rules = has_new_rules or findings.holds_rules(difference.name)
     local change = looking.wanted and found.changes[self.project.root .. "/" .. difference.name]
+    if change and difference.old and not difference.stat then
+      self.removed_inodes[difference.old.inode] = true
+    end
     -- Git may have read it after one more change.
     if change and (look(difference.name) or {}).signature ~= self.known[difference.name] then
       self.overrides[difference.name] = { state = change.to }

@@ -1,4 +1,5 @@
--- Which folder a session's changes are captured in, and what its repositories say of it. They are only read.
+-- Which folder a session's changes are captured in, and what its repositories say of it. They are only read, and
+-- git is never run on their index: even a listing can write to `.git`, if that is sparse or split.
 local git = require("pivi.workspace.capture.git")
 
 local M = {}
@@ -49,11 +50,10 @@ function M.of(cwd)
   end)
   if not top or top == cwd or M.is_home(top) then
     return { root = cwd, top = cwd }
-  elseif
-    git.run({ "ls-files", "--cached", "--others", "--directory", "--exclude-standard", cwd = cwd, may_fail = true })
-    == ""
-  then
-    -- The repository ignores this folder.
+  end
+  local question =
+    { "check-ignore", "--no-index", "./" .. cwd:sub(#top + 2), cwd = top, may_fail = true, plain_paths = true }
+  if git.run(question) ~= "" then
     return { root = cwd, top = cwd }
   end
   return { root = M.is_huge(top) and cwd or top, top = top }
@@ -68,12 +68,10 @@ function M.global_ignores(root)
   return named ~= "" and named or (settings ~= "" and settings or vim.uv.os_homedir() .. "/.config") .. "/git/ignore"
 end
 
----@param folder string in a repository
----@param only_ignored boolean
----@return string[] # the files that it tracks there. Git does not ignore those, whatever its rules say.
-function M.tracked(folder, only_ignored)
-  local run = { "ls-files", "-z", "--cached", cwd = folder, may_fail = true }
-  return git.split(git.run(vim.list_extend(run, only_ignored and { "--ignored", "--exclude-standard" } or {})))
+---@param repository string
+---@return string # its name for hashes, such as "sha1"
+function M.hash_of(repository)
+  return git.run({ "rev-parse", "--show-object-format", cwd = repository, may_fail = true }):match("^sha%d+") or "sha1"
 end
 
 return M

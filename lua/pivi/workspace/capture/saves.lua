@@ -1,19 +1,19 @@
 -- What the editor itself writes while a call is watched, so that it can be taken out of that call's changes.
 local buffers = require("pivi.workspace.buffers")
 local clock = require("pivi.base.clock")
-local disk = require("pivi.workspace.disk")
-local formats = require("pivi.workspace.file_format")
 local paths = require("pivi.base.paths")
+local silent_saves = require("pivi.workspace.capture.silent_saves")
 local states = require("pivi.workspace.file_state")
 
 local M = {}
 
 ---@class pivi.Save: pivi.Step by the editor; a read is one that changes nothing
 ---@field at number
+---@field is_silent? true it was noticed only afterwards, so it has no `from`
 
 ---@class pivi.Saves
 ---@field by_path table<string, pivi.Save[]> oldest first
----@field package ticks? table<integer, integer> of each buffer, when its text was last known to be accounted for
+---@field package counts? pivi.SaveCounts once the editor has had its turn
 
 ---@type table<pivi.Saves, true>
 local followed = {}
@@ -30,13 +30,37 @@ local is_noted = function(_)
   return true
 end
 
----@return table<integer, integer>
-local function ticks()
-  local all = {}
-  for _, buf in ipairs(buffers.all()) do
-    all[buf] = vim.api.nvim_buf_get_changedtick(buf)
+---@param saves pivi.Saves
+---@param path string
+---@param save pivi.Save
+local function add(saves, path, save)
+  saves.by_path[path] = saves.by_path[path] or {}
+  table.insert(saves.by_path[path], save)
+end
+
+---@param saves pivi.Saves
+---@param buf integer
+local function catch_silent_save(saves, buf)
+  local path, state = silent_saves.since(saves.counts, buf)
+  if path then
+    add(saves, path, { to = state, at = clock.now(), is_silent = true })
   end
-  return all
+end
+
+---@param list integer[] buffers
+local function catch_silent_saves(list)
+  for saves in pairs(followed) do
+    for _, buf in ipairs(list) do
+      catch_silent_save(saves, buf)
+    end
+  end
+end
+
+---@param list integer[] buffers whose saves so far are accounted for
+local function recount(list)
+  for saves in pairs(followed) do
+    saves.counts = saves.counts and silent_saves.count(list, saves.counts)
+  end
 end
 
 ---Safe in a fast callback.
@@ -45,7 +69,7 @@ function M.follow()
   local saves = { by_path = {} }
   followed[saves] = true
   vim.schedule(function()
-    saves.ticks = ticks()
+    saves.counts = silent_saves.count(buffers.all(), {})
   end)
   return saves
 end
@@ -60,8 +84,7 @@ end
 function M.note(path, before)
   local save = next(followed) and { from = before, to = states.read(path), at = clock.now() }
   for saves in pairs(followed) do
-    saves.by_path[path] = saves.by_path[path] or {}
-    table.insert(saves.by_path[path], save)
+    add(saves, path, save --[[@as pivi.Save]])
   end
 end
 
@@ -84,52 +107,50 @@ end
 ---@return any, any, any # its results
 function M.not_by_user(still_noted, action)
   local outer = is_noted
-  local before = next(followed) and ticks() or {}
+  catch_silent_saves(buffers.all())
   is_noted = still_noted
   local ok, first, second, third = xpcall(action, debug.traceback)
   is_noted = outer
-  for buf, tick in pairs(next(followed) and ticks() or {}) do
-    for saves in pairs(tick ~= before[buf] and followed or {}) do
-      (saves.ticks or {})[buf] = tick
-    end
-  end
+  catch_silent_saves(vim.tbl_filter(still_noted, buffers.all()))
+  recount(buffers.all())
   assert(ok, first)
   return first, second, third
 end
 
----A save under `:noautocmd`, or from an autocommand that is not nested, has no event. Many autosaves are so.
+---@param save pivi.Save
+---@param before? pivi.FileState
+---@return pivi.FileState? # what the file was after it; a save changes no mode
+function M.state_after(save, before)
+  local keeps_mode = save.is_silent and save.to and before
+  return keeps_mode and vim.tbl_extend("force", save.to, { mode = keeps_mode.mode }) or save.to
+end
+
+---A look does not wait for the editor, so it can come between a silent save and its notice.
 ---@param saves pivi.Saves
----@param buf integer
----@param step pivi.Step that ends with its file as it is now
+---@param buf? integer
+---@param step pivi.WatchedStep that ends with the file as the last look found it
 ---@return pivi.FileState? # what the call's part of that step starts from
-function M.after_silent_save(saves, buf, step)
-  if not saves.ticks or saves.ticks[buf] == vim.api.nvim_buf_get_changedtick(buf) then
-    return step.from
-  elseif vim.bo[buf].modified then
-    -- Neovim knows whether it wrote the file itself.
-    if step.to and not disk.refresh(buf) then
-      return step.to
-    end
-    return step.from
+function M.start_of(saves, buf, step)
+  if buf then
+    catch_silent_save(saves, buf)
   end
-  local content = buffers.text(buf)
-  local known = step.from and states.decode(step.from.bytes, formats.of(buf).fileencoding)
-  if content == (known and known.text or "") or step.from and not known then
-    return step.from
-  end
-  local saved = states.of_content(vim.api.nvim_buf_get_name(buf), { text = content, format = formats.of(buf) })
-  saved.mode = (step.from or saved).mode
-  return saved
+  local unseen = (saves.by_path[step.path] or {})[1]
+  return unseen and unseen.is_silent and M.state_after(unseen, step.from) or step.from
 end
 
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function before_write(event)
   local path = vim.startswith(event.match, "/") and paths.real(event.match)
+  local is_followed = path and next(followed) and is_noted(event.buf)
+  if is_followed then
+    catch_silent_saves({ event.buf })
+  end
+  silent_saves.forget(event.buf)
   if not path then
     return
   end
   backups[path .. vim.o.backupext] = true
-  if not (next(followed) and is_noted(event.buf)) then
+  if not is_followed then
     return
   end
   under_way[path] = { state = states.read(path) }
@@ -141,25 +162,46 @@ local function before_write(event)
     callback = function()
       M.note(path, (under_way[path] or {}).state)
       under_way[path] = nil
+      silent_saves.forget(event.buf)
+      recount({ event.buf })
     end,
   })
 end
 
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function after_read(event)
+  silent_saves.forget(event.buf)
   if next(followed) and is_noted(event.buf) and vim.startswith(event.match, "/") then
     local path = paths.real(event.match)
     M.note(path, (states.read(path)))
+    -- An undo file brings a count of its own.
+    recount({ event.buf })
   end
+end
+
+---@param event vim.api.keyset.create_autocmd.callback_args
+local function before_unload(event)
+  catch_silent_saves({ is_noted(event.buf) and event.buf or nil })
+  silent_saves.forget(event.buf)
+end
+
+---A buffer with unsaved text was not saved just now, so typing costs nothing here.
+local function when_idle()
+  catch_silent_saves(next(followed) and vim.tbl_filter(function(buf)
+    return not (vim.bo[buf].modified or under_way[vim.api.nvim_buf_get_name(buf)]) and is_noted(buf)
+  end, buffers.all()) or {})
 end
 
 ---@param group integer
 function M.watch(group)
-  vim.api.nvim_create_autocmd(
-    { "BufWritePre", "FileWritePre", "FileAppendPre" },
-    { group = group, callback = before_write }
-  )
-  vim.api.nvim_create_autocmd("BufReadPost", { group = group, callback = after_read })
+  for callback, events in pairs({
+    [before_write] = { "BufWritePre", "FileWritePre", "FileAppendPre" },
+    [after_read] = "BufReadPost",
+    [before_unload] = "BufUnload",
+    [when_idle] = "SafeState",
+  }) do
+    vim.api.nvim_create_autocmd(events, { group = group, callback = callback })
+  end
 end
 
 return M

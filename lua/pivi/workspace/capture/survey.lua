@@ -1,8 +1,11 @@
 -- Finds the names in a project that may have changed since the last look. Names are relative to its root.
+local paths = require("pivi.base.paths")
 local projects = require("pivi.workspace.capture.project")
 local threads = require("pivi.workspace.capture.thread")
 
 local M = {}
+
+local MAX_RULES_BYTES = 1024 * 1024
 
 ---@param stat? uv.fs_stat.result
 ---@return string? # changes whenever the file does
@@ -28,7 +31,8 @@ end
 ---@field born number milliseconds since 1970; 0 if the file system does not say
 ---@field changed number the same, for its last change of any kind
 
----@alias pivi.Looker fun(name: string): pivi.Stat?
+---The second result says that a folder on its way is closed to this user.
+---@alias pivi.Looker fun(name: string): pivi.Stat?, true?
 
 ---@param time {sec: integer, nsec: integer}
 ---@return number
@@ -54,17 +58,22 @@ function M.looker(root)
       is_real[folder] = vim.uv.fs_realpath(folder) == folder
     end
     threads.pause()
-    local stat = is_real[folder] and vim.uv.fs_lstat(path) or nil
-    return stat
-      and {
-        signature = signature_of(stat),
-        type = stat.type,
-        mode = stat.mode,
-        size = stat.size,
-        is_shared = stat.nlink > 1,
-        born = M.milliseconds(stat.birthtime),
-        changed = M.milliseconds(stat.ctime),
-      }
+    local stat, _, code = vim.uv.fs_lstat(path)
+    if code == "EACCES" then
+      return nil, true
+    end
+    return is_real[folder]
+        and stat
+        and {
+          signature = signature_of(stat),
+          type = stat.type,
+          mode = stat.mode,
+          size = stat.size,
+          is_shared = stat.nlink > 1,
+          born = M.milliseconds(stat.birthtime),
+          changed = M.milliseconds(stat.ctime),
+        }
+      or nil
   end
 end
 
@@ -73,41 +82,59 @@ end
 ---@field ids table<string, string> of the held bytes, for those that git found changed
 ---@field bare table<string, true> folders in which no file was held
 ---@field lost_repositories string[]
+---@field unveiled table<string, true> were ignored until their repository took them in
+---@field outer_rules string changes with the ignore rules that are not in the project
 
 ---@class pivi.Repository
 ---@field index? string its path
 ---@field signature? string of that, when it was last read
+---@field is_read? true
 
+---@param prefix string
+---@param names string[]
+---@return string[]
+local function with_prefix(prefix, names)
+  return vim.tbl_map(function(name)
+    return prefix .. name
+  end, names)
+end
+
+---@param root string
+---@param folder string with a slash at its end
+---@return string # the start of it that names the innermost nested repository; "" if it is in none
+local function repository_of(root, folder)
+  while folder ~= "" and folder ~= "./" and not vim.uv.fs_lstat(root .. "/" .. folder .. ".git") do
+    folder = folder:gsub("[^/]*/$", "")
+  end
+  return folder ~= "./" and folder or ""
+end
+
+---Git lists nothing inside a nested repository for a path that leads into it, so each is asked by itself.
 ---@param mirror pivi.Mirror
 ---@param survey pivi.Survey
 ---@param listed string[] as git gives them
 local function add_listed(mirror, survey, listed)
   local root = mirror.project.root
-  local plain = {}
+  local by_repository = {}
   for _, name in ipairs(listed) do
     local folder = name:match("^(.*)/$")
     if not folder then
       survey.names[name] = true
     elseif not survey.bare[folder] then
       survey.bare[folder] = true
-      if vim.uv.fs_lstat(root .. "/" .. name .. ".git") then
-        mirror.repositories[name] = mirror.repositories[name]
-          or { index = projects.git_path(root .. "/" .. folder, "index") }
-        add_listed(
-          mirror,
-          survey,
-          vim.tbl_map(function(inner)
-            return name .. inner
-          end, mirror.blobs:list_repository(root .. "/" .. folder))
-        )
-      else
-        plain[#plain + 1] = name
-      end
+      local prefix = repository_of(root, name)
+      by_repository[prefix] = by_repository[prefix] or {}
+      table.insert(by_repository[prefix], name ~= prefix and name:sub(#prefix + 1) or "./")
     end
     threads.pause()
   end
-  if plain[1] then
-    add_listed(mirror, survey, mirror.blobs:list(plain))
+  for prefix, folders in pairs(by_repository) do
+    local repository = root .. "/" .. prefix
+    if prefix ~= "" and not mirror.repositories[prefix] then
+      mirror.repositories[prefix] = { index = projects.git_path(repository, "index") }
+    end
+    local inner = prefix == "" and mirror.blobs:list(folders) or mirror.blobs:list_repository(repository, folders)
+    add_listed(mirror, survey, with_prefix(prefix, inner))
   end
 end
 
@@ -115,9 +142,9 @@ end
 ---@param prefix string of one of its repositories
 ---@return string[] # what that tracks, though the project's rules may ignore it
 function M.tracked(mirror, prefix)
-  return vim.tbl_map(function(name)
-    return prefix .. name
-  end, projects.tracked(mirror.project.root .. "/" .. prefix, prefix == ""))
+  local index = mirror.repositories[prefix].index
+  local nested = prefix ~= "" and mirror.project.root .. "/" .. prefix or nil
+  return with_prefix(prefix, index and mirror.blobs:tracked(index, nested) or {})
 end
 
 ---@param mirror pivi.Mirror
@@ -133,11 +160,16 @@ local function add_tracked(mirror, survey)
       mirror.repositories[prefix] = nil
       table.insert(survey.lost_repositories, prefix .. ".git")
     elseif signature ~= repository.signature then
+      local is_known = repository.is_read
       repository.signature = signature
       for _, name in ipairs(M.tracked(mirror, prefix)) do
-        survey.names[name] = survey.names[name] or not mirror.known[name] or nil
+        if not (survey.names[name] or mirror.known[name]) then
+          survey.names[name] = true
+          survey.unveiled[name] = is_known
+        end
       end
     end
+    repository.is_read = true
   end
 end
 
@@ -146,7 +178,10 @@ end
 ---@return pivi.Survey
 function M.of(mirror, look)
   local ids, others = mirror.blobs:compare()
-  local survey = { names = {}, ids = ids, bare = {}, lost_repositories = {} }
+  local survey = { names = {}, ids = ids, bare = {}, lost_repositories = {}, unveiled = {}, outer_rules = "" }
+  for _, path in ipairs(mirror.blobs.rule_files) do
+    survey.outer_rules = survey.outer_rules .. (paths.read(path, MAX_RULES_BYTES) or "")
+  end
   for _, names in ipairs({ ids, mirror.recent, mirror.unheld, mirror.overrides, mirror.kept }) do
     for name in pairs(names) do
       survey.names[name] = true

@@ -89,9 +89,8 @@ end
 ---@param step pivi.WatchedStep
 ---@param find fun(path: string): integer?
 function Watch:record(step, find)
-  local buf = step.saves and not states.is_of_folder(step) and find(step.path)
-  if buf and buffers.holds_file(buf) then
-    step.from = saves.after_silent_save(step.saves, buf, step)
+  if step.saves and not states.is_of_folder(step) then
+    step.from = saves.start_of(step.saves, find(step.path), step)
   end
   if states.same(step.from, step.to) then
     return
@@ -132,7 +131,10 @@ function Watch:note_review(summary, remark)
   self.remark = remark
   self.dismissal = nil
   if self.has_result and summary then
-    table.insert(self.workspace.taken_back, "reviewed a sub-agent's work. " .. text.head(remark, MAX_NOTED_BYTES))
+    table.insert(
+      self.workspace.taken_back,
+      "reviewed an earlier call's changes. " .. text.head(remark, MAX_NOTED_BYTES)
+    )
   end
 end
 

@@ -107,8 +107,9 @@ function Watcher:without_saves(path, change, at)
   local last = { path = path, from = change.from, to = change.to, at = at, saves = self.saves }
   local steps = {}
   for _, save in ipairs(own or {}) do
-    steps[#steps + 1] = { path = path, from = last.from, to = save.from, at = save.at - MOMENT_MS }
-    last.from = save.to
+    local before = { path = path, from = last.from, to = save.from, at = save.at - MOMENT_MS }
+    steps[#steps + 1] = not save.is_silent and before or nil
+    last.from = saves.state_after(save, last.from)
   end
   if own then
     -- A save may have come after the look.

@@ -22,6 +22,10 @@ local M = {}
 ---@param following? pivi.Recorded
 ---@return boolean # whether it starts from what the other left
 local function leads_to(change, following)
+  -- A removal that a review has put back is no removal and no creation.
+  if following and following.call == change.call and not (change.to or following.from or change.format_1) then
+    return true
+  end
   return following ~= nil
     and change.to ~= nil
     and following.from ~= nil

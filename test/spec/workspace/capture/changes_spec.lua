@@ -1,13 +1,11 @@
 local calls = require("support.calls")
-local clock = require("pivi.base.clock")
 local files = require("support.files")
-local findings = require("pivi.workspace.capture.findings")
 local random = require("support.random")
 local spec = require("support.spec")
 
 local FILES = [[
   printf 'one\ntwo\n' > a; printf 'b\n' > b; printf '\0\1\2' > binary; ln -s a link
-  mkdir -p src/deep empty; echo c > src/deep/c; chmod 700 src/deep; chmod 600 b
+  mkdir -p src/deep empty/inner; echo c > src/deep/c; chmod 700 src/deep; chmod 600 b
 ]]
 
 -- Each command, with what its call is said to have done.
@@ -21,6 +19,7 @@ local KINDS = {
   ["mv a moved; echo more >> moved"] = { "removed a", "created moved" },
   ["mv src lib"] = { "created lib/deep/c", "removed src/deep/c" },
   ["rm -r src empty"] = { "removed src/deep/c" },
+  ["rmdir empty/inner"] = {},
   ["mkdir -p new/er/empty; : > new/file"] = { "created new/file" },
   ["printf '\\0\\3' >> binary"] = { "changed binary" },
   ["ln -sfn src link; ln -s nowhere dangling"] = { "created dangling", "changed link" },
@@ -93,6 +92,7 @@ spec.it("follows nested repositories, also a new one, and what they track agains
     { "changed inner/a", "created inner/new", "changed inner/tracked.log" }
   )
   spec.equal(agent:run("git init -q src/fresh; echo f > src/fresh/f"), { "created src/fresh/f" })
+  spec.equal(agent:run("mkdir inner/deep; touch inner/deep/d inner/deep/out"), { "created inner/deep/d" })
   spec.equal(agent:rewind(), {})
   spec.equal({ files.read("inner/a"), files.read("inner/tracked.log") }, { "a\n", "t\n" })
   spec.equal(calls.tree("inner/.git", true), git)
@@ -114,6 +114,26 @@ spec.describe("what git ignores", function()
     echo secret > .env; echo kept > build/kept; git add -f build/kept; commit
   ]]
 
+  for name, command in
+    vim.spairs({
+      [".env"] = "sed -i s/secret/other/ .env; git add -f .env",
+      ["local"] = ": > .git/info/exclude; sed -i s/secret/other/ local",
+      global = ": > ../mine; sed -i s/secret/other/ global",
+    })
+  do
+    spec.it("is not taken for new when git stops ignoring " .. name, function()
+      calls.project(IGNORING .. "echo secret > " .. name)
+      local agent = calls.agent()
+      calls.let_files_age()
+      spec.equal(
+        agent:run(command),
+        { ("not covered: %s may have been there before, where git ignored it"):format(name) }
+      )
+      spec.equal(agent:rewind(), {})
+      spec.equal(files.read(name), "other\n")
+    end)
+  end
+
   spec.it("is left out, unless it is tracked or an edit tool has touched it", function()
     calls.project(IGNORING)
     local agent = calls.agent()
@@ -122,6 +142,7 @@ spec.describe("what git ignores", function()
       { "changed build/kept" }
     )
     spec.equal(agent:run("echo y >> .env", { edited = { vim.fn.getcwd() .. "/.env" } }), { "changed .env" })
+    calls.let_files_age()
     spec.equal(agent:run("git add -f build/new"), {})
     spec.equal(agent:run("echo y >> build/new"), { "changed build/new" })
   end)
@@ -129,10 +150,10 @@ spec.describe("what git ignores", function()
   spec.it("is not taken for new when the rules go", function()
     calls.project(IGNORING)
     local agent = calls.agent()
-    spec.equal(
-      agent:run("rm .gitignore; sed -i s/secret/other/ .env; : > new"),
-      { "removed .gitignore", "created new" }
-    )
+    local doubt = "not covered: .env may have been there before, where git ignored it"
+    calls.let_files_age()
+    local said = agent:run("rm .gitignore; sed -i s/secret/other/ .env; : > new")
+    spec.equal(said, { "removed .gitignore", "created new", doubt })
     spec.equal(agent:rewind(), {})
     spec.equal(files.read(".env"), "other\n")
   end)
@@ -147,10 +168,7 @@ spec.describe("what git ignores", function()
   spec.it("stays where a command has moved it, since that is its only copy", function()
     calls.project(IGNORING)
     local agent = calls.agent()
-    local made = clock.now()
-    spec.wait_until(function()
-      return clock.now() > made + findings.CLOCK_LAG_MS
-    end, "the file's age to show")
+    calls.let_files_age()
     spec.equal(agent:run("mv .env env"), { "not covered: env came from outside of what is captured" })
     spec.equal(agent:rewind(), {})
     spec.equal(files.read("env"), "secret\n")
@@ -161,4 +179,30 @@ spec.it("leaves out Pi's sessions and Neovim's own files", function()
   calls.project(":")
   local command = "touch .a.swp .a.un~ 2026-01-02T03-04-05-678Z_id.jsonl data.jsonl"
   spec.equal(calls.agent():run(command), { "created data.jsonl" })
+end)
+
+for kind, setup in
+  vim.spairs({
+    sparse = "git sparse-checkout set --sparse-index x",
+    split = "git update-index --split-index",
+  })
+do
+  spec.it(("reads a %s index, and writes nothing to its repository"):format(kind), function()
+    calls.project(([[
+      git init -q; mkdir x y; echo '*.log' > .gitignore; touch x/a x/t.log y/b; git add -f x/t.log; commit
+      %s; touch x/new; git add x/new
+    ]]):format(setup))
+    local git = calls.tree(".git", true)
+    spec.equal(calls.agent("x"):run("echo x | tee x/a > x/t.log"), { "changed a", "changed t.log" })
+    spec.equal(calls.tree(".git", true), git)
+  end)
+end
+
+spec.it("does not take a folder that is closed for removed, nor its files for new once it opens", function()
+  calls.project("mkdir open shut; touch open/a; echo 1 > shut/b; chmod 000 shut")
+  local agent = calls.agent()
+  local is_root = vim.uv.getuid() == 0
+  spec.equal(agent:run("chmod 000 open"), {})
+  local said = agent:run("chmod 755 open shut; sed -i s/1/2/ shut/b")
+  spec.equal(said, { is_root and "changed shut/b" or "not covered: shut/b is in a folder that could not be read" })
 end)

@@ -20,14 +20,19 @@ spec.it("leaves out what changes between two calls", function()
   spec.equal(files.read("a"), "mine\n2\n3\n4\n5\n")
 end)
 
-for what, save in pairs({
-  ["a save"] = "write",
-  ["a save with a backup"] = "set backup backupdir=. | write",
-  ["a save with no autocommand"] = "noautocmd write",
-  ["such a save and more typing"] = "noautocmd write | call setline(2, 'more')",
-  ["a save whose hook formats the file"] = "exe 'autocmd BufWritePost a call system(\"echo >> a\")' | write",
-  ["a save under another name"] = "write copy",
-}) do
+for what, save in
+  vim.spairs({
+    ["a save"] = "write",
+    ["a save with a backup"] = "set backup backupdir=. | write",
+    ["a save with no autocommand"] = "noautocmd write",
+    ["such a save and more typing"] = "noautocmd write | call setline(2, 'more')",
+    ["a save whose hook formats the file"] = "exe 'autocmd BufWritePost a call system(\"echo >> a\")' | write",
+    ["such a save and then another"] = "noautocmd write | write",
+    ["such a save of a buffer that is then closed"] = "noautocmd write | bdelete",
+    ["such a save of a buffer that is then read again"] = "noautocmd write | edit",
+    ["a save under another name"] = "write copy",
+  })
+do
   spec.it("leaves out " .. what, function()
     local agent, call = begin()
     vim.fn.setline(1, "mine")
@@ -54,7 +59,7 @@ end
 spec.it("does not take a buffer that follows its file for a save", function()
   local agent, call = begin()
   calls.shell("echo longer > a")
-  vim.cmd("silent checktime")
+  vim.cmd("silent noautocmd checktime " .. vim.fn.bufnr())
   vim.cmd.split("new")
   calls.shell("echo new > new")
   spec.equal(vim.fn.getbufline("a", 1), { "longer" })
@@ -101,6 +106,16 @@ spec.describe("calls side by side", function()
     spec.equal(agent:finish(second), { "created named", "created other" })
   end)
 
+  spec.it("knows a moved file, though a look has seen only its going", function()
+    local agent, call = begin()
+    local edit = agent:begin("", { isEdit = true })
+    calls.let_files_age()
+    calls.shell("mv b ../b")
+    agent:finish(edit)
+    calls.shell("mv ../b c")
+    spec.equal(agent:finish(call), { "removed b", "created c" })
+  end)
+
   spec.it("leaves out what changes while an edit waits for its review", function()
     calls.project("echo b > b")
     local agent = calls.agent()
@@ -112,11 +127,13 @@ spec.describe("calls side by side", function()
 end)
 
 spec.describe("code that runs in the editor", function()
-  for what, code in pairs({
-    ["leaves unsaved"] = "call setline(5, 'Pi')",
-    ["saves"] = "call setline(5, 'Pi') | write",
-    ["saves, and then changes again"] = "call setline(4, 'Pi') | write | call setline(5, 'Pi')",
-  }) do
+  for what, code in
+    vim.spairs({
+      ["leaves unsaved"] = "call setline(5, 'Pi')",
+      ["saves"] = "call setline(5, 'Pi') | write",
+      ["saves, and then changes again"] = "call setline(4, 'Pi') | write | call setline(5, 'Pi')",
+    })
+  do
     for _, typed in ipairs({ "1", "mine" }) do
       spec.it(("owns what it %s, with %s in the first line"):format(what, typed), function()
         local agent, call = begin()

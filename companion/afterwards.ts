@@ -1,5 +1,6 @@
-// Keeps a call watched while a sub-agent that it has started works on in the background. Other processes that outlive
-// their call, such as servers, are left alone: all that the user did in those hours would count as theirs.
+// Concludes a call's changes after its result is stored: those of an aborted call, and of a sub-agent that works on in
+// the background. Other processes that outlive their call, such as servers, are left alone: all that the user did in
+// those hours would count as theirs.
 import type { ChildProcess } from "node:child_process";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { onSpawn } from "./spawns.ts";
@@ -13,7 +14,7 @@ function worksAlone(child: ChildProcess): boolean {
   return child.pid !== undefined && child.exitCode === null && child.signalCode === null && !child.stdin;
 }
 
-export function followSubagents(pi: ExtensionAPI, watches: Watches) {
+export function followAfterwards(pi: ExtensionAPI, watches: Watches) {
   const started = new Map<string, { children: ChildProcess[]; stop: () => void }>();
   const working = new Set<string>();
   let caughtUp = Promise.resolve();
@@ -34,7 +35,7 @@ export function followSubagents(pi: ExtensionAPI, watches: Watches) {
     caughtUp = caughtUp.catch(() => {});
   }
 
-  // What they have changed so far is reviewed before each request.
+  // What has changed so far is reviewed before each request.
   pi.on("turn_start", async (_event, { signal }) => {
     const dismiss = () => underWay && watches.dismiss(underWay);
     signal?.addEventListener("abort", dismiss);
@@ -60,10 +61,10 @@ export function followSubagents(pi: ExtensionAPI, watches: Watches) {
       return started.get(call)?.children.some(worksAlone) ?? false;
     },
     /** For a call whose result is about to be stored. */
-    keepWatching(call: string, goesOn: boolean): void {
+    keepWatching(call: string, isUnfinished: boolean): void {
       const children = started.get(call)?.children.filter(worksAlone) ?? [];
       started.delete(call);
-      if (!goesOn) return;
+      if (!isUnfinished) return;
       working.add(call);
       const exits = children.map((child) => new Promise((resolve) => child.once("exit", resolve)));
       void Promise.all(exits).then(() => catchUp(call, false));
