@@ -8,14 +8,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"pivi/harness/wait"
 )
 
 //go:embed testdata/look.lua
 var lookLua string
 
-var wordPattern = regexp.MustCompile(`(typed|agent|inline|shell)\d+x`)
+var wordPattern = regexp.MustCompile(`(typed|agent|inline|shell|tool)\d+x`)
 
 func author(word string) string { return strings.TrimRight(word, "0123456789x") }
 
@@ -42,50 +40,40 @@ type state struct {
 	// Review is true while hunks show, and Awaited while the session's run waits for a review.
 	Review  bool `msgpack:"review"`
 	Awaited bool `msgpack:"awaited"`
+	// Sheet is true while a command's changes wait for their review, and SheetShows once it is their turn.
+	Sheet      bool `msgpack:"sheet"`
+	SheetShows bool `msgpack:"sheet_shows"`
+	// Session is the file of the active one.
+	Session string `msgpack:"session"`
+	project snapshot
 	// disk has LF for every line end.
 	disk map[string]string
 }
 
 // until looks at the editor and the files until condition holds.
 func (w *walk) until(condition func() error) {
+	w.t.Helper()
 	w.Must(w.Wait(w.t.Context(), func(ctx context.Context) error {
 		w.now = state{disk: map[string]string{}}
 		if err := w.Nvim().Lua(ctx, lookLua, &w.now); err != nil {
 			return err
 		}
+		var err error
+		if w.now.project, err = readSnapshot(w.Sandbox().Project()); err != nil {
+			return err
+		}
 		for _, file := range files {
-			content, err := w.Sandbox().ReadFile(file)
-			if err != nil {
-				return err
-			}
-			w.now.disk[file] = strings.ReplaceAll(string(content), "\r\n", "\n")
+			w.now.disk[file] = strings.ReplaceAll(w.now.project[file].bytes, "\r\n", "\n")
 		}
 		return condition()
 	}))
-}
-
-// rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply or a review.
-func (w *walk) rest() {
-	atRest := func() error {
-		if w.now.State == "starting" || (w.now.State == "running") != w.busy() {
-			return fmt.Errorf("pivi is %s, and a held reply or a review is awaited: %t", w.now.State, w.busy())
-		}
-		return scriptUsed(w.World)
-	}
-	for range 2 {
-		w.Must(w.WaitForRest(w.t.Context(), wait.Paused))
-		w.until(atRest)
-	}
-	if !w.now.Awaited {
-		w.Must(w.Settle(w.t.Context()))
-		w.until(atRest)
-	}
 }
 
 func (w *walk) check() {
 	if len(w.now.Failures) > 0 {
 		w.t.Fatalf("pivi has failures: %s", w.now.Failures)
 	}
+	w.observe()
 	w.checkTyped()
 	w.checkFiles()
 	w.checkChange()

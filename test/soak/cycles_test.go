@@ -53,10 +53,17 @@ func cycle(t *testing.T, w *worldtest.World, turn int) {
 	if content, err := w.Sandbox().ReadFile("a.txt"); string(content) != next+"\n" {
 		t.Fatalf("a.txt holds %q (%v), not %q", content, err, next)
 	}
+	mirrors := w.Sandbox().Join("home/.cache/nvim/pivi/mirrors")
+	if !exists(mirrors) {
+		t.Fatalf("there is no private copy of the project in %s", mirrors)
+	}
 	w.Must(w.Nvim().Run(ctx, "Pi stop"))
 	w.Must(w.Wait(ctx, func(context.Context) error {
 		if pi := w.Pis().All()[turn]; !pi.Gone() {
 			return fmt.Errorf("the stopped Pi %d is still there", pi.Pid)
+		}
+		if exists(mirrors) {
+			return fmt.Errorf("the private copy of the project is left in %s", mirrors)
 		}
 		return nil
 	}))

@@ -16,7 +16,7 @@ import (
 
 var (
 	seedFlag   = flag.Uint64("soak.seed", 5, "the first world's seed; each further world has the next")
-	stepsFlag  = flag.Int("soak.steps", 60, "how many random steps to take")
+	stepsFlag  = flag.Int("soak.steps", 200, "how many random steps to take")
 	cyclesFlag = flag.Int("soak.cycles", 4, "how many cycles of start, ask and stop to measure")
 	pluginFlag = flag.String("soak.plugin", "../..", "the folder of the plugin under test")
 )

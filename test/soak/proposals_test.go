@@ -15,15 +15,21 @@ func (w *walk) switchReview() {
 	w.run("Pi review " + map[bool]string{true: "on", false: "off"}[w.reviewing])
 }
 
-// releaseOrDecide lets something go on that waits: a held reply, or the hunks that show.
+// releaseOrDecide lets something go on that waits: a held reply or command, or the hunks that show.
 func (w *walk) releaseOrDecide() {
 	streams, _ := w.Model().Streams()
 	if w.now.Review && (len(streams) == 0 || w.random.IntN(2) == 0) {
 		w.run("Pi review")
-		w.press(oneOf(w, "ga", "ga", "gA", "gx", "gX"))
+		key := oneOf(w, "ga", "ga", "gA", "gx", "gX")
+		w.noteDecision(key)
+		w.press(key)
+	} else if w.commandWaits() {
+		w.releaseCommand()
 	} else if len(streams) > 0 {
 		w.note("release")
-		w.Must(w.Model().Release(w.t.Context()))
+		if !w.Model().ReleaseOldest() {
+			w.t.Fatal("the held reply is gone")
+		}
 	}
 }
 

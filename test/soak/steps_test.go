@@ -27,20 +27,28 @@ var allSteps = []step{
 	{"type on", 3, 3, (*walk).typeOn},
 	{"type in the prompt", 4, 3, (*walk).typeInPrompt},
 	{"undo", 7, 4, (*walk).undo},
-	{"save", 5, 5, (*walk).save},
+	{"save", 7, 8, (*walk).save},
+	{"type in another file", 4, 0, (*walk).typeInOtherFile},
+	{"shell command", 16, 0, (*walk).shellCommand},
+	{"Lua command", 4, 0, (*walk).luaCommand},
+	{"command beside an edit", 5, 0, (*walk).commandBesideEdit},
+	{"held command", 7, 0, (*walk).heldCommand},
 	{"agent edit", 8, 0, func(w *walk) { w.agentChange(false) }},
-	{"held agent edit", 14, 0, func(w *walk) { w.agentChange(true) }},
-	{"release or decide", 5, 14, (*walk).releaseOrDecide},
-	{"switch review", 4, 1, (*walk).switchReview},
+	{"held agent edit", 9, 0, func(w *walk) { w.agentChange(true) }},
+	{"release or decide", 5, 24, (*walk).releaseOrDecide},
+	{"switch review", 6, 1, (*walk).switchReview},
 	{"inline edit", 6, 2, (*walk).inlineEdit},
-	{"move in the tree", 9, 0, (*walk).move},
-	{"undo a rewind", 2, 0, (*walk).undoRewind},
-	{"shell edit", 5, 0, (*walk).shellEdit},
+	{"move in the tree", 24, 0, (*walk).move},
+	{"undo a rewind", 4, 0, (*walk).undoRewind},
+	{"take back", 6, 0, (*walk).takeBack},
+	{"the user's shell", 4, 0, (*walk).usersShell},
 	{"send", 3, 7, (*walk).send},
 	{"send and interrupt", 2, 1, (*walk).sendAndInterrupt},
 	{"abort", 1, 2, func(w *walk) { w.run("Pi abort") }},
 	{"restart", 2, 2, func(w *walk) { w.run(oneOf(w, "Pi restart", "Pi restart", "Pi reload", "Pi stop")) }},
-	{"kill", 1, 2, (*walk).kill},
+	{"kill Pi", 1, 4, (*walk).killPi},
+	{"kill Neovim", 1, 1, (*walk).killEditor},
+	{"kill Neovim in a rewind", 4, 0, (*walk).killInRewind},
 	{"close a window", 3, 3, (*walk).closeWindow},
 	{"delete a buffer", 2, 2, (*walk).deleteBuffer},
 }
@@ -117,7 +125,7 @@ func (w *walk) undo() {
 			steps["move"] = true
 		case author(word) == "typed":
 			steps["typing"] = true
-		case author(word) != "shell":
+		case author(word) != "shell" && author(word) != "tool":
 			steps[word] = true
 		}
 	}
@@ -132,6 +140,7 @@ func (w *walk) undo() {
 func (w *walk) save() {
 	file := w.pickFile()
 	w.goToFile(file)
+	w.saved = file
 	if w.conflicts[file] {
 		w.run("write!")
 	} else {
@@ -141,7 +150,9 @@ func (w *walk) save() {
 
 // ask returns the word of its prompt.
 func (w *walk) ask(reply harness.Reply) string {
-	w.note(reply.Calls[0].Tool + reply.Calls[0].Arguments)
+	for _, called := range reply.Calls {
+		w.note(called.Tool + called.Arguments)
+	}
 	w.Reply(reply)
 	word := w.typedWord(prompt)
 	w.run("Pi ask " + word)
@@ -168,10 +179,12 @@ func (w *walk) agentChange(hold bool) {
 	if hold {
 		w.Model().Hold(word)
 	}
+	w.await(&answer{words: []string{word}})
 	w.asked[w.ask(reply)] = *w.coming
 }
 
-func (w *walk) shellEdit() {
+// usersShell makes a change of the user's, which no rewind may take back.
+func (w *walk) usersShell() {
 	file := w.pickFile()
 	ending := `\n`
 	if file == "crlf.txt" {
@@ -184,11 +197,7 @@ func (w *walk) shellEdit() {
 		command = fmt.Sprintf("%s && cp %s new && mv new %[2]s", command, file)
 	}
 	conflict := w.now.Buffers[file].Unsaved
-	if w.random.IntN(2) == 0 {
-		w.run("Pi bash " + command)
-	} else {
-		w.ask(call("bash", object{"command": command}))
-	}
+	w.run("Pi bash " + command)
 	w.until(func() error {
 		if !strings.Contains(w.now.disk[file], word) {
 			return fmt.Errorf("the shell has not written %s", word)
@@ -212,25 +221,6 @@ func (w *walk) send() {
 func (w *walk) sendAndInterrupt() {
 	w.typeInPrompt()
 	w.press("<C-s><Cmd>Pi " + oneOf(w, "abort", "abort", "restart", "reload", "stop") + "<CR>")
-}
-
-func (w *walk) kill() {
-	if w.now.State != "idle" && w.now.State != "running" {
-		return
-	}
-	pi := w.sessionPi()
-	if pi == nil {
-		return
-	}
-	w.Must(pi.Kill())
-	w.until(func() error {
-		if w.now.State != "exited" {
-			return fmt.Errorf("pivi calls a killed Pi %s", w.now.State)
-		}
-		return nil
-	})
-	w.Must(w.Errors().Expect(w.t.Context(), "Pi ended (signal 9)"))
-	w.Must(w.Pis().Ends.Expect(w.t.Context(), "by its kill", func(code int) bool { return code < 0 }))
 }
 
 func (w *walk) closeWindow() {

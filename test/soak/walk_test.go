@@ -17,11 +17,6 @@ import (
 // A longer run is cut into worlds, so that the guards judge often and a failure is quick to repeat.
 const stepsPerWorld = 100
 
-// anchor is in each file once, and is what the agent's edits look for.
-const anchor = "anchor"
-
-var files = []string{"a.txt", "b.txt", "crlf.txt"}
-
 // walk is a user who takes random steps, and the model of what that user must still have.
 // Each piece of text is a word of its own, such as typed12x, so it can be found anywhere.
 type walk struct {
@@ -44,22 +39,56 @@ type walk struct {
 	asked map[string]change
 	// moved are the agent's words that a move in the tree has brought back, several at a time.
 	moved map[string]bool
+	// inGit is set in every other world, whose project is a repository.
+	inGit bool
+	// observed is the state up to which changes on disk have been put down to someone.
+	observed state
+	// saved is the file that the user has saved since.
+	saved string
+	// answers are the model's, by their first word, and open is the one whose run has not ended.
+	answers map[string]*answer
+	open    *answer
+	// histories are by the session's file.
+	histories map[string]*history
+	// killed is set if Neovim has died since the last move began.
+	killed bool
+	tally  tally
 }
 
 func TestRandomStepsLoseNothing(t *testing.T) {
+	var tallies []tally
+	// A cleanup runs after the parallel worlds.
+	t.Cleanup(func() {
+		total := tally{}
+		for _, counts := range tallies {
+			for what, count := range counts {
+				total[what] += count
+			}
+		}
+		// With -short, every world is skipped.
+		if !t.Failed() && len(total) > 0 {
+			total.check(t)
+		}
+	})
 	for done := 0; done < *stepsFlag; done += stepsPerWorld {
 		seed := *seedFlag + uint64(done/stepsPerWorld)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			counts := tally{}
+			tallies = append(tallies, counts)
 			t.Parallel()
-			takeSteps(t, seed, min(stepsPerWorld, *stepsFlag-done))
+			takeSteps(t, seed, min(stepsPerWorld, *stepsFlag-done), counts)
 		})
 	}
 }
 
-func takeSteps(t *testing.T, seed uint64, count int) {
+func takeSteps(t *testing.T, seed uint64, count int, counts tally) {
 	w := &walk{t: t, random: rand.New(rand.NewPCG(seed, 0)), typed: map[string]string{}, conflicts: map[string]bool{}}
 	w.asked = map[string]change{}
 	w.moved = map[string]bool{}
+	w.answers = map[string]*answer{}
+	w.histories = map[string]*history{}
+	w.inGit = seed%2 == 1
+	w.tally = counts
 	// Registered first, so that it runs after the guards.
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -68,16 +97,11 @@ func takeSteps(t *testing.T, seed uint64, count int) {
 	})
 	w.World = guardedWorld(t)
 	w.Model().SetFallback(func(harness.Request) (harness.Reply, time.Duration) { return harness.Reply{Text: "Done."}, 0 })
-	for _, file := range files {
-		content := "first\n" + anchor + "\nlast\n"
-		if file == "crlf.txt" {
-			content = strings.ReplaceAll(content, "\n", "\r\n")
-		}
-		w.Must(w.Sandbox().WriteFile(file, []byte(content)))
-	}
+	w.makeProject()
 	// Wide enough for the whole of each error message.
 	w.Must(w.Resize(t.Context(), 140, 40))
 	w.rest()
+	w.observed = w.now
 	taken := map[string]int{}
 	for number := range count {
 		next := w.choose()
@@ -114,11 +138,12 @@ func (w *walk) sessionPi() *piwatch.Pi {
 	return nil
 }
 
-// busy tells whether the session's run waits for a held reply or for a review.
+// busy tells whether the session's run waits for a held reply, a held command or a review.
 func (w *walk) busy() bool {
 	streams, _ := w.Model().Streams()
 	pi := w.sessionPi()
-	return w.now.Awaited || pi != nil && slices.ContainsFunc(streams, func(stream model.Stream) bool { return stream.Pid == pi.Pid })
+	return w.now.Awaited || w.commandWaits() ||
+		pi != nil && slices.ContainsFunc(streams, func(stream model.Stream) bool { return stream.Pid == pi.Pid })
 }
 
 func (w *walk) word(author string) string {
