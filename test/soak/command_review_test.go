@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -52,7 +53,7 @@ func (w *walk) checkReviewed(review *commandReview, before state) {
 		}
 		isPartly := now.isText() && slices.Contains(outcomes(now, reversed([]delta{change})), change.from)
 		if now != change.from && (!anyAccepted || now != change.to && !isPartly && !w.isHalfReplaced(change)) {
-			w.t.Fatalf("after the review %q of %v, %s holds %v", review.keys, review.shown, change.path, now)
+			w.Must(fmt.Errorf("after the review %q of %v, %s holds %v", review.keys, review.shown, change.path, now))
 		}
 	}
 }

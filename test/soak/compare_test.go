@@ -76,6 +76,14 @@ func (w *walk) checkRefusal(before state, deltas []delta) {
 		if !isUndisturbed(before.project[change.path], deltasOf(change.path, deltas)) {
 			return
 		}
+		// The user may have put a file in a folder's place, or kept something in a folder that is to become a file.
+		for path, found := range before.project {
+			isAbove := isWithin(change.path, path) && found.kind != folderKind
+			isBelow := isWithin(path, change.path) && !change.isOfFolder()
+			if (isAbove || isBelow) && len(deltasOf(path, deltas)) == 0 {
+				return
+			}
+		}
 	}
 	w.Must(fmt.Errorf("the rewind was refused with nothing in its way: %v", deltas))
 }

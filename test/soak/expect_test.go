@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ type delta struct {
 	path     string
 	from, to node
 }
+
+func (d delta) String() string { return fmt.Sprintf("%s: %v to %v;", d.path, d.from, d.to) }
 
 func reversed(deltas []delta) []delta {
 	var back []delta

@@ -18,9 +18,19 @@ type answer struct {
 	deltas []delta
 	// command is nil for an edit alone.
 	command *command
-	// uncovered is set if Neovim was killed before its command had a result: the one excuse for "not covered".
-	uncovered bool
+	cover   cover
 }
+
+// cover says whether pivi may call an answer "not covered". Only a kill of Neovim excuses that.
+type cover int
+
+const (
+	covered cover = iota
+	// killedInReview has all its changes recorded, but Pi may have ended with no result that says so.
+	killedInReview
+	// killedWhileRunning had nobody left to look at the project after it, so its changes count as the user's.
+	killedWhileRunning
+)
 
 // stage is the answers whose changes the files have, oldest first.
 type stage []*answer
@@ -98,8 +108,8 @@ func (h *history) promptAt(id string) string {
 	return string(h.entries[id].Message.Content)
 }
 
-// way gives what must be taken back and made again between two stages, and whether any of it is not covered.
-func way(from, to stage) (deltas []delta, uncovered bool) {
+// way gives what must be taken back and made again between two stages, and the worst cover on it.
+func way(from, to stage) (deltas []delta, worst cover) {
 	for len(from) > 0 && len(to) > 0 && from[0] == to[0] {
 		from = from[1:]
 		to = to[1:]
@@ -110,7 +120,10 @@ func way(from, to stage) (deltas []delta, uncovered bool) {
 	for _, made := range to {
 		deltas = append(deltas, made.deltas...)
 	}
-	return deltas, slices.ContainsFunc(slices.Concat(from, to), func(made *answer) bool { return made.uncovered })
+	for _, made := range slices.Concat(from, to) {
+		worst = max(worst, made.cover)
+	}
+	return deltas, worst
 }
 
 func (w *walk) await(made *answer) {

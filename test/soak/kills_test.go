@@ -41,9 +41,9 @@ func (w *walk) killPi() {
 
 func (w *walk) killEditor() {
 	if made := w.open; made != nil && made.command != nil {
-		made.uncovered = true
+		made.cover = killedInReview
 		if w.commandWaits() {
-			// Nobody was left to look at the project after it, so its changes count as the user's.
+			made.cover = killedWhileRunning
 			made.deltas = nil
 		}
 	}

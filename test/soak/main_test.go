@@ -28,7 +28,7 @@ func guardedWorld(t *testing.T) *worldtest.World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: time.Minute})
+	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: 10 * time.Second})
 	neovim.In(w.World).Prompts.Forbid()
 	// The walk knows which changes may be refused.
 	w.Pis().Calls.AllowFailure("edit", "Nothing was changed.")

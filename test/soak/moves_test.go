@@ -98,13 +98,13 @@ func (w *walk) undoRewind() {
 		return
 	}
 	last := past.rewinds[len(past.rewinds)-1]
-	deltas, uncovered := way(past.stage, last.to)
+	deltas, worst := way(past.stage, last.to)
 	deltas = append(deltas, reversed(last.deltas)...)
 	if !arrived {
 		w.refused(before, deltas)
 		return
 	}
-	w.arrived(before, deltas, uncovered)
+	w.arrived(before, deltas, worst)
 	past.stage = last.from
 	past.rewinds = past.rewinds[:len(past.rewinds)-1]
 }

@@ -18,8 +18,8 @@ func (w *walk) arrivedAt(before *departure, turn string) {
 	if !known || isPrompt(turn) && !strings.Contains(past.promptAt(goal), wordPattern.FindString(turn)) {
 		w.t.Fatalf("the rewind to %q has gone to the entry %q, of the prompt %s", turn, goal, past.promptAt(goal))
 	}
-	deltas, uncovered := way(past.stage, to)
-	w.arrived(before, deltas, uncovered)
+	deltas, worst := way(past.stage, to)
+	w.arrived(before, deltas, worst)
 	past.rewinds = append(past.rewinds, rewound{from: past.stage, to: to, deltas: w.rewindDeltas(before.state)})
 	past.stage = to
 }
@@ -28,15 +28,15 @@ func isPrompt(turn string) bool {
 	return !isUsersCommand(turn) && author(wordPattern.FindString(turn)) == "typed"
 }
 
-func (w *walk) arrived(before *departure, deltas []delta, uncovered bool) {
-	if before.asked != uncovered {
-		w.t.Fatalf("pivi has said that a call is not covered: %t; a kill of Neovim has cut one off: %t", before.asked, uncovered)
+func (w *walk) arrived(before *departure, deltas []delta, worst cover) {
+	if worst != killedInReview && before.asked != (worst == killedWhileRunning) {
+		w.t.Fatalf("pivi has said that a call is not covered: %t; a kill of Neovim has cut one off: %t", before.asked, !before.asked)
 	}
 	w.compareArrived(before.state, deltas)
 	if len(before.project.differences(w.now.project)) > 0 {
 		w.tally[rewindsThatChanged]++
 	}
-	if uncovered {
+	if before.asked {
 		w.tally[rewindsNotCovered]++
 	}
 	w.tally[rewindsArrived]++

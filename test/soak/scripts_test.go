@@ -58,6 +58,7 @@ var actions = []action{
 	{"change a binary", binaries, `printf '\000\376{word}' >> {old}`, ""},
 	{"nested folders", nil, `mkdir -p {new}/a/b {new}/empty && printf 'first\n{word}\n' > {new}/a/b/in.txt`, `vim.fn.mkdir("{new}/a", "p")`},
 	{"nested repository", nil, `printf 'first\n{word}\nlast\n' > ` + nestedRepository + `/{word}.txt`, ""},
+	{"folder in a nested repository", nil, `(cd ` + nestedRepository + ` && mkdir {word} && printf 'first\n{word}\n' > {word}/in.txt)`, ""},
 	{"ignored", nil, `echo {word} | tee -a run.log > build/{word}.txt`, `vim.fn.writefile({ "{word}" }, "run.log", "a")`},
 }
 
