@@ -28,6 +28,7 @@ func (w *walk) killPi() {
 		return
 	}
 	w.tally[killsOfPi]++
+	w.countInterruption()
 	w.Must(pi.Kill())
 	w.until(func() error {
 		if w.now.State != "exited" {
@@ -39,7 +40,16 @@ func (w *walk) killPi() {
 	w.Must(w.Pis().Ends.Expect(w.t.Context(), "by its kill", func(code int) bool { return code == signalled }))
 }
 
+func (w *walk) countInterruption() {
+	if w.commandWaits() {
+		w.tally[killsInCommands]++
+	} else if w.now.Sheet {
+		w.tally[killsInReviews]++
+	}
+}
+
 func (w *walk) killEditor() {
+	w.countInterruption()
 	if made := w.open; made != nil && made.command != nil {
 		made.cover = killedInReview
 		if w.commandWaits() {

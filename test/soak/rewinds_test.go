@@ -30,7 +30,7 @@ func isPrompt(turn string) bool {
 
 func (w *walk) arrived(before *departure, deltas []delta, worst cover) {
 	if worst != killedInReview && before.asked != (worst == killedWhileRunning) {
-		w.t.Fatalf("pivi has said that a call is not covered: %t; a kill of Neovim has cut one off: %t", before.asked, !before.asked)
+		w.t.Fatalf("pivi has said that a call is not covered: %t, and the model expects the opposite", before.asked)
 	}
 	w.compareArrived(before.state, deltas)
 	if len(before.project.differences(w.now.project)) > 0 {

@@ -1,7 +1,6 @@
 package soak
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -106,7 +105,7 @@ func (s *script) line(next action) string {
 	s.taken = append(s.taken, fresh)
 	s.made.words = append(s.made.words, word, more)
 	s.made.command.runsGit = s.made.command.runsGit || strings.HasPrefix(template, "git ")
-	s.tally[fmt.Sprint("action: ", next.name)]++
+	s.note("(" + next.name + ")")
 	end := strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(lineEnd(old))
 	return strings.NewReplacer("{old}", old, "{new}", fresh, "{word}", word, "{more}", more, "{end}", end).Replace(template)
 }

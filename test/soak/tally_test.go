@@ -14,6 +14,8 @@ const (
 	takenBack           = "hunks or files taken back"
 	killsOfPi           = "kills of Pi"
 	killsOfEditor       = "kills of Neovim"
+	killsInCommands     = "kills during a command"
+	killsInReviews      = "kills during a command's review"
 	killsInRewinds      = "kills in the middle of a rewind"
 	rewindsArrived      = "rewinds that arrived"
 	rewindsThatChanged  = "rewinds that changed the tree"

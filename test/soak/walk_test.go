@@ -111,7 +111,7 @@ func takeSteps(t *testing.T, seed uint64, count int, counts tally) {
 		w.rest()
 		w.check()
 	}
-	t.Logf("%d steps: %v", count, taken)
+	t.Logf("%d steps: %v\n%v", count, taken, counts)
 }
 
 func (w *walk) choose() step {
