@@ -91,7 +91,9 @@ func (w *walk) followSession() {
 	past := w.history()
 	for _, stored := range w.newEntries() {
 		for _, word := range wordPattern.FindAllString(string(stored.Message.Content), -1) {
-			if made := w.answers[word]; made != nil && stored.Message.Role == "assistant" && !slices.Contains(past.stage, made) {
+			if made := w.answers[word]; made != nil && stored.Message.Role == "assistant" {
+				// A later write of the whole file has the word too.
+				delete(w.answers, word)
 				past.stage = append(slices.Clone(past.stage), made)
 			}
 		}

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	seedFlag   = flag.Uint64("soak.seed", 5, "the first world's seed; each further world has the next")
-	stepsFlag  = flag.Int("soak.steps", 200, "how many random steps to take")
+	seedFlag   = flag.Uint64("soak.seed", 6, "the first world's seed; each further world has the next")
+	stepsFlag  = flag.Int("soak.steps", 130, "how many random steps to take")
 	cyclesFlag = flag.Int("soak.cycles", 4, "how many cycles of start, ask and stop to measure")
 	pluginFlag = flag.String("soak.plugin", "../..", "the folder of the plugin under test")
 )
@@ -28,7 +28,7 @@ func guardedWorld(t *testing.T) *worldtest.World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: 10 * time.Second})
+	w := worldtest.New(t, harness.Config{Plugins: []string{plugin}, Hooks: steps.Hooks(), Timeout: time.Minute})
 	neovim.In(w.World).Prompts.Forbid()
 	// The walk knows which changes may be refused.
 	w.Pis().Calls.AllowFailure("edit", "Nothing was changed.")

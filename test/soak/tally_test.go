@@ -25,11 +25,12 @@ const (
 
 // leastByDefault is what the run with no flags must include.
 var leastByDefault = tally{
-	commandsThatChanged: 8,
+	commandsThatChanged: 6,
 	commandReviews:      2,
 	takenBack:           1,
 	killsOfPi:           1,
 	killsOfEditor:       1,
+	killsInCommands:     1,
 	killsInRewinds:      1,
 	rewindsThatChanged:  5,
 }

@@ -45,7 +45,7 @@ type walk struct {
 	observed state
 	// saved is the file that the user has saved since.
 	saved string
-	// answers are the model's, by their first word, and open is the one whose run has not ended.
+	// answers are those that no session has stored yet, by their first word. open is the one whose run has not ended.
 	answers map[string]*answer
 	open    *answer
 	// histories are by the session's file.
