@@ -122,6 +122,7 @@ func way(from, to stage) (deltas []delta, worst cover) {
 	for _, made := range to {
 		deltas = append(deltas, made.deltas...)
 	}
+	worst = covered
 	for _, made := range slices.Concat(from, to) {
 		worst = max(worst, made.cover)
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"pivi/harness/neovim"
-	"pivi/harness/wait"
 )
 
 //go:embed testdata/die.lua
@@ -79,9 +78,9 @@ func (w *walk) killInRewind() {
 	writes := 1 + w.random.IntN(2+len(w.wayBefore(turn, key)))
 	w.note(fmt.Sprintf("%s%s, and die after %d writes", keys, key, writes))
 	w.Eval(dieLua, writes, mark)
-	w.untilDead(mark, w.Nvim().Press(w.t.Context(), keys+key))
+	w.untilDead(mark, func(ctx context.Context) error { return w.Nvim().Press(ctx, keys+key) })
 	if before.asked = len(w.Pickers().Open()) > 0; before.asked {
-		w.untilDead(mark, w.Pickers().Choose(w.t.Context(), "Rewind the rest"))
+		w.untilDead(mark, func(ctx context.Context) error { return w.Pickers().Choose(ctx, "Rewind the rest") })
 	}
 	if exists(mark) {
 		w.Must(w.Nvim().ExpectExit(w.t.Context(), signalled))
@@ -108,15 +107,17 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// untilDead waits until the editor has died or is at rest. What its death has cut off may fail.
-func (w *walk) untilDead(mark string, err error) {
+// untilDead acts, and waits until the editor has died or is at rest. What its death cuts off would wait in vain.
+func (w *walk) untilDead(mark string, act func(context.Context) error) {
+	alive, cancel := context.WithCancel(w.t.Context())
+	defer cancel()
+	go func() {
+		w.Changes().Until(alive, func() bool { return exists(mark) })
+		cancel()
+	}()
+	err := act(alive)
 	if err == nil {
-		err = w.Wait(w.t.Context(), func(ctx context.Context) error {
-			if exists(mark) {
-				return nil
-			}
-			return w.AtRest(ctx, wait.Settled)
-		})
+		err = w.Settle(alive)
 	}
 	if !exists(mark) {
 		w.Must(err)

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	seedFlag   = flag.Uint64("soak.seed", 6, "the first world's seed; each further world has the next")
-	stepsFlag  = flag.Int("soak.steps", 130, "how many random steps to take")
+	seedFlag   = flag.Uint64("soak.seed", 1, "with -soak.steps, the first world's seed; each further world has the next")
+	stepsFlag  = flag.Int("soak.steps", 0, "how many random steps to take, in place of the short default walks")
 	cyclesFlag = flag.Int("soak.cycles", 4, "how many cycles of start, ask and stop to measure")
 	pluginFlag = flag.String("soak.plugin", "../..", "the folder of the plugin under test")
 )

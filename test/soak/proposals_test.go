@@ -18,14 +18,15 @@ func (w *walk) switchReview() {
 // releaseOrDecide lets something go on that waits: a held reply or command, or the hunks that show.
 func (w *walk) releaseOrDecide() {
 	streams, _ := w.Model().Streams()
-	if w.now.Review && (len(streams) == 0 || w.random.IntN(2) == 0) {
+	switch {
+	case w.now.Review && (len(streams) == 0 || w.random.IntN(2) == 0):
 		w.run("Pi review")
 		key := oneOf(w, "ga", "ga", "gA", "gx", "gX")
 		w.noteDecision(key)
 		w.press(key)
-	} else if w.commandWaits() {
+	case w.commandWaits():
 		w.releaseCommand()
-	} else if len(streams) > 0 {
+	case len(streams) > 0:
 		w.note("release")
 		if !w.Model().ReleaseOldest() {
 			w.t.Fatal("the held reply is gone")

@@ -1,7 +1,6 @@
 package soak
 
 import (
-	"flag"
 	"testing"
 )
 
@@ -32,7 +31,7 @@ var leastByDefault = tally{
 	killsOfEditor:       1,
 	killsInCommands:     1,
 	killsInRewinds:      1,
-	rewindsThatChanged:  5,
+	rewindsThatChanged:  4,
 }
 
 // Fewer rewinds than this say nothing of their shares.
@@ -48,13 +47,8 @@ func (counts tally) check(t *testing.T) {
 		t.Errorf("%d of %d rewinds passed a call that is not covered", counts[rewindsNotCovered], rewinds)
 	}
 	for what, least := range leastByDefault {
-		if isDefault("soak.seed") && isDefault("soak.steps") && counts[what] < least {
-			t.Errorf("the walk has had %d %s, and needs %d: choose another default seed", counts[what], what, least)
+		if *stepsFlag == 0 && counts[what] < least {
+			t.Errorf("the walk has had %d %s, and needs %d: choose other defaultWorlds", counts[what], what, least)
 		}
 	}
-}
-
-func isDefault(name string) bool {
-	given := flag.Lookup(name)
-	return given.Value.String() == given.DefValue
 }

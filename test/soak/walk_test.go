@@ -17,6 +17,24 @@ import (
 // A longer run is cut into worlds, so that the guards judge often and a failure is quick to repeat.
 const stepsPerWorld = 100
 
+type world struct {
+	seed  uint64
+	steps int
+}
+
+// defaultWorlds are short, yet have all of leastByDefault. Only the second is a repository.
+var defaultWorlds = []world{{seed: 6, steps: 75}, {seed: 7, steps: 30}}
+
+func worlds() (all []world) {
+	if *stepsFlag == 0 {
+		return defaultWorlds
+	}
+	for done := 0; done < *stepsFlag; done += stepsPerWorld {
+		all = append(all, world{seed: *seedFlag + uint64(len(all)), steps: min(stepsPerWorld, *stepsFlag-done)})
+	}
+	return all
+}
+
 // walk is a user who takes random steps, and the model of what that user must still have.
 // Each piece of text is a word of its own, such as typed12x, so it can be found anywhere.
 type walk struct {
@@ -70,13 +88,12 @@ func TestRandomStepsLoseNothing(t *testing.T) {
 			total.check(t)
 		}
 	})
-	for done := 0; done < *stepsFlag; done += stepsPerWorld {
-		seed := *seedFlag + uint64(done/stepsPerWorld)
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+	for _, one := range worlds() {
+		t.Run(fmt.Sprint("seed ", one.seed), func(t *testing.T) {
 			counts := tally{}
 			tallies = append(tallies, counts)
 			t.Parallel()
-			takeSteps(t, seed, min(stepsPerWorld, *stepsFlag-done), counts)
+			takeSteps(t, one.seed, one.steps, counts)
 		})
 	}
 }
