@@ -75,8 +75,7 @@ func (w *walk) killInRewind() {
 	}
 	before := w.depart()
 	mark := w.Sandbox().Join("tmp", w.word("died"))
-	// The first write is that of the journal.
-	writes := 2 + w.random.IntN(2+len(w.wayBefore(turn, key)))
+	writes := 1 + w.random.IntN(2+len(w.wayBefore(turn, key)))
 	w.note(fmt.Sprintf("%s%s, and die after %d writes", keys, key, writes))
 	w.Eval(dieLua, writes, mark)
 	w.untilDead(mark, func(ctx context.Context) error { return w.Nvim().Press(ctx, keys+key) })

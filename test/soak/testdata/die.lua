@@ -14,13 +14,12 @@ for _, name in ipairs({ "fs_unlink", "fs_rmdir", "fs_mkdir", "fs_symlink", "fs_c
   rawset(vim.uv, name, function(...)
     local first, second = ...
     local path = (name == "fs_symlink" or name == "fs_rename") and second or first
-    local is_journal = vim.startswith(path, journals)
-    if is_journal and name == "fs_unlink" and vim.endswith(path, ".begun") then
+    if name == "fs_unlink" and vim.startswith(path, journals) then
       die()
     end
     local result = vim.F.pack_len(real(...))
     local only_reads = name == "fs_open" and second == "r"
-    if vim.startswith(path, project) and not only_reads or is_journal and name == "fs_rename" then
+    if vim.startswith(path, project) and not only_reads then
       left = left - 1
       if left == 0 then
         die()
