@@ -550,6 +550,8 @@ Feature: Review
       And the file "ran" does not exist
       When the model is released
       And I choose "Run it" in the picker
+      And the screen shows "ran  new"
+      And I press "<Esc>ga"
       Then the screen shows "Done."
       And the file "ran" contains "yes"
 

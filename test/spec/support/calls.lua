@@ -72,6 +72,9 @@ end
 function Agent:finish(call)
   local outcome = self:ask(capture.finish, { call = call })
   local summary = (self:ask(capture.report, { call = call }) or outcome).summary
+  self:ask(function(_, caller)
+    capture.after_recording(self.workspace, caller.reply)
+  end)
   local words = vim.tbl_map(function(file)
     return file.how .. " " .. file.path
   end, summary.files or {})

@@ -64,6 +64,8 @@ end
 function M.final(watch)
   local summary, steps = M.draft(watch)
   local find = buffers.finder()
+  -- All at once, for one message about those with unsaved text.
+  disk.refresh_all()
   local room = trail.MAX_PLACES_PER_CALL - #steps
   for position, step in ipairs(steps) do
     local old = states.content(step.from)
@@ -72,7 +74,7 @@ function M.final(watch)
     local buf = hunks[1] and find(step.path)
     room = room - math.max(#hunks - 1, 0)
     summary.files[position].lines = hunks[1] and vim.tbl_map(trail.line_of, hunks)
-    if buf and not watch.has_result and not disk.refresh(buf) then
+    if buf and not watch.has_result and not vim.b[buf].pivi_behind then
       trail.add(watch.workspace, watch.call, buf, hunks)
     end
   end
