@@ -313,3 +313,25 @@ Feature: What earlier releases of the plugin stored opens whole
     Then the prompt is "First é"
     When I press "<Up>"
     Then the prompt is "What is zc?"
+
+  Scenario: What commands changed is shown and rewound, after a rewind that was cut off is taken back
+    Given the project and the stored files of "6851de7/commands"
+    When I run ":Pi resume"
+    And Pi is idle
+    Then the file "last.txt" has the bytes "last\n"
+    And the file "late.txt" has the bytes "late\nmore\n"
+    And the transcript contains "· no output · changed a.txt, data, removed link and 3 more, 5 of 6 hunks taken"
+    And the transcript contains "· started · created late.txt"
+    When I run ":Pi rewind"
+    Then the picker offers exactly:
+      """
+      Last · 2 files
+      Cut · 1 file
+      Delegate · 1 file
+      Work · 6 files
+      """
+    When I choose "Work" in the picker
+    Then the file "a.txt" has the bytes "one\ntwo\nthree\nfour\nfive\n"
+    And the file "data" has the bytes "\0\0"
+    And the Lua expression "vim.fn.join(vim.fn.readdir('.')) .. ' to ' .. vim.fn.resolve('link') == 'a.txt data link old.txt to a.txt'" is true
+    And Pi is idle

@@ -54,6 +54,8 @@ steps.action("the stored files are put in place", function()
       if name:find("/drafts/") then
         path, content = relocated_draft(path, content)
       end
+      -- Another process may have the id of a journal's Pi by now.
+      content = name:find("/rewinds/") and content:gsub('"pid":', '"ended":') or content
       vim.fn.mkdir(vim.fs.dirname(path), "p")
       assert(vim.fn.writefile(vim.split(relocated(content), "\n"), path, "b") == 0, "cannot write " .. path)
     end
