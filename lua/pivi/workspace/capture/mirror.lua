@@ -88,8 +88,14 @@ function Mirror:keep(path)
   end
 end
 
----@param path string that the last look found changed
----@param state? pivi.FileState what it has become since
+---@param path string
+---@return boolean
+function Mirror:knows(path)
+  return self.known[self:name_of(path)] ~= nil
+end
+
+---@param path string that it knows, or that the last look found changed
+---@param state? pivi.FileState what the next look is to start from
 function Mirror:override(path, state)
   self.overrides[assert(self:name_of(path))] = { state = state }
 end
@@ -131,8 +137,7 @@ end
 
 ---@private
 ---@param differences pivi.Difference[]
----@param begun number
-function Mirror:take_in(differences, begun)
+function Mirror:take_in(differences)
   local dropped = {}
   local taken = {}
   for _, difference in ipairs(differences) do
@@ -146,12 +151,10 @@ function Mirror:take_in(differences, begun)
     end
     self.known[name] = signature
     self.unheld[name] = difference.unheld
-    self.recent[name] = difference.stat and difference.stat.changed > begun - RECENT_MS or nil
+    self.recent[name] = difference.stat and difference.stat.changed > self.looked_at - RECENT_MS or nil
     threads.pause()
   end
   self.blobs:update(dropped, taken)
-  self.overrides = {}
-  self.looked_at = begun
 end
 
 ---Lets go of the files that changed rules ignore.
@@ -169,15 +172,14 @@ function Mirror:drop_ignored()
     gone[#gone + 1] = not (tracked[name] or self.kept[name]) and self:difference(name) or nil
   end
   self:check_limits(gone)
-  local overrides = self.overrides
-  self:take_in(gone, self.looked_at)
-  self.overrides = overrides
+  self:take_in(gone)
 end
 
 ---@class pivi.Looking
 ---@field wanted boolean the changes are to be told, and not only taken in
 ---@field also table<string, any> paths whose old state is wanted, changed or not
 ---@field is_own fun(path: string): boolean whether it belongs to the editor or to Pi
+---@field found fun(findings: pivi.Findings) called before the copy is brought up to date, which no result has to wait for
 
 ---@private
 ---@param survey pivi.Survey
@@ -215,13 +217,12 @@ function Mirror:differences(survey, look, looking, begun)
   return differences
 end
 
----Brings the copy up to date.
 ---@param looking pivi.Looking
----@return pivi.Findings
 function Mirror:look(looking)
   local begun = clock.now()
   local is_first = self.looked_at == 0
-  local look = surveys.looker(self.project.root)
+  local root = self.project.root
+  local look = surveys.looker(root)
   local survey = surveys.of(self, look)
   if is_first and vim.tbl_count(survey.names) > projects.MAX_FILES then
     git.refuse(("the project has over %d files"):format(projects.MAX_FILES), true)
@@ -229,32 +230,37 @@ function Mirror:look(looking)
   local differences = self:differences(survey, look, looking, begun)
   self:check_limits(differences)
   local found = findings.of(self, differences, survey, looking)
-  self:take_in(differences, begun)
   local names = {}
   local has_new_rules = self.outer_rules ~= survey.outer_rules
-  self.outer_rules = survey.outer_rules
-  self.removed_inodes = {}
   for position, difference in ipairs(differences) do
-    threads.pause()
     names[position] = difference.name
     has_new_rules = has_new_rules or findings.holds_rules(difference.name)
-    local change = looking.wanted and found.changes[self.project.root .. "/" .. difference.name]
+    threads.pause()
+  end
+  local folder_steps = self.folders:update(names, survey.bare, look)
+  if looking.wanted then
+    findings.add_rest(found, root, folder_steps, survey.lost_repositories)
+  end
+  self.outer_rules = survey.outer_rules
+  self.looked_at = begun
+  self.overrides = {}
+  self.removed_inodes = {}
+  looking.found(found)
+  self:take_in(differences)
+  for _, difference in ipairs(looking.wanted and differences or {}) do
+    local name = difference.name
+    local change = found.changes[root .. "/" .. name]
     if change and difference.old and not difference.stat then
       self.removed_inodes[difference.old.inode] = true
     end
     -- Git may have read it after one more change.
-    if change and (look(difference.name) or {}).signature ~= self.known[difference.name] then
-      self.overrides[difference.name] = { state = change.to }
+    if change and (look(name) or {}).signature ~= self.known[name] then
+      self.overrides[name] = self.overrides[name] or { state = change.to }
     end
-  end
-  local folder_steps = self.folders:update(names, survey.bare, look)
-  if looking.wanted then
-    findings.add_rest(found, self.project.root, folder_steps, survey.lost_repositories)
   end
   if has_new_rules and not is_first then
     self:drop_ignored()
   end
-  return found
 end
 
 return M

@@ -81,6 +81,13 @@ function Watcher:is_ready()
 end
 
 ---@private
+function Watcher:check()
+  if self.refusal then
+    error(self.refusal)
+  end
+end
+
+---@private
 ---@return fun(path: string): boolean
 function Watcher:own_files()
   local sessions = {}
@@ -153,11 +160,32 @@ function Watcher:hand_out(found, running)
 end
 
 ---@private
----@param opening? pivi.Watch
-function Watcher:compare(opening)
-  if self.refusal then
-    error(self.refusal)
+---@param noted table<string, integer> how many saves of each path a look has had from its start
+function Watcher:drop_saves(noted)
+  for path, count in pairs(noted) do
+    local own = self.saves and self.saves.by_path[path] or {}
+    if own[1] then
+      self.saves.by_path[path] = own[count + 1] and vim.list_slice(own, count + 1)
+    end
   end
+end
+
+---With no call running, a save that came during the look is no change to tell, whether or not the copy has it.
+---@private
+function Watcher:skip_saves()
+  for path in pairs(self.saves and self.saves.by_path or {}) do
+    if self.mirror:knows(path) then
+      self.mirror:override(path, (states.read(path)))
+      self.saves.by_path[path] = nil
+    end
+  end
+end
+
+---@private
+---@param opening? pivi.Watch
+---@param handed_out fun()
+function Watcher:compare(opening, handed_out)
+  self:check()
   local mirror = self.mirror
   if not mirror then
     made = made + 1
@@ -175,37 +203,49 @@ function Watcher:compare(opening)
   for path in pairs(self.kept) do
     mirror:keep(path)
   end
-  local found = mirror:look({ wanted = running[1] ~= nil, also = noted, is_own = self:own_files() })
-  if self.refusal then
-    error(self.refusal)
+  ---@param found pivi.Findings
+  local function hand_out(found)
+    self:check()
+    self:hand_out(found, running)
+    self:drop_saves(noted)
+    handed_out()
   end
+  mirror:look({ wanted = running[1] ~= nil, also = noted, is_own = self:own_files(), found = hand_out })
+  self:check()
   self.mirror = mirror
-  self:hand_out(found, running)
-  for path, count in pairs(noted) do
-    local own = self.saves and self.saves.by_path[path] or {}
-    if own[1] then
-      self.saves.by_path[path] = own[count + 1] and vim.list_slice(own, count + 1)
-    end
+  if not running[1] then
+    self:skip_saves()
   end
 end
 
 ---@private
 ---@param opening? pivi.Watch
----@param ended fun(refusal?: string)
+---@param ended fun(refusal?: string) for a watch that opens, called only once the copy is up to date
 function Watcher:look(opening, ended)
+  local is_told = false
   self.line:add(function()
-    self:compare(opening)
+    self:compare(opening, function()
+      is_told = not opening
+      if is_told then
+        ended()
+      end
+    end)
   end, function(refusal)
     if refusal then
       -- A copy that has served is made again for the next call. One that could not be made waits for the next prompt.
       self.refusal = self.refusal or not self.mirror and refusal or nil
       self:drop_mirror()
       for _, watch in ipairs(self.open) do
-        watch.armed = false
-        watch:miss(refusal.refusal)
+        -- One whose first look is still to come will get a new copy.
+        if watch.armed or watch == opening then
+          watch.armed = false
+          watch:miss(refusal.refusal)
+        end
       end
     end
-    ended(refusal and refusal.refusal)
+    if not is_told then
+      ended(refusal and refusal.refusal)
+    end
   end)
 end
 
