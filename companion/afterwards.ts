@@ -2,6 +2,7 @@
 // the background. Other processes that outlive their call, such as servers, are left alone: all that the user did in
 // those hours would count as theirs.
 import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { onSpawn } from "./spawns.ts";
 import type { Watches } from "./watches.ts";
@@ -18,15 +19,12 @@ export function followAfterwards(pi: ExtensionAPI, watches: Watches) {
   const started = new Map<string, { children: ChildProcess[]; stop: () => void }>();
   const working = new Set<string>();
   let caughtUp = Promise.resolve();
-  let underWay: string | undefined;
 
   function catchUp(call: string, goesOn: boolean): void {
     caughtUp = caughtUp.then(async () => {
       if (!working.has(call)) return;
-      underWay = call;
       const found = await watches.look(call, goesOn);
       const { summary } = await watches.conclude(call, found);
-      underWay = undefined;
       // The session may have ended meanwhile.
       const isWatched = goesOn ? working.has(call) : working.delete(call);
       if (isWatched && (found.hasNews || !goesOn)) pi.appendEntry(ENTRY, { ...summary, call });
@@ -37,11 +35,10 @@ export function followAfterwards(pi: ExtensionAPI, watches: Watches) {
 
   // What has changed so far is reviewed before each request.
   pi.on("turn_start", async (_event, { signal }) => {
-    const dismiss = () => underWay && watches.dismiss(underWay);
-    signal?.addEventListener("abort", dismiss);
+    if (working.size === 0 || signal?.aborted) return;
     for (const call of working) catchUp(call, true);
-    await caughtUp;
-    signal?.removeEventListener("abort", dismiss);
+    // After an abort the review stays open, but holds nothing up.
+    await Promise.race([caughtUp, ...(signal ? [once(signal, "abort")] : [])]);
   });
   pi.on("session_shutdown", () => {
     for (const call of working) void watches.look(call, false);

@@ -46,18 +46,13 @@ export class Watches {
     return (await this.#ask("capture_finish", { call, goesOn })) || MISSED;
   }
 
-  /** Ends the call's review as if the user had rejected what waits. */
-  dismiss(call: string): void {
-    void this.#ask("capture_dismiss", { call });
-  }
-
   async conclude(call: string, found: Outcome, signal?: AbortSignal): Promise<Outcome> {
     if (!found.hasNews) return found;
     if (!found.needsReview) {
       const patience = setTimeout(PATIENCE_MS, found, { ref: false });
       return (await Promise.race([this.#ask("capture_report", { call }), patience])) || found;
     }
-    const dismiss = () => this.dismiss(call);
+    const dismiss = () => void this.#ask("capture_dismiss", { call });
     signal?.addEventListener("abort", dismiss);
     const outcome = await this.#ask("capture_review", { call });
     signal?.removeEventListener("abort", dismiss);

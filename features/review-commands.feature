@@ -193,6 +193,7 @@ Feature: Review of a command's changes
       And the file "a.txt" contains "TWO"
       And I run ":Pi abort"
       And the screen shows "▸ 1/1"
+      And Pi is idle
       And I run ":Pi ask Next"
       And I run ":Pi review"
       And I press "gx"

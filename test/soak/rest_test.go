@@ -10,7 +10,9 @@ import (
 // rest waits until a step has had all its effects: Pi has ended, is idle, or waits for a held reply or a review.
 func (w *walk) rest() {
 	atRest := func() error {
-		if w.now.State == "starting" || (w.now.State == "running") != w.busy() {
+		// An aborted command's review holds up only the next run.
+		isLateReview := w.now.Sheet && w.now.State == "idle"
+		if w.now.State == "starting" || (w.now.State == "running") != w.busy() && !isLateReview {
 			return fmt.Errorf("pivi is %s, and a held reply or a review is awaited: %t", w.now.State, w.busy())
 		}
 		return scriptUsed(w.World)

@@ -128,6 +128,9 @@ func takeSteps(t *testing.T, seed uint64, count int, counts tally) {
 		w.rest()
 		w.check()
 	}
+	if w.commandWaits() {
+		w.releaseCommand()
+	}
 	t.Logf("%d steps: %v\n%v", count, taken, counts)
 }
 

@@ -64,6 +64,8 @@ function M.watch(group)
   events.on("record", function(session, record)
     if record.type == "agent_start" and not session.agent.read_only then
       require(CAPTURE).prepare(session.workspace)
+    elseif record.type == "message_end" and record.message.role == "toolResult" and package.loaded[CAPTURE] then
+      package.loaded[CAPTURE].note_result(session.workspace, record.message.toolCallId)
     end
   end)
   vim.api.nvim_create_autocmd("VimLeave", { group = group, callback = M.close })

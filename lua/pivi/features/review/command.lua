@@ -89,7 +89,6 @@ local function open(watch, caller, task)
   local buf = buffer_for(sheet)
   local find = buffers.finder()
   code.highlight_buffer(buf, not list[2] and code.filetype_of_file(list[1].path) or nil)
-  local has_lost_pi = false
   local cancel = reviews.open({
     buf = buf,
     old = buffers.text(buf),
@@ -107,17 +106,11 @@ local function open(watch, caller, task)
       scratch.delete(buf)
       -- A save as Neovim leaves would write text that the user has discarded.
       local is_done = vim.v.exiting == vim.NIL and conclude(watch, sheet, folders)
-      -- With no Pi to store a result, the watch is left for `capture.abandon`, which records its end.
-      if not has_lost_pi then
-        capture.tell(watch, caller)
-      end
+      capture.tell(watch, caller)
       return is_done
     end,
   })
-  caller.on_cancel(function()
-    has_lost_pi = true
-    cancel()
-  end)
+  caller.on_cancel(cancel)
   watch:on_dismissal(cancel)
 end
 

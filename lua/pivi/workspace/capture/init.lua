@@ -107,9 +107,11 @@ local function finish(watch, ended)
   end)
 end
 
+---Until Pi has stored a call's result, only its watch can say that it is covered.
 ---@param watch pivi.Watch
 local function drop_if_done(watch)
-  if not watch.goes_on and watch.workspace.watches[watch.call] == watch then
+  local is_done = watch.is_stored and watch.is_concluded and not watch.goes_on
+  if is_done and watch.workspace.watches[watch.call] == watch then
     watch.workspace.watches[watch.call] = nil
   end
 end
@@ -125,12 +127,21 @@ function M.finish(args, caller)
   watch:note_end(args.goesOn == true)
   finish(watch, function()
     local has_news = not vim.iter(watch:news()):all(states.is_of_folder)
-    if not has_news then
-      drop_if_done(watch)
-    end
+    watch:note_conclusion(not has_news)
+    drop_if_done(watch)
     local needs_review = has_news and not watch.is_edit and config.review()
     caller.reply({ summary = summaries.draft(watch), hasNews = has_news, needsReview = needs_review })
   end)
+end
+
+---@param workspace pivi.Workspace
+---@param call string the id of one whose result Pi has announced
+function M.note_result(workspace, call)
+  local watch = workspace.watches[call]
+  if watch and watch.ended then
+    watch:note_result()
+    drop_if_done(watch)
+  end
 end
 
 ---Gives the companion the last word on a call's changes so far.
@@ -138,6 +149,7 @@ end
 ---@param caller pivi.WorkspaceCaller
 function M.tell(watch, caller)
   watches.after_recording(function()
+    watch:note_conclusion(true)
     drop_if_done(watch)
     caller.reply({ summary = summaries.final(watch), remark = watch.remark })
   end)

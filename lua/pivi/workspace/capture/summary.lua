@@ -74,7 +74,7 @@ function M.final(watch)
     local buf = hunks[1] and find(step.path)
     room = room - math.max(#hunks - 1, 0)
     summary.files[position].lines = hunks[1] and vim.tbl_map(trail.line_of, hunks)
-    if buf and not watch.has_result and not vim.b[buf].pivi_behind then
+    if buf and not watch.is_late and not vim.b[buf].pivi_behind then
       trail.add(watch.workspace, watch.call, buf, hunks)
     end
   end

@@ -29,7 +29,9 @@ local MAX_NOTED_BYTES = 4000
 ---@field armed? boolean the project's state before it is known
 ---@field ended? true its call has
 ---@field goes_on? boolean a sub-agent of its call still works
----@field has_result? true its call's result is stored, so only a note can tell the model more
+---@field is_late? true it is looked at again after its call's result, so only a note can tell the model more
+---@field is_stored? true Pi has announced that result
+---@field is_concluded? boolean the companion has had the last word on what it has changed so far
 ---@field review? string what became of its hunks, unless all were accepted
 ---@field remark? string for the model, about that
 ---@field steps pivi.WatchedStep[]
@@ -119,9 +121,19 @@ end
 
 ---@param goes_on boolean
 function Watch:note_end(goes_on)
-  self.has_result = self.ended
+  self.is_late = self.ended
   self.ended = true
   self.goes_on = goes_on and self.armed
+  self.is_concluded = false
+end
+
+---@param is_concluded boolean
+function Watch:note_conclusion(is_concluded)
+  self.is_concluded = is_concluded
+end
+
+function Watch:note_result()
+  self.is_stored = true
 end
 
 ---@param summary? string
@@ -130,7 +142,7 @@ function Watch:note_review(summary, remark)
   self.review = summary or self.review
   self.remark = remark
   self.dismissal = nil
-  if self.has_result and summary then
+  if self.is_late and summary then
     table.insert(
       self.workspace.taken_back,
       "reviewed an earlier call's changes. " .. text.head(remark, MAX_NOTED_BYTES)
@@ -185,7 +197,7 @@ end
 ---@param path string
 ---@return integer # how well the change fits it
 local function fit(watch, path)
-  if watch.is_edit or watch.has_result then
+  if watch.is_edit or watch.is_late then
     return watch.is_edit and 0 or 1
   end
   return watch.hint:find(vim.fs.basename(path), 1, true) and 3 or 2

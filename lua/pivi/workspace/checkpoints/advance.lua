@@ -199,12 +199,13 @@ end
 ---@return string? problem to follow the file's name
 function M.steps(list, current)
   local goal = list[#list].to
-  -- The user may have gone all the way already, as with `git restore`.
-  if states.same(current, goal) then
+  -- The user may have gone all the way already, as with `git restore`. If Pi did, it took their typing along.
+  local is_restored = states.same_bytes(current, goal) and not states.same_bytes(current, list[1].from)
+  if is_restored and states.same(current, goal) then
     return current
   end
   local state, problem = through(list, current)
-  if states.same_bytes(current, goal) and not states.same_bytes(state, goal) then
+  if is_restored and not states.same_bytes(state, goal) then
     return current
   end
   problem = problem or overshoot(list, current, state)

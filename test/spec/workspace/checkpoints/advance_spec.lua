@@ -117,6 +117,12 @@ spec.describe("several steps", function()
     spec.equal({ advance.steps(back, file("a\nb\n")) }, { file("a\nb\n") })
   end)
 
+  spec.it("lose no typing that Pi itself has taken out again", function()
+    local restored = { { from = file("a\nb\n"), to = file("A\nx\nb\n") }, back[2] }
+    spec.equal({ advance.steps(restored, file("a\nb\n")) }, { file("a\nx\nb\n") })
+    spec.equal({ advance.steps({ { to = file("A\nx\n") }, { from = file("A\n") } }) }, { nil, ":2" .. CHANGED })
+  end)
+
   spec.it("give no state if a later one meets the user's line", function()
     spec.equal({ advance.steps(back, file("mine\nx\nB\n")) }, { nil, ":1" .. CHANGED })
   end)
