@@ -33,8 +33,8 @@ export function followAfterwards(pi: ExtensionAPI, watches: Watches) {
     caughtUp = caughtUp.catch(() => {});
   }
 
-  // What has changed so far is reviewed before each request.
-  pi.on("turn_start", async (_event, { signal }) => {
+  // What has changed so far is reviewed before each request: once the user's message is stored, and ahead of the note.
+  pi.on("context_with_system", async (_event, { signal }) => {
     if (working.size === 0 || signal?.aborted) return;
     for (const call of working) catchUp(call, true);
     // After an abort the review stays open, but holds nothing up.

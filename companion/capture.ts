@@ -35,9 +35,9 @@ export function captureChanges(
     const hint = isEdit ? "" : JSON.stringify(input).slice(0, MAX_HINT_LENGTH);
     watched.add(call);
     await bridge.call("capture_begin", { call, hint, isEdit, edited }, { signal: ctx.signal }).catch(() => {
-      if (ctx.signal?.aborted) return;
       watched.delete(call);
-      outcomes.set(call, isEdit ? NOTHING : MISSED);
+      // After an abort the call does not run.
+      outcomes.set(call, ctx.signal?.aborted ? NOTHING : MISSED);
     });
   });
 
@@ -57,7 +57,7 @@ export function captureChanges(
     const isPutOff = found.needsReview === true && ctx.signal?.aborted === true;
     const { summary, remark } = isPutOff ? found : await watches.conclude(call, found, ctx.signal);
     afterwards.keepWatching(call, isPutOff || summary.goesOn === true);
-    if (isOwnEdit(message.toolName) && summary.count === 0 && !summary.gaps) return undefined;
+    if (isOwnEdit(message.toolName) && (found === MISSED || (summary.count === 0 && !summary.gaps))) return undefined;
     if (!remark) return { message: { ...message, piviChanges: summary } };
     const content = [...message.content, { type: "text" as const, text: remark }];
     return { message: { ...message, content, piviChanges: { ...summary, remarked: true } } };

@@ -51,8 +51,8 @@ type entry struct {
 		Content json.RawMessage `json:"content"`
 	} `json:"message"`
 	Data struct {
-		// Files names the entry that a move with the files went to.
-		Files string `json:"files"`
+		// Files is, in a move with the files, the id of the entry that they went to. Other entries list paths in it.
+		Files any `json:"files"`
 	} `json:"data"`
 }
 

@@ -10,8 +10,8 @@ func (w *walk) arrivedAt(before *departure, turn string) {
 	past := w.history()
 	var goal string
 	for _, stored := range w.newEntries() {
-		if stored.Data.Files != "" {
-			goal = stored.Data.Files
+		if entryID, isMove := stored.Data.Files.(string); isMove {
+			goal = entryID
 		}
 	}
 	to, known := past.stageAt[goal]

@@ -93,8 +93,11 @@ function M.begin(args, caller)
       caller.reply(true)
     end)
     caller.on_cancel(function()
-      -- The call will not run.
       watcher:forget(watch)
+      -- Nobody will ask for its end.
+      if caller.workspace.watches[watch.call] == watch then
+        caller.workspace.watches[watch.call] = nil
+      end
     end)
   end)
 end

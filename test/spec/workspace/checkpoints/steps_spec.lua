@@ -21,9 +21,9 @@ local function recorded(changes)
   local store = stores.new(function()
     return "s", false
   end)
-  for _, change in ipairs(changes) do
+  for number, change in ipairs(changes) do
     local step = { from = state_of(change.from), to = state_of(change.to) }
-    assert(change_record.add_step(store, "call", change.path or "/a", step))
+    assert(change_record.add_step(store, "call/" .. (change.call or number), change.path or "/a", step))
   end
   return change_record.read(store, pause).calls.call
 end
@@ -58,6 +58,10 @@ spec.describe("by_file", function()
       local changes = { { from = "1", to = "2" }, { from = other, to = "3" } }
       spec.equal(steps_of(changes), changes)
     end
+  end)
+
+  spec.it("joins a removal with its putting back by the same call", function()
+    spec.equal(steps_of({ { from = "1", call = 1 }, { to = "1", call = 1 } }), { { from = "1", to = "1" } })
   end)
 
   spec.it("tells an empty file from none", function()
