@@ -160,6 +160,11 @@ function Blobs:ignored()
   return git.split(git.run(self:command({ "ls-files", "-z", "--cached", "--ignored", "--exclude-standard" })))
 end
 
+---@return string[] # the ignored files that it does not hold; a folder with nothing else in it comes as `name/`
+function Blobs:list_ignored()
+  return git.split(git.run(self:command(listing("--ignored", "--directory"))))
+end
+
 ---@param rules table<string, string> the text of each `.gitignore`, by its path
 ---@param names string[]
 ---@return string[] # those that these rules ignore

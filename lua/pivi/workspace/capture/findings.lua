@@ -1,6 +1,7 @@
 -- Turns the files that differ into steps with their bytes, and says why where it cannot.
 local buffers = require("pivi.workspace.buffers")
 local clock = require("pivi.base.clock")
+local ignored_files = require("pivi.workspace.capture.ignored")
 local paths = require("pivi.base.paths")
 local states = require("pivi.workspace.file_state")
 local surveys = require("pivi.workspace.capture.survey")
@@ -124,8 +125,13 @@ local function doubter(mirror, differences, survey)
       return "is in a folder that could not be read"
     end
     local is_old = stat.born > 0 and stat.born < mirror.looked_at - M.CLOCK_LAG_MS
-    local is_only_copy = is_old and not (stat.is_shared or was_captured(surveys.read_signature(stat.signature).inode))
-    return is_only_copy and FROM_OUTSIDE or nil
+    if is_old then
+      return not (stat.is_shared or was_captured(surveys.read_signature(stat.signature).inode)) and FROM_OUTSIDE or nil
+    end
+    local source = survey.gone_ignored[ignored_files.stem(name)]
+    if source and not mirror.known[source] then
+      return ("may be all that is left of %s, which git ignored"):format(text.one_line(source))
+    end
   end
 end
 

@@ -6,6 +6,7 @@ local clock = require("pivi.base.clock")
 local findings = require("pivi.workspace.capture.findings")
 local folders = require("pivi.workspace.capture.folders")
 local git = require("pivi.workspace.capture.git")
+local ignored_files = require("pivi.workspace.capture.ignored")
 local projects = require("pivi.workspace.capture.project")
 local surveys = require("pivi.workspace.capture.survey")
 local threads = require("pivi.workspace.capture.thread")
@@ -20,6 +21,7 @@ local RECENT_MS = 2000
 ---@field project pivi.Project
 ---@field blobs pivi.Blobs
 ---@field folders pivi.Folders
+---@field ignored pivi.Ignored
 ---@field repositories table<string, pivi.Repository> by the start of their files' names
 ---@field known table<string, string> each file's signature
 ---@field recent table<string, true> changed so shortly before the last look that git may miss another change
@@ -57,6 +59,7 @@ function M.create(folder, project)
     project = project,
     blobs = blobs.create(folder, project),
     folders = folders.new(project.root),
+    ignored = ignored_files.new(project.root, {}),
     repositories = { [""] = is_repository and { index = projects.git_path(project.top, "index") } or nil },
     known = {},
     recent = {},
@@ -175,6 +178,10 @@ function Mirror:drop_ignored()
   self:take_in(gone)
 end
 
+function Mirror:note_ignored()
+  self.ignored = ignored_files.new(self.project.root, self.blobs:list_ignored())
+end
+
 ---@class pivi.Looking
 ---@field wanted boolean the changes are to be told, and not only taken in
 ---@field also table<string, any> paths whose old state is wanted, changed or not
@@ -258,7 +265,9 @@ function Mirror:look(looking)
       self.overrides[name] = self.overrides[name] or { state = change.to }
     end
   end
-  if has_new_rules and not is_first then
+  if is_first then
+    self:note_ignored()
+  elseif has_new_rules then
     self:drop_ignored()
   end
 end

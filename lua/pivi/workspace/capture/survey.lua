@@ -83,6 +83,7 @@ end
 ---@field bare table<string, true> folders in which no file was held
 ---@field lost_repositories string[]
 ---@field unveiled table<string, true> were ignored until their repository took them in
+---@field gone_ignored table<string, string> ignored files that have gone, by the stems of their names
 ---@field outer_rules string changes with the ignore rules that are not in the project
 
 ---@class pivi.Repository
@@ -179,6 +180,7 @@ end
 function M.of(mirror, look)
   local ids, others = mirror.blobs:compare()
   local survey = { names = {}, ids = ids, bare = {}, lost_repositories = {}, unveiled = {}, outer_rules = "" }
+  survey.gone_ignored = mirror.ignored:take_gone()
   for _, path in ipairs(mirror.blobs.rule_files) do
     survey.outer_rules = survey.outer_rules .. (paths.read(path, MAX_RULES_BYTES) or "")
   end

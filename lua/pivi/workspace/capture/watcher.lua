@@ -250,6 +250,7 @@ function Watcher:look(opening, ended)
 end
 
 ---Makes the first copy ahead of the first call, and a new one in place of one that has grown too much.
+---Ignored files are listed only here: one that comes during a run is the run's own work.
 function Watcher:prepare()
   if self.open[1] then
     return
@@ -259,6 +260,13 @@ function Watcher:prepare()
   self.refusal = self.refusal and self.refusal.lasting and self.refusal or nil
   if not self:is_ready() and not self.folder then
     self:look(nil, function() end)
+  elseif self.mirror then
+    -- What fails here fails the next look too, which says so.
+    self.line:add(function()
+      if self.mirror then
+        self.mirror:note_ignored()
+      end
+    end, function() end)
   end
 end
 

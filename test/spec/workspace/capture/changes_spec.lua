@@ -173,6 +173,39 @@ spec.describe("what git ignores", function()
     spec.equal(agent:rewind(), {})
     spec.equal(files.read("env"), "secret\n")
   end)
+
+  for command, name in vim.spairs({ ["gzip .env"] = ".env.gz", ["mv .env env; sed -i s/c/k/ env"] = "env" }) do
+    spec.it("stays in the form that a command has given it: " .. command, function()
+      calls.project(IGNORING)
+      local agent = calls.agent()
+      local doubt = ("not covered: %s may be all that is left of .env, which git ignored"):format(name)
+      spec.equal(agent:run(command .. "; : > other"), { "created other", doubt })
+      local content = files.read(name)
+      spec.equal(agent:rewind(), {})
+      spec.equal({ files.read(name), vim.fn.filereadable("other") }, { content, 0 })
+    end)
+  end
+
+  spec.it("is known from the next prompt on, and casts no doubt on later calls", function()
+    calls.project(IGNORING .. "\necho '*.log' >> .gitignore")
+    local agent = calls.agent()
+    spec.equal(agent:run("rm .env"), {})
+    spec.equal(agent:run(": > env"), { "created env" })
+    calls.shell("echo line > users.log")
+    require("pivi.workspace.capture").prepare(agent.workspace)
+    spec.equal(
+      agent:run("gzip users.log"),
+      { "not covered: users.log.gz may be all that is left of users.log, which git ignored" }
+    )
+  end)
+
+  spec.it("casts no doubt once an edit tool has touched it", function()
+    calls.project(IGNORING)
+    local agent = calls.agent()
+    spec.equal(agent:run(":"), {})
+    spec.equal(agent:run("echo y >> .env", { edited = { vim.fn.getcwd() .. "/.env" } }), { "changed .env" })
+    spec.equal(agent:run("gzip .env"), { "removed .env", "created .env.gz" })
+  end)
 end)
 
 spec.it("leaves out Pi's sessions and Neovim's own files", function()
