@@ -126,8 +126,8 @@ func (w *walk) checkMove(before *departure, withFiles bool) (arrived bool) {
 	var changed []string
 	for _, file := range files {
 		came := missing(w.text(file), before.texts[file])
-		// A buffer that had not followed the shell does so now.
-		came = slices.DeleteFunc(came, func(word string) bool { return w.conflicts[file] && author(word) == "shell" })
+		// A buffer that had not followed its file does so now.
+		came = slices.DeleteFunc(came, func(word string) bool { return w.conflicts[file] && strings.Contains(before.disk[file], word) })
 		for _, word := range came {
 			w.moved[word] = true
 		}
