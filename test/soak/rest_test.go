@@ -27,7 +27,8 @@ func (w *walk) rest() {
 	}
 }
 
-// paused also allows a Pi that waits for a command's review. No tool runs then, so the harness takes it to be at work.
+// paused also allows a run that waits for the review of an aborted command. No tool runs then, so the harness takes it
+// to be at work.
 func (w *walk) paused() error {
 	err := w.AtRest(w.t.Context(), wait.Paused)
 	if err != nil && w.now.Sheet && err.Error() == fmt.Sprintf("the Pi with pid %d is in a run", w.sessionPi().Pid) {

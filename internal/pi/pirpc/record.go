@@ -37,6 +37,11 @@ type Record struct {
 	Options []string `json:"options"`
 	Timeout float64  `json:"timeout"`
 
+	// Of a message's start and end.
+	Message struct {
+		Role string `json:"role"`
+	} `json:"message"`
+
 	// Of a message_update.
 	Update struct {
 		Type string `json:"type"`

@@ -19,8 +19,10 @@ type activity struct {
 	running    bool
 	compacting bool
 	// tools has the name of each running tool, by its call's id.
-	tools  map[string]string
-	deltas int
+	tools map[string]string
+	// withResult is set while extensions have a tool's result, which they may keep for as long as a tool runs.
+	withResult bool
+	deltas     int
 }
 
 type dialog struct {
@@ -48,6 +50,7 @@ func (a *activity) received(record pirpc.Record) {
 	case "agent_settled":
 		a.running = false
 		clear(a.tools)
+		a.withResult = false
 		// Pi drops a dialog without a word when its run is aborted. A command's dialog lives on.
 		if !slices.ContainsFunc(a.commands, isSlashCommand) {
 			a.dialogs = slices.DeleteFunc(a.dialogs, func(open dialog) bool { return open.duringRun })
@@ -58,6 +61,8 @@ func (a *activity) received(record pirpc.Record) {
 		a.tools[record.ToolCallID] = record.ToolName
 	case "tool_execution_end":
 		delete(a.tools, record.ToolCallID)
+	case "message_start", "message_end":
+		a.withResult = record.Type == "message_start" && record.Message.Role == "toolResult"
 	case "turn_start":
 		a.deltas = 0
 	case "message_update":
@@ -103,7 +108,7 @@ func (a *activity) openDialogs() []pirpc.Record {
 type Rest struct {
 	// Dialog: an extension waits for the user.
 	Dialog bool
-	// Tool: a tool or a shell command is running.
+	// Tool: a tool or a shell command is running, or an extension has a tool's result.
 	Tool bool
 	// Held: the model holds this Pi's reply, after Deltas chunks.
 	Held   bool
@@ -120,7 +125,7 @@ func (a *activity) busy(rest Rest) (paused bool, err error) {
 		}
 		return false, fmt.Errorf("waits for an answer to the dialog %q", open[0].Title)
 	}
-	paused = rest.Held || (rest.Tool && len(a.tools) > 0)
+	paused = rest.Held || (rest.Tool && (len(a.tools) > 0 || a.withResult))
 	for _, command := range a.commands {
 		behindPause := command.Type == "compact" || isSlashCommand(command) || (command.Type == "prompt" && a.compacting)
 		if (paused && behindPause) || (rest.Tool && command.Type == "bash") {
