@@ -14,7 +14,7 @@ test-e2e *ARGS:
 test *PACKAGES="./...":
     @go test -timeout 30m "$@"
 
-# Run the Go and Lua tests that need no Pi
+# Run the quick Go and Lua tests, which need no Pi
 test-unit *PACKAGES="./...":
     @# A test that looks for Pi without needs.Pi finds none, and fails.
     @PIVI_E2E_PI=/no/pi/in/unit/tests go test -short "$@"

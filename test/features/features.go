@@ -1,6 +1,6 @@
 // Package features runs this repository's scenarios under go test.
 //
-// go test gives a package ten minutes, which all the scenarios together nearly fill on two cores. So each kind of
+// go test gives a package ten minutes, which is too little for all the scenarios on two cores. So each kind of
 // feature has a package below this one.
 package features
 
@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,8 @@ import (
 // closingTime is what an interrupted run gets to take its scenarios down and write its report.
 const closingTime = 30 * time.Second
 
+var aboutChanges = regexp.MustCompile(`^(capture|changes|review|rewind|tree)\b`)
+
 // kindOf names the package that runs a feature file.
 func kindOf(path string) string {
 	switch {
@@ -32,6 +35,8 @@ func kindOf(path string) string {
 		return "subfolders"
 	case unicode.IsDigit(rune(filepath.Base(path)[0])):
 		return "goals"
+	case aboutChanges.MatchString(filepath.Base(path)):
+		return "changes"
 	}
 	return "capabilities"
 }

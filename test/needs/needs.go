@@ -32,6 +32,14 @@ func Neovim(t testing.TB) toolchain.Tools {
 	return must(t, withoutPi)
 }
 
+// Time is for a test that tries every case of something, and takes long over it. Under -short it skips the test.
+func Time(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the exhaustive tests")
+	}
+}
+
 // Linux skips the test on other systems.
 func Linux(t testing.TB, reason string) {
 	t.Helper()

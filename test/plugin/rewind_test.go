@@ -111,6 +111,7 @@ type attempt struct {
 }
 
 func TestARewindIsWholeAfterAFaultAtEachStep(t *testing.T) {
+	needs.Time(t)
 	t.Parallel()
 	for name, order := range map[string]rewindOrder{
 		"a kill":                      {Fault: "kill"},

@@ -1,4 +1,4 @@
-// Package capabilities runs the features that are named for a capability, such as review.
+// Package capabilities runs the other features that are named for a capability, such as mentions.
 package capabilities
 
 import (
