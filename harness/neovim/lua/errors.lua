@@ -123,7 +123,10 @@ local function read_history()
   local namespace = vim.api.nvim_create_namespace("e2e_harness.errors")
   local ignored = vim.o.eventignore
   local height = vim.o.cmdheight
+  local waiting = vim.o.messagesopt
   vim.o.eventignore = "all"
+  -- Neovim 0.11 ends the history with a hit-enter prompt, which would count as the scenario's.
+  vim.o.messagesopt = waiting:gsub("hit%-enter", "wait:0")
   vim.ui_attach(namespace, { ext_messages = true }, function(event, shown)
     if event == "msg_history_show" then
       entries = shown
@@ -133,6 +136,7 @@ local function read_history()
   vim.api.nvim__redraw({ flush = true })
   vim.ui_detach(namespace)
   vim.o.cmdheight = height
+  vim.o.messagesopt = waiting
   vim.o.eventignore = ignored
   return entries
 end
