@@ -43,21 +43,38 @@ function M.unified(old, new)
   return diff(old, new, { ctxlen = 2 }) --[[@as string]]
 end
 
+---@param old string
+---@param new string
+---@return integer # how many bytes both start with
+function M.common_head(old, new)
+  local most = math.min(#old, #new)
+  local head = 0
+  while head < most and old:byte(head + 1) == new:byte(head + 1) do
+    head = head + 1
+  end
+  return head
+end
+
+---@param old string
+---@param new string
+---@param head integer the bytes at the start to leave out
+---@return integer # how many of the rest both end with
+function M.common_tail(old, new, head)
+  local most = math.min(#old, #new) - head
+  local tail = 0
+  while tail < most and old:byte(-tail - 1) == new:byte(-tail - 1) do
+    tail = tail + 1
+  end
+  return tail
+end
+
 ---@param buf integer
 ---@param row integer
 ---@param old string
 ---@param new string
 local function change_line(buf, row, old, new)
-  local start = 0
-  local kept = 0
-  local most = math.min(#old, #new)
-  while start < most and old:byte(start + 1) == new:byte(start + 1) do
-    start = start + 1
-  end
-  start = #text.head(old, start)
-  while kept < most - start and old:byte(-kept - 1) == new:byte(-kept - 1) do
-    kept = kept + 1
-  end
+  local start = #text.head(old, M.common_head(old, new))
+  local kept = M.common_tail(old, new, start)
   while kept > 0 and old:find("^[\128-\191]", -kept) do
     kept = kept - 1
   end

@@ -71,6 +71,13 @@ function M.prepare(workspace)
   end)
 end
 
+---@param watch pivi.Watch
+local function drop(watch)
+  if watch.workspace.watches[watch.call] == watch then
+    watch.workspace.watches[watch.call] = nil
+  end
+end
+
 ---@param args {call: string, hint: string, isEdit: boolean, edited: string[]}
 ---@param caller pivi.WorkspaceCaller
 function M.begin(args, caller)
@@ -95,9 +102,7 @@ function M.begin(args, caller)
     caller.on_cancel(function()
       watcher:forget(watch)
       -- Nobody will ask for its end.
-      if caller.workspace.watches[watch.call] == watch then
-        caller.workspace.watches[watch.call] = nil
-      end
+      drop(watch)
     end)
   end)
 end
@@ -113,9 +118,8 @@ end
 ---Until Pi has stored a call's result, only its watch can say that it is covered.
 ---@param watch pivi.Watch
 local function drop_if_done(watch)
-  local is_done = watch.is_stored and watch.is_concluded and not watch.goes_on
-  if is_done and watch.workspace.watches[watch.call] == watch then
-    watch.workspace.watches[watch.call] = nil
+  if watch.is_stored and watch.is_concluded and not watch.goes_on then
+    drop(watch)
   end
 end
 

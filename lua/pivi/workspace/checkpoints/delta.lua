@@ -25,23 +25,6 @@ end
 
 ---@param old string
 ---@param new string
----@return integer head how many bytes both start with
----@return integer tail how many of the rest both end with
-local function common_ends(old, new)
-  local most = math.min(#old, #new)
-  local head = 0
-  local tail = 0
-  while head < most and old:byte(head + 1) == new:byte(head + 1) do
-    head = head + 1
-  end
-  while head + tail < most and old:byte(-tail - 1) == new:byte(-tail - 1) do
-    tail = tail + 1
-  end
-  return head, tail
-end
-
----@param old string
----@param new string
 ---@param base64? boolean write what is put in so, since JSON needs six bytes for a NUL
 ---@return pivi.Delta
 function M.between(old, new, base64)
@@ -62,7 +45,9 @@ function M.between(old, new, base64)
     local first = new_bytes(new_start) + 1
     local added = new:sub(first, new_bytes(new_stop))
     if #added > MAX_WHOLE_BYTES then
-      local head, tail = common_ends(old:sub(start + 1, stop), added)
+      local dropped = old:sub(start + 1, stop)
+      local head = patch.common_head(dropped, added)
+      local tail = patch.common_tail(dropped, added, head)
       added = added:sub(head + 1, #added - tail)
       start = start + head
       stop = stop - tail
