@@ -120,7 +120,7 @@ func capture(r *rig, t *table) {
 	changed := float64(callsInSample*len(must(os.ReadFile(r.path("tree", file))))) / 1000
 	t.row("A shell call that changes one file of 50,000: what it gains, against G", "ms", m["shell"], m["G"], 2.5)
 	t.row("A read in that tree: the same", "ms", m["read"], m["G"], 0.1)
-	t.row("A shell call in the home folder, which is not covered: the same", "ms", m["home"], m["G"], 0.25)
+	t.row("A shell call in the home folder, which is not covered: the same", "ms", m["home"], m["G"], 0.1)
 	t.row("The first answer in that tree, against one in an empty folder", "ms", m["answer in tree"], m["answer in project"], 1.2)
 	t.row(fmt.Sprintf("The first copy of that tree (%.1f s, %.0f MB of memory): longest stall, against G", m["first"], m["memory"]),
 		"ms", m["stall"], m["G"], 1)
