@@ -16,7 +16,7 @@ import (
 // {code} is a quoted argument in Lua or Vim script, whose own quotes, \n and \t stay as written.
 // {sought}, {words} and {pattern} are a {string} that arguments.go can refuse, and may follow a final colon.
 // A pattern that ends in a colon takes a doc string. Run is a func(*Scenario, ...) error with a string
-// or an int for each argument, and a last string for the doc string.
+// or an int for each argument, and a last string for the doc string. It may come wrapped in a vetted.
 type definition struct {
 	Pattern     string
 	Example     string
@@ -31,6 +31,8 @@ type phrase struct {
 	kinds []string
 	// own is set, in place of Run, for a phrase from a file of the user's.
 	own *ownStep
+	// vet is nil unless Run was a vetted.
+	vet func(*rehearsal, ...string) error
 }
 
 // phrases are the built-in ones.
@@ -60,6 +62,10 @@ func compile(d definition) *phrase {
 	d.Pattern = docKind.ReplaceAllString(d.Pattern, ":")
 	source := placeholders.Replace(regexp.QuoteMeta(d.Pattern))
 	p := &phrase{definition: d, expression: regexp.MustCompile("^" + source + "$"), kinds: patternArgument.FindAllString(d.Pattern, -1)}
+	if wrapped, ok := d.Run.(vetted); ok {
+		p.vet = wrapped.vet
+		p.Run = wrapped.run
+	}
 	if doc != nil {
 		p.kinds = append(p.kinds, cmp.Or(doc[1], "{string}"))
 	}

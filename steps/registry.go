@@ -35,22 +35,30 @@ func (r Registry) Pattern(text string) string {
 	return ""
 }
 
-// Check says why a step cannot run, so that a scenario with a mistake in it starts nothing.
+// Check says why a step cannot run, whatever comes before it.
 func (r Registry) Check(scenario *feature.Scenario, step feature.Step) error {
+	_, _, err := r.resolve(step, scenario.Unfilled)
+	return err
+}
+
+// resolve gives a step's phrase, and the text of each argument and then the doc string.
+func (r Registry) resolve(step feature.Step, unfilled []string) (*phrase, []string, error) {
 	p, err := r.only(r.matching(step.Text), step.Text)
 	switch {
 	case err != nil:
-		return err
+		return nil, nil, err
 	case step.HasTable:
-		return errors.New("this step takes no table; remove it")
+		return nil, nil, errors.New("this step takes no table; remove it")
 	case p.takesDoc() && !step.HasDoc:
-		return errors.New(`this step needs a doc string: put its text below it, between two lines of """`)
+		return nil, nil, errors.New(`this step needs a doc string: put its text below it, between two lines of """`)
 	case step.HasDoc && !p.takesDoc():
-		return errors.New("this step takes no doc string; only a phrase that ends in a colon does")
-	case step.HasDoc:
-		return p.refuse(append(p.arguments(step.Text), step.Doc), scenario.Unfilled)
+		return nil, nil, errors.New("this step takes no doc string; only a phrase that ends in a colon does")
 	}
-	return p.refuse(p.arguments(step.Text), scenario.Unfilled)
+	texts := p.arguments(step.Text)
+	if step.HasDoc {
+		texts = append(texts, step.Doc)
+	}
+	return p, texts, p.refuse(texts, unfilled)
 }
 
 // only wants exactly one phrase to have been found for the text.

@@ -86,16 +86,25 @@ func (s *Scenario) withEditor(act func(*neovim.Editor) error) error {
 	return act(editor)
 }
 
-// withFixture looks for a file or folder beside the feature and then in the current folder, and uses it.
+// withFixture uses what findFixture finds.
 func (s *Scenario) withFixture(name string, use func(path string) error) error {
+	path, err := findFixture(s.options.FeatureDir, name)
+	if err != nil {
+		return err
+	}
+	return use(path)
+}
+
+// findFixture looks for a file or folder beside the feature, and then in the current folder.
+func findFixture(featureDir, name string) (string, error) {
 	candidates := []string{filepath.Clean(name)}
 	if !filepath.IsAbs(name) {
-		candidates = slices.Compact([]string{filepath.Join(s.options.FeatureDir, name), candidates[0]})
+		candidates = slices.Compact([]string{filepath.Join(featureDir, name), candidates[0]})
 	}
 	for _, path := range candidates {
 		if _, err := os.Stat(path); err == nil {
-			return use(path)
+			return path, nil
 		}
 	}
-	return fmt.Errorf("%q does not exist: looked for %s", name, strings.Join(candidates, " and "))
+	return "", fmt.Errorf("%q does not exist: looked for %s", name, strings.Join(candidates, " and "))
 }

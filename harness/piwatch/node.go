@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -26,8 +27,9 @@ func installOwnExtensions(cache string) ([]string, error) {
 		return nil, err
 	}
 	sources := map[string][]byte{}
-	for _, name := range []string{"monitor.ts", "runner.ts", "confine.ts"} {
-		sources[name], _ = nodeFiles.ReadFile("node/" + name) // It is embedded.
+	files, _ := fs.Glob(nodeFiles, "node/*.ts") // The pattern is well formed.
+	for _, file := range files {
+		sources[filepath.Base(file)], _ = nodeFiles.ReadFile(file) // It was just listed.
 	}
 	dir, err := toolchain.StoreAll(cache, "harness", sources)
 	return []string{path, filepath.Join(dir, "monitor.ts")}, err

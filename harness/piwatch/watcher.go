@@ -138,7 +138,7 @@ func (w *Watcher) acceptShim(conn net.Conn) {
 func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 	w.launchers.arrived(call.Pid)
 	w.Ends.started(call.Pid)
-	args, rpc := model.Arguments(call.Args, w.Extensions.byFlag())
+	args, rpc := w.config.Script.Arguments(call.Args, w.Extensions.byFlag())
 	if !rpc && isOneShot(call.Args) {
 		w.mu.Lock()
 		w.oneShots = append(w.oneShots, call.Pid)

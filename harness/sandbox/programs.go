@@ -28,6 +28,7 @@ type Programs struct {
 	listeners  []net.Listener
 	serving    sync.WaitGroup
 	releases   []func()
+	servers    servers
 }
 
 // Program is a process, with this side of its standard input and output.
@@ -119,6 +120,7 @@ func (p *Programs) EndAll(ctx context.Context) (leaks []string) {
 	for _, listener := range p.listeners {
 		_ = listener.Close()
 	}
+	p.servers.close()
 	p.serving.Wait()
 	return leaks
 }

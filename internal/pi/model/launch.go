@@ -64,6 +64,11 @@ func Arguments(args, extensions []string) (rewritten []string, rpc bool) {
 	return slices.Concat(rewritten, kept, args), values["--mode"] == "rpc"
 }
 
+// Arguments is the function of that name, for a Pi that plays this script.
+func (s *Script) Arguments(args, extensions []string) (rewritten []string, rpc bool) {
+	return Arguments(args, extensions)
+}
+
 func isSubcommand(args []string) bool {
 	for len(args) > 2 && args[0] == "--agent-dir" {
 		args = args[2:]

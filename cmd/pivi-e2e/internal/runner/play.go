@@ -83,8 +83,8 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 
 // begin checks the steps and builds the world. It records its own failure, since godog rewords a hook's error.
 func (p *play) begin(ctx context.Context) (err error) {
-	for _, step := range p.source.Steps {
-		switch problem := p.Phrases.Check(p.source, step); {
+	for i, problem := range p.Phrases.Rehearse(p.source) {
+		switch step := p.source.Steps[i]; {
 		case problem == nil:
 		case err == nil:
 			p.blame(step)
