@@ -15,7 +15,9 @@ func (script) Kind() string { return "script" }
 
 func (script) Check(findings *harness.Findings) (found []Violation) {
 	for i, request := range findings.Requests {
-		if request.Reply == nil {
+		if request.Problem != "" {
+			found = append(found, Violation{At: request.At, Detail: fmt.Sprintf("request %d could not be answered: %s", i+1, request.Problem)})
+		} else if request.Reply == nil {
 			found = append(found, Violation{At: request.At, Detail: fmt.Sprintf(
 				"the model was called with no reply scripted: request %d, whose newest user message is %.200q", i+1, request.Prompt)})
 		}

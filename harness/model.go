@@ -2,8 +2,10 @@ package harness
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net"
+	"os"
 
 	"pivi/harness/sandbox"
 	"pivi/harness/wait"
@@ -24,10 +26,14 @@ type Model struct {
 	*model.Script
 	waiter   wait.Waiter
 	timeline *Timeline
+	box      *sandbox.Sandbox
 }
 
+const socketName = "model.sock"
+
 func (m *Model) serveIn(box *sandbox.Sandbox) error {
-	socket := box.Join("model.sock")
+	m.box = box
+	socket := box.Join(socketName)
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return err
@@ -35,6 +41,22 @@ func (m *Model) serveIn(box *sandbox.Sandbox) error {
 	box.Setenv(model.SocketVariable, socket)
 	box.Programs.Serve(listener, m.Serve)
 	return nil
+}
+
+// Declare gives the Pis that start from now on a model, or changes one that they have.
+func (m *Model) Declare(declared model.Model) error {
+	m.Script.Declare(declared)
+	return m.writeCatalog()
+}
+
+// writeCatalog replaces the file at once, since a Pi may be starting.
+func (m *Model) writeCatalog() error {
+	path := m.box.Join(socketName + model.CatalogSuffix)
+	content, err := json.Marshal(m.Catalog())
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(path+".new", content, 0o600), os.Rename(path+".new", path))
 }
 
 // WaitHeld waits until a reply is held, and all that was typed or streamed so far has arrived.
@@ -57,7 +79,7 @@ func (m *Model) Release(ctx context.Context) error {
 	}
 	m.timeline.MarkAction()
 	if !m.ReleaseOldest() {
-		return errors.New("the held reply was aborted before it could be released")
+		return errors.New("the held reply is a stall, or was aborted before it could be released")
 	}
 	return nil
 }

@@ -16,29 +16,17 @@ func init() {
 		{
 			`the model was sent {words}`, `the model was sent "Hi"`,
 			"A request holds the text, in its system prompt or in any message. In a call's arguments it may be spelt as JSON or plainly.",
-			func(s *Scenario, text string) error {
-				return s.eventually(func(context.Context) error { return expectContains("a request", s.sent(), text) })
-			},
+			func(s *Scenario, text string) error { return wasSent(s, anyModel, text) },
 		},
 		{
 			`the model was not sent {sought}`, `the model was not sent "secret"`,
 			"No request holds the text in either spelling, not even in the description of a tool.",
-			func(s *Scenario, text string) error {
-				return s.atRest(func() error {
-					for i, request := range s.world.Model().Requests() {
-						all := strings.Join(append(request.Spellings(), request.Declarations), "\n")
-						if err := expectLacks(fmt.Sprintf("request %d", i+1), all, text); err != nil {
-							return err
-						}
-					}
-					return nil
-				})
-			},
+			func(s *Scenario, text string) error { return wasNotSent(s, anyModel, text) },
 		},
 		{
 			`the model was called {int} time(s)`, `the model was called 2 times`,
 			"There are exactly that many requests once nothing is in flight.",
-			calledTimes,
+			func(s *Scenario, count int) error { return calledTimes(s, anyModel, count) },
 		},
 		{
 			`the model was offered the tool {words}`, `the model was offered the tool "read"`,
@@ -58,37 +46,73 @@ func init() {
 	})
 }
 
-// sent is the text of every request so far.
-func (s *Scenario) sent() string {
-	var texts []string
-	for _, request := range s.world.Model().Requests() {
-		texts = append(texts, request.Spellings()...)
+// anyModel stands where a model's name would.
+const anyModel = ""
+
+func isTo(name string, request harness.Request) bool {
+	return name == anyModel || request.Model == name
+}
+
+func (s *Scenario) requestsTo(name string) []harness.Request {
+	return slices.DeleteFunc(s.world.Model().Requests(), func(request harness.Request) bool { return !isTo(name, request) })
+}
+
+// toModel follows "request" in a message.
+func toModel(name string) string {
+	if name == anyModel {
+		return ""
 	}
-	return strings.Join(texts, "\n")
+	return fmt.Sprintf(" to %q", name)
+}
+
+func wasSent(s *Scenario, name, text string) error {
+	return s.eventually(func(context.Context) error {
+		var texts []string
+		for _, request := range s.requestsTo(name) {
+			texts = append(texts, request.Spellings()...)
+		}
+		return expectContains("a request"+toModel(name), strings.Join(texts, "\n"), text)
+	})
+}
+
+func wasNotSent(s *Scenario, name, text string) error {
+	return s.atRest(func() error {
+		for i, request := range s.world.Model().Requests() {
+			all := strings.Join(append(request.Spellings(), request.Declarations), "\n")
+			if err := expectLacks(fmt.Sprintf("request %d", i+1), all, text); err != nil && isTo(name, request) {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // awaitRequests waits until there are at least count.
-func (s *Scenario) awaitRequests(count int) (requests []harness.Request, err error) {
+func (s *Scenario) awaitRequests(count int) ([]harness.Request, error) {
+	return s.awaitRequestsTo(anyModel, count)
+}
+
+func (s *Scenario) awaitRequestsTo(name string, count int) (requests []harness.Request, err error) {
 	err = s.eventually(func(context.Context) error {
-		if requests = s.world.Model().Requests(); len(requests) < count {
-			return wrongCount(count, len(requests))
+		if requests = s.requestsTo(name); len(requests) < count {
+			return wrongCount(name, count, len(requests))
 		}
 		return nil
 	})
 	return requests, err
 }
 
-func wrongCount(expected, seen int) error {
-	return mismatch(fmt.Sprintf("the number of requests to be %d", expected), strconv.Itoa(seen))
+func wrongCount(name string, expected, seen int) error {
+	return mismatch(fmt.Sprintf("the number of requests%s to be %d", toModel(name), expected), strconv.Itoa(seen))
 }
 
-func calledTimes(s *Scenario, count int) error {
-	if _, err := s.awaitRequests(count); err != nil {
+func calledTimes(s *Scenario, name string, count int) error {
+	if _, err := s.awaitRequestsTo(name, count); err != nil {
 		return err
 	}
 	return s.atRest(func() error {
-		if seen := len(s.world.Model().Requests()); seen != count {
-			return wrongCount(count, seen)
+		if seen := len(s.requestsTo(name)); seen != count {
+			return wrongCount(name, count, seen)
 		}
 		return nil
 	})

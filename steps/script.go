@@ -34,6 +34,13 @@ func init() {
 			},
 		},
 		{
+			`the model calls {string} when sent {string} with:`, `the model calls "read" when sent "Look" with:`,
+			"Adds a call that waits for a request whose newest user message holds the second text.",
+			func(s *Scenario, tool, sent, arguments string) error {
+				return s.world.Model().Add(harness.Reply{Calls: []harness.Call{{Tool: tool, Arguments: arguments}}, WhenSent: sent})
+			},
+		},
+		{
 			`the model also calls {string} with:`, `the model also calls "bash" with:`,
 			"Adds a tool call to the reply before.",
 			func(s *Scenario, tool, arguments string) error {

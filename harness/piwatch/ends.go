@@ -151,7 +151,7 @@ func (e *Ends) isFault(end end) bool {
 		return true
 	}
 	// Print mode passes a provider's error on as its exit code, and the script's own guard sees to that.
-	refused := len(requests) > 0 && (requests[len(requests)-1].Reply == nil || requests[len(requests)-1].Reply.Failure != "")
+	refused := len(requests) > 0 && (requests[len(requests)-1].Reply == nil || requests[len(requests)-1].Reply.Fails())
 	return !asked && !refused
 }
 

@@ -1,7 +1,8 @@
 package model
 
 import (
-	_ "embed"
+	"embed"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,13 +14,19 @@ const SocketVariable = "PIVI_MODEL_SOCKET"
 
 const provider = "scripted"
 
-//go:embed scripted.ts
-var extension []byte
+//go:embed *.ts
+var extension embed.FS
 
 // Install writes the extension under cache and returns its path. The path depends on the content
 // alone, so Pi's compiled copy serves every later run.
 func Install(cache string) (string, error) {
-	return toolchain.Store(cache, "model", "scripted.ts", extension)
+	sources := map[string][]byte{}
+	files, _ := extension.ReadDir(".") // They are embedded.
+	for _, file := range files {
+		sources[file.Name()], _ = extension.ReadFile(file.Name())
+	}
+	dir, err := toolchain.StoreAll(cache, "model", sources)
+	return filepath.Join(dir, "scripted.ts"), err
 }
 
 var (
@@ -37,6 +44,10 @@ var (
 // another provider's model dropped. It also reports whether they ask for RPC mode.
 // A subcommand stays as it is, because a flag before it would turn it into a prompt.
 func Arguments(args, extensions []string) (rewritten []string, rpc bool) {
+	return rewrite(args, extensions, builtIn)
+}
+
+func rewrite(args, extensions []string, models []Model) (rewritten []string, rpc bool) {
 	if isSubcommand(args) {
 		return args, false
 	}
@@ -58,15 +69,18 @@ func Arguments(args, extensions []string) (rewritten []string, rpc bool) {
 		}
 		args = args[width:]
 	}
-	if name, ours := scriptedModel(values["--provider"], values["--model"]); ours {
-		rewritten = append(rewritten, "--model", provider+"/"+name)
+	if name, ours := scriptedModel(models, values["--provider"], values["--model"]); ours {
+		rewritten = append(rewritten, "--model", name)
 	}
 	return slices.Concat(rewritten, kept, args), values["--mode"] == "rpc"
 }
 
-// Arguments is the function of that name, for a Pi that plays this script.
+// Arguments is the function of that name, for a Pi that plays this script, and so has its models.
 func (s *Script) Arguments(args, extensions []string) (rewritten []string, rpc bool) {
-	return Arguments(args, extensions)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unseen = nil
+	return rewrite(args, extensions, s.catalog.Models)
 }
 
 func isSubcommand(args []string) bool {
@@ -76,12 +90,22 @@ func isSubcommand(args []string) bool {
 	return len(args) > 0 && slices.Contains(subcommands, args[0])
 }
 
-// scriptedModel returns the model, with any ":level" after it, if the choice is one of ours.
-func scriptedModel(chosenProvider, pattern string) (string, bool) {
-	name, qualified := strings.CutPrefix(strings.ToLower(pattern), provider+"/")
-	if qualified || strings.EqualFold(chosenProvider, provider) {
-		return name, name != ""
+// scriptedModel returns the model with its provider, and with any ":level" after it, if the choice is one of ours.
+func scriptedModel(models []Model, chosenProvider, pattern string) (string, bool) {
+	// An id may itself have a colon or a slash, so the whole pattern goes first, and a name with its provider.
+	for _, end := range []int{len(pattern), max(0, strings.LastIndexByte(pattern, ':'))} {
+		for _, qualified := range []bool{true, false} {
+			for _, m := range models {
+				spelling := m.ID
+				if qualified {
+					spelling = m.Provider + "/" + m.ID
+				}
+				if strings.EqualFold(pattern[:end], spelling) && (chosenProvider == "" || strings.EqualFold(chosenProvider, m.Provider)) {
+					return m.Provider + "/" + m.ID + strings.ToLower(pattern[end:]), true
+				}
+			}
+		}
 	}
-	id, _, _ := strings.Cut(name, ":")
-	return name, chosenProvider == "" && (id == "one" || id == "two")
+	name, qualified := strings.CutPrefix(strings.ToLower(pattern), provider+"/")
+	return provider + "/" + name, name != "" && (qualified || strings.EqualFold(chosenProvider, provider))
 }

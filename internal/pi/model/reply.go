@@ -1,15 +1,12 @@
 // Package model is the scripted model: a script of replies, served over a Unix socket to an
-// extension that plays them through Pi's own faux provider.
+// extension that plays them through Pi's own faux provider. Package wire serves the same script over HTTP.
 package model
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 	"unicode/utf16"
 )
 
@@ -29,12 +26,53 @@ type Reply struct {
 	Failure string
 	// WhenSent keeps the reply for a request whose newest user message holds this text.
 	WhenSent string
+	// Model keeps the reply for the model with this Name.
+	Model string
+	// Usage is nil if the tokens are to be estimated.
+	Usage *Usage
+	// Fault is how the reply goes wrong on the wire.
+	Fault Fault
 }
+
+// Usage is the tokens of one reply. Input leaves out those of the cache.
+type Usage struct {
+	Input      int `json:"input"`
+	Output     int `json:"output"`
+	CacheRead  int `json:"cacheRead"`
+	CacheWrite int `json:"cacheWrite"`
+}
+
+// Fault is a failure of HTTP. Its zero value is none.
+type Fault struct {
+	// Status is sent in place of the reply, with a RetryAfter header if that is not empty.
+	Status     int
+	RetryAfter string
+	// Cut ends the stream after the reply's text, and Stall leaves it open there.
+	Cut, Stall bool
+}
+
+// String is empty if there is no fault.
+func (f Fault) String() string {
+	switch {
+	case f.RetryAfter != "":
+		return fmt.Sprintf("the status %d with retry-after %s", f.Status, f.RetryAfter)
+	case f.Status != 0:
+		return fmt.Sprintf("the status %d", f.Status)
+	case f.Cut:
+		return "a cut"
+	case f.Stall:
+		return "a stall"
+	}
+	return ""
+}
+
+// Fails reports whether the reply ends in an error.
+func (r Reply) Fails() bool { return r.Failure != "" || r.Fault != Fault{} }
 
 // String describes the reply in one line.
 func (r Reply) String() string {
 	var parts []string
-	if r.Text != "" || (len(r.Calls) == 0 && r.Failure == "") {
+	if r.Text != "" || (len(r.Calls) == 0 && !r.Fails()) {
 		parts = append(parts, fmt.Sprintf("the text %q", r.Text))
 	}
 	for _, call := range r.Calls {
@@ -43,71 +81,17 @@ func (r Reply) String() string {
 	if r.Failure != "" {
 		parts = append(parts, fmt.Sprintf("the failure %q", r.Failure))
 	}
+	if r.Fault != (Fault{}) {
+		parts = append(parts, r.Fault.String())
+	}
 	description := strings.Join(parts, " and ")
+	if r.Model != "" {
+		description += fmt.Sprintf(" of the model %q", r.Model)
+	}
 	if r.WhenSent != "" {
 		description += fmt.Sprintf(" when sent %q", r.WhenSent)
 	}
 	return description
-}
-
-// Message is one message of a request. Text has thinking, calls and images written out.
-type Message struct {
-	// Role is "user", "assistant" or "toolResult".
-	Role string `json:"role"`
-	Text string `json:"text"`
-	// Plain is Text with the arguments of its calls as they read, not as JSON. It is empty if there are no calls.
-	Plain string `json:"plain"`
-	// Digest stands for all of the content, an image's bytes too.
-	Digest string `json:"digest"`
-	// Tool and IsError belong to a tool result.
-	Tool    string `json:"tool"`
-	IsError bool   `json:"isError"`
-}
-
-// Request is one call of the model.
-type Request struct {
-	// Pid is the Pi that called.
-	Pid int `json:"pid"`
-	// Model is "one" or "two".
-	Model string `json:"model"`
-	// Thinking is the thinking level, or empty when it is off.
-	Thinking string    `json:"thinking"`
-	System   string    `json:"system"`
-	Tools    []string  `json:"tools"`
-	Messages []Message `json:"messages"`
-	// Prompt is the newest user message, with any note that an extension put after it.
-	Prompt string `json:"prompt"`
-	// Declarations has the names and texts in the declarations of Tools, one to a line.
-	Declarations string `json:"declarations"`
-	// ToolDigests stand for the whole declarations of Tools.
-	ToolDigests []string `json:"toolDigests"`
-	// Session is the id of the session whose agent called. A summary, or an extension's own call, has none.
-	Session string `json:"session"`
-	// Branch is the ids of the session's entries that lead to the call, from the last compaction on.
-	Branch []string `json:"branch"`
-
-	At time.Time `json:"-"`
-	// Reply is nil if none was scripted.
-	Reply *Reply `json:"-"`
-}
-
-// Text is all that the model read: the system prompt, then each message.
-func (r Request) Text() string {
-	parts := []string{r.System}
-	for _, message := range r.Messages {
-		parts = append(parts, message.Text)
-	}
-	return strings.Join(parts, "\n")
-}
-
-// Spellings returns Text, and if it has calls, also Text with their arguments as they read.
-func (r Request) Spellings() []string {
-	plain := r
-	plain.Messages = slices.Clone(r.Messages)
-	for i, message := range r.Messages {
-		plain.Messages[i].Text = cmp.Or(message.Plain, message.Text)
-	}
-	return slices.Compact([]string{r.Text(), plain.Text()})
 }
 
 // block is a part of a reply as the extension gets it. Text is what streams.
@@ -121,6 +105,7 @@ type block struct {
 type position struct {
 	Block int `json:"block"`
 	Units int `json:"units"`
+	bytes int
 }
 
 func (r Reply) blocks() []block {
@@ -150,7 +135,7 @@ func (r Reply) locate(text string) (position, bool) {
 		}
 		for _, spelling := range spellings {
 			if before, _, found := strings.Cut(part.Text, spelling); found {
-				return position{Block: i, Units: len(utf16.Encode([]rune(before + spelling)))}, true
+				return position{Block: i, Units: len(utf16.Encode([]rune(before + spelling))), bytes: len(before + spelling)}, true
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -17,38 +17,53 @@ type Script struct {
 	queue    []*scripted
 	last     *scripted
 	thinking string
+	usage    *Usage
+	values   values
 	holds    []string
 	requests []Request
 	streams  []*stream
 	version  int
 	frozen   bool
 
+	catalog Catalog
+	// unseen describes the changes to the catalog since the last start of a Pi.
+	unseen []string
+
 	fallback Fallback
 }
 
 type scripted struct {
 	Reply
-	hold *position
-	pace time.Duration
+	// values are those that were named before the reply.
+	values values
+	hold   *position
+	// after is the text that hold was found by.
+	after string
+	pace  time.Duration
 }
 
 // NewScript returns an empty script. changed is called whenever a reply starts, stops or ends.
-func NewScript(changed func()) *Script { return &Script{changed: changed} }
+func NewScript(changed func()) *Script {
+	return &Script{changed: changed, catalog: Catalog{Models: slices.Clone(builtIn)}}
+}
 
 // Add puts a reply at the end of the script.
 func (s *Script) Add(reply Reply) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	reply.Calls = slices.Clone(reply.Calls)
 	for i, call := range reply.Calls {
 		var err error
-		if reply.Calls[i], err = call.compacted(); err != nil {
+		if reply.Calls[i], err = s.values.template(call); err != nil {
 			return err
 		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	reply.Thinking = s.thinking + reply.Thinking
+	reply.Usage = cmp.Or(reply.Usage, s.usage)
 	s.thinking = ""
-	s.last = &scripted{Reply: reply}
+	s.usage = nil
+	s.values.noteUse(reply)
+	s.last = &scripted{Reply: reply, values: s.values}
 	s.queue = append(s.queue, s.last)
 	s.attachHold(s.last)
 	return nil
@@ -64,18 +79,31 @@ func (s *Script) Think(text string) {
 	s.thinking += text
 }
 
+// Use gives the next reply that is added its tokens.
+func (s *Script) Use(usage Usage) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.usage != nil {
+		return errors.New("the next reply has its tokens already: script that reply first")
+	}
+	s.usage = &usage
+	return nil
+}
+
 // AlsoCall adds a call to the reply that was added last.
 func (s *Script) AlsoCall(call Call) error {
-	call, err := call.compacted()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	call, err := s.values.template(call)
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if !slices.Contains(s.queue, s.last) {
 		return errors.New("there is no reply for this call to join: script a reply or a call first")
 	}
 	s.last.Calls = append(s.last.Calls, call)
+	s.last.values = s.values
+	s.values.noteUse(s.last.Reply)
 	s.attachHold(s.last)
 	return nil
 }
@@ -88,17 +116,17 @@ func (s *Script) Hold(after string) {
 	s.holds = append(s.holds, after)
 }
 
-// HoldAhead reports whether a hold is scripted for a reply that has not gone out.
+// HoldAhead reports whether a hold or a stall is scripted for a reply that has not gone out.
 func (s *Script) HoldAhead() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.holds) > 0 || slices.ContainsFunc(s.queue, func(reply *scripted) bool { return reply.hold != nil })
+	return len(s.holds) > 0 || slices.ContainsFunc(s.queue, func(reply *scripted) bool { return reply.hold != nil || reply.Fault.Stall })
 }
 
 // ReleaseOldest lets the oldest held reply go on, and reports whether there was one.
 func (s *Script) ReleaseOldest() bool {
 	s.mu.Lock()
-	at := slices.IndexFunc(s.streams, func(open *stream) bool { return open.Held })
+	at := slices.IndexFunc(s.streams, func(open *stream) bool { return open.Held && !open.stalled })
 	if at >= 0 {
 		s.streams[at].Held = false
 		close(s.streams[at].released)
@@ -127,6 +155,17 @@ func (s *Script) Unused() []string {
 	if s.thinking != "" {
 		unused = append(unused, fmt.Sprintf("the thinking %q, which no reply followed", s.thinking))
 	}
+	if s.usage != nil {
+		unused = append(unused, "a count of tokens, which no reply followed")
+	}
+	for _, value := range s.values {
+		if !value.used {
+			unused = append(unused, fmt.Sprintf("the value %q, since no later reply has %s", value.name, value.placeholder()))
+		}
+	}
+	for _, change := range s.unseen {
+		unused = append(unused, change+", after which no Pi started")
+	}
 	for _, after := range s.holds {
 		if after == "" {
 			unused = append(unused, "a hold, which no reply followed")
@@ -148,6 +187,8 @@ type Stream struct {
 type stream struct {
 	Stream
 	released chan struct{}
+	// stalled is a hold that only its client ends.
+	stalled bool
 }
 
 // Streams returns the replies on their way, and a number that grows with each change to them.
@@ -174,34 +215,11 @@ func (s *Script) attachHold(reply *scripted) {
 	for i, after := range s.holds {
 		if at, found := reply.locate(after); found {
 			reply.hold = &at
+			reply.after = after
 			s.holds = slices.Delete(s.holds, i, i+1)
 			return
 		}
 	}
-}
-
-// take records a request and removes the first reply that may answer it. The lock is held.
-func (s *Script) take(request Request) *scripted {
-	reply := &scripted{Reply: Reply{Failure: "The scripted model has no reply for this request."}}
-	if s.frozen {
-		return reply
-	}
-	at := slices.IndexFunc(s.queue, func(next *scripted) bool {
-		return strings.Contains(request.Prompt, next.WhenSent)
-	})
-	if at >= 0 {
-		reply = s.queue[at]
-		s.queue = slices.Delete(s.queue, at, at+1)
-	} else if s.fallback != nil {
-		reply.Reply, reply.pace = s.fallback(request)
-	}
-	if at >= 0 || s.fallback != nil {
-		s.attachHold(reply)
-		request.Reply = &reply.Reply
-	}
-	request.At = time.Now()
-	s.requests = append(s.requests, request)
-	return reply
 }
 
 func (s *Script) update(change func()) {

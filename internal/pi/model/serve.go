@@ -3,7 +3,6 @@ package model
 import (
 	"encoding/json"
 	"net"
-	"slices"
 )
 
 // answer is the reply as the extension gets it.
@@ -11,6 +10,7 @@ type answer struct {
 	Blocks  []block   `json:"blocks"`
 	Failure string    `json:"failure,omitempty"`
 	Hold    *position `json:"hold,omitempty"`
+	Usage   *Usage    `json:"usage,omitempty"`
 	PaceMS  int64     `json:"paceMs,omitempty"`
 }
 
@@ -27,23 +27,13 @@ func (s *Script) Serve(conn net.Conn) {
 	if in.Decode(&request) != nil {
 		return
 	}
-	open := &stream{Stream: Stream{Pid: request.Pid}, released: make(chan struct{})}
-	var reply *scripted
-	s.update(func() {
-		reply = s.take(request)
-		s.streams = append(s.streams, open)
-	})
-	defer s.update(func() {
-		s.streams = slices.DeleteFunc(s.streams, func(other *stream) bool { return other == open })
-	})
+	reply, open := s.begin(request)
+	defer s.end(open)
 	var deltas int
-	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold, reply.pace.Milliseconds()}) != nil || in.Decode(&deltas) != nil {
+	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold, reply.Usage, reply.pace.Milliseconds()}) != nil || in.Decode(&deltas) != nil {
 		return
 	}
-	s.update(func() {
-		open.Held = true
-		open.Deltas = deltas
-	})
+	s.held(open, deltas)
 
 	ended := make(chan struct{})
 	go func() {
