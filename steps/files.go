@@ -34,6 +34,19 @@ func init() {
 			},
 		},
 		{
+			`the file {sought} does not contain {sought}`, `the file "a.txt" does not contain "pears"`,
+			"Once nothing is in flight, the file is on disk and lacks the text.",
+			func(s *Scenario, path, text string) error {
+				return s.atRest(func() error {
+					content, err := s.world.Sandbox().ReadFile(path)
+					if err != nil {
+						return mismatch(fmt.Sprintf("a file %q", path), err.Error())
+					}
+					return expectLacks(fmt.Sprintf("the file %q", path), string(content), text)
+				})
+			},
+		},
+		{
 			`the file {string} is:`, `the file "a.txt" is:`,
 			"The file on disk is exactly the text, with or without one final newline.",
 			func(s *Scenario, path, text string) error {

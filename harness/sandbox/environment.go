@@ -28,6 +28,9 @@ func (s *Sandbox) environment() map[string]string {
 		"TERM":            "xterm-256color",
 		"TZ":              "UTC",
 
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"GIT_ATTR_NOSYSTEM":   "1",
+
 		"PIVI_E2E_SESSIONS":  s.SessionDir(),
 		"PI_OFFLINE":         "1",
 		"NODE_COMPILE_CACHE": filepath.Join(s.config.Tools.Cache, "node-compile"),

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pivi/harness/wait"
+	"pivi/internal/proc/standin"
 	"pivi/internal/toolchain"
 )
 
@@ -32,6 +33,8 @@ type Sandbox struct {
 
 	config Config
 	root   *root
+	// standIns is nil until a scenario has one.
+	standIns *standin.Set
 
 	mu  sync.Mutex
 	env map[string]string
