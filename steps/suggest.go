@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"pivi/internal/feature/near"
 )
 
 // comparedRunes is more than any phrase has, and keeps a long line cheap to compare.
@@ -21,7 +23,7 @@ func (r Registry) undefined(text string) error {
 	var nearest *phrase
 	least := comparedRunes + 1
 	for _, p := range r.all() {
-		if distance := editDistance(written, wording(p.Example)); distance < least {
+		if distance := near.Distance(written, wording(p.Example)); distance < least {
 			nearest = p
 			least = distance
 		}
@@ -33,22 +35,4 @@ func (r Registry) undefined(text string) error {
 func wording(text string) []rune {
 	runes := []rune(strings.ToLower(stepArgument.ReplaceAllString(text, `""`)))
 	return runes[:min(len(runes), comparedRunes)]
-}
-
-func editDistance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -8,7 +8,7 @@ import (
 func init() {
 	register([]definition{
 		{
-			`Pi has its example extension {string}`, `Pi has its example extension "todo"`,
+			examplePattern, `Pi has its example extension "todo"`,
 			"Every Pi that starts from now on loads that extension from the examples in Pi's package.",
 			func(s *Scenario, name string) error { return s.world.Pis().Extensions.AddExample(name) },
 		},

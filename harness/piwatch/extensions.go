@@ -1,6 +1,7 @@
 package piwatch
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"pivi/internal/files/paths"
+	"pivi/internal/toolchain"
 )
 
 // Extensions are those that the scenario gives to Pi.
@@ -16,6 +18,8 @@ type Extensions struct {
 	examples string
 	// folder is where Pi finds extensions by itself. It is empty if that is the user's real one, which is never written.
 	folder string
+	// installed has what is loaded in place of a package, or of a folder that lacks its dependencies.
+	installed map[toolchain.Source]string
 
 	mu sync.Mutex
 	// flagged are named on Pi's command line.
@@ -25,8 +29,9 @@ type Extensions struct {
 func newExtensions(config Config) (*Extensions, error) {
 	own, err := installOwnExtensions(config.Tools.Cache)
 	e := &Extensions{
-		examples: filepath.Join(config.Tools.PiPackage, "examples", "extensions"),
-		flagged:  slices.Concat(own, config.Extensions),
+		examples:  filepath.Join(config.Tools.PiPackage, "examples", "extensions"),
+		installed: config.Tools.Installed,
+		flagged:   slices.Concat(own, config.Extensions),
 	}
 	if !config.UserConfig {
 		e.folder = filepath.Join(config.Sandbox.AgentDir(), "extensions")
@@ -46,6 +51,7 @@ func (e *Extensions) Add(path string) error {
 	if err != nil {
 		return err
 	}
+	path = cmp.Or(e.installed[toolchain.Source{Path: path}], path)
 	// Pi finds only these kinds by itself.
 	if kind := filepath.Ext(path); e.folder == "" || (kind != ".ts" && kind != ".js") {
 		e.mu.Lock()
@@ -63,6 +69,14 @@ func (e *Extensions) Add(path string) error {
 			return os.WriteFile(filepath.Join(e.folder, name), fmt.Appendf(nil, "export { default } from %s;\n", quoted), 0o644)
 		}
 	}
+}
+
+// AddPackage is Add for a package that was installed before the run.
+func (e *Extensions) AddPackage(source toolchain.Source) error {
+	if e.installed[source] == "" {
+		return fmt.Errorf("the package %s was not installed before the run", source)
+	}
+	return e.Add(e.installed[source])
 }
 
 // AddExample is Add for an example in Pi's package, which is loaded from where it is installed.

@@ -19,7 +19,8 @@ const (
 	// layout versions the arrangement of the cache folder.
 	layout = "tools-v1"
 
-	lockPollInterval = 100 * time.Millisecond
+	lockPollInterval   = 100 * time.Millisecond
+	installerWaitDelay = 5 * time.Second
 )
 
 // Cache is the folder that holds installed tools.
@@ -161,7 +162,7 @@ func removeAttempts(link string) {
 
 // runInstaller keeps a package manager's output to itself unless it fails.
 func runInstaller(cmd *exec.Cmd) error {
-	cmd.WaitDelay = 5 * time.Second
+	cmd.WaitDelay = installerWaitDelay
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return failure(filepath.Base(cmd.Path), err, string(output))
 	}

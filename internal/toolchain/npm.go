@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,22 +20,11 @@ type NPMProject struct {
 
 // NPM returns the project's node_modules folder, installing it with the given Node on first use.
 func (c *Cache) NPM(ctx context.Context, node string, project NPMProject) (string, error) {
-	var wanted manifest
-	if err := json.Unmarshal(project.Manifest, &wanted); err != nil {
-		return "", fmt.Errorf("package.json of %s: %w", project.Title, err)
-	}
 	dir, err := c.ensure(ctx, recipe{
 		name:  fmt.Sprintf("%s-%.6x", project.Name, sha256.Sum256(project.Lockfile)),
 		title: project.Title + " from npm",
 		build: func(dir string) error { return c.cleanInstall(ctx, node, dir, project) },
-		check: func(dir string) error {
-			for name := range wanted.Dependencies {
-				if _, err := readManifest(filepath.Join(dir, "node_modules", name)); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
+		check: hasDependencies,
 	})
 	if err != nil {
 		return "", err
@@ -55,23 +45,44 @@ func findNPM(node string) (string, error) {
 }
 
 func (c *Cache) cleanInstall(ctx context.Context, node, dir string, project NPMProject) error {
-	npm, err := findNPM(node)
+	cmd, err := c.npmCommand(ctx, node, dir, "ci")
 	if err != nil {
 		return err
 	}
-	if err := os.Mkdir(dir, 0o750); err != nil {
+	if err := writeProject(dir, map[string][]byte{"package.json": project.Manifest, "package-lock.json": project.Lockfile}); err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{"package.json": project.Manifest, "package-lock.json": project.Lockfile} {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			return err
-		}
+	return runInstaller(cmd)
+}
+
+func (c *Cache) npmCommand(ctx context.Context, node, dir string, args ...string) (*exec.Cmd, error) {
+	npm, err := findNPM(node)
+	if err != nil {
+		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier",
-		"--cache", filepath.Join(c.dir, "downloads", "npm"))
+	cmd := exec.CommandContext(ctx, npm, append(args, "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier",
+		"--cache", filepath.Join(c.dir, "downloads", "npm"))...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), pathWith(node))
-	return runInstaller(cmd)
+	return cmd, nil
+}
+
+func writeProject(dir string, files map[string][]byte) error {
+	err := os.Mkdir(dir, 0o750)
+	for name, content := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
+	return err
+}
+
+// hasDependencies says which of those in a folder's package.json are not in its node_modules.
+func hasDependencies(dir string) error {
+	wanted, err := readManifest(dir)
+	for name := range wanted.Dependencies {
+		_, missing := os.Stat(filepath.Join(dir, "node_modules", name, "package.json"))
+		err = errors.Join(err, missing)
+	}
+	return err
 }
 
 // manifest is the part of a package.json that matters here.

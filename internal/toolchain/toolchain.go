@@ -29,6 +29,9 @@ type Tools struct {
 	NodeModules string            // folder that holds the packages Pi depends on
 	Cache       string            // our cache folder
 	Versions    map[string]string // keyed by nvim, node, pi and ripgrep
+
+	// Installed has what Pi loads for each extension that a run has given to an Installer.
+	Installed map[Source]string
 }
 
 // Resolve returns working tools, installing what is missing. Many processes may call it at once.

@@ -16,6 +16,8 @@ import (
 	"pivi/cmd/pivi-e2e/internal/runner"
 	"pivi/guards"
 	"pivi/harness"
+	"pivi/internal/files/paths"
+	"pivi/internal/toolchain"
 	"pivi/steps"
 )
 
@@ -36,7 +38,7 @@ type runFlags struct {
 	tags, out, inject   string
 	init, nvim, pi      string
 	plugins, extensions []string
-	steps               []string
+	steps, names        []string
 	updateSnapshots     bool
 	userConfig          bool
 }
@@ -46,6 +48,7 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.SortFlags = false
 	flags.IntSliceVar(&f.goals, "goal", nil, "run the scenarios of goal `N` (repeats)")
 	flags.StringVar(&f.tags, "tags", "", "run the scenarios that match `EXPR`, such as '@a and not @b'")
+	flags.StringArrayVar(&f.names, "name", nil, "run the scenarios whose names hold `TEXT`, in any letter case (repeats)")
 	flags.BoolVar(&f.lastFailed, "last-failed", false, "run the scenarios that failed or broke a guard in the last run")
 	flags.StringVar(&f.shard, "shard", "", "run share `I/N` of the scenarios; the matrix command merges the reports")
 	flags.IntVar(&f.repeat, "repeat", 1, "run each scenario `N` times; one failure fails the run")
@@ -55,7 +58,7 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.BoolVar(&f.keep, "keep", false, "copy each failed scenario's sandbox to the reports' folder")
 	flags.StringArrayVar(&f.plugins, "plugin", nil, "test the Neovim plugin in `DIR` (repeats; default: the current folder, if it is one)")
 	flags.StringVar(&f.init, "init", "", "start Neovim with this init `FILE`")
-	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `FILE` into every Pi (repeats)")
+	flags.StringArrayVar(&f.extensions, "extension", nil, "load the extension `SOURCE` into every Pi: a file, a folder, a .tgz or npm:NAME@VERSION (repeats)")
 	flags.StringArrayVar(&f.steps, "steps", nil, "add your own steps, from the Lua `FILE` (repeats)")
 	flags.BoolVar(&f.userConfig, "user-config", false, "give Pi your own home and agent folder; your extensions can use the network")
 	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
@@ -74,6 +77,9 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	}
 	if len(f.goals) > 0 && slices.Min(f.goals) < 1 {
 		return plan, errors.New("--goal must be at least 1")
+	}
+	if slices.ContainsFunc(f.names, func(name string) bool { return strings.TrimSpace(name) == "" }) {
+		return plan, errors.New("--name must not be blank; give a part of a scenario's name")
 	}
 	if f.timeout <= 0 || f.timeout > maxTimeout {
 		return plan, errors.New("--timeout must be above 0 and at most 24h, such as 30s")
@@ -112,9 +118,27 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	if _, err := existing("--steps", "file", f.steps...); err != nil {
 		return plan, err
 	}
-	// Pi also loads a folder as an extension.
-	plan.World.Extensions, err = existing("--extension", "", f.extensions...)
+	_, err = f.extensionSources()
 	return plan, err
+}
+
+// extensionSources reads --extension.
+func (f *runFlags) extensionSources() (sources []toolchain.Source, err error) {
+	for _, name := range f.extensions {
+		var source toolchain.Source
+		if strings.HasPrefix(name, "npm:") {
+			if source, err = toolchain.ParsePackage(name); err != nil {
+				return nil, fmt.Errorf("--extension %w", err)
+			}
+		} else if _, err = existing("--extension", "", name); err == nil {
+			source.Path, err = paths.Real(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, source)
+	}
+	return sources, nil
 }
 
 // existing makes paths absolute. Each must exist and, unless kind is empty, be a "file" or a "folder".

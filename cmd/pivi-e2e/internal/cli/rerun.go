@@ -89,6 +89,9 @@ func (f *runFlags) selection(paths []string) string {
 	if f.tags != "" {
 		words = append(words, "--tags", shell.Quote(f.tags))
 	}
+	for _, name := range f.names {
+		words = append(words, "--name", shell.Quote(name))
+	}
 	if f.lastFailed {
 		words = append(words, "--last-failed")
 	}

@@ -45,16 +45,32 @@ func refuseMistypedCommand(command *cobra.Command, paths []string) error {
 // run checks all its input before it looks for tools, which may mean a download. Only a file of steps
 // needs them sooner. Bad input leaves the last run's reports as they are.
 func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Writer) error {
-	plan, err := f.plan()
+	r := invocation{runFlags: f, paths: paths, findTools: f.tools(ctx, stderr), stdout: stdout, stderr: stderr}
+	plan, err := r.choose(ctx)
 	if err != nil {
 		return err
 	}
-	narrowed := len(paths) > 0 || len(f.goals) > 0 || f.tags != ""
-	selection := f.selection(paths)
+	return r.play(ctx, plan, f.selection(paths))
+}
+
+// invocation is one command line that runs scenarios.
+type invocation struct {
+	*runFlags
+	paths          []string
+	findTools      func() (toolchain.Tools, error)
+	stdout, stderr io.Writer
+}
+
+// choose reads the features as they are now, and returns a plan that still lacks tools.
+func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
+	if plan, err = r.plan(); err != nil {
+		return plan, err
+	}
+	paths := r.paths
 	var failures []report.Scenario
-	if f.lastFailed {
-		if failures, err = lastFailures(f.out); err != nil {
-			return err
+	if r.lastFailed {
+		if failures, err = lastFailures(r.out); err != nil {
+			return plan, err
 		}
 		if len(paths) == 0 {
 			paths = filesOf(failures)
@@ -62,56 +78,71 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 	}
 	suite, err := feature.Load(paths)
 	if err != nil {
-		return err
+		return plan, err
 	}
-	tools := f.tools(ctx, stderr)
-	if plan.Phrases, err = f.loadPhrases(ctx, tools); err != nil {
-		return err
+	plan.Goals = suite.Goals
+	if plan.Phrases, err = r.loadPhrases(ctx, r.findTools); err != nil {
+		return plan, err
 	}
 	if err := checkPhrases(suite, plan.Phrases); err != nil {
-		return err
+		return plan, err
 	}
 	for _, warning := range suite.Warnings {
-		printError(stderr, fmt.Errorf("left out of the matrix: %w", warning))
+		printError(r.stderr, fmt.Errorf("left out of the matrix: %w", warning))
 	}
-	if plan.Scenarios, err = suite.Choose(f.goals, f.tags); err != nil {
-		return err
+	if plan.Scenarios, err = suite.Choose(r.goals, r.tags); err != nil {
+		return plan, err
 	}
-	if f.lastFailed {
-		if plan.Scenarios, err = failedAgain(plan.Scenarios, failures, narrowed, stderr); err != nil {
-			return err
+	if plan.Scenarios, err = feature.Named(plan.Scenarios, r.names); err != nil {
+		return plan, err
+	}
+	if r.lastFailed {
+		narrowed := len(r.paths)+len(r.goals)+len(r.names) > 0 || r.tags != ""
+		if plan.Scenarios, err = failedAgain(plan.Scenarios, failures, narrowed, r.stderr); err != nil {
+			return plan, err
 		}
 	}
-	if err := plan.LeaveOutKnownAgent(stdout); err != nil {
+	err = plan.LeaveOutKnownAgent(r.stdout)
+	return plan, err
+}
+
+// play installs what a plan needs, runs it and reports.
+func (r invocation) play(ctx context.Context, plan runner.Plan, selection string) (err error) {
+	if err := prepare(r.out); err != nil {
 		return err
 	}
-	if err := prepare(f.out); err != nil {
-		return err
-	}
-	if plan.World.Tools, err = tools(); err != nil {
+	if plan.World.Tools, err = r.findTools(); err != nil {
 		return err
 	}
 	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
-		printError(stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
+		printError(r.stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
-	if err := plan.LearnUserCommands(ctx, stdout); err != nil {
+	r.takeShare(&plan)
+	forEveryPi, err := r.extensionSources()
+	if err != nil {
+		return err
+	}
+	release, err := plan.InstallExtensions(ctx, forEveryPi, r.stderr)
+	defer release()
+	if err != nil {
+		return err
+	}
+	if err := plan.LearnUserCommands(ctx, r.stdout); err != nil {
+		return err
+	}
+	if err := plan.InstallLanguageServer(ctx, r.stderr); err != nil {
 		return err
 	}
 
-	plan.Goals = suite.Goals
-	plan.Progress = report.NewConsole(stdout)
-	f.takeShare(&plan)
-	if err := plan.InstallLanguageServer(ctx, stderr); err != nil {
-		return err
-	}
+	plan.Progress = report.NewConsole(r.stdout)
 	result := runner.Run(ctx, plan)
 	for i := range result.Scenarios {
-		result.Scenarios[i].Rerun = f.rerun(result.Scenarios[i].Location, i == 0)
+		result.Scenarios[i].Rerun = r.rerun(result.Scenarios[i].Location, i == 0)
 	}
 	result.Selection = selection
-	directReruns(result, f.out)
-	err = result.Save(f.out)
-	plan.Progress.Print(result, f.out)
+	directReruns(result, r.out)
+	err = result.Save(r.out)
+	plan.Progress.Print(result, r.out)
 	return verdict(result, err)
 }
 

@@ -36,6 +36,6 @@ func (f *runFlags) takeShare(plan *runner.Plan) {
 	}
 	underTest := fmt.Sprintf("%q %q %q %q %t", f.plugins, f.init, f.extensions, f.steps, plan.World.UserConfig)
 	shard.Total = len(plan.Scenarios) * plan.Repeat
-	shard.Choice = feature.Digest(plan.Scenarios, plan.Goals, []string{underTest, strconv.Itoa(plan.Repeat)})
+	shard.Choice = feature.Digest(plan.Scenarios, plan.Goals, append([]string{underTest, strconv.Itoa(plan.Repeat)}, f.names...))
 	plan.Scenarios = feature.Shard(plan.Scenarios, shard.Index, shard.Count)
 }
