@@ -26,19 +26,34 @@ func (e *Errors) AddSource(shown func(context.Context) ([]string, error)) {
 }
 
 // Expect waits for an error that holds text. Every error that holds it is then no fault.
-func (e *Errors) Expect(ctx context.Context, text string) error {
+func (e *Errors) Expect(ctx context.Context, text string) error { return e.expect(ctx, text, e.seen) }
+
+func (e *Errors) expect(ctx context.Context, text string, list func(context.Context) ([]string, error)) error {
 	return e.waiter.Wait(ctx, func(ctx context.Context) error {
-		seen, err := e.seen(ctx)
+		seen, err := list(ctx)
 		if err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(seen, func(shown string) bool { return strings.Contains(shown, text) }) {
 			return fmt.Errorf("expected an error with %q; the errors so far are %q", text, seen)
 		}
-		e.expected = append(e.expected, text)
+		e.Allow(text)
 		return nil
 	})
 }
+
+// ExpectOfPi is Expect for an error of an extension's, whether or not a target has shown it.
+func (e *Errors) ExpectOfPi(ctx context.Context, text string) error {
+	return e.expect(ctx, text, func(context.Context) (thrown []string, _ error) {
+		for _, each := range e.pis.ExtensionErrors() {
+			thrown = append(thrown, each.Message)
+		}
+		return thrown, nil
+	})
+}
+
+// Allow makes every error that holds text no fault.
+func (e *Errors) Allow(text string) { e.expected = append(e.expected, text) }
 
 func (e *Errors) seen(ctx context.Context) (seen []string, err error) {
 	for _, source := range e.sources {

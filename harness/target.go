@@ -39,7 +39,18 @@ type ClosePreparer interface {
 	BeforeClose(ctx context.Context, found *Findings)
 }
 
-// Input is something that a user does: Keys, Text, Paste, Command, Prompt or Size.
+// PiTarget is a target that is a Pi of the scenario's own.
+type PiTarget interface {
+	Target
+	// Started reports whether a Pi has been started, which may have ended since.
+	Started() bool
+	// Quit has Pi end in an orderly way, and waits for that.
+	Quit(ctx context.Context) error
+	// Restart quits Pi if it runs, and starts another that goes on in its session.
+	Restart(ctx context.Context) error
+}
+
+// Input is something that a user does: Keys, Text, Paste, Command, Prompt, Shell or Size.
 type Input interface{ isInput() }
 
 type (
@@ -53,6 +64,8 @@ type (
 	Command string
 	// Prompt is a message for Pi.
 	Prompt string
+	// Shell is a command that the user has Pi run, as after a "!" in its terminal.
+	Shell string
 	// Size is the screen's new size.
 	Size struct{ Columns, Rows int }
 )
@@ -62,6 +75,7 @@ func (Text) isInput()    {}
 func (Paste) isInput()   {}
 func (Command) isInput() {}
 func (Prompt) isInput()  {}
+func (Shell) isInput()   {}
 func (Size) isInput()    {}
 
 // TargetOf returns the world's target of one kind, which create makes on first use.

@@ -10,16 +10,16 @@ func init() {
 	register([]definition{
 		{
 			`Pi has {int} running process(es)`, `Pi has 2 running processes`,
-			"Exactly that many Pis in RPC mode are alive once nothing is in flight.",
+			"Exactly that many Pis in RPC mode or in the terminal are alive once nothing is in flight.",
 			func(s *Scenario, count int) error {
-				return s.expectPis("running", count, func() int { return len(s.world.Pis().Running()) })
+				return s.expectPis("running", count, func() int { return len(s.world.Pis().Alive()) })
 			},
 		},
 		{
 			`Pi was started {int} time(s)`, `Pi was started 1 time`,
-			"Exactly that many Pis in RPC mode have been started once nothing is in flight.",
+			"Exactly that many Pis in RPC mode or in the terminal have been started once nothing is in flight.",
 			func(s *Scenario, count int) error {
-				return s.expectPis("started", count, func() int { return len(s.world.Pis().All()) })
+				return s.expectPis("started", count, func() int { return len(s.world.Pis().Lasting()) })
 			},
 		},
 		{

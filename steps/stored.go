@@ -26,10 +26,10 @@ func init() {
 		},
 		{
 			`Pi was given the argument {sought} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
-			"Exactly that many of the Pis in RPC mode had the argument, once nothing is in flight.",
+			"Exactly that many of the Pis in RPC mode or in the terminal had the argument, once nothing is in flight.",
 			func(s *Scenario, argument string, count int) error {
 				return s.expectPis("with the argument "+argument, count, func() (seen int) {
-					for _, pi := range s.world.Pis().All() {
+					for _, pi := range s.world.Pis().Lasting() {
 						if slices.Contains(pi.Args, argument) {
 							seen++
 						}

@@ -69,7 +69,7 @@ func (e *Editor) Paste(ctx context.Context, text string) (err error) {
 	e.clearPrompts(ctx)
 	e.beforeInput("")
 	if tty := e.ui.terminal.Load(); tty != nil {
-		err = e.explain(tty.Paste(ctx, text))
+		err = e.explain(tty.Send(ctx, tty.Pasted(text)))
 	} else {
 		err = e.call(ctx, 0, "nvim_paste", nil, text, true, -1)
 	}

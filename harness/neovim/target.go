@@ -62,6 +62,9 @@ func (t *Target) Editor(ctx context.Context) (*Editor, error) {
 	return editor, nil
 }
 
+// Started reports whether an editor has been started.
+func (t *Target) Started() bool { return t.editor != nil }
+
 // Ready starts the editor if need be, and fails once it has ended.
 func (t *Target) Ready(ctx context.Context) error {
 	editor, err := t.Editor(ctx)

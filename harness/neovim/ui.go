@@ -16,7 +16,7 @@ import (
 type ui struct {
 	columns, rows int
 	grid          screen.Grid
-	terminal      atomic.Pointer[terminal.Terminal]
+	terminal      atomic.Pointer[terminal.Remote]
 	// frozen is set for the take-down, so that a report shows the scenario's own last screen.
 	frozen atomic.Bool
 }
@@ -49,7 +49,7 @@ func (e *Editor) attachTerminal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tty, device, err := terminal.Open(e.ui.columns, e.ui.rows, e.world.Changes().Fire)
+	tty, device, err := terminal.OpenRemote(e.ui.columns, e.ui.rows, e.world.Changes().Fire)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -87,7 +87,7 @@ func (t *Target) resize(ctx context.Context, size harness.Size) error {
 	})
 }
 
-func (e *Editor) resizeTerminal(ctx context.Context, tty *terminal.Terminal, size harness.Size) error {
+func (e *Editor) resizeTerminal(ctx context.Context, tty *terminal.Remote, size harness.Size) error {
 	if err := tty.Resize(size.Columns, size.Rows); err != nil {
 		return err
 	}

@@ -1,9 +1,7 @@
 package piwatch
 
 import (
-	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"pivi/harness/fault"
@@ -32,8 +30,8 @@ func (w *Watcher) Unfinished() (lines []string) {
 func (w *Watcher) Clues() []fault.Clue {
 	return []fault.Clue{
 		{Label: "Trust", Lines: w.trustClue()},
-		{Label: "Notices", Lines: w.fromRecords(notice)},
-		{Label: "Pi's output that is no record", Lines: w.fromRecords(strayOutput)},
+		{Label: "Notices", Lines: w.noticeLines()},
+		{Label: "Pi's output that is no record", Lines: w.strayOutput()},
 	}
 }
 
@@ -44,28 +42,20 @@ func (w *Watcher) trustClue() []string {
 	return []string{`The project is not trusted, so Pi has not loaded its .pi or .agents folder. "the project is trusted" changes that.`}
 }
 
-func (w *Watcher) fromRecords(line func(Record) string) (lines []string) {
-	for _, pi := range w.All() {
-		for _, record := range pi.Records() {
-			if text := line(record); !record.ToPi && text != "" {
-				lines = append(lines, text)
-			}
-		}
+func (w *Watcher) noticeLines() (lines []string) {
+	for _, notice := range w.Notices() {
+		lines = append(lines, notice.String())
 	}
 	return lines
 }
 
-func notice(record Record) string {
-	var fields struct{ Method, Message, NotifyType string }
-	if record.Type != "extension_ui_request" || json.Unmarshal(record.Line, &fields) != nil || fields.Method != "notify" {
-		return ""
+func (w *Watcher) strayOutput() (lines []string) {
+	for _, pi := range w.All() {
+		for _, record := range pi.Records() {
+			if !record.ToPi && record.Type == "" && len(record.Line) > 0 {
+				lines = append(lines, string(record.Line))
+			}
+		}
 	}
-	return strings.TrimPrefix(fields.NotifyType+": "+fields.Message, ": ")
-}
-
-func strayOutput(record Record) string {
-	if record.Type != "" {
-		return ""
-	}
-	return string(record.Line)
+	return lines
 }

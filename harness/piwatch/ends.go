@@ -29,11 +29,16 @@ type Ends struct {
 	all []*process
 	// watched are the processes whose parent reports every signal that it sends them.
 	watched map[int]bool
+	// terminals are the Pis that the scenario runs in a terminal.
+	terminals map[int]bool
 }
 
 // process is one Pi, of any mode.
 type process struct {
-	pid int
+	pid  int
+	args []string
+	// subagent means that another Pi led to it.
+	subagent bool
 	// ancestry is its pid, and those of the processes that led to it.
 	ancestry []int
 	// asked means that something has asked it to end.
@@ -42,14 +47,42 @@ type process struct {
 	expected bool
 }
 
-func (e *Ends) started(pid int) {
-	pi := &process{pid: pid}
+func (e *Ends) started(pid int, args []string) *process {
+	pi := &process{pid: pid, args: args}
 	for ; pid > 1; pid = procs.Parent(pid) {
 		pi.ancestry = append(pi.ancestry, pid)
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	pi.subagent = slices.ContainsFunc(e.all, func(other *process) bool { return slices.Contains(pi.ancestry, other.pid) })
 	e.all = append(e.all, pi)
+	return pi
+}
+
+func (e *Ends) processes() []*process {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Clone(e.all)
+}
+
+// WatchTerminal is Watch for a Pi in the scenario's terminal, which like one in RPC mode must not end unasked.
+func (e *Ends) WatchTerminal(pid int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.watched[pid] = true
+	e.terminals[pid] = true
+}
+
+func (e *Ends) inTerminal(pid int) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.terminals[pid]
+}
+
+// Describe says how a Pi has ended, with its last words.
+func (e *Ends) Describe(pid int) string {
+	found := e.endOf(&process{pid: pid})
+	return strings.TrimSpace(found.String() + "\n" + found.output)
 }
 
 // Watch promises that Signalled will be told of each signal that this process gets from its parent.
@@ -97,10 +130,7 @@ func (e end) String() string {
 
 // unexpected returns the ends that no step has seen yet.
 func (e *Ends) unexpected() (ends []end) {
-	e.mu.Lock()
-	all := slices.Clone(e.all)
-	e.mu.Unlock()
-	for _, pi := range all {
+	for _, pi := range e.processes() {
 		if !pi.expected && !procs.Alive(pi.pid) {
 			ends = append(ends, e.endOf(pi))
 		}
@@ -112,7 +142,7 @@ func (e *Ends) endOf(pi *process) end {
 	found := end{process: pi, code: -1, rpc: e.find(pi.pid)}
 	if found.rpc != nil {
 		found.at = found.rpc.LastHeard()
-		found.output = found.rpc.EndOfStderr()
+		found.output = Said{Log: found.rpc.Stderr()}.EndOfLog()
 	}
 	// Both the preload and the monitor log an exit, and only the preload knows the output.
 	for _, exit := range e.log.entries("exit") {
@@ -130,9 +160,11 @@ func (e *Ends) endOf(pi *process) end {
 }
 
 func (e *Ends) isFault(end end) bool {
+	_, quit := e.log.last(end.pid, "quit")
 	e.mu.Lock()
-	asked := end.asked || (end.rpc != nil && end.rpc.WasStopped())
+	asked := end.asked || quit || (end.rpc != nil && end.rpc.WasStopped())
 	watched := e.watched[end.pid]
+	lasting := end.rpc != nil || e.terminals[end.pid]
 	e.mu.Unlock()
 	requests := slices.DeleteFunc(e.script.Requests(), func(request model.Request) bool { return request.Pid != end.pid })
 	_, lostReader := e.log.last(end.pid, "broken pipe")
@@ -141,13 +173,13 @@ func (e *Ends) isFault(end end) bool {
 		// Pi dies of a write to a reader that has gone, if that comes before it sees its input end.
 		return false
 	case end.code == 0:
-		return end.rpc != nil && !asked
+		return lasting && !asked
 	case slices.Contains(stopCodes, end.code):
 		return watched && !asked
 	case end.code < 0:
 		// Until Pi is up it has no handler for the SIGTERM of a jobstop(), which cannot be watched.
 		return !asked && (watched || len(requests) > 0 || (end.rpc != nil && end.rpc.HasAnswered()))
-	case end.rpc != nil:
+	case lasting:
 		return true
 	}
 	// Print mode passes a provider's error on as its exit code, and the script's own guard sees to that.

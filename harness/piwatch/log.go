@@ -16,14 +16,14 @@ import (
 	"pivi/harness/fault"
 )
 
-// logName is a file in the sandbox's root. Each Pi appends its own lines: node/monitor.ts says what they hold.
+// logName is a file in the sandbox's root. Each Pi appends its own lines: node/ has what they hold.
 const logName = "monitor.log"
 
-var ownFrame = regexp.MustCompile(`/harness/\w+/runner\.ts:`)
+var ownFrame = regexp.MustCompile(`/harness/\w+/(runner|terminal|work|inspector|actions|link|ui)\.ts:`)
 
 // entry is a line of the log.
 type entry struct {
-	// Kind is "session", "call", "result", "error", "stack", "broken pipe", "crash" or "exit".
+	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "broken pipe", "quit", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64
@@ -137,6 +137,9 @@ type ExtensionError struct {
 func (w *Watcher) ExtensionErrors() (found []ExtensionError) {
 	for _, thrown := range w.log.entries("error") {
 		source := fmt.Sprintf("Pi reported an error of the extension %s in %s", thrown.Name, thrown.Event)
+		if thrown.Name == "" {
+			source = "Pi had an error in " + thrown.Event
+		}
 		found = append(found, ExtensionError{
 			Fault:   fault.Fault{Source: source, Text: thrown.Text + thrown.frames(), At: thrown.time()},
 			Message: thrown.Text,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pivi/harness/wait"
+	"pivi/internal/pi/model"
 	"pivi/internal/pi/shim"
 )
 
@@ -23,20 +24,25 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	stamp = version + len(pis) + oneShots
-	var errs []error
+	stamp = version + len(pis) + oneShots + len(w.actions) + w.terminalRecords()
+	errs := []error{w.actionsAtRest(streams)}
 	for _, pi := range pis {
-		allowed := shim.Rest{Dialog: rest >= wait.Settled, Tool: rest >= wait.Paused, Version: version}
-		for _, stream := range streams {
-			if stream.Pid == pi.Pid {
-				allowed.Held = true
-				allowed.Deltas = stream.Deltas
-			}
-		}
-		own, err := pi.Busy(allowed)
+		own, err := pi.Busy(Pauses(rest, pi.Pid, streams, version))
 		if stamp += own; err != nil {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d %w", pi.Pid, err))
 		}
 	}
 	return stamp, errors.Join(errs...)
+}
+
+// Pauses says which pauses in one Pi's work count as this kind of rest, given the model's held replies.
+func Pauses(rest wait.Rest, pid int, streams []model.Stream, version int) shim.Rest {
+	allowed := shim.Rest{Dialog: rest >= wait.Settled, Tool: rest >= wait.Paused, Version: version}
+	for _, stream := range streams {
+		if stream.Pid == pid && stream.Held {
+			allowed.Held = true
+			allowed.Deltas = stream.Deltas
+		}
+	}
+	return allowed
 }

@@ -31,6 +31,14 @@ func (w *Watcher) StoreSession(file string) (string, error) {
 	return path, errors.Join(os.MkdirAll(w.config.Sandbox.SessionDir(), 0o700), os.WriteFile(path, content, 0o644))
 }
 
+// ResumeArguments make a new Pi go on in the last session of an earlier one.
+func (w *Watcher) ResumeArguments(pid int) []string {
+	if session, _ := w.log.last(pid, "session"); session.Name != "" {
+		return []string{"--session", session.Name}
+	}
+	return nil
+}
+
 // SessionFiles lists the files in Pi's default store, and those elsewhere in which a Pi has kept its session.
 func (w *Watcher) SessionFiles() []string {
 	var files []string

@@ -12,7 +12,7 @@ func (w *Watcher) SetTrust(trusted bool) error {
 	if w.config.UserConfig {
 		return errors.New("a run with the user's own configuration cannot store a decision on trust")
 	}
-	if len(w.Running()) > 0 {
+	if len(w.Alive()) > 0 {
 		return errors.New("a Pi is already running, and has settled the project's trust: put this step before Pi starts")
 	}
 	decisions, _ := json.Marshal(map[string]bool{w.config.Sandbox.Project(): trusted}) // It always encodes.

@@ -11,12 +11,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"pivi/harness/sandbox"
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
+	"pivi/internal/pi/pirpc"
 	"pivi/internal/pi/shim"
+	"pivi/internal/proc/procs"
 	"pivi/internal/toolchain"
 )
 
@@ -51,14 +54,19 @@ type Watcher struct {
 	Extensions *Extensions
 	Calls      *ToolCalls
 	Ends       *Ends
+	Setup      *Setup
 
 	config    Config
 	log       *monitorLog
 	launchers *launchers
+	// actions are those that a step has begun, and that Pi has not been seen to finish.
+	actions []*action
 
 	mu       sync.Mutex
 	pis      []*Pi
 	oneShots []int
+	links    []*Link
+	onDialog func(*Link, pirpc.Record)
 }
 
 // New puts the pi and node commands on the sandbox's PATH.
@@ -78,13 +86,19 @@ func New(config Config) (w *Watcher, err error) {
 		return nil, err
 	}
 	config.Sandbox.Programs.Serve(shims, w.acceptShim)
+	links, err := net.Listen("unix", config.Sandbox.Join(linkSocket))
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.Create(config.Sandbox.Join(logName))
 	if err != nil {
 		return nil, err
 	}
 	w.log = newMonitorLog(file)
 	w.Calls = &ToolCalls{log: w.log}
-	w.Ends = &Ends{log: w.log, script: config.Script, waiter: config.Waiter, find: w.Find, watched: map[int]bool{}}
+	w.Ends = &Ends{log: w.log, script: config.Script, waiter: config.Waiter, find: w.Find, watched: map[int]bool{}, terminals: map[int]bool{}}
+	w.Setup = &Setup{sandbox: config.Sandbox, ends: w.Ends}
+	config.Sandbox.Programs.Serve(links, w.acceptLink)
 	return w, nil
 }
 
@@ -118,8 +132,34 @@ func (w *Watcher) Find(pid int) *Pi {
 	return nil
 }
 
-// AnyStarted reports whether there has been a Pi in RPC or print mode.
-func (w *Watcher) AnyStarted() bool { return len(w.All())+len(w.oneShotPids()) > 0 }
+// AnyStarted reports whether there has been a Pi in RPC mode, in print mode or in the scenario's terminal.
+func (w *Watcher) AnyStarted() bool { return len(w.Lasting())+len(w.oneShotPids()) > 0 }
+
+// Start is one call of the pi command.
+type Start struct {
+	Pid  int
+	Args []string
+}
+
+// Lasting returns every Pi that there has been in RPC mode or in the scenario's terminal, oldest first.
+func (w *Watcher) Lasting() (starts []Start) {
+	for _, pi := range w.Ends.processes() {
+		if w.Find(pi.pid) != nil || w.Ends.inTerminal(pi.pid) {
+			starts = append(starts, Start{pi.pid, pi.args})
+		}
+	}
+	return starts
+}
+
+// Alive returns those of Lasting that have not ended.
+func (w *Watcher) Alive() []Start {
+	return slices.DeleteFunc(w.Lasting(), func(pi Start) bool {
+		if rpc := w.Find(pi.Pid); rpc != nil {
+			return !rpc.Alive()
+		}
+		return !procs.Alive(pi.Pid)
+	})
+}
 
 func (w *Watcher) acceptShim(conn net.Conn) {
 	unix, _ := conn.(*net.UnixConn)
@@ -137,8 +177,8 @@ func (w *Watcher) acceptShim(conn net.Conn) {
 
 func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 	w.launchers.arrived(call.Pid)
-	w.Ends.started(call.Pid)
-	args, rpc := w.config.Script.Arguments(call.Args, w.Extensions.byFlag())
+	flags := w.Setup.takeUp(w.Ends.started(call.Pid, call.Args))
+	args, rpc := w.config.Script.Arguments(model.WithFlags(call.Args, flags), w.Extensions.byFlag())
 	if !rpc && isOneShot(call.Args) {
 		w.mu.Lock()
 		w.oneShots = append(w.oneShots, call.Pid)
@@ -157,16 +197,16 @@ func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 	return shim.Launch{Argv: slices.Concat(w.config.Tools.QuickPi, args), Env: w.config.Sandbox.EnvironWith(given), Relay: rpc}
 }
 
-// KillNewest sends SIGKILL to the newest of Running, as a step of the scenario.
+// KillNewest sends SIGKILL to the newest of Alive, as a step of the scenario.
 func (w *Watcher) KillNewest() error {
-	running := w.Running()
+	running := w.Alive()
 	if len(running) == 0 {
 		return errors.New("no Pi is running")
 	}
 	newest := running[len(running)-1]
 	w.config.Acting()
 	w.Ends.Signalled(newest.Pid)
-	return newest.Kill()
+	return syscall.Kill(newest.Pid, syscall.SIGKILL)
 }
 
 // Stop asks each Pi in RPC mode to exit, and waits for that until ctx ends.

@@ -50,9 +50,40 @@ func (t *Target) Ready(context.Context) error {
 	return nil
 }
 
-func (t *Target) start() (err error) {
+// Quit closes Pi's input, and waits for its end.
+func (t *Target) Quit(ctx context.Context) error {
+	if err := t.world.WaitForRest(ctx, wait.Paused); err != nil {
+		return err
+	}
+	if err := t.Ready(ctx); err != nil {
+		return err
+	}
 	t.world.Timeline().MarkAction()
-	argv := slices.Concat(t.world.Pis().Tools().Pi, []string{"--mode", "rpc"})
+	t.pi().Stop()
+	return t.world.Wait(ctx, func(context.Context) error {
+		if !wait.IsClosed(t.process.Done()) || !t.pi().Gone() {
+			return errors.New("the Pi has not quit")
+		}
+		return nil
+	})
+}
+
+// Restart returns once the new Pi is up.
+func (t *Target) Restart(ctx context.Context) error {
+	if procs.Alive(t.process.Pid) {
+		if err := t.Quit(ctx); err != nil {
+			return err
+		}
+	}
+	if err := t.start(t.world.Pis().ResumeArguments(t.process.Pid)...); err != nil {
+		return err
+	}
+	return t.world.WaitForRest(ctx, wait.Paused)
+}
+
+func (t *Target) start(arguments ...string) (err error) {
+	t.world.Timeline().MarkAction()
+	argv := slices.Concat(t.world.Pis().Tools().Pi, []string{"--mode", "rpc"}, arguments)
 	if t.process, err = t.world.Sandbox().Programs.Start(argv, os.DevNull); err != nil {
 		return err
 	}
@@ -60,23 +91,31 @@ func (t *Target) start() (err error) {
 	// A dialog can come before New has returned, and its answer needs the client.
 	connected := make(chan struct{})
 	defer close(connected)
-	t.client = pirpc.New(t.process.Stdout, t.process.Stdin, func(record pirpc.Record) {
+	pid := t.process.Pid
+	var client *pirpc.Client
+	client = pirpc.New(t.process.Stdout, t.process.Stdin, func(record pirpc.Record) {
 		if record.IsDialog() {
 			<-connected
-			t.openDialog(record)
+			t.openDialog(t.world.Pis().Find(pid), client, record)
 		}
 	})
+	t.client = client
 	return nil
 }
 
 // pi is empty until the process has come through the shim.
 func (t *Target) pi() *piwatch.Pi { return cmp.Or(t.world.Pis().Find(t.process.Pid), new(piwatch.Pi)) }
 
-// Send takes only a prompt, which during a run is a steer. It returns once Pi has taken it, has
+// Send takes a shell command, or a prompt, which during a run is a steer. It returns once Pi has taken it, has
 // opened a dialog for it, or has ended over it, which the exit guard judges.
 func (t *Target) Send(ctx context.Context, input harness.Input) error {
-	text, ok := input.(harness.Prompt)
-	if !ok {
+	var send func() error
+	switch input := input.(type) {
+	case harness.Prompt:
+		send = func() error { return t.prompt(ctx, string(input)) }
+	case harness.Shell:
+		send = func() error { return t.shell(ctx, string(input)) }
+	default:
 		return fmt.Errorf("a Pi with no editor takes no %T", input)
 	}
 	first := !t.Started()
@@ -96,7 +135,15 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 		}
 	}
 	t.world.Timeline().MarkAction()
-	return t.prompt(ctx, string(text))
+	return send()
+}
+
+// shell does not wait for the command, which a later step may abort.
+func (t *Target) shell(ctx context.Context, command string) error {
+	if err := t.client.Send("bash", nil, pirpc.Fields{"command": command}); err != nil {
+		return err
+	}
+	return t.world.WaitForRest(ctx, wait.Paused)
 }
 
 func (t *Target) prompt(ctx context.Context, text string) error {
@@ -151,7 +198,7 @@ func (t *Target) AtRest(context.Context, wait.Rest) error {
 	case !t.Started():
 	case t.pi().Pid == 0 && !wait.IsClosed(t.process.Done()):
 		return errors.New("a Pi is starting")
-	case len(t.pi().Dialogs()) > len(t.world.Pickers().Open()):
+	case !wait.IsClosed(t.process.Done()) && len(t.pi().Dialogs()) > len(t.world.Pickers().Open()):
 		return errors.New("a dialog is opening")
 	}
 	return nil
@@ -185,12 +232,12 @@ func (t *Target) extensionErrors(context.Context) (messages []string, _ error) {
 }
 
 // openDialog shows a dialog of Pi's as a picker.
-func (t *Target) openDialog(dialog pirpc.Record) {
+func (t *Target) openDialog(pi *piwatch.Pi, client *pirpc.Client, dialog pirpc.Record) {
 	t.world.Pickers().Add(&harness.OpenPicker{
 		Picker: harness.PickerOf(dialog),
-		Pid:    t.process.Pid,
+		Pid:    pi.Pid,
 		StillOpen: func() bool {
-			return slices.ContainsFunc(t.pi().Dialogs(), func(open pirpc.Record) bool { return string(open.ID) == string(dialog.ID) })
+			return pi.Alive() && slices.ContainsFunc(pi.Dialogs(), func(open pirpc.Record) bool { return string(open.ID) == string(dialog.ID) })
 		},
 		Respond: func(choice *harness.Choice) {
 			fields := pirpc.Fields{"cancelled": true}
@@ -199,7 +246,7 @@ func (t *Target) openDialog(dialog pirpc.Record) {
 			} else if choice != nil {
 				fields = pirpc.Fields{"value": choice.Text}
 			}
-			_ = t.client.Send("extension_ui_response", dialog.ID, fields) // A Pi that has ended asks nothing.
+			_ = client.Send("extension_ui_response", dialog.ID, fields) // A Pi that has ended asks nothing.
 		},
 	})
 }

@@ -1,21 +1,19 @@
-// Writes down what happens inside a Pi of any mode, for the guards and for a failure's clues. ../log.go reads it.
+// Writes down what happens inside a Pi of any mode, for the guards, the steps and a failure's clues.
 import { errorMonitor } from "node:events";
-import { appendFileSync } from "node:fs";
+import { isatty } from "node:tty";
 import { type ExtensionAPI, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
 import { confineWrites } from "./confine.ts";
+import { Inspector } from "./inspector.ts";
+import { note, noteError, noteOutput } from "./log.ts";
 import { watchRunner } from "./runner.ts";
 
-const LOG = `${process.env.PIVI_E2E_SANDBOX}/monitor.log`;
-const WATCHING = Symbol.for("pivi-e2e.monitor");
-
-function note(kind: string, fields: object): void {
-  appendFileSync(LOG, `${JSON.stringify({ kind, pid: process.pid, at: Date.now(), ...fields })}\n`);
-}
+/** Where the one Inspector is kept, since each reload has new modules. */
+const INSPECTOR = Symbol.for("pivi-e2e.monitor");
 
 // No code throws these to say that it was cancelled.
 const MISTAKES = [TypeError, ReferenceError, RangeError, SyntaxError];
 
-function watchProcess(): void {
+async function watchProcess(inspector: Inspector): Promise<void> {
   // A compiled Pi does not run preload.cjs.
   delete process.env.PIVI_E2E_SHIMMED;
   process.on("exit", (code) => note("exit", { code }));
@@ -30,8 +28,15 @@ function watchProcess(): void {
       const mistake = MISTAKES.some((kind) => error instanceof kind);
       note("stack", { text: error.message, stack: error.stack, mistake });
     },
+    swallowed: noteError,
     judge: confineWrites,
+    bound: (session) => inspector.bound(session),
+    watchUI: (runner, ui) => inspector.watchUI(runner, ui),
+    track: (name, run) => inspector.track(name, run),
   });
+  // In RPC mode all such output passes the harness anyway.
+  if (process.argv[process.argv.lastIndexOf("--mode") + 1] !== "rpc") noteOutput();
+  if (isatty(0) && isatty(1)) await inspector.watchTerminal();
 }
 
 function textOf(result: { content?: { text?: string; mimeType?: string }[] } | undefined): string {
@@ -39,19 +44,23 @@ function textOf(result: { content?: { text?: string; mimeType?: string }[] } | u
   return parts.map((part) => (part.mimeType ? `[${part.mimeType}]` : part.text)).join("\n");
 }
 
-export default function (pi: ExtensionAPI): void {
+export default async function (pi: ExtensionAPI): Promise<void> {
+  const kept = globalThis as { [INSPECTOR]?: Inspector };
   // A reload runs this again.
-  if (!(WATCHING in globalThis)) {
-    Object.assign(globalThis, { [WATCHING]: true });
-    watchProcess();
+  if (!kept[INSPECTOR]) {
+    kept[INSPECTOR] = new Inspector();
+    await watchProcess(kept[INSPECTOR]);
     // Until a session starts, Pi may be waiting to be told.
     note("session", { untrusted: hasTrustRequiringProjectResources(process.cwd()) });
   }
+  const inspector = kept[INSPECTOR];
+  inspector.pi = pi;
   // So that Pi puts every call to confineWrites.
   pi.on("tool_call", () => undefined);
   pi.on("session_start", (_, ctx) => {
     const untrusted = !ctx.isProjectTrusted() && hasTrustRequiringProjectResources(ctx.cwd);
     note("session", { untrusted, name: ctx.sessionManager.getSessionFile() });
+    inspector.noteLoadErrors();
   });
   pi.on("tool_execution_start", ({ toolCallId, toolName, args }) => {
     note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) });

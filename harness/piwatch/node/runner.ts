@@ -1,8 +1,10 @@
 // The one use of Pi's ExtensionRunner, which is no documented interface. No event gives an extension the errors of
-// others, RPC mode drops their stacks, and no handler can ask to be the last.
+// others or what they show, RPC mode drops the stacks, and no handler can ask to be the last.
 import {
+  AgentSession,
   type ExtensionError,
   ExtensionRunner,
+  type ExtensionUIContext,
   type ToolCallEvent,
   type ToolCallEventResult,
 } from "@earendil-works/pi-coding-agent";
@@ -12,18 +14,36 @@ export interface Watcher {
   reported(error: ExtensionError): void;
   /** What a tool, a command or a `tool_call` handler throws, of which Pi keeps only the message. */
   thrown(error: Error): void;
+  /** What a shortcut or a renderer throws, which Pi reports to nobody. */
+  swallowed(extension: string, where: string, error: unknown): void;
+  /** Pi's own session, whenever a mode takes it up. */
+  bound(session: AgentSession): void;
+  /** Returns what the extensions of Pi's own session get as `ctx.ui`. */
+  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext;
+  /** Runs a handler that nothing of Pi's awaits. */
+  track(name: string, run: () => Promise<void>): Promise<void>;
   /** Can block a call that no extension has blocked. Pi asks only if `tool_call` has a handler. */
   judge(call: ToolCallEvent, cwd: string): ToolCallEventResult | undefined;
 }
 
-/** If a method is missing, Pi does not start. */
-export function watchRunner(watcher: Watcher): void {
-  const runner = ExtensionRunner.prototype;
-  const { emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools } = runner;
-  const needed = { emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools };
-  for (const [name, method] of Object.entries(needed)) {
+const runner = ExtensionRunner.prototype;
+
+function need(methods: Record<string, unknown>): void {
+  for (const [name, method] of Object.entries(methods)) {
     if (!method) throw new Error(`This Pi has no ExtensionRunner.${name}, so its extensions cannot be watched.`);
   }
+}
+
+/** If a method is missing, Pi does not start. */
+export function watchRunner(watcher: Watcher): void {
+  watchCalls(watcher);
+  watchInterface(watcher);
+  watchRenderers(watcher);
+}
+
+function watchCalls(watcher: Watcher): void {
+  const { emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools } = runner;
+  need({ emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools });
   const watched = async <Result>(run: () => Promise<Result>): Promise<Result> => {
     try {
       return await run();
@@ -49,5 +69,78 @@ export function watchRunner(watcher: Watcher): void {
       const execute: typeof tool.definition.execute = (...args) => watched(() => tool.definition.execute(...args));
       return { ...tool, definition: Object.assign(Object.create(tool.definition), tool.definition, { execute }) };
     });
+  };
+}
+
+/** An extension may run sessions of its own in this process, which do not load the harness's extensions. */
+function isPisOwn(loaded: ExtensionRunner): boolean {
+  return loaded.getExtensionPaths().some((path) => /\/harness\/\w+\/monitor\.ts$/.test(path));
+}
+
+function watchInterface(watcher: Watcher): void {
+  const { setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext } = runner;
+  need({ setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext });
+  const { bindExtensions } = AgentSession.prototype;
+  AgentSession.prototype.bindExtensions = function (bindings) {
+    if (isPisOwn(this.extensionRunner)) watcher.bound(this);
+    return bindExtensions.call(this, bindings);
+  };
+  runner.setUIContext = function (ui, mode) {
+    setUIContext.call(this, ui && isPisOwn(this) ? watcher.watchUI(this, ui) : ui, mode);
+  };
+  runner.getShortcuts = function (keybindings) {
+    const shortcuts = getShortcuts.call(this, keybindings);
+    for (const [key, shortcut] of shortcuts) {
+      const handler: typeof shortcut.handler = (ctx) =>
+        watcher.track(`the shortcut ${key}`, async () => {
+          try {
+            // Pi's terminal makes each shortcut an interface of its own.
+            await shortcut.handler(ctx.ui === this.getUIContext() ? ctx : { ...ctx, ui: watcher.watchUI(this, ctx.ui) });
+          } catch (error) {
+            watcher.swallowed(shortcut.extensionPath, `the shortcut ${key}`, error);
+            throw error;
+          }
+        });
+      shortcuts.set(key, { ...shortcut, handler });
+    }
+    return shortcuts;
+  };
+}
+
+function watchRenderers(watcher: Watcher): void {
+  const { resolveToolRenderers, getMessageRenderer, getEntryRenderer } = runner;
+  need({ resolveToolRenderers, getMessageRenderer, getEntryRenderer });
+  // A renderer runs at each change of its call.
+  const told = new Set<string>();
+  const watched = <Render extends (...args: never[]) => unknown>(where: string, render: Render) =>
+    new Proxy(render, {
+      apply(...call) {
+        try {
+          return Reflect.apply(...call);
+        } catch (error) {
+          if (!told.has(`${where} ${error}`)) watcher.swallowed("", where, error);
+          told.add(`${where} ${error}`);
+          throw error;
+        }
+      },
+    });
+  runner.resolveToolRenderers = function (tool, base) {
+    const found = resolveToolRenderers.call(this, tool, base);
+    if (!found) return found;
+    const { renderCall, renderResult } = found;
+    return Object.assign(
+      Object.create(found),
+      found,
+      renderCall && { renderCall: watched(`renderCall of the tool ${tool}`, renderCall) },
+      renderResult && { renderResult: watched(`renderResult of the tool ${tool}`, renderResult) },
+    );
+  };
+  runner.getMessageRenderer = function (type) {
+    const render = getMessageRenderer.call(this, type);
+    return render && watched(`the renderer of the message ${type}`, render);
+  };
+  runner.getEntryRenderer = function (type) {
+    const render = getEntryRenderer.call(this, type);
+    return render && watched(`the renderer of the entry ${type}`, render);
   };
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -98,18 +97,6 @@ func (c *Child) Stderr() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return string(c.stderr)
-}
-
-// EndOfStderr returns the last lines of Stderr, each with its line feed.
-func (c *Child) EndOfStderr() string {
-	const maxLines = 15
-	const maxBytes = 4000
-	text := strings.TrimSpace(c.Stderr())
-	lines := slices.Collect(strings.Lines(strings.ToValidUTF8(text[max(0, len(text)-maxBytes):], "")))
-	if len(lines) == 0 {
-		return ""
-	}
-	return strings.Join(lines[max(0, len(lines)-maxLines):], "") + "\n"
 }
 
 // LastHeard is the time of the last record in either direction, or the zero time.

@@ -63,6 +63,9 @@ func (p *Process) ExitCode() int { return p.status.ExitStatus() }
 // EndedAt is valid after Done.
 func (p *Process) EndedAt() time.Time { return p.ended }
 
+// Signal does nothing to a process that has ended.
+func (p *Process) Signal(signal os.Signal) { _ = p.handle.Signal(signal) }
+
 // Kill sends SIGKILL.
 func (p *Process) Kill() { _ = p.handle.Kill() }
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -18,39 +20,55 @@ var neovimNames = map[string]key{
 }
 
 // FromNeovim turns a text with keys in Neovim's notation into the bytes that xterm sends for them.
-func FromNeovim(text string) (sent string, err error) {
-	sent = neovimKey.ReplaceAllStringFunc(text, func(whole string) string {
-		parts := neovimKey.FindStringSubmatch(whole)
-		bytes := neovimBytes(strings.ToUpper(parts[1]), parts[2])
-		if bytes == "" {
-			err = fmt.Errorf("the terminal has no key %s; for the text itself, write <lt> for its <", whole)
+func FromNeovim(text string) (string, error) {
+	strokes, err := split(text, func(pressed key) string {
+		if pressed == (key{character: escape}) {
+			// A bare ESC would make an Alt key of whatever follows it at once.
+			return pressed.kitty()
 		}
-		return bytes
+		return pressed.traditional()
 	})
-	return sent, err
+	return strings.Join(strokes, ""), err
 }
 
-// neovimBytes returns "" for a key that it does not know.
-func neovimBytes(modifiers, name string) string {
-	pressed := cmp.Or(neovimNames[strings.ToLower(name)], named[strings.ToLower(name)])
-	character, size := utf8.DecodeRuneInString(name)
-	switch {
-	case size == len(name) && modifiers == "":
-		return "<" + name + ">"
-	case size == len(name):
-		pressed = key{character: character}
-	case pressed == key{}:
-		return ""
-	}
-	for _, letter := range strings.ReplaceAll(modifiers, "-", "") {
-		if neovimModifiers[letter] == 0 {
-			return ""
+// Strokes gives the bytes of each named key, and each text between them, to be sent one at a time. A key for which
+// xterm has no bytes gets those of the kitty protocol.
+func Strokes(text string) ([]string, error) {
+	return split(text, func(pressed key) string {
+		if pressed.modifiers&ctrl != 0 {
+			pressed.character = unicode.ToLower(pressed.character)
 		}
+		return cmp.Or(pressed.traditional(), pressed.kitty())
+	})
+}
+
+func split(text string, encode func(key) string) (strokes []string, err error) {
+	done := 0
+	for _, at := range neovimKey.FindAllStringSubmatchIndex(text, -1) {
+		modifiers := strings.ToUpper(text[at[2]:at[3]])
+		name := text[at[4]:at[5]]
+		if modifiers == "" && utf8.RuneCountInString(name) == 1 {
+			continue
+		}
+		pressed, known := neovimPress(modifiers, name)
+		if !known || encode(pressed) == "" {
+			return nil, fmt.Errorf("the terminal has no key %s; for the text itself, write <lt> for its <", text[at[0]:at[1]])
+		}
+		strokes = append(strokes, text[done:at[0]], encode(pressed))
+		done = at[1]
+	}
+	return slices.DeleteFunc(append(strokes, text[done:]), func(stroke string) bool { return stroke == "" }), nil
+}
+
+func neovimPress(modifiers, name string) (pressed key, known bool) {
+	pressed = cmp.Or(neovimNames[strings.ToLower(name)], named[strings.ToLower(name)])
+	if character, size := utf8.DecodeRuneInString(name); size == len(name) {
+		pressed = key{character: character}
+	}
+	known = pressed != key{}
+	for _, letter := range strings.ReplaceAll(modifiers, "-", "") {
+		known = known && neovimModifiers[letter] != 0
 		pressed.modifiers |= neovimModifiers[letter]
 	}
-	if pressed == (key{character: escape}) {
-		// A bare ESC would make an Alt key of whatever follows it at once.
-		return pressed.kitty()
-	}
-	return pressed.traditional()
+	return pressed, known
 }

@@ -1,4 +1,4 @@
-// Package terminal is a pseudo-terminal with a screen, for Neovim's own terminal UI to run in.
+// Package terminal is a pseudo-terminal with a screen, for Neovim's terminal UI or Pi's to run in.
 package terminal
 
 import (
@@ -17,38 +17,47 @@ import (
 	"pivi/internal/term/screen"
 )
 
-// ErrEnded means that the TUI has lost its editor, or has ended itself.
+// ErrEnded means that the program has ended, or has lost its editor.
 var ErrEnded = errors.New("the terminal UI has ended")
+
+// mark is the title by which a program says that its screen is whole.
+const mark = "pivi-e2e-probe"
 
 // Terminal is safe for concurrent use.
 type Terminal struct {
-	master          *os.File
-	changed         func()
-	attached, ended chan struct{}
-	attach, end     func()
-	workers         sync.WaitGroup
-	probesSent      atomic.Int64
-	frame           atomic.Pointer[screen.Frame]
+	master  *os.File
+	changed func()
+	// live takes a picture of each frame, and not only at a mark.
+	live    bool
+	ended   chan struct{}
+	end     func()
+	workers sync.WaitGroup
+	frame   atomic.Pointer[screen.Frame]
 
 	mu         sync.Mutex
 	emulator   *vt.Emulator
 	bracketing bool
-	probesBack int64
-	nextProbe  chan struct{}
+	// drawing is true inside a synchronized update.
+	drawing  bool
+	marks    int64
+	nextMark chan struct{}
 }
 
-// Open returns a terminal and the device for its program, which the caller closes. changed is
-// called when there may be something new to see.
+// Open returns a terminal that takes a picture of each frame, and the device for its program, which the caller
+// closes. changed is called when there may be something new to see.
 func Open(columns, rows int, changed func()) (*Terminal, *os.File, error) {
+	return open(columns, rows, changed, true)
+}
+
+func open(columns, rows int, changed func(), live bool) (*Terminal, *os.File, error) {
 	master, device, err := pty.Open()
 	if err != nil {
 		return nil, nil, err
 	}
 	t := &Terminal{
-		master: master, changed: changed, emulator: vt.NewEmulator(columns, rows),
-		attached: make(chan struct{}), ended: make(chan struct{}), nextProbe: make(chan struct{}),
+		master: master, changed: changed, live: live, emulator: vt.NewEmulator(columns, rows),
+		ended: make(chan struct{}), nextMark: make(chan struct{}),
 	}
-	t.attach = sync.OnceFunc(func() { close(t.attached) })
 	t.end = sync.OnceFunc(func() { close(t.ended) })
 	t.frame.Store(&screen.Frame{})
 	if err := t.Resize(columns, rows); err != nil {
@@ -56,12 +65,22 @@ func Open(columns, rows int, changed func()) (*Terminal, *os.File, error) {
 	}
 	t.emulator.SetCallbacks(vt.Callbacks{
 		Title:       t.titled,
-		EnableMode:  func(mode ansi.Mode) { t.bracketing = t.bracketing || mode == ansi.ModeBracketedPaste },
-		DisableMode: func(mode ansi.Mode) { t.bracketing = t.bracketing && mode != ansi.ModeBracketedPaste },
+		EnableMode:  func(mode ansi.Mode) { t.setMode(mode, true) },
+		DisableMode: func(mode ansi.Mode) { t.setMode(mode, false) },
 	})
 	t.workers.Go(t.display)
 	t.workers.Go(t.answerQueries)
 	return t, device, nil
+}
+
+// setMode is called with the lock held.
+func (t *Terminal) setMode(mode ansi.Mode, on bool) {
+	switch mode {
+	case ansi.ModeBracketedPaste:
+		t.bracketing = on
+	case ansi.ModeSynchronizedOutput:
+		t.drawing = on
+	}
 }
 
 func (t *Terminal) display() {
@@ -75,6 +94,9 @@ func (t *Terminal) display() {
 		n, err := t.master.Read(output)
 		t.mu.Lock()
 		_, _ = t.emulator.Write(output[:n]) // It fails only when closed.
+		if t.live && !t.drawing && n > 0 {
+			t.takePicture()
+		}
 		t.mu.Unlock()
 		if err != nil {
 			return
@@ -88,11 +110,18 @@ func (t *Terminal) answerQueries() {
 	_, _ = io.Copy(io.Discard, t.emulator)
 }
 
-// titled takes the picture when a probe is back, as only then is it known to be whole. The lock is held.
+// titled is called with the lock held.
 func (t *Terminal) titled(title string) {
-	if title != probeName {
+	if title != mark {
 		return
 	}
+	t.takePicture()
+	t.marks++
+	close(t.nextMark)
+	t.nextMark = make(chan struct{})
+}
+
+func (t *Terminal) takePicture() {
 	cursor := t.emulator.CursorPosition()
 	frame := screen.Frame{Cursor: screen.Position{Row: cursor.Y, Col: cursor.X}}
 	for y := range t.emulator.Height() {
@@ -101,9 +130,6 @@ func (t *Terminal) titled(title string) {
 	if before := t.frame.Swap(&frame); before.Text() != frame.Text() {
 		t.changed()
 	}
-	t.probesBack++
-	close(t.nextProbe)
-	t.nextProbe = make(chan struct{})
 }
 
 func (t *Terminal) row(y int) []screen.Cell {
@@ -120,25 +146,17 @@ func (t *Terminal) row(y int) []screen.Cell {
 	return row
 }
 
-// Frame returns the screen as of the last CatchUp.
+// Frame returns the newest picture.
 func (t *Terminal) Frame() screen.Frame { return *t.frame.Load() }
 
-// CatchUp waits until the screen shows all that the editor has drawn.
-func (t *Terminal) CatchUp(ctx context.Context) error {
-	// Until the TUI has attached, the device may still echo its input.
-	if err := t.await(ctx, t.attached); err != nil {
-		return err
-	}
-	number := t.probesSent.Add(1)
-	if _, err := t.master.WriteString(probeSequence); err != nil {
-		return ErrEnded
-	}
+// AwaitMarks waits until the program has set the title to the mark that many times. The picture then has all that came before.
+func (t *Terminal) AwaitMarks(ctx context.Context, count int64) error {
 	for {
 		t.mu.Lock()
-		back := t.probesBack
-		next := t.nextProbe
+		seen := t.marks
+		next := t.nextMark
 		t.mu.Unlock()
-		if back >= number {
+		if seen >= count {
 			return nil
 		}
 		if err := t.await(ctx, next); err != nil {
@@ -158,31 +176,31 @@ func (t *Terminal) await(ctx context.Context, event <-chan struct{}) error {
 	}
 }
 
-// Send writes bytes as a keyboard would, and waits until the editor has them or has ended.
-func (t *Terminal) Send(ctx context.Context, input string) error {
-	if _, err := t.master.WriteString(input); err != nil {
-		return ErrEnded
-	}
-	// The TUI passes a probe on ahead of the keys that it read together with it, so it takes two.
-	err := t.CatchUp(ctx)
-	if err == nil {
-		err = t.CatchUp(ctx)
-	}
-	if errors.Is(err, ErrEnded) {
-		return nil
-	}
-	return err
+// Write sends bytes as a keyboard would. It waits while the program is too far behind.
+func (t *Terminal) Write(ctx context.Context, input string) error {
+	written := make(chan struct{})
+	t.workers.Go(func() {
+		if _, err := t.master.WriteString(input); err == nil {
+			close(written)
+		}
+	})
+	return t.await(ctx, written)
 }
 
-// Paste sends text as xterm does: a line ends in CR, and brackets go round it if the program asked for them.
-func (t *Terminal) Paste(ctx context.Context, text string) error {
-	text = strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(text)
+// Bracketing reports whether the program has asked for bracketed pastes, as one does while it reads keys.
+func (t *Terminal) Bracketing() bool {
 	t.mu.Lock()
-	if t.bracketing {
-		text = ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd
+	defer t.mu.Unlock()
+	return t.bracketing
+}
+
+// Pasted returns text as xterm pastes it: a line ends in CR, and brackets go round it if the program asked for them.
+func (t *Terminal) Pasted(text string) string {
+	text = strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(text)
+	if t.Bracketing() {
+		return ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd
 	}
-	t.mu.Unlock()
-	return t.Send(ctx, text)
+	return text
 }
 
 // Resize changes the size, and so signals the program.
@@ -193,7 +211,7 @@ func (t *Terminal) Resize(columns, rows int) error {
 	return pty.Setsize(t.master, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
 }
 
-// Close frees the terminal once its program and the relay have ended.
+// Close frees the terminal once its program has ended, and its device is closed.
 func (t *Terminal) Close() {
 	_ = t.master.Close()
 	t.workers.Wait()

@@ -101,10 +101,10 @@ func burstsOf(pid int, records []piwatch.Record) (bursts []burst) {
 	return bursts
 }
 
-func (r *recorder) records(pis []*piwatch.Pi) []trace.Entry {
+func (r *recorder) records(pis []piwatch.Said) []trace.Entry {
 	var bursts []burst
 	for _, pi := range pis {
-		bursts = append(bursts, burstsOf(pi.Pid, pi.Records())...)
+		bursts = append(bursts, burstsOf(pi.Pid, pi.Records)...)
 	}
 	slices.SortStableFunc(bursts, func(a, b burst) int { return a.records[0].At.Compare(b.records[0].At) })
 	return trace.Ends(bursts, maxRecords, r.burstEntry, func(first burst, note string) trace.Entry {
@@ -162,9 +162,9 @@ func (r *recorder) events(events []harness.Event) []trace.Entry {
 	})
 }
 
-func stderrOf(pis []*piwatch.Pi) []trace.Part {
-	pis = slices.DeleteFunc(pis, func(pi *piwatch.Pi) bool { return pi.Stderr() == "" })
-	return trace.Ends(pis, maxStderrs, func(pi *piwatch.Pi) trace.Part {
-		return trace.Part{Label: fmt.Sprintf("Pi %d", pi.Pid), Text: trace.Clip(pi.Stderr(), maxLongText)}
-	}, func(_ *piwatch.Pi, note string) trace.Part { return part("Pis", note) })
+func stderrOf(pis []piwatch.Said) []trace.Part {
+	pis = slices.DeleteFunc(pis, func(pi piwatch.Said) bool { return pi.Log == "" })
+	return trace.Ends(pis, maxStderrs, func(pi piwatch.Said) trace.Part {
+		return trace.Part{Label: fmt.Sprintf("Pi %d", pi.Pid), Text: trace.Clip(pi.Log, maxLongText)}
+	}, func(_ piwatch.Said, note string) trace.Part { return part("Pis", note) })
 }

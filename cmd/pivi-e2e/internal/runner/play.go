@@ -154,7 +154,7 @@ func (p *play) end(ctx context.Context, err error) {
 	}
 	if err != nil || len(p.outcome.violations) > 0 {
 		result.Evidence.Clues = clues(findings.Clues)
-		result.Evidence.PiStderr = endOfStderr(p.world.Pis().All())
+		result.Evidence.PiStderr = endOfStderr(p.world.Pis().Said())
 	}
 	if err == nil {
 		result.Status = report.Pass
@@ -163,26 +163,26 @@ func (p *play) end(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	_ = p.fail(withBrokenExtension(err, p.world.Pis().All()))
+	_ = p.fail(withBrokenExtension(err, p.world.Pis().Said()))
 	result.Evidence.Screen = p.world.Screen().Text()
 }
 
 var loadFailure = regexp.MustCompile(`Failed to load extension "[^\n]*`)
 
 // withBrokenExtension names the likely cause of a failure, which a step that watches the editor cannot see.
-func withBrokenExtension(err error, pis []*piwatch.Pi) error {
+func withBrokenExtension(err error, pis []piwatch.Said) error {
 	for _, pi := range pis {
-		if cause := loadFailure.FindString(pi.Stderr()); cause != "" && !strings.Contains(err.Error(), cause) {
+		if cause := loadFailure.FindString(pi.Log); cause != "" && !strings.Contains(err.Error(), cause) {
 			err = fmt.Errorf("%w\nPi did not start: %s", err, cause)
 		}
 	}
 	return err
 }
 
-func endOfStderr(pis []*piwatch.Pi) string {
+func endOfStderr(pis []piwatch.Said) string {
 	var all strings.Builder
 	for _, pi := range pis {
-		all.WriteString(pi.EndOfStderr())
+		all.WriteString(pi.EndOfLog())
 	}
 	return trace.Clip(all.String(), maxLongText)
 }

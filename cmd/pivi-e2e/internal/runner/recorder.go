@@ -107,8 +107,8 @@ func (r *recorder) finish(world *harness.World, ended *outcome) *trace.Trace {
 	add(trace.Step{Text: "Take-down and guards"}, guards, now(world))
 	t.Requests = r.requests(world.Model().Requests())
 	t.Events = r.events(world.Timeline().Events())
-	t.Records = r.records(world.Pis().All())
-	t.Stderr = stderrOf(world.Pis().All())
+	t.Records = r.records(world.Pis().Said())
+	t.Stderr = stderrOf(world.Pis().Said())
 	for _, process := range r.processes[:min(len(r.processes), maxProcesses)] {
 		t.Processes = append(t.Processes, trace.Process{Pid: process.Pid, Parent: process.Parent, Command: trace.Clip(process.Command, maxText)})
 	}

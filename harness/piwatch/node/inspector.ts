@@ -1,0 +1,70 @@
+// Answers the harness's questions about this Pi's own session, and carries out its actions.
+import type { AgentSession, ExtensionAPI, ExtensionRunner, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import { openLink, type Question } from "./link.ts";
+import { noteError } from "./log.ts";
+import type { Terminal } from "./terminal.ts";
+import { Shown, watchShown } from "./ui.ts";
+
+export class Inspector {
+  /** That of the newest load of monitor.ts. */
+  pi: ExtensionAPI | undefined;
+  readonly #link = openLink((question) => this.#answer(question));
+  #terminal: Terminal | undefined;
+  #session: AgentSession | undefined;
+  #runner: ExtensionRunner | undefined;
+  #shown = new Shown();
+  #modules: Promise<[typeof import("./look.ts"), typeof import("./actions.ts")]> | undefined;
+
+  // Each module that only some scenarios need is loaded late, since every Pi's start would pay for it.
+  async watchTerminal(): Promise<void> {
+    const { Terminal } = await import("./terminal.ts");
+    this.#terminal = new Terminal(this.#link);
+  }
+
+  bound(session: AgentSession): void {
+    if (session !== this.#session) this.#terminal?.follow(session);
+    this.#session = session;
+  }
+
+  /** After the start, Pi goes on without an extension that does not load. */
+  noteLoadErrors(): void {
+    for (const { path, error } of this.#session?.resourceLoader.getExtensions().errors ?? []) {
+      noteError(path, "loading", error);
+    }
+  }
+
+  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext {
+    if (runner !== this.#runner) {
+      this.#runner = runner;
+      this.#shown = new Shown();
+      this.#terminal?.abandonDialogs();
+    }
+    return watchShown(this.#terminal?.watchDialogs(ui) ?? ui, this.#shown);
+  }
+
+  track(name: string, run: () => Promise<void>): Promise<void> {
+    return this.#terminal?.work.track(name, run) ?? run();
+  }
+
+  async #answer(question: Question): Promise<unknown> {
+    const terminal = this.#terminal;
+    switch (question.type) {
+      case "probe":
+        return terminal?.probe(this.#session);
+      case "answer":
+        return terminal?.answer(Number(question.id), question.choice as Parameters<Terminal["answer"]>[1]);
+      case "clear":
+        return terminal?.clearEditor();
+      case "colour":
+        return this.#runner?.getUIContext().theme.getFgAnsi(question.name as never);
+    }
+    this.#modules ??= Promise.all([import("./look.ts"), import("./actions.ts")]);
+    const [{ look }, { act }] = await this.#modules;
+    const session = this.#session;
+    if (!session || !this.pi) throw new Error("its session has not started");
+    if (question.type === "act") return act(session, this.pi, `${question.name}`, `${question.text}`, question.data);
+    const state = look(session, this.#shown);
+    if (!terminal) return state;
+    return { ...state, title: terminal.title, editorText: this.#runner?.getUIContext().getEditorText() };
+  }
+}

@@ -1,0 +1,40 @@
+// The file in which each Pi writes down what must outlast it. ../log.go reads it.
+import { appendFileSync } from "node:fs";
+
+const LOG = `${process.env.PIVI_E2E_SANDBOX}/monitor.log`;
+
+export function note(kind: string, fields: object): void {
+  appendFileSync(LOG, `${JSON.stringify({ kind, pid: process.pid, at: Date.now(), ...fields })}\n`);
+}
+
+/** Notes an error that Pi only shows, or swallows, as if Pi had reported it. */
+export function noteError(extension: string, event: string, error: unknown): void {
+  const text = error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) note("stack", { text, stack: error.stack });
+  note("error", { name: extension, event, text });
+}
+
+/** Notes what goes to the console or to stderr. A terminal gets both mixed with Pi's drawing. */
+export function noteOutput(): void {
+  let inConsole = false;
+  for (const method of ["log", "info", "debug", "warn", "error"] as const) {
+    console[method] = new Proxy(console[method], {
+      apply(print, self, values) {
+        inConsole = true;
+        try {
+          return Reflect.apply(print, self, values);
+        } finally {
+          inConsole = false;
+        }
+      },
+    });
+  }
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.write = new Proxy(stream.write, {
+      apply(write, self, chunkAndRest) {
+        if (inConsole || stream === process.stderr) note("output", { text: Buffer.from(chunkAndRest[0]).toString() });
+        return Reflect.apply(write, self, chunkAndRest);
+      },
+    });
+  }
+}

@@ -1,0 +1,32 @@
+// Knows which of Pi's promises are open, and which of those only wait for the user.
+export class Work {
+  #lastId = 0;
+  readonly #open = new Map<number, string>();
+  readonly #waits = new Set<number>();
+
+  async track<Result>(name: string, run: () => Promise<Result>): Promise<Result> {
+    const id = ++this.#lastId;
+    this.#open.set(id, name);
+    try {
+      return await run();
+    } finally {
+      this.#open.delete(id);
+    }
+  }
+
+  async waitForUser<Result>(ask: (id: number) => Promise<Result>): Promise<Result> {
+    const id = ++this.#lastId;
+    this.#waits.add(id);
+    try {
+      return await ask(id);
+    } finally {
+      this.#waits.delete(id);
+    }
+  }
+
+  /** What began before an open dialog is taken to wait for it. What began later cannot have opened it. */
+  inFlight(): string[] {
+    const newestWait = Math.max(0, ...this.#waits);
+    return [...this.#open].filter(([id]) => id > newestWait).map(([, name]) => name);
+  }
+}
