@@ -18,6 +18,8 @@ type Errors struct {
 	sources []func(context.Context) ([]string, error)
 	// expected are the texts that steps gave, and allowed are the shown errors that hold one.
 	expected, allowed []string
+	// notices are the texts of AllowShown.
+	notices []string
 }
 
 // AddSource takes a target's function that lists the errors which it has shown so far.
@@ -37,7 +39,7 @@ func (e *Errors) expect(ctx context.Context, text string, list func(context.Cont
 		if !slices.ContainsFunc(seen, func(shown string) bool { return strings.Contains(shown, text) }) {
 			return fmt.Errorf("expected an error with %q; the errors so far are %q", text, seen)
 		}
-		e.Allow(text)
+		e.expected = append(e.expected, text)
 		return nil
 	})
 }
@@ -52,8 +54,8 @@ func (e *Errors) ExpectOfPi(ctx context.Context, text string) error {
 	})
 }
 
-// Allow makes every error that holds text no fault.
-func (e *Errors) Allow(text string) { e.expected = append(e.expected, text) }
+// AllowShown makes it no fault that a target shows an error with text. One that an extension threw stays a fault.
+func (e *Errors) AllowShown(text string) { e.notices = append(e.notices, text) }
 
 func (e *Errors) seen(ctx context.Context) (seen []string, err error) {
 	for _, source := range e.sources {
@@ -81,7 +83,7 @@ func (e *Errors) Unexpected(shown []string) (unexpected []string) {
 	for _, text := range shown {
 		if e.isExpected(text) {
 			e.allowed = append(e.allowed, text)
-		} else {
+		} else if !slices.ContainsFunc(e.notices, func(notice string) bool { return strings.Contains(text, notice) }) {
 			unexpected = append(unexpected, text)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 
 	"pivi/harness"
 	"pivi/harness/neovim"
-	"pivi/harness/rpcmode"
 )
 
 //go:embed lua/buffer_text.lua
@@ -18,15 +18,16 @@ func init() {
 	register([]definition{
 		{
 			`the editor is {int} column(s) by {int} row(s)`, `the editor is 80 columns by 24 rows`,
-			"Sets the editor's size.",
+			"Sets the size of the editor, or of Pi's terminal.",
 			func(s *Scenario, columns, rows int) error {
-				return s.display.Send(s.ctx, harness.Size{Columns: columns, Rows: rows})
+				s.size = harness.Size{Columns: columns, Rows: rows}
+				return s.display.Send(s.ctx, s.size)
 			},
 		},
 		{
 			`I run {code}`, `I run ":edit a.txt"`,
 			"Enters an Ex command as input, from any mode. In Visual mode it gets the selection's range.",
-			func(s *Scenario, command string) error { return s.editor.Send(s.ctx, harness.Command(command)) },
+			vetted{vetCommand, func(s *Scenario, command string) error { return s.editor.Send(s.ctx, harness.Command(command)) }},
 		},
 		{
 			`I press {string}`, `I press "<C-w>j"`,
@@ -40,7 +41,7 @@ func init() {
 		},
 		{
 			`I paste:`, `I paste:`,
-			"Pastes the text at the cursor. In a @drive scenario that is a bracketed paste.",
+			"Pastes the text at the cursor. In a terminal that is a bracketed paste.",
 			func(s *Scenario, text string) error { return s.display.Send(s.ctx, harness.Paste(text)) },
 		},
 		{
@@ -56,9 +57,16 @@ func init() {
 	})
 }
 
+func vetCommand(r *rehearsal, _ ...string) error {
+	if r.facts[inTerminal] {
+		return errors.New(`this step is for Neovim's commands; in Pi's terminal, write: Pi is prompted with "/command"`)
+	}
+	return nil
+}
+
 // reportsError starts no editor in a scenario that prompts Pi itself, since an extension's error counts there.
 func reportsError(s *Scenario, text string) error {
-	if !rpcmode.In(s.world).Started() {
+	if !s.ownPi.Started() && s.terminal == nil {
 		if _, err := s.editor.Editor(s.ctx); err != nil {
 			return err
 		}

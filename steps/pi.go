@@ -1,7 +1,5 @@
 package steps
 
-import "pivi/harness"
-
 func init() {
 	register([]definition{
 		{
@@ -10,14 +8,16 @@ func init() {
 			func(s *Scenario, file string) error { return s.withFixture(file, s.world.Pis().Extensions.Add) },
 		},
 		{
-			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,
-			"Sends a prompt to a Pi that runs with no editor, and starts that Pi if need be.",
-			func(s *Scenario, text string) error { return s.prompted.Send(s.ctx, harness.Prompt(text)) },
-		},
-		{
 			`Pi is idle`, `Pi is idle`,
 			"Waits until a Pi has started, and nothing is in flight, held or waiting for an answer.",
-			func(s *Scenario) error { return s.world.Idle(s.ctx) },
+			func(s *Scenario) error {
+				if s.terminal != nil {
+					if err := s.needPi(); err != nil {
+						return err
+					}
+				}
+				return s.world.Idle(s.ctx)
+			},
 		},
 		{
 			`Pi is settled`, `Pi is settled`,

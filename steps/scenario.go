@@ -11,6 +11,7 @@ import (
 
 	"pivi/harness"
 	"pivi/harness/neovim"
+	"pivi/harness/piterm"
 	"pivi/harness/rpcmode"
 	"pivi/replay"
 )
@@ -28,8 +29,13 @@ type Scenario struct {
 	world   *harness.World
 	options Options
 	editor  *neovim.Target
-	// display is the target that gets keys and shows the screen, and prompted the one that gets prompts.
-	display, prompted harness.Target
+	// terminal is nil unless Pi runs there.
+	terminal *piterm.Target
+	// display gets keys and shows the screen, at size if a step has given one.
+	display harness.Target
+	size    harness.Size
+	// ownPi gets prompts.
+	ownPi harness.PiTarget
 	// wait is the world's Wait, except in the tests of steps that fail.
 	wait func(context.Context, func(context.Context) error) error
 	// frames are those of the latest replay.
@@ -39,7 +45,7 @@ type Scenario struct {
 // NewScenario returns the state for steps that act on world until ctx ends.
 func NewScenario(ctx context.Context, world *harness.World, options Options) *Scenario {
 	editor := neovim.In(world)
-	return &Scenario{ctx: ctx, world: world, options: options, editor: editor, display: editor, prompted: rpcmode.In(world), wait: world.Wait}
+	return &Scenario{ctx: ctx, world: world, options: options, editor: editor, display: editor, ownPi: rpcmode.In(world), wait: world.Wait}
 }
 
 // eventually waits until check passes.

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,7 +30,8 @@ func init() {
 		},
 		{
 			`{sought} is highlighted as {words}`, `"failed" is highlighted as "ErrorMsg"`,
-			"Somewhere on the screen, all of the text has that group, or the one that it links to.",
+			"Somewhere on the screen, all of the text has that group, or the one that it links to. In Pi's terminal it has that colour of " +
+				"the theme, or is bold, dim, italic, underline, reverse or strikethrough.",
 			highlightedAs,
 		},
 	})
@@ -105,31 +107,33 @@ func cellsOfPrefix(cells []screen.Cell, text string) int {
 }
 
 func highlightedAs(s *Scenario, text, group string) error {
-	expected := fmt.Sprintf("%q to be highlighted as %s", text, group)
+	if s.terminal != nil {
+		return styledAs(s, text, group)
+	}
 	return s.inEditor(func(ctx context.Context, editor *neovim.Editor) error {
-		found := places(s.editor.Screen(), text)
-		if len(found) == 0 {
-			return mismatch(expected, "that text is not on the screen")
-		}
 		// Neovim tells a UI only the name at the end of a chain of links.
 		var target string
 		if err := editor.Lua(ctx, `return vim.fn.synIDattr(vim.fn.synIDtrans(vim.fn.hlID(...)), "name")`, &target, group); err != nil {
 			return err
 		}
-		lacks := func(cell screen.Cell) bool {
+		return expectPlace(s.editor.Screen(), text, group, func(cell screen.Cell) bool {
 			return !slices.Contains(cell.Groups, group) && !slices.Contains(cell.Groups, target)
-		}
-		var seen []string
-		for _, cells := range found {
-			if !slices.ContainsFunc(cells, lacks) {
-				return nil
-			}
-			for _, run := range runsOf(cells) {
-				seen = append(seen, fmt.Sprintf("%q as %v", run.text, run.groups))
-			}
-		}
-		return mismatch(expected, strings.Join(seen, ", "))
+		})
 	})
+}
+
+// expectPlace wants the text to be somewhere that no cell of it lacks the highlight.
+func expectPlace(frame screen.Frame, text, highlight string, lacks func(screen.Cell) bool) error {
+	var seen []string
+	for _, cells := range places(frame, text) {
+		if !slices.ContainsFunc(cells, lacks) {
+			return nil
+		}
+		for _, run := range runsOf(cells) {
+			seen = append(seen, fmt.Sprintf("%q as %v", run.text, run.groups))
+		}
+	}
+	return mismatch(fmt.Sprintf("%q to be highlighted as %s", text, highlight), cmp.Or(strings.Join(seen, ", "), "that text is not on the screen"))
 }
 
 // run is a stretch of cells with the same highlight groups. Columns count from 1.

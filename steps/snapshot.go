@@ -57,6 +57,9 @@ func matchesSnapshot(s *Scenario, name string) error {
 
 func (s *Scenario) snapshot() string {
 	frame := s.display.Screen()
+	if s.terminal != nil {
+		frame = withStylesAsGroups(frame)
+	}
 	columns, rows := frame.Size()
 	var text, highlights strings.Builder
 	for i, row := range masked(frame, s.world.Sandbox()) {

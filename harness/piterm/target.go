@@ -107,17 +107,17 @@ func (t *Target) Screen() screen.Frame {
 	return p.tty.Frame()
 }
 
-// Colour returns what Pi's theme has for a name, such as "accent".
-func (t *Target) Colour(ctx context.Context, name string) (screen.Color, error) {
+// ThemeStyle returns what Pi's theme has for a name, such as "accent".
+func (t *Target) ThemeStyle(ctx context.Context, name string) (style screen.Style, _ error) {
 	link := t.pi.Load().link()
 	if link == nil {
-		return 0, errors.New("the Pi has no theme yet")
+		return style, errors.New("the Pi has no theme yet")
 	}
 	var sequence string
 	if err := link.Ask(ctx, "colour", pirpc.Fields{"name": name}, &sequence); err != nil {
-		return 0, err
+		return style, err
 	}
-	return screen.FromANSI([]string{sequence + "x"}, 1, 1).Rows[0][0].Style.Foreground, nil
+	return screen.FromANSI([]string{sequence + "x"}, 1, 1).Rows[0][0].Style, nil
 }
 
 func (p *pi) link() *piwatch.Link { return p.world.Pis().LinkOf(p.process.Pid) }

@@ -1,0 +1,130 @@
+package steps
+
+import (
+	"errors"
+	"strings"
+
+	"pivi/harness"
+	"pivi/harness/piterm"
+	"pivi/harness/wait"
+)
+
+// The facts that these steps note for later ones.
+const (
+	inTerminal = "Pi runs in its terminal"
+	ownPiUsed  = "the scenario has a Pi of its own"
+)
+
+func init() {
+	register([]definition{
+		{
+			inTerminal, inTerminal,
+			"From now on prompts, keys, the screen, snapshots and the size are those of the real `pi` in a pseudo-terminal. " +
+				"It starts when a step first needs it.",
+			vetted{vetTerminal, runInTerminal},
+		},
+		{
+			`Pi starts`, `Pi starts`,
+			"Starts the scenario's own Pi, in RPC mode or in its terminal, and waits until it is up or asks something.",
+			vetted{usesOwnPi, startOwnPi},
+		},
+		{
+			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,
+			"Sends a prompt or a /command to the scenario's own Pi, and starts that if need be. In the terminal it takes the place of any draft.",
+			vetted{vetPrompt, promptPi},
+		},
+		{
+			`Pi is prompted with:`, `Pi is prompted with:`,
+			"The same, with several lines.",
+			vetted{vetPrompt, promptPi},
+		},
+		{
+			`Pi runs the user's command {words}`, `Pi runs the user's command "ls"`,
+			`Has the scenario's own Pi run a shell command, as after a "!" in its terminal.`,
+			vetted{vetPrompt, func(s *Scenario, command string) error { return s.ownPi.Send(s.ctx, harness.Shell(command)) }},
+		},
+		{
+			`Pi quits`, `Pi quits`,
+			"Ends the scenario's own Pi in an orderly way, and waits for that.",
+			func(s *Scenario) error { return s.withStartedPi(func() error { return s.ownPi.Quit(s.ctx) }) },
+		},
+		{
+			`Pi is restarted`, `Pi is restarted`,
+			"Quits the scenario's own Pi, unless it has ended, and starts another that goes on in the same session.",
+			func(s *Scenario) error { return s.withStartedPi(func() error { return s.ownPi.Restart(s.ctx) }) },
+		},
+	})
+}
+
+func vetTerminal(r *rehearsal, _ ...string) error {
+	if r.facts[ownPiUsed] && !r.facts[inTerminal] {
+		return errTerminalTooLate
+	}
+	r.facts[inTerminal] = true
+	return nil
+}
+
+var errTerminalTooLate = errors.New("an earlier step has started Pi in RPC mode: put this step before it")
+
+func usesOwnPi(r *rehearsal, _ ...string) error {
+	r.facts[ownPiUsed] = true
+	return nil
+}
+
+func vetPrompt(r *rehearsal, texts ...string) error {
+	r.facts[ownPiUsed] = true
+	switch {
+	case !r.facts[inTerminal]:
+		return nil
+	case strings.TrimSpace(texts[0]) == "":
+		return errors.New("in its terminal Pi sends no empty prompt")
+	}
+	return piterm.CheckPrompt(texts[0])
+}
+
+func runInTerminal(s *Scenario) error {
+	if s.terminal != nil {
+		return nil
+	}
+	if s.ownPi.Started() {
+		return errTerminalTooLate
+	}
+	s.terminal = piterm.In(s.world)
+	s.ownPi = s.terminal
+	s.display = s.terminal
+	if s.size != (harness.Size{}) {
+		return s.terminal.Send(s.ctx, s.size)
+	}
+	return nil
+}
+
+func promptPi(s *Scenario, text string) error { return s.ownPi.Send(s.ctx, harness.Prompt(text)) }
+
+// startOwnPi leaves a Pi that ends as it starts to the exit guard, so that a later step can expect that.
+func startOwnPi(s *Scenario) error {
+	if s.ownPi.Started() {
+		return errors.New(`an earlier step has started Pi; "Pi is restarted" starts it again`)
+	}
+	if err := s.ownPi.Ready(s.ctx); err != nil && !wait.IsFinal(err) {
+		return err
+	}
+	return s.world.WaitForRest(s.ctx, wait.Paused)
+}
+
+// needPi starts the scenario's own Pi, unless it has been started or an editor is there to start one.
+func (s *Scenario) needPi() error {
+	if s.ownPi.Started() || (s.terminal == nil && s.editor.Started()) {
+		return nil
+	}
+	return startOwnPi(s)
+}
+
+func (s *Scenario) withStartedPi(act func() error) error {
+	if err := s.needPi(); err != nil {
+		return err
+	}
+	if !s.ownPi.Started() {
+		return errors.New(`only the editor can end a Pi of its own: use its commands, or "the editor is restarted"`)
+	}
+	return act()
+}
