@@ -41,6 +41,9 @@ type parsed struct {
 
 var pathWithLine = regexp.MustCompile(`^(.+):(\d{1,9})$`)
 
+// HasLine reports whether an argument is PATH:LINE.
+func HasLine(argument string) bool { return pathWithLine.MatchString(argument) }
+
 // Load reads each PATH[:LINE], by default the features folder. A scenario that several paths name counts once.
 func Load(paths []string) (*Suite, error) {
 	if len(paths) == 0 {

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"pivi/internal/files/bounded"
 	"pivi/internal/files/paths"
@@ -83,13 +82,9 @@ func (n needs) takeLocal(folder string) (folders map[string]string, tarballs []b
 	folders = map[string]string{}
 	for _, list := range []map[string]string{n.Dependencies, n.Optional} {
 		for _, name := range slices.Sorted(maps.Keys(list)) {
-			match := localSpec.FindStringSubmatch(list[name])
-			if match == nil {
+			path := localPath(folder, list[name])
+			if path == "" {
 				continue
-			}
-			path := match[1] + match[2]
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(folder, path)
 			}
 			if path, err = paths.Real(path); err != nil {
 				return nil, nil, fmt.Errorf("the dependency %q: %w", name, err)
@@ -110,16 +105,27 @@ func (n needs) takeLocal(folder string) (folders map[string]string, tarballs []b
 	return folders, tarballs, nil
 }
 
+// localPath is empty unless a dependency is given by a path.
+func localPath(folder, spec string) string {
+	match := localSpec.FindStringSubmatch(spec)
+	if match == nil {
+		return ""
+	}
+	if path := match[1] + match[2]; !filepath.IsAbs(path) {
+		return filepath.Join(folder, path)
+	}
+	return match[1] + match[2]
+}
+
 // LocalDependencies gives the folders and tarballs that a folder's package.json depends on by their paths.
 func LocalDependencies(folder string) (found []string) {
-	wanted, _ := readNeeds(folder) // An install reports both mistakes.
-	folders, _, _ := wanted.takeLocal(folder)
-	for _, spec := range wanted.Dependencies {
-		if tarball, isLocal := strings.CutPrefix(spec, "file:"); isLocal && filepath.IsAbs(tarball) {
-			found = append(found, tarball)
+	wanted, _ := readNeeds(folder) // An install reports the mistake.
+	for _, spec := range slices.AppendSeq(slices.Collect(maps.Values(wanted.Dependencies)), maps.Values(wanted.Optional)) {
+		if path := localPath(folder, spec); path != "" {
+			found = append(found, path)
 		}
 	}
-	return slices.AppendSeq(found, maps.Values(folders))
+	return found
 }
 
 // withDependencies returns the folder itself if it lacks no dependency, and else a copy of it that has them all.

@@ -40,7 +40,7 @@ type runFlags struct {
 	plugins, extensions []string
 	steps, names        []string
 	updateSnapshots     bool
-	userConfig          bool
+	userConfig, watches bool
 }
 
 func (f *runFlags) declare(command *cobra.Command) {
@@ -50,6 +50,7 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.tags, "tags", "", "run the scenarios that match `EXPR`, such as '@a and not @b'")
 	flags.StringArrayVar(&f.names, "name", nil, "run the scenarios whose names hold `TEXT`, in any letter case (repeats)")
 	flags.BoolVar(&f.lastFailed, "last-failed", false, "run the scenarios that failed or broke a guard in the last run")
+	flags.BoolVar(&f.watches, "watch", false, "after the run, rerun what each saved file affects, until Ctrl-C")
 	flags.StringVar(&f.shard, "shard", "", "run share `I/N` of the scenarios; the matrix command merges the reports")
 	flags.IntVar(&f.repeat, "repeat", 1, "run each scenario `N` times; one failure fails the run")
 	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "run `N` scenarios at once")
@@ -101,11 +102,7 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 			return plan, fmt.Errorf("--inject %q: %w", f.inject, err)
 		}
 	}
-	plugins := f.plugins
-	if len(plugins) == 0 && slices.ContainsFunc(pluginFolders, isFolder) {
-		plugins = []string{"."}
-	}
-	if plan.World.Plugins, err = existing("--plugin", "folder", plugins...); err != nil {
+	if plan.World.Plugins, err = existing("--plugin", "folder", f.pluginPaths()...); err != nil {
 		return plan, err
 	}
 	if f.init != "" {
@@ -120,6 +117,13 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	}
 	_, err = f.extensionSources()
 	return plan, err
+}
+
+func (f *runFlags) pluginPaths() []string {
+	if len(f.plugins) == 0 && slices.ContainsFunc(pluginFolders, isFolder) {
+		return []string{"."}
+	}
+	return f.plugins
 }
 
 // extensionSources reads --extension.

@@ -46,11 +46,14 @@ func refuseMistypedCommand(command *cobra.Command, paths []string) error {
 // needs them sooner. Bad input leaves the last run's reports as they are.
 func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Writer) error {
 	r := invocation{runFlags: f, paths: paths, findTools: f.tools(ctx, stderr), stdout: stdout, stderr: stderr}
-	plan, err := r.choose(ctx)
-	if err != nil {
-		return err
+	if f.watches {
+		return r.watch(ctx)
 	}
-	return r.play(ctx, plan, f.selection(paths))
+	plan, err := r.choose(ctx)
+	if err == nil {
+		_, err = r.play(ctx, plan, f.selection(paths))
+	}
+	return err
 }
 
 // invocation is one command line that runs scenarios.
@@ -91,10 +94,10 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 		printError(r.stderr, fmt.Errorf("left out of the matrix: %w", warning))
 	}
 	if plan.Scenarios, err = suite.Choose(r.goals, r.tags); err != nil {
-		return plan, err
+		return plan, lastingError{err}
 	}
 	if plan.Scenarios, err = feature.Named(plan.Scenarios, r.names); err != nil {
-		return plan, err
+		return plan, lastingError{err}
 	}
 	if r.lastFailed {
 		narrowed := len(r.paths)+len(r.goals)+len(r.names) > 0 || r.tags != ""
@@ -106,13 +109,13 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 	return plan, err
 }
 
-// play installs what a plan needs, runs it and reports.
-func (r invocation) play(ctx context.Context, plan runner.Plan, selection string) (err error) {
+// play installs what a plan needs, runs it and reports. The result is nil if the run could not start.
+func (r invocation) play(ctx context.Context, plan runner.Plan, selection string) (result *report.Result, err error) {
 	if err := prepare(r.out); err != nil {
-		return err
+		return nil, err
 	}
 	if plan.World.Tools, err = r.findTools(); err != nil {
-		return err
+		return nil, err
 	}
 	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
 		printError(r.stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
@@ -120,22 +123,22 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	r.takeShare(&plan)
 	forEveryPi, err := r.extensionSources()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	release, err := plan.InstallExtensions(ctx, forEveryPi, r.stderr)
 	defer release()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := plan.LearnUserCommands(ctx, r.stdout); err != nil {
-		return err
+		return nil, err
 	}
 	if err := plan.InstallLanguageServer(ctx, r.stderr); err != nil {
-		return err
+		return nil, err
 	}
 
 	plan.Progress = report.NewConsole(r.stdout)
-	result := runner.Run(ctx, plan)
+	result = runner.Run(ctx, plan)
 	for i := range result.Scenarios {
 		result.Scenarios[i].Rerun = r.rerun(result.Scenarios[i].Location, i == 0)
 	}
@@ -143,7 +146,7 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	directReruns(result, r.out)
 	err = result.Save(r.out)
 	plan.Progress.Print(result, r.out)
-	return verdict(result, err)
+	return result, verdict(result, err)
 }
 
 // tools returns a function that finds the tools when it is first called.

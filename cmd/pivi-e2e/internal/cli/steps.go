@@ -6,24 +6,23 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pivi/harness"
 	"pivi/internal/feature"
 	"pivi/internal/toolchain"
-	"pivi/report"
 	"pivi/steps"
 )
+
+const aboutPhrases = "Any keyword goes with any phrase. A phrase that ends in a colon takes a doc string, between two lines of \"\"\".\n"
 
 func stepsCommand() *cobra.Command {
 	var flags runFlags
 	command := &cobra.Command{
-		Use:   "steps",
-		Short: "List every step with an example",
-		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		Use:   "steps [WORD...]",
+		Short: "List every step with an example, or those that have all the words",
+		RunE: func(command *cobra.Command, words []string) error {
 			if _, err := existing("--steps", "file", flags.steps...); err != nil {
 				return err
 			}
@@ -31,28 +30,16 @@ func stepsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprint(command.OutOrStdout(), report.Printable(listSteps(registry)))
+			found, err := holding(registry.Subjects(), "step", words)
+			if err == nil {
+				_, err = fmt.Fprint(command.OutOrStdout(), aboutPhrases, listEntries(found))
+			}
 			return err
 		},
 	}
 	command.Flags().StringArrayVar(&flags.steps, "steps", nil, "also list your own steps, from the Lua `FILE` (repeats)")
 	command.Flags().StringVar(&flags.nvim, "nvim", "", "read that file with the Neovim at `PATH`")
 	return command
-}
-
-func listSteps(registry steps.Registry) string {
-	var out strings.Builder
-	out.WriteString("Any keyword goes with any phrase. A phrase that ends in a colon takes a doc string, between two lines of \"\"\".\n")
-	for _, subject := range registry.Subjects() {
-		out.WriteString("\n" + subject.Title + "\n")
-		for _, step := range subject.Steps {
-			out.WriteString("  " + step.Example + "\n")
-			if step.Description != "" {
-				out.WriteString("      " + step.Description + "\n")
-			}
-		}
-	}
-	return out.String()
 }
 
 // loadPhrases loads the --steps files. A file that is named twice counts once.
