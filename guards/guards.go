@@ -43,7 +43,7 @@ func ofFaults(faults []fault.Fault) (found []Violation) {
 	return found
 }
 
-var all = []Guard{settings{}, leak{}, cleanup{}, exit{}, picker{}, handler{}, tool{}, prompt{}, script{}}
+var all = []Guard{settings{}, leak{}, cleanup{}, exit{}, picker{}, handler{}, tool{}, prompt{}, script{}, reach{}}
 
 // Kinds names the guards.
 func Kinds() []string {

@@ -41,7 +41,7 @@ func TestEachInjectionFiresItsGuardAlone(t *testing.T) {
 	evidence := map[string]string{
 		"settings": `"injected": true`, "leak": "sleep 600", "cleanup": "was killed", "exit": "exit code 3",
 		"picker": "vim.ui.select", "handler": "threw on purpose", "tool": "injected not found",
-		"prompt": "A message of many lines.", "script": "never used",
+		"prompt": "A message of many lines.", "script": "never used", "network": "/injected): by pid",
 	}
 	for _, kind := range guards.Kinds() {
 		t.Run(kind, func(t *testing.T) {

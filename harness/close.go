@@ -32,6 +32,7 @@ func (w *World) Close(ctx context.Context, ending Ending) *Findings {
 	for _, target := range targetsThatAre[ClosePreparer](w) {
 		target.BeforeClose(ctx, found)
 	}
+	w.network.LastLook()
 	w.timeline.takeDown = time.Now()
 	w.stopPis(ctx)
 	for _, target := range targetsThatAre[Target](w) {
@@ -40,6 +41,7 @@ func (w *World) Close(ctx context.Context, ending Ending) *Findings {
 	found.Leaks = w.sandbox.Programs.EndAll(ctx)
 	w.pis.Close(ctx)
 
+	found.Network = w.network.Close()
 	found.Tools = w.pis.Calls.Faults(toolResults)
 	found.Exits = append(found.Exits, w.pis.Ends.Faults()...)
 	found.Errors = append(found.Errors, w.errors.OfExtensions()...)

@@ -20,7 +20,7 @@ type Config struct {
 	Extensions []string
 	// LanguageServer is lua-language-server, for the sandbox's AddLanguageServer. It may be empty.
 	LanguageServer string
-	// UserConfig gives Pi the user's real home and agent folder.
+	// UserConfig gives Pi the user's real home and agent folder, and the network.
 	UserConfig bool
 	// Terminal runs the editor behind Neovim's own terminal UI, in a pseudo-terminal. Keys are then
 	// raw bytes, and the screen has text and a cursor but no highlights.

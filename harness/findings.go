@@ -16,6 +16,8 @@ type Findings struct {
 	// Errors, Tools, Exits and Prompts are the errors, the failed calls, the ends of the editor or a Pi,
 	// and the forbidden hit-enter prompts that no step expected.
 	Errors, Tools, Exits, Prompts []fault.Fault
+	// Network lists the stopped attempts that no step expected, and what did not fit a stand-in service.
+	Network []fault.Fault
 	// Requests and Unused are what became of the script.
 	Requests []Request
 	Unused   []string

@@ -19,7 +19,7 @@ const (
 // Event is a moment of a scenario. The model's requests and Pi's records carry their own times.
 type Event struct {
 	At time.Time
-	// Kind is "editor", "pi", "picker", DismissedPrompt or AnsweredPrompt for the harness's own events.
+	// Kind is "editor", "pi", "picker", "network", DismissedPrompt or AnsweredPrompt for the harness's own events.
 	Kind string
 	Text string
 	// Screen has no rows before a target has drawn one.

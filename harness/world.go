@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"sync"
 
+	"pivi/harness/network"
 	"pivi/harness/piwatch"
 	"pivi/harness/sandbox"
 	"pivi/harness/wait"
@@ -24,6 +25,7 @@ type World struct {
 	sandbox  *sandbox.Sandbox
 	model    *Model
 	pis      *piwatch.Watcher
+	network  *network.Network
 	pickers  *Pickers
 	errors   *Errors
 	timeline *Timeline
@@ -44,7 +46,10 @@ func New(config Config) (w *World, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.installPi(); err != nil {
+	if err = w.installPi(); err == nil {
+		err = w.guardNetwork()
+	}
+	if err != nil {
 		w.sandbox.Programs.EndAll(context.Background())
 		return nil, errors.Join(fmt.Errorf("set up the sandbox: %w", err), w.sandbox.Remove())
 	}
@@ -65,6 +70,17 @@ func (w *World) installPi() (err error) {
 	return err
 }
 
+func (w *World) guardNetwork() (err error) {
+	w.network, err = network.New(network.Config{
+		Sandbox: w.sandbox, Cache: w.config.Tools.Cache, Open: w.config.UserConfig,
+		Note: func(text string) {
+			w.timeline.Note("network", text)
+			w.changes.Fire()
+		},
+	})
+	return err
+}
+
 // Config returns what the world was built with.
 func (w *World) Config() Config { return w.config }
 
@@ -79,6 +95,9 @@ func (w *World) Model() *Model { return w.model }
 
 // Pis knows every Pi, whoever started it.
 func (w *World) Pis() *piwatch.Watcher { return w.pis }
+
+// Network has what the sandbox may reach, the stand-in services, and the attempts that were stopped.
+func (w *World) Network() *network.Network { return w.network }
 
 // Pickers has the open pickers and dialogs of every target.
 func (w *World) Pickers() *Pickers { return w.pickers }

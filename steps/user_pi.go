@@ -18,6 +18,8 @@ func init() {
 // knownAgentSteps set up or look into the sandbox's agent folder or home, or hold a whole screen to what it was there.
 var knownAgentSteps = []*regexp.Regexp{
 	regexp.MustCompile(`^(Pi has the settings:$|Pi's setting |the project is (not )?trusted$)`),
+	// With the user's configuration nothing is stopped, so the attempt would go out.
+	regexp.MustCompile(`^Pi tried to reach `),
 	regexp.MustCompile(`^the screen matches the snapshot `),
 	regexp.MustCompile(`^(a|the) file "(\.\./agent/|~/\.pi/|~/\.agents/)`),
 }

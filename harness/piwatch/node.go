@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"pivi/harness/network"
 	"pivi/harness/sandbox"
 	"pivi/internal/pi/model"
 	"pivi/internal/proc/shell"
@@ -40,12 +41,14 @@ const preloadName = ".preload.cjs"
 // preloadOption needs no quotes, since a root's path is plain.
 func preloadOption(box *sandbox.Sandbox) string { return "--require=" + box.Join("bin", preloadName) }
 
-// installNode makes every Node in the sandbox run the preload, and its node command do so even in an empty environment.
+// installNode makes every Node in the sandbox run the preload, and its node command do so even in an empty
+// environment. There it also trusts the stand-in services.
 func installNode(box *sandbox.Sandbox, node string) error {
 	preload, _ := nodeFiles.ReadFile("node/preload.cjs") // It is embedded.
 	box.Setenv("NODE_OPTIONS", preloadOption(box))
+	trust := fmt.Sprintf(`[ -f %[2]s ] && export %[1]s="${%[1]s:-%[2]s}"`, network.AuthorityVariable, network.AuthorityFile(box))
 	return errors.Join(
 		os.WriteFile(box.Join("bin", preloadName), preload, 0o600),
-		box.AddCommand("node", fmt.Sprintf(`NODE_OPTIONS=%s" $NODE_OPTIONS" exec %s "$@"`, shell.Quote(preloadOption(box)), shell.Quote(node))),
+		box.AddCommand("node", trust+"\n"+fmt.Sprintf(`NODE_OPTIONS=%s" $NODE_OPTIONS" exec %s "$@"`, shell.Quote(preloadOption(box)), shell.Quote(node))),
 	)
 }

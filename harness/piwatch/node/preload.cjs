@@ -1,5 +1,6 @@
 // Every Node in a sandbox runs this first, from the sandbox's bin folder. It sends a Pi that was started by its
 // own path, as a subagent is, through the sandbox's pi command, so that it too has the scripted model alone.
+// It also starts the network guard, which is in harness/network.
 const { appendFileSync, existsSync, readFileSync, realpathSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
@@ -23,7 +24,12 @@ if (args && !process.env.PIVI_E2E_SHIMMED) {
   const pi = join(__dirname, "pi");
   // Every Node that Pi supports has execve.
   /** @type {NonNullable<typeof process.execve>} */ (process.execve)(pi, [pi, ...args]);
-} else if (args) {
+}
+
+const network = join(dirname(__dirname), "network");
+require(join(network, "node", "guard.cjs"))(network);
+
+if (args) {
   delete process.env.PIVI_E2E_SHIMMED;
   // That command loads this file even into a child that is given an environment of its own.
   process.execPath = process.argv[0] = join(__dirname, "node");

@@ -1,0 +1,12 @@
+package network
+
+import (
+	"testing"
+
+	"pivi/test/rapidseed"
+)
+
+func TestMain(m *testing.M) {
+	rapidseed.Set()
+	m.Run()
+}
