@@ -6,5 +6,5 @@ import "testing"
 func TestFetchHeedsAnInheritedNoProxyAndNetPassesConnectAPair(t *testing.T) {
 	p := own(t).start(fixture("direct.ts")...)
 	p.prompt("/direct", "steer")
-	p.nth(1, "extension_ui_request").has(t, "message", "pairs true,true, no_proxy *, in a child unset")
+	p.nth(1, "extension_ui_request").has(t, "message", `pairs true,true, no_proxy \*, in a child unset`)
 }
