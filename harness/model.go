@@ -10,6 +10,7 @@ import (
 	"pivi/harness/sandbox"
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
+	"pivi/internal/pi/wire"
 )
 
 type (
@@ -24,9 +25,10 @@ type (
 // Model is the scripted model: its replies to come, and its requests so far.
 type Model struct {
 	*model.Script
-	waiter   wait.Waiter
-	timeline *Timeline
-	box      *sandbox.Sandbox
+	waiter     wait.Waiter
+	timeline   *Timeline
+	box        *sandbox.Sandbox
+	userConfig bool
 }
 
 const socketName = "model.sock"
@@ -46,6 +48,19 @@ func (m *Model) serveIn(box *sandbox.Sandbox) error {
 // Declare gives the Pis that start from now on a model, or changes one that they have.
 func (m *Model) Declare(declared model.Model) error {
 	m.Script.Declare(declared)
+	return m.writeCatalog()
+}
+
+// ServeOver sends the Pis that start from now on to a server on a loopback port, through their own provider code.
+func (m *Model) ServeOver(format wire.Format) error {
+	address, err := m.box.Programs.ServeHTTP(wire.Handler(format, m.Play))
+	if err != nil {
+		return err
+	}
+	// With the user's own configuration, a provider would find the user's real key.
+	if err := m.SetWire(model.Wire{URL: "http://" + address, API: format.API, OwnProviders: !m.userConfig}); err != nil {
+		return err
+	}
 	return m.writeCatalog()
 }
 

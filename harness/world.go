@@ -58,7 +58,7 @@ func New(config Config) (w *World, err error) {
 }
 
 func (w *World) installPi() (err error) {
-	w.model = &Model{Script: model.NewScript(w.changes.Fire), waiter: w, timeline: w.timeline}
+	w.model = &Model{Script: model.NewScript(w.changes.Fire), waiter: w, timeline: w.timeline, userConfig: w.config.UserConfig}
 	if err := w.model.serveIn(w.sandbox); err != nil {
 		return err
 	}

@@ -1,29 +1,25 @@
 package trial
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
-	"io"
-	"net/http"
+	"iter"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"pivi/internal/pi/model"
+	"pivi/internal/pi/wire"
 	"pivi/trial/internal/task"
 	"pivi/trial/internal/trialtest"
 )
 
 // private is in each of the user's files that must not reach the model.
 const private = "PRIVATE-NOTE"
-
-// The events of a streamed answer.
-const (
-	chunk = "data: {\"choices\":[{%s}]}\n\n"
-	done  = "data: [DONE]\n\n"
-)
 
 // provider stands in for the user's own, on a loopback port. It has the tests run, and then repeats their last line.
 // It never answers the prompt "Hang". To "Dictate", it says each piece of dictation as it comes, until that is closed.
@@ -33,47 +29,35 @@ type provider struct {
 	dictation chan string
 }
 
-func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, _ := io.ReadAll(r.Body)
-	fmt.Fprintln(&p.bodies, r.Header.Get("Authorization"), string(body))
+func (p *provider) play(ctx context.Context, request model.Request, deliver model.Deliver) {
+	fmt.Fprintln(&p.bodies, request.HTTP.Header.Get("Authorization"), string(request.HTTP.Payload))
 	p.requests.Add(1)
-	var request struct {
-		Messages []struct {
-			Role    string
-			Content json.RawMessage
-		}
-	}
-	_ = json.Unmarshal(body, &request)
-	last := request.Messages[len(request.Messages)-1]
-	if strings.Contains(string(last.Content), "Hang") {
-		<-r.Context().Done()
+	reply := model.Reply{Calls: []model.Call{{Tool: task.Test, Arguments: "{}"}}}
+	switch last := request.Messages[len(request.Messages)-1]; {
+	case strings.Contains(last.Text, "Dictate"):
+		deliver(model.Reply{}, p.dictated(ctx))
 		return
+	case strings.Contains(last.Text, "Hang"):
+		reply = model.Reply{Fault: model.Fault{Stall: true}}
+	case last.Tool != "":
+		reply = model.Reply{Text: "I saw " + last.Text[strings.LastIndexByte(last.Text, '\n')+1:]}
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	if strings.Contains(string(last.Content), "Dictate") {
-		p.dictate(w, r)
-		return
-	}
-	choice := `"finish_reason":"tool_calls","delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"run_coding_tests","arguments":"{}"}}]}`
-	if last.Role == "tool" {
-		choice = fmt.Sprintf(`"finish_reason":"stop","delta":{"content":"I saw %s`, last.Content[len(last.Content)-len(`exit 1"`):]) + "}"
-	}
-	fmt.Fprintf(w, chunk+done, choice)
+	script := model.NewScript(func() {})
+	script.SetFallback(func(model.Request) (model.Reply, time.Duration) { return reply, 0 })
+	script.Play(ctx, request, deliver)
 }
 
-func (p *provider) dictate(w http.ResponseWriter, r *http.Request) {
-	for {
-		select {
-		case piece, more := <-p.dictation:
-			if !more {
-				fmt.Fprintf(w, chunk+done, `"finish_reason":"stop","delta":{}`)
+func (p *provider) dictated(ctx context.Context) iter.Seq[model.Delta] {
+	return func(yield func(model.Delta) bool) {
+		for {
+			select {
+			case piece, more := <-p.dictation:
+				if !more || !yield(model.Delta{Kind: model.KindText, Text: piece}) {
+					return
+				}
+			case <-ctx.Done():
 				return
 			}
-			quoted, _ := json.Marshal(piece)
-			fmt.Fprintf(w, chunk, `"delta":{"content":`+string(quoted)+"}")
-			w.(http.Flusher).Flush()
-		case <-r.Context().Done():
-			return
 		}
 	}
 }
@@ -82,7 +66,7 @@ func (p *provider) dictate(w http.ResponseWriter, r *http.Request) {
 func (p *program) logIn() *provider {
 	p.t.Helper()
 	standIn := &provider{dictation: make(chan string, 1)}
-	server := httptest.NewServer(standIn)
+	server := httptest.NewServer(wire.Handler(wire.OpenAI, standIn.play))
 	p.t.Cleanup(server.Close)
 	for name, content := range map[string]string{
 		"models.json": `{"providers": {"mine": {"baseUrl": "` + server.URL + `", "api": "openai-completions", "apiKey": "stand-in",

@@ -1,17 +1,16 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
 
 	"pivi/internal/pi/model"
+	"pivi/internal/pi/wire"
 )
 
 const (
@@ -38,48 +37,32 @@ func repairs(r *rig) (calls []model.Call) {
 	return calls
 }
 
-// billingProvider answers in Anthropic's wire format with one call for each request, and then with lastWords.
+// billingProvider answers with one call for each request, and then with lastWords.
 type billingProvider struct {
-	calls     []model.Call
+	script    *model.Script
 	meanwhile func(request int) error
-	requests  int
 	bill      bill
 	err       error
 }
 
-func (p *billingProvider) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	body, err := io.ReadAll(request.Body)
-	p.err = errors.Join(p.err, err, p.bill.add(body), p.meanwhile(p.requests))
-	if strings.Contains(string(body), `"is_error":true`) && p.err == nil {
-		p.err = fmt.Errorf("call %d failed", p.requests)
+func (p *billingProvider) play(ctx context.Context, request model.Request, deliver model.Deliver) {
+	earlier := len(p.script.Requests())
+	p.err = errors.Join(p.err, p.bill.add(request.HTTP.Payload), p.meanwhile(earlier))
+	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return message.IsError }) && p.err == nil {
+		p.err = fmt.Errorf("call %d failed", earlier)
 	}
-	start := block{"type": "text", "text": ""}
-	delta := block{"type": "text_delta", "text": lastWords}
-	reason := "end_turn"
-	if p.requests < len(p.calls) {
-		call := p.calls[p.requests]
-		start = block{"type": "tool_use", "id": fmt.Sprintf("toolu_%d", p.requests), "name": call.Tool, "input": block{}}
-		delta = block{"type": "input_json_delta", "partial_json": call.Arguments}
-		reason = "tool_use"
-	}
-	p.requests++
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []block{
-		{"type": "message_start", "message": block{"id": "msg", "role": "assistant", "usage": block{"input_tokens": 1}}},
-		{"type": "content_block_start", "index": 0, "content_block": start},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": block{"stop_reason": reason}, "usage": block{"output_tokens": 1}},
-		{"type": "message_stop"},
-	} {
-		_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], must(json.Marshal(event)))
-	}
+	p.script.Play(ctx, request, deliver)
 }
 
 // billed has run play the calls with a rig whose Pi uses its own provider code, and returns what that would cost.
 func (r *rig) billed(run func(wired *rig, provider *billingProvider)) bill {
-	provider := &billingProvider{calls: repairs(r), meanwhile: func(int) error { return nil }}
-	server := httptest.NewServer(provider)
+	provider := &billingProvider{script: model.NewScript(func() {}), meanwhile: func(int) error { return nil }}
+	calls := repairs(r)
+	for _, call := range calls {
+		check(provider.script.Add(model.Reply{Calls: []model.Call{call}}))
+	}
+	check(provider.script.Add(model.Reply{Text: lastWords}))
+	server := httptest.NewServer(wire.Handler(wire.Anthropic, provider.play))
 	agent := must(os.MkdirTemp(r.root, "agent-"))
 	check(os.WriteFile(agent+"/models.json", []byte(`{"providers": {"billed": {"baseUrl": "`+server.URL+`",
 		"api": "anthropic-messages", "apiKey": "none", "models": [{"id": "one"}]}}}`), 0o600))
@@ -88,8 +71,8 @@ func (r *rig) billed(run func(wired *rig, provider *billingProvider)) bill {
 	run(&wired, provider)
 	server.Close()
 	check(provider.err)
-	if provider.requests != len(provider.calls)+1 {
-		check(fmt.Errorf("%d calls took %d requests", len(provider.calls), provider.requests))
+	if requests := len(provider.script.Requests()); requests != len(calls)+1 {
+		check(fmt.Errorf("%d calls took %d requests", len(calls), requests))
 	}
 	return provider.bill
 }

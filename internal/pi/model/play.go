@@ -12,7 +12,7 @@ const deltaRunes = 12
 
 // Delta is a chunk of a reply.
 type Delta struct {
-	// Block counts the parts of the reply from 0. Kind is "thinking", "text" or "call", which has a Tool.
+	// Block counts the parts of the reply from 0. Only a KindCall has a Tool.
 	Block      int
 	Kind, Tool string
 	Text       string

@@ -94,6 +94,13 @@ func (r Reply) String() string {
 	return description
 }
 
+// The kinds of a reply's parts.
+const (
+	KindThinking = "thinking"
+	KindText     = "text"
+	KindCall     = "call"
+)
+
 // block is a part of a reply as the extension gets it. Text is what streams.
 type block struct {
 	Kind string `json:"kind"`
@@ -111,13 +118,13 @@ type position struct {
 func (r Reply) blocks() []block {
 	blocks := []block{}
 	if r.Thinking != "" {
-		blocks = append(blocks, block{Kind: "thinking", Text: r.Thinking})
+		blocks = append(blocks, block{Kind: KindThinking, Text: r.Thinking})
 	}
 	if r.Text != "" {
-		blocks = append(blocks, block{Kind: "text", Text: r.Text})
+		blocks = append(blocks, block{Kind: KindText, Text: r.Text})
 	}
 	for _, call := range r.Calls {
-		blocks = append(blocks, block{Kind: "call", Tool: call.Tool, Text: call.Arguments})
+		blocks = append(blocks, block{Kind: KindCall, Tool: call.Tool, Text: call.Arguments})
 	}
 	return blocks
 }
@@ -130,7 +137,7 @@ func (r Reply) locate(text string) (position, bool) {
 	}
 	for i, part := range r.blocks() {
 		spellings := []string{text}
-		if part.Kind == "call" {
+		if part.Kind == KindCall {
 			spellings = append(spellings, escaped(text))
 		}
 		for _, spelling := range spellings {

@@ -81,7 +81,7 @@ func (s *Script) fill(reply *scripted, request Request) error {
 		return err
 	}
 	reply.hold = nil
-	for _, after := range []string{found.intoText(reply.after, plainly), found.intoText(reply.after, escaped)} {
+	for _, after := range []string{found.intoText(reply.after, unescaped), found.intoText(reply.after, escaped)} {
 		if at, located := reply.locate(after); located {
 			reply.hold = &at
 			return nil

@@ -116,8 +116,8 @@ func (all values) find(reply Reply, request Request) (found filling, err error) 
 type filling map[string]string
 
 func (f filling) into(reply Reply) (_ Reply, err error) {
-	reply.Thinking = f.intoText(reply.Thinking, plainly)
-	reply.Text = f.intoText(reply.Text, plainly)
+	reply.Thinking = f.intoText(reply.Thinking, unescaped)
+	reply.Text = f.intoText(reply.Text, unescaped)
 	reply.Calls = slices.Clone(reply.Calls)
 	for i, call := range reply.Calls {
 		if reply.Calls[i], err = f.intoCall(call); err != nil {
@@ -127,7 +127,7 @@ func (f filling) into(reply Reply) (_ Reply, err error) {
 	return reply, nil
 }
 
-func plainly(text string) string { return text }
+func unescaped(text string) string { return text }
 
 func (f filling) intoText(text string, spell func(string) string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(written string) string {

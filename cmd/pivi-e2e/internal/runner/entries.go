@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -43,13 +44,16 @@ func (r *recorder) requests(requests []model.Request) []trace.Entry {
 		if request.Thinking != "" {
 			entry.Title += ", thinking " + request.Thinking
 		}
+		if request.HTTP != nil {
+			entry.Title += ", over HTTP"
+		}
 		entry.Parts = slices.Concat(
 			[]trace.Part{
 				{Label: "system prompt", Text: trace.Clip(request.System, maxLongText), Folded: true},
 				{Label: "tools", Text: trace.Clip(strings.Join(request.Tools, ", "), maxText), Folded: true},
 			},
 			trace.Ends(request.Messages, maxMessages, messagePart, func(_ model.Message, note string) trace.Part { return part("messages", note) }),
-			replyParts(request.Reply))
+			httpParts(request.HTTP), replyParts(request))
 		return entry
 	}, func(first model.Request, note string) trace.Entry {
 		return trace.Entry{At: r.since(first.At), Title: note}
@@ -66,15 +70,28 @@ func messagePart(message model.Message) trace.Part {
 	return part(message.Role, message.Text)
 }
 
-func replyParts(reply *model.Reply) []trace.Part {
+func httpParts(arrived *model.HTTP) []trace.Part {
+	if arrived == nil {
+		return nil
+	}
+	var headers strings.Builder
+	_ = arrived.Header.Write(&headers) // A builder takes everything.
+	return []trace.Part{
+		{Label: "headers", Text: trace.Clip(strings.ReplaceAll(headers.String(), "\r", ""), maxText), Folded: true},
+		{Label: "payload", Text: trace.Clip(arrived.Payload, maxLongText), Folded: true},
+	}
+}
+
+func replyParts(request model.Request) []trace.Part {
+	reply := request.Reply
 	if reply == nil {
-		return []trace.Part{part("reply", "[none was scripted]")}
+		return []trace.Part{part("reply", "["+cmp.Or(request.Problem, "none was scripted")+"]")}
 	}
 	parts := []trace.Part{part("reply: thinking", reply.Thinking), part("reply", reply.Text)}
 	parts = append(parts, trace.Ends(reply.Calls, maxMessages, func(call model.Call) trace.Part {
 		return part("reply: call", call.Tool+" "+call.Arguments)
 	}, func(_ model.Call, note string) trace.Part { return part("reply: calls", note) })...)
-	parts = append(parts, part("reply: failure", reply.Failure))
+	parts = append(parts, part("reply: failure", reply.Failure), part("reply: fault", reply.Fault.String()))
 	return slices.DeleteFunc(parts, func(part trace.Part) bool { return part.Text == "" })
 }
 
