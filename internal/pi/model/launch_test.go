@@ -32,3 +32,21 @@ func TestArgumentsOfACallMustBeAnObject(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlagKeepsADeclaredModel(t *testing.T) {
+	script := NewScript(func() {})
+	script.Declare(Model{Provider: "acme", ID: "org/Small:free"})
+	script.Declare(Model{Provider: "acme", ID: "one"})
+	for given, want := range map[string]string{
+		"--model org/small:free":           "--offline --model acme/org/Small:free",
+		"--model ACME/org/Small:free:high": "--offline --model acme/org/Small:free:high",
+		"--provider acme --model one":      "--offline --model acme/one",
+		"--model one":                      "--offline --model scripted/one",
+		"--model acme/two":                 "--offline",
+		"--provider else --model one":      "--offline",
+	} {
+		if args, _ := script.Arguments(strings.Fields(given), nil); strings.Join(args, " ") != want {
+			t.Errorf("%q gave %q, want %q", given, args, want)
+		}
+	}
+}

@@ -6,6 +6,14 @@ import { originOf, type Upcoming } from "./request.ts";
 
 type Stream = Provider["streamSimple"];
 
+/** Some real models are told of tools within the conversation, where the checks of what is offered would miss them. */
+const ALL_TOOLS_UP_FRONT = {
+  supportsMidConvoToolChanges: false,
+  supportsMidConvoToolAdditions: false,
+  supportsAdditionalTools: false,
+  supportsToolSearch: false,
+};
+
 interface Setup {
   catalog: Catalog;
   upcoming: Upcoming;
@@ -51,8 +59,9 @@ export function standIn({ catalog, upcoming, faux }: Setup, id: string, own?: Pr
       const isOwn = wire.ownProviders && id !== SCRIPTED && ownModel(model.id);
       const code = (isOwn ? own : getApiProvider(model.api)) as Record<typeof method, Stream>;
       const baseUrl = addressOf(wire.url, id, originOf(context.messages, upcoming, options));
+      const compat = { ...model.compat, ...ALL_TOOLS_UP_FRONT };
       // The server keeps no conversation, so each request must bring all of it.
-      return code[method]({ ...model, baseUrl }, context, { ...options, disableContinuation: true });
+      return code[method]({ ...model, baseUrl, compat }, context, { ...options, disableContinuation: true });
     };
   };
   return {
