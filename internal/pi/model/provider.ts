@@ -42,7 +42,7 @@ function modelOf(declared: Declared, { wire }: Catalog, own: Model<Api> | undefi
     ...own,
     ...(context && { contextWindow: context }),
     ...(prices && { cost }),
-    api: wire ? ((wire.ownProviders && own?.api) || wire.api) : SCRIPTED,
+    api: wire ? (wire.ownProviders && own?.api) || wire.api : SCRIPTED,
     baseUrl: wire ? addressOf(wire.url, provider) : "http://localhost:0",
   };
 }
@@ -52,7 +52,9 @@ export function standIn({ catalog, upcoming, faux }: Setup, id: string, own?: Pr
   const { wire } = catalog;
   const ownModel = (wanted: string) => own?.getModels().find((model) => model.id === wanted);
   const getModels = () =>
-    catalog.models.filter(({ provider }) => provider === id).map((model) => modelOf(model, catalog, ownModel(model.id)));
+    catalog.models
+      .filter(({ provider }) => provider === id)
+      .map((model) => modelOf(model, catalog, ownModel(model.id)));
   const send = (method: "stream" | "streamSimple"): Stream => {
     if (!wire) return faux;
     return (model, context, options) => {

@@ -22,7 +22,7 @@ export default function (pi: ExtensionAPI): void {
   const catalog = readCatalog();
   const streamSimple = fauxStream(upcoming);
   // For an extension that calls pi-ai's own complete() or stream(), past Pi's registry.
-  registerApiProvider({ api: SCRIPTED, stream: streamSimple as Provider["stream"], streamSimple });
+  registerApiProvider({ api: SCRIPTED, stream: streamSimple, streamSimple });
   const provide = (id: string, own?: Provider) => standIn({ catalog, upcoming, faux: streamSimple }, id, own);
   shutOutOthers(catalog, provide);
   pi.registerProvider(provide(SCRIPTED));
