@@ -25,7 +25,7 @@ func init() {
 		{
 			`Pi is killed`, `Pi is killed`,
 			"Sends SIGKILL to the newest Pi that is alive.",
-			func(s *Scenario) error { return s.world.Pis().KillNewest() },
+			func(s *Scenario) error { return s.world.Pis().KillNewest(s.ctx) },
 		},
 		{
 			`Pi ends`, `Pi ends`,

@@ -9,6 +9,7 @@ import (
 
 	"pivi/harness"
 	"pivi/harness/neovim"
+	"pivi/internal/term/keys"
 )
 
 //go:embed lua/buffer_text.lua
@@ -32,7 +33,7 @@ func init() {
 		{
 			`I press {string}`, `I press "<C-w>j"`,
 			"Sends keys in Neovim's notation.",
-			func(s *Scenario, keys string) error { return s.display.Send(s.ctx, harness.Keys(keys)) },
+			vetted{vetKeys, func(s *Scenario, notation string) error { return s.display.Send(s.ctx, harness.Keys(notation)) }},
 		},
 		{
 			`I type {string}`, `I type "a < b"`,
@@ -55,6 +56,13 @@ func init() {
 			bufferContains,
 		},
 	})
+}
+
+func vetKeys(r *rehearsal, texts ...string) (err error) {
+	if r.facts[inTerminal] {
+		_, err = keys.Strokes(texts[0])
+	}
+	return err
 }
 
 func vetCommand(r *rehearsal, _ ...string) error {

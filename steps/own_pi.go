@@ -111,9 +111,9 @@ func startOwnPi(s *Scenario) error {
 	return s.world.WaitForRest(s.ctx, wait.Paused)
 }
 
-// needPi starts the scenario's own Pi, unless it has been started or an editor is there to start one.
+// needPi starts the scenario's own Pi, unless there is one to look at, or an editor to start one.
 func (s *Scenario) needPi() error {
-	if s.ownPi.Started() || (s.terminal == nil && s.editor.Started()) {
+	if s.ownPi.Started() || (s.terminal == nil && (s.editor.Started() || s.world.Pis().AnyStarted())) {
 		return nil
 	}
 	return startOwnPi(s)

@@ -58,7 +58,7 @@ func matchesSnapshot(s *Scenario, name string) error {
 func (s *Scenario) snapshot() string {
 	frame := s.display.Screen()
 	if s.terminal != nil {
-		frame = withStylesAsGroups(frame)
+		frame = withStylesAsGroups(withoutFigures(frame))
 	}
 	columns, rows := frame.Size()
 	var text, highlights strings.Builder

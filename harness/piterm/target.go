@@ -14,6 +14,7 @@ import (
 	"pivi/harness/piwatch"
 	"pivi/harness/wait"
 	"pivi/internal/pi/pirpc"
+	"pivi/internal/proc/procs"
 	"pivi/internal/proc/supervisor"
 	"pivi/internal/term/screen"
 	"pivi/internal/term/terminal"
@@ -164,7 +165,7 @@ func (p *pi) quit(ctx context.Context) error {
 // Restart gives the new Pi a clear terminal of the same size.
 func (t *Target) Restart(ctx context.Context) error {
 	old := t.pi.Load()
-	if !old.ended() {
+	if procs.Alive(old.process.Pid) {
 		if err := t.Quit(ctx); err != nil {
 			return err
 		}

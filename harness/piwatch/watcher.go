@@ -198,7 +198,7 @@ func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 }
 
 // KillNewest sends SIGKILL to the newest of Alive, as a step of the scenario.
-func (w *Watcher) KillNewest() error {
+func (w *Watcher) KillNewest(ctx context.Context) error {
 	running := w.Alive()
 	if len(running) == 0 {
 		return errors.New("no Pi is running")
@@ -206,7 +206,15 @@ func (w *Watcher) KillNewest() error {
 	newest := running[len(running)-1]
 	w.config.Acting()
 	w.Ends.Signalled(newest.Pid)
-	return syscall.Kill(newest.Pid, syscall.SIGKILL)
+	if err := syscall.Kill(newest.Pid, syscall.SIGKILL); err != nil {
+		return err
+	}
+	return w.config.Waiter.Wait(ctx, func(context.Context) error {
+		if procs.Alive(newest.Pid) {
+			return errors.New("the Pi has not died")
+		}
+		return nil
+	})
 }
 
 // Stop asks each Pi in RPC mode to exit, and waits for that until ctx ends.

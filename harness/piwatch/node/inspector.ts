@@ -26,11 +26,11 @@ export class Inspector {
     this.#session = session;
   }
 
-  /** After the start, Pi goes on without an extension that does not load. */
-  noteLoadErrors(): void {
-    for (const { path, error } of this.#session?.resourceLoader.getExtensions().errors ?? []) {
-      noteError(path, "loading", error);
-    }
+  loaded(): void {
+    if (!this.#session) return;
+    this.#terminal?.hideOwnExtensions(this.#session);
+    // After its start, Pi goes on without an extension that does not load.
+    for (const { path, error } of this.#session.resourceLoader.getExtensions().errors) noteError(path, "loading", error);
   }
 
   watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext {

@@ -60,7 +60,7 @@ export default async function (pi: ExtensionAPI): Promise<void> {
   pi.on("session_start", (_, ctx) => {
     const untrusted = !ctx.isProjectTrusted() && hasTrustRequiringProjectResources(ctx.cwd);
     note("session", { untrusted, name: ctx.sessionManager.getSessionFile() });
-    inspector.noteLoadErrors();
+    inspector.loaded();
   });
   pi.on("tool_execution_start", ({ toolCallId, toolName, args }) => {
     note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) });

@@ -82,7 +82,7 @@ export class Terminal {
   constructor(link: Link) {
     this.#link = link;
     around(InteractiveMode, "init", (mode: Mode, init) => {
-      if (typeof mode.ui.renderRequested !== "boolean" || typeof mode.shutdownRequested !== "boolean" || !mode.editor) {
+      if (!("renderRequested" in mode.ui && "shutdownRequested" in mode && "autocompleteDebounceTimer" in mode.editor)) {
         throw new Error("This Pi's InteractiveMode has other fields, so its terminal cannot be watched.");
       }
       this.#mode = mode;
@@ -92,6 +92,8 @@ export class Terminal {
       if (!mode.shutdownRequested && !options?.fromSignal) note("quit", {});
       return shutdown();
     });
+    // The harness's own --offline causes this warning, on a machine with no fd. Screens must not differ by that.
+    around(InteractiveMode, "showManagedToolStatus", () => {});
     around(ProcessTerminal, "setTitle", (_, setTitle, title: string) => {
       this.title = title;
       return setTitle();
@@ -119,6 +121,13 @@ export class Terminal {
       if (delta !== undefined) this.#deltas++;
       this.#link.send({ type: event.type, assistantMessageEvent: { type, delta } });
     });
+  }
+
+  /** Keeps the harness's own extensions out of the list on the first screen. */
+  hideOwnExtensions(session: AgentSession): void {
+    for (const extension of session.resourceLoader.getExtensions().extensions) {
+      extension.hidden ||= /\/(harness\/\w+\/monitor|model\/\w+\/scripted)\.ts$/.test(extension.path);
+    }
   }
 
   /** Pi drops the dialogs of extensions that it replaces, and leaves their promises open. */

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,20 @@ func TestAKeyWithNoBytesIsRefused(t *testing.T) {
 		if _, err := FromNeovim("a" + key); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("%s gave the error %v", key, err)
 		}
+	}
+}
+
+func TestStrokesAreSplitAndTakeKittysBytesWhereXtermHasNone(t *testing.T) {
+	for keys, want := range map[string][]string{
+		"ab<Esc><CR>c <i>": {"ab", "\x1b", "\r", "c <i>"}, "<S-CR><C-S-K>": {"\x1b[13;2u", "\x1b[107;6u"},
+		"<C-A-p><M-Up>": {"\x1b\x10", "\x1b[1;3A"}, "": {},
+	} {
+		if got, err := Strokes(keys); !slices.Equal(got, want) || err != nil {
+			t.Errorf("%s gave %q, %v; want %q", keys, got, err, want)
+		}
+	}
+	if _, err := Strokes("<Cmd>"); err == nil {
+		t.Error("<Cmd> was taken for a key")
 	}
 }
 

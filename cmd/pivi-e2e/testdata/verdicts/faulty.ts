@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
@@ -46,5 +47,23 @@ export default function faulty(pi: ExtensionAPI): void {
   command("save", async (settings) => writeFileSync(`${getAgentDir()}/settings.json`, settings));
   command("spoil", async () => appendFileSync(`${getAgentDir()}/settings.json`, "}"));
   command("throw-later", async () => void pi.on("session_shutdown", () => void readField()));
+  command("shut-down", async (_, ctx) => ctx.shutdown());
+  command("leak", async () => spawn("tail", ["-f", "/dev/null"], { detached: true, stdio: "ignore" }).unref());
+  command("stay", async () => void pi.on("session_shutdown", () => new Promise(() => {})));
+  command("draw-badly", async () => {
+    pi.registerMessageRenderer("note", () => void readField());
+    pi.sendMessage({ customType: "note", content: "A note", display: true });
+  });
+  pi.registerShortcut("ctrl+shift+k", { handler: () => void readField() });
+  pi.registerTool({
+    name: "smudge",
+    label: "smudge",
+    description: "Works, and cannot be drawn.",
+    parameters: Type.Object({}),
+    execute: async () => ({ content: [{ type: "text", text: "fine" }], details: {} }),
+    renderResult() {
+      throw new Error("out of ink");
+    },
+  });
   command("fail-later", async () => void pi.on("session_shutdown", () => process.exit(4)));
 }
