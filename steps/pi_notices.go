@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 func init() {
@@ -127,7 +125,7 @@ func notifiedTimes(s *Scenario, text string, wanted int) error {
 func (s *Scenario) logged() string {
 	var all strings.Builder
 	for _, pi := range s.world.Pis().Said() {
-		all.WriteString(ansi.Strip(pi.Log))
+		all.WriteString(pi.Log)
 	}
 	return all.String()
 }

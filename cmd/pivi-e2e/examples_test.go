@@ -45,7 +45,7 @@ func runIn(t *testing.T, dir string, wantCode int, arguments ...string) string {
 // TestExamples runs the commands in examples/README.md.
 func TestExamples(t *testing.T) {
 	const examples = "../../examples"
-	for _, example := range quoted(t, filepath.Join(examples, "README.md"), "(?ms)^## (\\S+):.*?^```sh\npivi-e2e (.*?)$", 2) {
+	for _, example := range quoted(t, filepath.Join(examples, "README.md"), "(?ms)^## (\\S+):.*?^```sh\npivi-e2e (.*?)$", 3) {
 		t.Run(example[1], func(t *testing.T) {
 			dir := filepath.Join(examples, example[1])
 			// Go caches a test's result by the files that the test itself looked at.

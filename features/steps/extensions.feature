@@ -12,7 +12,7 @@ Feature: Steps that observe an extension, and cause what it reacts to
     And Pi's status shows "3 fathoms"
     And Pi's widget shows "Buy rope\nMend sail"
     And Pi's widget <component> "A drawn chart"
-    And Pi's title shows "<title>"
+    And Pi's title shows "✳ Sailing; north"
     And Pi's title does not show "Anchored"
     And Pi's editor shows "A draft"
     And Pi's editor does not show "/show"
@@ -36,9 +36,9 @@ Feature: Steps that observe an extension, and cause what it reacts to
     Then Pi reports the error "The mast broke"
 
     Examples:
-      | where           | mode                    | component     | title            |
-      | in RPC mode     | Pi starts               | does not show | ✳ Sailing; north |
-      | in the terminal | Pi runs in its terminal | shows         | Voyage           |
+      | where           | mode                    | component     |
+      | in RPC mode     | Pi starts               | does not show |
+      | in the terminal | Pi runs in its terminal | shows         |
 
   Scenario: They also reach the Pi of an editor
     Given the model replies "At six."

@@ -180,7 +180,7 @@ func (t *Target) BeforeClose(ctx context.Context, found *harness.Findings) {
 		return
 	}
 	if err := p.quit(ctx); err != nil {
-		found.Cleanup = append(found.Cleanup, "told to quit, "+err.Error()+", and was killed")
+		found.Cleanup = append(found.Cleanup, fmt.Sprintf("the Pi in the terminal had not quit %v after SIGTERM, and was killed", t.world.Config().Timeout))
 		p.process.Kill()
 	}
 }

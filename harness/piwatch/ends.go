@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"pivi/harness/fault"
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
@@ -149,7 +151,7 @@ func (e *Ends) endOf(pi *process) end {
 		if exit.Pid == pi.pid {
 			found.code = exit.Code
 			found.at = exit.time()
-			found.output = cmp.Or(found.output, exit.Text)
+			found.output = cmp.Or(found.output, ansi.Strip(exit.Text))
 		}
 	}
 	if crash, crashed := e.log.last(pi.pid, "crash"); crashed {

@@ -19,7 +19,10 @@ import (
 // logName is a file in the sandbox's root. Each Pi appends its own lines: node/ has what they hold.
 const logName = "monitor.log"
 
-var ownFrame = regexp.MustCompile(`/harness/\w+/(runner|terminal|work|inspector|actions|link|ui)\.ts:`)
+var (
+	ownFrame = regexp.MustCompile(`/harness/[0-9a-f]{12}/\w+\.ts:`)
+	pisFrame = regexp.MustCompile(`/pi-coding-agent/dist/|[ (]node:|\((<anonymous>|index \d+)\)$`)
+)
 
 // entry is a line of the log.
 type entry struct {
@@ -38,18 +41,24 @@ type entry struct {
 // time is the end of the millisecond, so that it never comes before what caused it.
 func (e entry) time() time.Time { return time.UnixMilli(e.At + 1) }
 
-// frames gives those of the cause, each on a line of its own, without the harness's.
+// frames gives those of the cause, each on a line of its own, without the harness's and those of Pi's that
+// led to the extension.
 func (e entry) frames() string {
 	if e.cause == nil {
 		return ""
 	}
-	var frames strings.Builder
+	var frames []string
 	for line := range strings.SplitSeq(e.cause.Stack, "\n") {
 		if strings.HasPrefix(line, "    at ") && !ownFrame.MatchString(line) {
-			frames.WriteString("\n" + line)
+			frames = append(frames, "\n"+line)
 		}
 	}
-	return frames.String()
+	for i, frame := range slices.Backward(frames) {
+		if !pisFrame.MatchString(frame) {
+			return strings.Join(frames[:i+1], "")
+		}
+	}
+	return strings.Join(frames, "")
 }
 
 // monitorLog reads the log as it grows.

@@ -28,7 +28,7 @@ type Said struct {
 	Pid int
 	// Records are the lines of RPC mode, or the like events of a Pi in a terminal.
 	Records []Record
-	// Log is what went to its console or to its standard error.
+	// Log is what went to its console or to its standard error, without colours.
 	Log string
 }
 
@@ -46,6 +46,7 @@ func (w *Watcher) Said() (all []Said) {
 		} else if link := w.LinkOf(pi.pid); link != nil {
 			said.Records = link.allRecords()
 		}
+		said.Log = ansi.Strip(said.Log)
 		all = append(all, said)
 	}
 	return all

@@ -68,6 +68,7 @@ func open(columns, rows int, changed func(), live bool) (*Terminal, *os.File, er
 		EnableMode:  func(mode ansi.Mode) { t.setMode(mode, true) },
 		DisableMode: func(mode ansi.Mode) { t.setMode(mode, false) },
 	})
+	clampMargins(t.emulator)
 	t.workers.Go(t.display)
 	t.workers.Go(t.answerQueries)
 	return t, device, nil
@@ -90,8 +91,10 @@ func (t *Terminal) display() {
 		defer func() { _ = answers.Close() }()
 	}
 	output := make([]byte, 64<<10)
+	var mender stringMender
 	for {
 		n, err := t.master.Read(output)
+		mender.mend(output[:n])
 		t.mu.Lock()
 		_, _ = t.emulator.Write(output[:n]) // It fails only when closed.
 		if t.live && !t.drawing && n > 0 {

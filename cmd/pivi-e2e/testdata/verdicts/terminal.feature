@@ -13,7 +13,7 @@ Feature: The guards hold in Pi's terminal
     Fails: tool guard, step 8: the tool "crash" failed
     Fails: script guard, step 8: the model was called with no reply
     Fails: tail -f /dev/null
-    Fails: + theme
+    Fails: + "theme"
     Lacks: exit guard
     Given the model calls "smudge" with:
       """
