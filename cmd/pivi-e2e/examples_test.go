@@ -63,7 +63,8 @@ func TestFirstTestPage(t *testing.T) {
 	save := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
 
 	save(files[0][1], files[0][2])
-	runIn(t, dir, 0, "init")
+	runIn(t, dir, 0, "init", "--timeout", "30s")
+	quoted(t, filepath.Join(dir, "features/first.feature"), `(?m)^    Then the tool "count_words" returned "`+quoted(t, page, "returns `(.+?)`", 1)[0][1], 1)
 	runIn(t, dir, 0, "--timeout", "30s")
 
 	save(files[1][1], files[1][2])

@@ -19,6 +19,8 @@ type project struct {
 	// PluginFile is one of the plugin's scripts, if it has any.
 	PluginFile string
 	Extensions []string
+	// IsPackage means that Pi is better given the folder, which may bring dependencies, skills and templates.
+	IsPackage bool
 }
 
 var (
@@ -27,7 +29,8 @@ var (
 )
 
 func surveyProject() project {
-	found := project{IsPlugin: slices.ContainsFunc(pluginFolders, isFolder), Extensions: findExtensions()}
+	found := project{IsPlugin: slices.ContainsFunc(pluginFolders, isFolder)}
+	found.Extensions, found.IsPackage = findExtensions()
 	for _, folder := range pluginFolders {
 		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
 			if found.PluginFile == "" && plainScript.MatchString(path) {
@@ -43,8 +46,11 @@ func surveyProject() project {
 var plainScript = regexp.MustCompile(`^[\w./-]+\.(lua|vim)$`)
 
 // findExtensions looks where package.json says, and then in the usual places.
-func findExtensions() []string {
-	var manifest struct{ Pi struct{ Extensions []string } }
+func findExtensions() (_ []string, isPackage bool) {
+	var manifest struct {
+		Pi           struct{ Extensions []string }
+		Dependencies map[string]string
+	}
 	if data, err := os.ReadFile("package.json"); err == nil {
 		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest) // A broken one names nothing.
 	}
@@ -68,10 +74,18 @@ func findExtensions() []string {
 			return err != nil || !defaultExport.Match(source) || !declared && !usesPi.Match(source)
 		})
 		if len(found) > 0 {
-			return found
+			return found, declared || len(manifest.Dependencies) > 0 && foundByPi(found[0])
 		}
 	}
-	return nil
+	return nil, false
+}
+
+// foundByPi reports whether Pi loads an extension when it is given the current folder, and no manifest names any.
+func foundByPi(extension string) bool {
+	if slices.ContainsFunc([]string{"extensions", "skills", "prompts", "themes"}, isFolder) {
+		return strings.HasPrefix(extension, "extensions/")
+	}
+	return strings.HasPrefix(extension, "index.")
 }
 
 func (p project) String() string {
