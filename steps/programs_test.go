@@ -1,10 +1,14 @@
 package steps
 
 import (
+	"errors"
 	"strings"
 	"testing"
+	"time"
 
+	"pivi/harness"
 	"pivi/internal/feature"
+	"pivi/test/needs"
 )
 
 func init() {
@@ -35,6 +39,7 @@ func init() {
 			`the program "gh" was given the input "Bye"`:         `"Hello\n"`,
 		},
 		near: map[string]string{
+			`the shell command "tail -f /dev/null" is run`:     inVain,
 			`the shell command "echo yes; false" prints "yes"`: "to succeed",
 			`the shell command "git lgo" does not print "x1"`:  "to succeed",
 			`the file "b.txt" does not contain "apples"`:       "no such file",
@@ -45,6 +50,19 @@ func init() {
 			`the program "gh" was given the input "hello"`:     `"Hello\n"`,
 		},
 	}}
+}
+
+func TestACallIsInTheTimeline(t *testing.T) {
+	world, err := harness.New(harness.Config{Tools: needs.Pi(t), Timeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer world.Close(t.Context(), harness.Ending{})
+	s := NewScenario(t.Context(), world, Options{})
+	err = errors.Join(do(s, `a program "gh" that prints "#7"`), do(s, `the shell command "gh pr 'a b'" is run`))
+	if events := world.Timeline().Events(); err != nil || len(events) != 1 || events[0].Text != "gh pr 'a b'\nexit code 0: #7\n" {
+		t.Errorf("%v, with the events %v", err, events)
+	}
 }
 
 // rehearsed returns the first reason why the steps cannot run.

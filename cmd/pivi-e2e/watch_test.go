@@ -140,7 +140,7 @@ func TestWatchIsNotSetOffByItsOwnRuns(t *testing.T) {
 	w.expect("Changed: plugin/p.lua.", "Snapshot", "Writer")
 	w.expect("Changed during each of the last 3 runs, perhaps by them: plugin/p.lua.")
 	w.save(looks, text+scenario("Last"))
-	w.expect("Rerunning 1 of 2", "Last")
+	w.expect("Rerunning 2 of 2", "Snapshot", "Last")
 	w.interrupt()
 }
 

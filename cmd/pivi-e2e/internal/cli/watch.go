@@ -26,7 +26,7 @@ type watching struct {
 	invocation
 	watcher *watch.Watcher
 	history watch.History
-	// owed are the scenarios of a run that could not start, and failing those whose last run failed.
+	// owed are the scenarios that have not run since a save affected them, and failing those whose last run failed.
 	owed, failing map[watch.Key]bool
 	// problem is why the files could not be read at the last look.
 	problem string
@@ -98,6 +98,9 @@ func (w *watching) look(ctx context.Context) (*round, error) {
 		return nil, lastingError{look.Err}
 	}
 	found.affected, found.changed = w.history.Advance(found.plan.Scenarios, shared, inputs)
+	for _, scenario := range found.affected {
+		w.owed[watch.KeyOf(scenario)] = true
+	}
 	return found, nil
 }
 
@@ -113,7 +116,7 @@ func (w *watching) act(ctx context.Context, found *round, problem error, first, 
 		}
 		printError(w.stderr, problem)
 	case w.isEcho(found.changed, afterRun):
-		w.say("\nChanged during each of the last %d runs, perhaps by them: %s. Save to run again.", maxEchoes, listed(found.changed))
+		w.say("\nChanged during each of the last %d runs, perhaps by them: %s. The next change reruns what that affects.", maxEchoes, listed(found.changed))
 	case len(found.affected) > 0:
 		ran = true
 		w.rerun(ctx, found, first)
@@ -140,9 +143,6 @@ func (w *watching) isEcho(changed []string, afterRun bool) bool {
 }
 
 func (w *watching) rerun(ctx context.Context, found *round, first bool) {
-	for _, scenario := range found.affected {
-		w.owed[watch.KeyOf(scenario)] = true
-	}
 	plan := found.plan
 	plan.Scenarios = among(plan.Scenarios, w.owed)
 	selection := w.selection(w.paths)
