@@ -58,7 +58,7 @@ func splitFlags(text string) ([]string, error) {
 		return nil, fmt.Errorf("%q is no flag, and Pi would take it for a prompt", flags[0])
 	}
 	for _, flag := range flags {
-		if slices.Contains([]string{"--mode", "-p", "--print", "--agent-dir", "--"}, flag) {
+		if slices.Contains([]string{"--mode", "-p", "--print", "--agent-dir", "--api-key", "--models", "--"}, flag) {
 			return nil, fmt.Errorf("%s is for the harness to choose, and no step can give it", flag)
 		}
 	}

@@ -18,6 +18,8 @@ type Setup struct {
 	flags []string
 	// late describes what was given while a Pi ran, and has reached none since.
 	late []string
+	// refused describes what the harness has kept from a Pi.
+	refused []string
 }
 
 // Setenv sets a variable, or with an empty value removes it.
@@ -53,9 +55,15 @@ func (s *Setup) takeUp(pi *process) []string {
 	return s.flags
 }
 
-// Unused describes what came too late for every Pi.
+func (s *Setup) dropped(what string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refused = append(s.refused, what)
+}
+
+// Unused describes what reached no Pi.
 func (s *Setup) Unused() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.late)
+	return slices.Concat(s.refused, s.late)
 }

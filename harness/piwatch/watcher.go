@@ -179,6 +179,9 @@ func (w *Watcher) launch(call shim.Invocation) shim.Launch {
 	w.launchers.arrived(call.Pid)
 	flags := w.Setup.takeUp(w.Ends.started(call.Pid, call.Args))
 	args, rpc := w.config.Script.Arguments(model.WithFlags(call.Args, flags), w.Extensions.byFlag())
+	if slices.Contains(flags, "--model") && !slices.Contains(args, "--model") {
+		w.Setup.dropped(`the flag --model, as it names no scripted model: add "Pi has the model" before Pi starts`)
+	}
 	if !rpc && isOneShot(call.Args) {
 		w.mu.Lock()
 		w.oneShots = append(w.oneShots, call.Pid)

@@ -59,13 +59,31 @@ func (t *Target) Quit(ctx context.Context) error {
 		return err
 	}
 	t.world.Timeline().MarkAction()
-	t.pi().Stop()
+	t.stop()
 	return t.world.Wait(ctx, func(context.Context) error {
 		if !wait.IsClosed(t.process.Done()) || !t.pi().Gone() {
 			return errors.New("the Pi has not quit")
 		}
 		return nil
 	})
+}
+
+// stop first aborts a run that waits at a dialog, and cancels that.
+func (t *Target) stop() {
+	// Each of these fails only if Pi has ended already.
+	for _, dialog := range t.pi().DialogsOfRun() {
+		_ = t.client.Send("abort", nil, nil)
+		_ = t.client.Send("extension_ui_response", dialog.ID, pirpc.Fields{"cancelled": true})
+	}
+	_ = t.client.Close()
+}
+
+// BeforeClose stops a Pi that would not stop without its client.
+func (t *Target) BeforeClose(context.Context, *harness.Findings) {
+	if t.Started() && len(t.pi().DialogsOfRun()) > 0 {
+		t.world.Pis().Ends.AllowRunning()
+		t.stop()
+	}
 }
 
 // Restart returns once the new Pi is up.

@@ -85,8 +85,7 @@ Feature: plan-mode
       And I answer the dialog "Refine the plan" with "Only the spring tides"
       Then the model was sent "Only the spring tides"
       And Pi has the message "plan-todo-list" with "2. ☐ Print the almanac"
-      When I choose "Stay" in the picker
-      Then Pi has the entry "plan-mode" with "Sort only the spring tides"
+      And Pi has the entry "plan-mode" with "Sort only the spring tides"
 
     Scenario: Executing ticks the steps off, also across a restart
       Given Pi runs in its terminal

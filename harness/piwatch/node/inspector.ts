@@ -50,7 +50,7 @@ export class Inspector {
     const terminal = this.#terminal;
     switch (question.type) {
       case "probe":
-        return terminal?.probe(this.#session);
+        return terminal?.probe();
       case "answer":
         return terminal?.answer(Number(question.id), question.choice as Parameters<Terminal["answer"]>[1]);
       case "clear":

@@ -1,5 +1,6 @@
 // The one use of the insides of Pi's terminal mode. It has no stream of records as RPC mode has, so what is in flight
 // is learnt by wrapping the methods that begin work. ../../piterm is the other side.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   AgentSession,
   AgentSessionRuntime,
@@ -14,6 +15,7 @@ import { note } from "./log.ts";
 import { Work } from "./work.ts";
 
 const MARK = "\x1b]2;pivi-e2e-probe\x07";
+const MAX_ESCAPES = 20;
 const KEYS = { up: "\x1b[A", down: "\x1b[B", enter: "\r", escape: "\x1b", backspace: "\x7f" };
 
 const BEGIN_WORK: [{ name: string; prototype: object }, string[]][] = [
@@ -75,6 +77,7 @@ export class Terminal {
   readonly #dialogs = new Map<number, { dialog: Dialog; component: Component | null | undefined }>();
   readonly #tools = new Map<string, string>();
   #mode: Mode | undefined;
+  #session: AgentSession | undefined;
   #input: StdinBuffer | undefined;
   #deltas = 0;
   #marks = 0;
@@ -90,6 +93,7 @@ export class Terminal {
     });
     around(InteractiveMode, "shutdown", (mode: Mode, shutdown, options?: { fromSignal?: boolean }) => {
       if (!mode.shutdownRequested && !options?.fromSignal) note("quit", {});
+      if (options?.fromSignal) void this.#backOut();
       return shutdown();
     });
     // The harness's own --offline causes this warning, on a machine with no fd. Screens must not differ by that.
@@ -111,6 +115,7 @@ export class Terminal {
 
   /** Passes the session's events on for the trace, as RPC mode would write them. */
   follow(session: AgentSession): void {
+    this.#session = session;
     session.subscribe((event) => {
       if (event.type === "turn_start") this.#deltas = 0;
       if (event.type === "tool_execution_start") this.#tools.set(event.toolCallId, event.toolName);
@@ -136,9 +141,9 @@ export class Terminal {
   }
 
   watchDialogs(ui: ExtensionUIContext): ExtensionUIContext {
-    const ask = <Answer>(dialog: Dialog, open: () => Promise<Answer>) =>
+    const ask = <Answer>(dialog: Dialog, open: (id: number) => Promise<Answer>) =>
       this.work.waitForUser((id) => {
-        const answer = open();
+        const answer = open(id);
         this.#dialogs.set(id, { dialog, component: this.#mode?.ui.getFocusedComponent() });
         this.#link.send({ type: "extension_ui_request", id, ...dialog });
         return answer.finally(() => this.#close(id));
@@ -150,11 +155,17 @@ export class Terminal {
         ask({ method: "confirm", title, message }, () => ui.confirm(title, message, more)),
       input: (title, hint, more) => ask({ method: "input", title }, () => ui.input(title, hint, more)),
       editor: (title, prefill) => ask({ method: "editor", title, prefill }, () => ui.editor(title, prefill)),
-      // Until its component is made, keys would still go to the editor.
       custom: (create, options) =>
-        ask({ method: "custom", title: "a component" }, () =>
-          ui.custom((...args) => this.work.track("a component's factory", async () => create(...args)), options),
-        ),
+        ask({ method: "custom", title: "a component" }, (id) => {
+          // Until the component is made, keys would still go to the editor.
+          const tracked: typeof create = (...args) =>
+            this.work.track("a component's factory", async () => {
+              const component = await create(...args);
+              Object.assign(this.#dialogs.get(id) ?? {}, { component });
+              return component;
+            });
+          return ui.custom(tracked, options);
+        }),
     };
   }
 
@@ -168,12 +179,23 @@ export class Terminal {
     for (const key of open ? keysFor(open.dialog, choice) : []) open?.component?.handleInput?.(key);
   }
 
+  /** Pi quits only once its run has ended, and a run may wait in a dialog. A user would press Escape until it has gone. */
+  async #backOut(): Promise<void> {
+    for (let presses = 0; presses < MAX_ESCAPES; presses++) {
+      await nextTurn();
+      const newest = [...this.#dialogs.keys()].at(-1);
+      if (newest === undefined || this.#session?.isIdle) return;
+      this.answer(newest, null);
+    }
+  }
+
   clearEditor(): void {
     this.#mode?.editor.setText("");
   }
 
   /** Draws a frame that Pi has put off, and marks the end of the output. Only one that was asked for is drawn. */
-  probe(session: AgentSession | undefined) {
+  probe() {
+    const session = this.#session;
     const mode = this.#mode;
     if (mode?.ui.renderRequested) mode.ui.renderNow();
     process.stdout.write(MARK);

@@ -153,6 +153,18 @@ func (c *Child) Dialogs() []pirpc.Record {
 	return c.activity.openDialogs()
 }
 
+// DialogsOfRun returns those that a run has opened. Pi does not exit while it waits for one that ignores an abort.
+func (c *Child) DialogsOfRun() (dialogs []pirpc.Record) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, open := range c.activity.dialogs {
+		if open.duringRun && c.activity.running {
+			dialogs = append(dialogs, open.Record)
+		}
+	}
+	return dialogs
+}
+
 // Unanswered returns the commands that have no response yet.
 func (c *Child) Unanswered() []pirpc.Record {
 	c.mu.Lock()

@@ -126,3 +126,8 @@ Feature: An end that no step expects
   Scenario: Pi fails as it ends
     Fails: exited with code 4
     When Pi is prompted with "/fail-later"
+
+  Scenario: A run is left at a dialog that ignores an abort
+    Given the model replies "Done."
+    When Pi is prompted with "/ask-later"
+    And Pi is prompted with "Go"

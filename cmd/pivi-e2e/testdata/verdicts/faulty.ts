@@ -65,5 +65,11 @@ export default function faulty(pi: ExtensionAPI): void {
       throw new Error("out of ink");
     },
   });
+  command("ask-later", async () => {
+    pi.on("agent_end", async (_, { ui }) => {
+      await ui.select("What next?", ["Rest"]);
+      await ui.custom((_tui, _theme, _keys, done) => ({ render: () => ["Sure?"], invalidate() {}, handleInput: done }));
+    });
+  });
   command("fail-later", async () => void pi.on("session_shutdown", () => process.exit(4)));
 }

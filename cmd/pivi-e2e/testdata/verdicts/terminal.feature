@@ -50,6 +50,11 @@ Feature: The guards hold in Pi's terminal
     Fails: exited with code 4
     When Pi is prompted with "/fail-later"
 
+  Scenario: A run is left at its dialogs
+    Given the model replies "Done."
+    When Pi is prompted with "/ask-later"
+    And Pi is prompted with "Go"
+
   Scenario: Pi does not quit
     Fails: cleanup guard
     When Pi is prompted with "/stay"
@@ -78,9 +83,11 @@ Feature: The guards hold in Pi's terminal
     When Pi is prompted with "/ask"
     And Pi is prompted with "Go"
 
-  Scenario: A variable and flags come too late
+  Scenario: A variable and flags never reach Pi
     Fails: the environment variable "A", as Pi was already running
     Fails: the flags ["--x"], as Pi was already running
+    Fails: the flag --model, as it names no scripted model
+    Given Pi has the flags "--model sonnet"
     When Pi starts
     And the environment variable "A" is "b"
     And Pi has the flags "--x"
