@@ -18,17 +18,17 @@ func TestEachRelativeImportIsFoundAndNoOther(t *testing.T) {
 		"new URL(%s, import.meta.url)",
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		var source string
+		var source []byte
 		var want []string
 		for range rapid.IntRange(0, 5).Draw(t, "imports") {
 			name := rapid.StringMatching(`(\./|\.\./|@|node:|)[a-zé][a-z ./-]{0,8}`).Draw(t, "name")
 			quote := rapid.SampledFrom([]string{`"`, `'`, "`"}).Draw(t, "quote")
-			source += fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), quote+name+quote) + `; log("./text");`
+			source = fmt.Appendf(source, rapid.SampledFrom(forms).Draw(t, "form")+`; log("./text");`, quote+name+quote)
 			if name[0] == '.' {
 				want = append(want, name)
 			}
 		}
-		if got := specifiers([]byte(source)); !slices.Equal(got, want) {
+		if got := specifiers(source); !slices.Equal(got, want) {
 			t.Fatalf("got %q in %s", got, source)
 		}
 	})
