@@ -132,7 +132,7 @@ func (s *Scenario) standIn(url string, answer network.Answer) error {
 	if err != nil {
 		return err
 	}
-	if origin.IsSecure() && !s.world.Network().HasAuthority() && len(s.world.Pis().Running()) > 0 {
+	if origin.IsSecure() && !s.world.Network().HasAuthority() && len(s.world.Pis().Alive()) > 0 {
 		return errors.New("a Pi that is running would not trust this service's certificate: put the first https service before Pi starts")
 	}
 	return s.world.Network().StandIn(origin, answer)

@@ -25,9 +25,10 @@ type attempt struct {
 	at      time.Time
 	// url and stack may be empty.
 	url, stack string
-	// process names who tried. It is asked only of an attempt that is stopped.
-	process func() string
-	// who is what process said.
+	// A Node gives its pid. Of a client of the proxy, only the source of its connection is known.
+	pid    int
+	source Address
+	// who names the process, once the attempt has been stopped.
 	who string
 }
 

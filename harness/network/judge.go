@@ -12,12 +12,10 @@ func (n *Network) judge(try attempt) (Address, error) {
 	if target, known := n.byRule(try); known {
 		return target, nil
 	}
-	if !try.isAboutName() && try.address.isLoopback() {
-		if target, own := reach(n.lookAtSockets(), try); own {
-			return target, nil
-		}
+	if target, own := n.ownServer(try); own {
+		return target, nil
 	}
-	try.who = try.process()
+	try.who = n.whoTried(try)
 	n.mu.Lock()
 	n.stopped = append(n.stopped, try)
 	n.mu.Unlock()

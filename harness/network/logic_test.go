@@ -115,6 +115,20 @@ func TestOnlyALoopbackAddressMeetsASocketOfTheSandbox(t *testing.T) {
 	}
 }
 
+func TestTheFrameIsTheExtensionsBeforeALibrarys(t *testing.T) {
+	const (
+		plumbing = "Error\n    at ask (/cache/network/0a/ask.cjs:1:1)\n    at connect (node:net:1:1)\n    at new Promise (<anonymous>)" +
+			"\n    at fetch (file:///x/node_modules/@a/pi-coding-agent/dist/bundle/a.js:1:1)"
+		library   = "\n    at get (/x/node_modules/client/index.js:1:1)"
+		extension = "\n    at execute (/x/index.ts:1:1)"
+	)
+	for stack, want := range map[string]string{plumbing: "", plumbing + library: library, plumbing + library + extension: extension} {
+		if got := (attempt{stack: stack}).frame(); got != want {
+			t.Errorf("the frame of %q is %q, want %q", stack, got, want)
+		}
+	}
+}
+
 func TestWhichAttemptsAnAddressCovers(t *testing.T) {
 	for _, each := range []struct {
 		rule string

@@ -39,10 +39,8 @@ func (n *Network) proxy(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	port, _ := strconv.Atoi(r.URL.Port()) // A URL's port has only digits, or is empty.
-	try := attempt{
-		kind: overTCP, address: addressOf(r.URL.Hostname(), cmp.Or(port, defaultPorts[r.URL.Scheme])),
-		process: func() string { return n.processAt(r.RemoteAddr) },
-	}
+	try := attempt{kind: overTCP, address: addressOf(r.URL.Hostname(), cmp.Or(port, defaultPorts[r.URL.Scheme]))}
+	try.source, _ = ParseAddress(r.RemoteAddr) // The server wrote it.
 	if r.Method != http.MethodConnect {
 		try.url = r.URL.Redacted()
 	}

@@ -103,7 +103,7 @@ func (q *questions) answer(line []byte) error {
 	if err := json.Unmarshal(line, &asked); err != nil {
 		return err
 	}
-	try := attempt{kind: asked.Kind, stack: asked.Stack, process: func() string { return describe(asked.Pid) }}
+	try := attempt{kind: asked.Kind, stack: asked.Stack, pid: asked.Pid}
 	if try.isAboutName() {
 		asked.Port = anyPort
 	}

@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 
 	psnet "github.com/shirou/gopsutil/v3/net"
@@ -29,12 +30,17 @@ func reach(sockets []socket, try attempt) (Address, bool) {
 	return Address{}, false
 }
 
-// lookAtSockets asks the system for those of now, and remembers the servers among them.
-func (n *Network) lookAtSockets() (sockets []socket) {
+// lookAtSockets is socketsOf for the whole sandbox.
+func (n *Network) lookAtSockets() []socket {
 	processes, err := n.config.Sandbox.Programs.List()
 	if err != nil {
 		n.cannotTell(err)
 	}
+	return n.socketsOf(processes...)
+}
+
+// socketsOf asks the system for those of now, and remembers the servers among them.
+func (n *Network) socketsOf(processes ...procs.Process) (sockets []socket) {
 	for _, process := range processes {
 		connections, err := psnet.ConnectionsPidWithoutUids("inet", int32(process.Pid))
 		if err != nil && procs.Alive(process.Pid) {
@@ -67,15 +73,33 @@ func socketOf(connection psnet.ConnectionStat, pid int) socket {
 	return socket{kind: overTCP, bound: bound, open: connection.Status == "LISTEN", pid: pid}
 }
 
-// processAt names the process whose connection comes from this HOST:PORT.
-func (n *Network) processAt(source string) string {
-	address, _ := ParseAddress(source) // A server wrote it.
+// ownServer returns the address by which an attempt meets a server of the sandbox's, if it does.
+func (n *Network) ownServer(try attempt) (Address, bool) {
+	if try.isAboutName() || !try.address.isLoopback() {
+		return Address{}, false
+	}
+	// To list the sandbox's processes is slow, and most such servers are the caller's own.
+	if try.pid != 0 {
+		if target, own := reach(n.socketsOf(procs.Process{Pid: try.pid}), try); own {
+			return target, true
+		}
+	}
+	return reach(n.lookAtSockets(), try)
+}
+
+// whoTried names the process of an attempt.
+func (n *Network) whoTried(try attempt) string {
+	if try.pid != 0 {
+		return describe(try.pid)
+	}
 	for _, each := range n.lookAtSockets() {
-		if each.kind == overTCP && each.bound == address {
+		if each.kind == overTCP && each.bound == try.source {
 			return describe(each.pid)
 		}
 	}
 	return "a client of the scenario's proxy"
 }
 
-func describe(pid int) string { return fmt.Sprintf("pid %d: %.200s", pid, procs.CommandLine(pid)) }
+func describe(pid int) string {
+	return fmt.Sprintf("pid %d: %.200s", pid, strings.Join(strings.Fields(procs.CommandLine(pid)), " "))
+}

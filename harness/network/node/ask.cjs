@@ -38,7 +38,11 @@ exports.askIn = (folder) => (question) => {
     for (let pauses = 0; pauses < MOST_PAUSES && !existsSync(answer); pauses++) Atomics.wait(idle, 0, 0, PAUSE_MS);
     return JSON.parse(readFileSync(answer, "utf8"));
   } catch (error) {
-    return { host: "", port: 0, refusal: `pivi-e2e: the network guard cannot be asked about ${question.host}: ${error}` };
+    return {
+      host: "",
+      port: 0,
+      refusal: `pivi-e2e: the network guard cannot be asked about ${question.host}: ${error}`,
+    };
   }
 };
 

@@ -28,6 +28,7 @@ module.exports = (ask) => {
       });
     }
   };
-  for (const owner of [dns, dns.Resolver.prototype]) guard(owner, (error, args) => void setImmediate(args.at(-1), error));
+  for (const owner of [dns, dns.Resolver.prototype])
+    guard(owner, (error, args) => void setImmediate(args.at(-1), error));
   for (const owner of [dns.promises, dns.promises.Resolver.prototype]) guard(owner, (error) => Promise.reject(error));
 };

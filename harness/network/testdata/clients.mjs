@@ -11,8 +11,10 @@ import tls from "node:tls";
 import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
 
-const inAnotherNode = (port) => `require("node:net").connect(${port}, "127.0.0.1").on("error", (e) => say(e.code)).on("connect", () => say("reached"))`;
-const udp = (type, use) => new Promise((resolve, reject) => use(createSocket(type), (error) => (error ? reject(error) : resolve())));
+const inAnotherNode = (port) =>
+  `require("node:net").connect(${port}, "127.0.0.1").on("error", (e) => say(e.code)).on("connect", () => say("reached"))`;
+const udp = (type, use) =>
+  new Promise((resolve, reject) => use(createSocket(type), (error) => (error ? reject(error) : resolve())));
 const aimed = (resolver, port) => {
   resolver.setServers([`127.0.0.1:${port}`]);
   return resolver;
@@ -23,7 +25,11 @@ const clients = {
   "fetch by name": (port) => fetch(`https://Api.Example.localhost:${port}/`, { method: "POST", body: "x" }),
   http: (port) => once(http.get(`http://user:secret@localhost:${port}/page`), "response"),
   https: (port) => once(https.get({ host: "127.0.0.1", port }), "response"),
-  http2: (port) => once(http2.connect(`http://127.0.0.1:${port}`).on("error", () => {}), "connect"),
+  http2: (port) =>
+    once(
+      http2.connect(`http://127.0.0.1:${port}`).on("error", () => {}),
+      "connect",
+    ),
   WebSocket: (port) => once(new WebSocket(`ws://127.0.0.1:${port}/`), "error").then(() => "error event"),
   net: (port) => once(net.connect(port, "127.0.0.1").end("early"), "connect"),
   "net with no host": (port) => once(new net.Socket().connect(String(port)), "connect"),
@@ -31,15 +37,19 @@ const clients = {
   tls: (port) => once(tls.connect(port, "localhost"), "secureConnect"),
   worker: async (port) => {
     const source = `const say = (text) => require("node:worker_threads").parentPort.postMessage(text); ${inAnotherNode(port)}`;
-    return (await once(new Worker(source, { eval: true }), "message"))[0];
+    return (await once(new Worker(source, { eval: true, env: {} }), "message"))[0];
   },
   "child with no environment": (port) => {
     const source = `const say = (text) => process.stdout.write(text, () => process.exit()); ${inAnotherNode(port)}`;
     return execFileSync(`${process.env.PIVI_E2E_SANDBOX}/bin/node`, ["-e", source], { env: {}, encoding: "utf8" });
   },
   udp: (port) => udp("udp4", (socket, done) => socket.send("x", port, done)),
-  "udp with an offset": (port) => udp("udp4", (socket, done) => socket.send(Buffer.from("xy"), 1, 1, port, "127.0.0.1", done)),
-  "udp connected": (port) => udp("udp4", (socket, done) => socket.connect(port, "localhost", (error) => (error ? done(error) : socket.send("x", done)))),
+  "udp with an offset": (port) =>
+    udp("udp4", (socket, done) => socket.send(Buffer.from("xy"), 1, 1, port, "127.0.0.1", done)),
+  "udp connected": (port) =>
+    udp("udp4", (socket, done) =>
+      socket.connect(port, "localhost", (error) => (error ? done(error) : socket.send("x", done))),
+    ),
   "dns resolve4": (port) => {
     setServers([`127.0.0.1:${port}`]);
     return promisify(dns.resolve4)("a.localhost");

@@ -13,7 +13,12 @@ const listening = async (...where) => {
 const text = async (url) => (await fetch(url)).text();
 
 const said = [await text(`http://${process.argv[2]}/`)];
-for (const [bound, called] of [["127.0.0.1", "localhost"], ["::1", "localhost"], ["::1", "[::1]"], ["localhost", "localhost"]]) {
+for (const [bound, called] of [
+  ["127.0.0.1", "localhost"],
+  ["::1", "localhost"],
+  ["::1", "[::1]"],
+  ["localhost", "localhost"],
+]) {
   said.push(await text(`http://${called}:${(await listening(0, bound)).address().port}/`));
 }
 

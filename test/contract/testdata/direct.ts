@@ -19,7 +19,7 @@ export default function (pi: ExtensionAPI): void {
       });
       await fetch(`http://127.0.0.1:${port}/`);
       await once(connect(port, "127.0.0.1"), "connect");
-      const child = execFileSync("sh", ["-c", 'printf %s "${no_proxy-unset}"']);
+      const child = execFileSync("sh", ["-c", "printenv no_proxy || printf unset"]);
       ctx.ui.notify(`pairs ${calls}, no_proxy ${process.env.no_proxy}, in a child ${child}`);
     },
   });
