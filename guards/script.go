@@ -8,7 +8,7 @@ import (
 	"pivi/harness"
 )
 
-// script finds calls of the model that had no reply, and replies that had no call.
+// script finds calls of the model or of a stand-in program that had no answer, and what was set up and never used.
 type script struct{}
 
 func (script) Kind() string { return "script" }
@@ -22,6 +22,7 @@ func (script) Check(findings *harness.Findings) (found []Violation) {
 				"the model was called with no reply scripted: request %d, whose newest user message is %.200q", i+1, request.Prompt)})
 		}
 	}
+	found = append(found, ofDetails("a stand-in program has no answer for: ", findings.Unanswered)...)
 	return append(found, ofDetails("scripted but never used: ", findings.Unused)...)
 }
 

@@ -27,6 +27,7 @@ func (w *World) Close(ctx context.Context, ending Ending) *Findings {
 	ctx = context.WithoutCancel(ctx)
 	w.model.Freeze()
 	found := &Findings{Requests: w.model.Requests(), Unused: append(w.model.Unused(), w.pis.Setup.Unused()...), Clues: w.clues()}
+	found.Unanswered = w.sandbox.UnansweredCalls()
 	toolResults := len(w.pis.Calls.Results())
 
 	for _, target := range targetsThatAre[ClosePreparer](w) {

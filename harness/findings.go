@@ -21,6 +21,8 @@ type Findings struct {
 	// Requests and Unused are what became of the script.
 	Requests []Request
 	Unused   []string
+	// Unanswered lists the calls of stand-in programs that no answer fitted.
+	Unanswered []string
 	// Leaks lists the processes that outlived the shutdown. They have been killed.
 	Leaks    []string
 	Settings []sandbox.SettingsFile

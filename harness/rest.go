@@ -31,6 +31,13 @@ func (w *World) WaitForRest(ctx context.Context, rest wait.Rest) error {
 	return w.Wait(ctx, func(ctx context.Context) error { return w.AtRest(ctx, rest) })
 }
 
+// WaitForStart waits until a Pi that has just been started is up, asks something or has ended. It has the time of
+// several waits, since Pi compiles an extension when it first loads it.
+func (w *World) WaitForStart(ctx context.Context) error {
+	const waits = 4
+	return w.waitUpTo(ctx, waits*w.config.Timeout, func(ctx context.Context) error { return w.AtRest(ctx, wait.Paused) })
+}
+
 // AtRest looks at the Pis and the targets in turn, and succeeds if nothing moved meanwhile. A
 // target is asked twice: an editor reads what Pi sent before its first answer, and redraws after it.
 func (w *World) AtRest(ctx context.Context, rest wait.Rest) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"pivi/harness/wait"
 )
@@ -14,7 +15,11 @@ import (
 //
 // A hit-enter prompt is dismissed, but only after check has had a look at it.
 func (w *World) Wait(ctx context.Context, check func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(ctx, w.config.Timeout)
+	return w.waitUpTo(ctx, w.config.Timeout, check)
+}
+
+func (w *World) waitUpTo(ctx context.Context, timeout time.Duration, check func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	last := errors.New("there was no time left to wait")
 	looked := false
@@ -37,7 +42,7 @@ func (w *World) Wait(ctx context.Context, check func(context.Context) error) err
 	case ctx.Err() != nil:
 		return fmt.Errorf("%w: %w", context.Cause(ctx), last)
 	}
-	return fmt.Errorf("after %v: %w", w.config.Timeout, last)
+	return fmt.Errorf("after %v: %w", timeout, last)
 }
 
 // lookAtPrompts reports whether look succeeds while a target is at a prompt. If it does not, the prompt is dismissed.

@@ -3,7 +3,7 @@ package steps
 import "pivi/internal/pi/model"
 
 func init() {
-	register([]definition{
+	register(aboutRequests, []definition{
 		{
 			`every request begins with the one before`, `every request begins with the one before`,
 			"A provider's cache can serve each request: it has the system prompt, the tools and all messages of its " +

@@ -1,10 +1,6 @@
 package steps
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Subject is the phrases about one thing.
 type Subject struct {
@@ -15,56 +11,45 @@ type Subject struct {
 // Entry presents a phrase to a reader.
 type Entry struct{ Example, Description string }
 
-// subjects is in the order of the list. A phrase belongs to the last one whose words it has.
-var subjects = []struct {
-	title string
-	words *regexp.Regexp
-}{
-	{"The editor", regexp.MustCompile(``)},
-	{"The screen", regexp.MustCompile(`^the screen|highlighted`)},
-	{"Files", regexp.MustCompile(`^(a|the) (file|folder|project)\b`)},
-	{"Pi", regexp.MustCompile(`\bPi\b|\bsession\b|trusted`)},
-	{"The model's script", regexp.MustCompile(`^the model`)},
-	{"What the model was sent", regexp.MustCompile(`^the model was|\brequest\b|^the tool`)},
-	{"Terminal components", regexp.MustCompile(`^I replay|^frame`)},
-}
+// The titles of the built-in subjects.
+const (
+	aboutEditor     = "The editor"
+	aboutScreen     = "The screen"
+	aboutPickers    = "Pickers and dialogs"
+	aboutFiles      = "Files"
+	aboutPrograms   = "Programs and git"
+	aboutSetup      = "Setting Pi up"
+	aboutRunning    = "Running Pi"
+	aboutCauses     = "What an extension reacts to"
+	aboutEffects    = "What an extension does"
+	aboutSessions   = "Stored sessions"
+	aboutScript     = "The model's script"
+	aboutModels     = "Named models"
+	aboutRequests   = "What the model was sent"
+	aboutWire       = "The wire"
+	aboutNetwork    = "The network"
+	aboutComponents = "Terminal components"
+	aboutPivi       = "Only with pivi"
+)
 
-// piviMark starts the description of a phrase that needs pivi.
-const piviMark = "pivi: "
+var subjectOrder = []string{
+	aboutEditor, aboutScreen, aboutPickers, aboutFiles, aboutPrograms, aboutSetup, aboutRunning, aboutCauses, aboutEffects,
+	aboutSessions, aboutScript, aboutModels, aboutRequests, aboutWire, aboutNetwork, aboutComponents, aboutPivi,
+}
 
 // Subjects lists every phrase. Each file of the user's own is a subject, after the built-in ones.
 func (r Registry) Subjects() []Subject {
 	var list []Subject
-	for _, subject := range subjects {
-		list = append(list, Subject{Title: subject.title})
+	for _, title := range subjectOrder {
+		list = append(list, Subject{Title: title})
 	}
 	for _, p := range r.all() {
-		title := p.subject()
-		at := slices.IndexFunc(list, func(s Subject) bool { return s.Title == title })
+		at := slices.IndexFunc(list, func(s Subject) bool { return s.Title == p.subject })
 		if at < 0 {
 			at = len(list)
-			list = append(list, Subject{Title: title})
+			list = append(list, Subject{Title: p.subject})
 		}
-		description := p.Description
-		if rest, marked := strings.CutPrefix(description, piviMark); marked && rest != "" {
-			description = strings.ToUpper(rest[:1]) + rest[1:]
-		}
-		list[at].Steps = append(list[at].Steps, Entry{p.Example, description})
+		list[at].Steps = append(list[at].Steps, Entry{p.Example, p.Description})
 	}
 	return list
-}
-
-func (p *phrase) subject() (title string) {
-	if p.own != nil {
-		return "Your own, from " + p.own.file.path
-	}
-	if strings.HasPrefix(p.Description, piviMark) {
-		return "Only with pivi"
-	}
-	for _, subject := range subjects {
-		if subject.words.MatchString(p.Pattern) {
-			title = subject.title
-		}
-	}
-	return title
 }

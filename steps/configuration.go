@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutSetup, []definition{
 		{
 			`Pi has the settings:`, `Pi has the settings:`,
 			"Writes the sandbox's global settings.json. The settings guard takes that as its starting state.",

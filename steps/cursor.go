@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			`I go to the line with {string}`, `I go to the line with "apples"`,
 			"Presses a number and G, for the first line of the current buffer that holds the text. No fold opens.",

@@ -1,4 +1,4 @@
-// Package steps defines the phrases that features are written in. Each file is one subject, and registers its own table.
+// Package steps defines the phrases that features are written in. Each file registers a table of its own.
 package steps
 
 import (
@@ -26,6 +26,7 @@ type definition struct {
 
 type phrase struct {
 	definition
+	subject    string
 	expression *regexp.Regexp
 	// kinds has each argument's placeholder, and then the doc string's.
 	kinds []string
@@ -50,18 +51,18 @@ var (
 	docKind = regexp.MustCompile(`:(\{(?:sought|words)\})?$`)
 )
 
-// register adds a subject's phrases. A subject calls it from its init function.
-func register(table []definition) {
+// register adds phrases to a subject of the catalog. A file calls it from its init function.
+func register(subject string, table []definition) {
 	for _, d := range table {
-		phrases = append(phrases, compile(d))
+		phrases = append(phrases, compile(subject, d))
 	}
 }
 
-func compile(d definition) *phrase {
+func compile(subject string, d definition) *phrase {
 	doc := docKind.FindStringSubmatch(d.Pattern)
 	d.Pattern = docKind.ReplaceAllString(d.Pattern, ":")
 	source := placeholders.Replace(regexp.QuoteMeta(d.Pattern))
-	p := &phrase{definition: d, expression: regexp.MustCompile("^" + source + "$"), kinds: patternArgument.FindAllString(d.Pattern, -1)}
+	p := &phrase{definition: d, subject: subject, expression: regexp.MustCompile("^" + source + "$"), kinds: patternArgument.FindAllString(d.Pattern, -1)}
 	if wrapped, ok := d.Run.(vetted); ok {
 		p.vet = wrapped.vet
 		p.Run = wrapped.run

@@ -16,7 +16,7 @@ import (
 var bufferTextLua string
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			`the editor is {int} column(s) by {int} row(s)`, `the editor is 80 columns by 24 rows`,
 			"Sets the size of the editor, or of Pi's terminal.",

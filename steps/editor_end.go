@@ -3,7 +3,7 @@ package steps
 import "pivi/harness/neovim"
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			`the editor is killed`, `the editor is killed`,
 			"Sends SIGKILL to Neovim. The leak guard then reports whatever outlives it.",

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutFiles, []definition{
 		{
 			`a file {string} containing:`, `a file "src/a.txt" containing:`,
 			"Writes a file in the project, with a final newline unless it is empty.",

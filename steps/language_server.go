@@ -5,7 +5,7 @@ import "slices"
 const languageServerPattern = `lua-language-server is installed`
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			languageServerPattern, languageServerPattern,
 			"Puts the real server on the sandbox's PATH. If yours is missing or too old, it comes from conda-forge, once.",

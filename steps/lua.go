@@ -15,7 +15,7 @@ import (
 var evaluateLua string
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			`I run Lua:`, `I run Lua:`,
 			"Runs a chunk in the editor. An error fails the step.",

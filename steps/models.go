@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutModels, []definition{
 		{
 			`Pi has the model {string}`, `Pi has the model "google/gemini-2.5-flash"`,
 			"Every Pi that starts from now on lists the model, and the script answers for it. A name with no slash is the provider `scripted`'s.",

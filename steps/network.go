@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutNetwork, []definition{
 		{
 			`Pi may reach {string}`, `Pi may reach "localhost:5432"`,
 			"The network guard lets the sandbox reach that HOST:PORT from now on, or every port of that HOST.",

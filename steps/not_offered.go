@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register([]definition{{
+	register(aboutRequests, []definition{{
 		`the model was not offered the tool {words}`, `the model was not offered the tool "write"`,
 		"The model was called, and no request lists the tool.",
 		func(s *Scenario, tool string) error {

@@ -15,7 +15,7 @@ const (
 )
 
 func init() {
-	register([]definition{
+	register(aboutSessions, []definition{
 		{
 			`I note Pi's input and session files`, `I note Pi's input and session files`,
 			"Once nothing is in flight, notes what every Pi has been sent and has stored.",

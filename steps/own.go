@@ -122,7 +122,7 @@ var (
 
 func (r *Registry) add(step *ownStep) error {
 	pattern := strings.TrimSpace(step.Pattern)
-	p := compile(definition{Pattern: pattern, Example: samples.Replace(pattern), Description: step.Description})
+	p := compile("Your own, from "+step.file.path, definition{Pattern: pattern, Example: samples.Replace(pattern), Description: step.Description})
 	p.own = step
 	if pattern == "" || leadingKeyword.MatchString(pattern) {
 		return errors.New("a pattern is a step's words, without a keyword such as Given")

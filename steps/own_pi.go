@@ -16,7 +16,7 @@ const (
 )
 
 func init() {
-	register([]definition{
+	register(aboutRunning, []definition{
 		{
 			inTerminal, inTerminal,
 			"From now on prompts, keys, the screen, snapshots and the size are those of the real `pi` in a pseudo-terminal. " +
@@ -40,8 +40,8 @@ func init() {
 		},
 		{
 			`Pi runs the user's command {words}`, `Pi runs the user's command "ls"`,
-			`Has the scenario's own Pi run a shell command, as after a "!" in its terminal.`,
-			vetted{vetPrompt, func(s *Scenario, command string) error { return s.ownPi.Send(s.ctx, harness.Shell(command)) }},
+			`Has the scenario's own Pi run a shell command, as after a "!" in its terminal, and waits for its end.`,
+			vetted{vetPrompt, runUsersCommand},
 		},
 		{
 			`Pi quits`, `Pi quits`,
@@ -100,15 +100,22 @@ func runInTerminal(s *Scenario) error {
 
 func promptPi(s *Scenario, text string) error { return s.ownPi.Send(s.ctx, harness.Prompt(text)) }
 
+func runUsersCommand(s *Scenario, command string) error {
+	if err := s.ownPi.Send(s.ctx, harness.Shell(command)); err != nil {
+		return err
+	}
+	return s.world.Settle(s.ctx)
+}
+
 // startOwnPi leaves a Pi that ends as it starts to the exit guard, so that a later step can expect that.
 func startOwnPi(s *Scenario) error {
 	if s.ownPi.Started() {
 		return errors.New(`an earlier step has started Pi; "Pi is restarted" starts it again`)
 	}
-	if err := s.ownPi.Ready(s.ctx); err != nil && !wait.IsFinal(err) {
+	if err := s.ownPi.Ready(s.ctx); !wait.IsFinal(err) {
 		return err
 	}
-	return s.world.WaitForRest(s.ctx, wait.Paused)
+	return nil
 }
 
 // needPi starts the scenario's own Pi, unless there is one to look at, or an editor to start one.

@@ -16,7 +16,7 @@ const (
 )
 
 func init() {
-	register([]definition{{
+	register(aboutSetup, []definition{{
 		packagePattern, `Pi has the package "pi-tools@1.2.0"`,
 		"Every Pi that starts from now on loads that npm package, or that .tgz file from `npm pack`. It is installed before the run.",
 		vetted{

@@ -1,12 +1,7 @@
 package steps
 
 func init() {
-	register([]definition{
-		{
-			`Pi has the extension {string}`, `Pi has the extension "fixtures/ask.ts"`,
-			"Every Pi that starts from now on loads the extension.",
-			func(s *Scenario, file string) error { return s.withFixture(file, s.world.Pis().Extensions.Add) },
-		},
+	register(aboutRunning, []definition{
 		{
 			`Pi is idle`, `Pi is idle`,
 			"Waits until a Pi has started, and nothing is in flight, held or waiting for an answer.",

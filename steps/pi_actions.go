@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutCauses, []definition{
 		{
 			`Pi starts a new session`, `Pi starts a new session`,
 			"As /new does. An extension may cancel it, as it may a fork, a move or a compaction.",

@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutEffects, []definition{
 		{
 			`Pi notified {words}`, `Pi notified "Saved"`,
 			"An extension has given `ctx.ui.notify` a text that holds this one, at any level.",

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutSetup, []definition{
 		{
 			`the environment variable {string} is {string}`, `the environment variable "API_TOKEN" is "abc"`,
 			"Sets it for every program that starts from now on. An empty value removes it.",

@@ -65,7 +65,7 @@ func init() {
 			check: hasMessage,
 		},
 	} {
-		register(each.definitions())
+		register(aboutEffects, each.definitions())
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutPickers, []definition{
 		{
 			`I choose {string} in the picker`, `I choose "two" in the picker`,
 			"Picks the item of vim.ui.select that is, or else holds, the text.",
@@ -34,6 +34,17 @@ func init() {
 					return nil
 				}
 				return mismatch("an item of the picker to contain "+show(text), show(strings.Join(picker.Items, "\n")))
+			},
+		},
+		{
+			`the picker offers exactly:`, `the picker offers exactly:`,
+			"The open picker's items are these lines, in this order.",
+			func(s *Scenario, items string) error {
+				picker, err := s.world.Pickers().Await(s.ctx)
+				if err != nil {
+					return err
+				}
+				return expectEqual("the picker's items", strings.Join(picker.Items, "\n"), items)
 			},
 		},
 	})

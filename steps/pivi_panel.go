@@ -22,25 +22,25 @@ var (
 )
 
 func init() {
-	register([]definition{
+	register(aboutPivi, []definition{
 		{
 			`I go to the transcript`, `I go to the transcript`,
-			"pivi: presses the keys that lead to the transcript's window, in Normal mode.",
+			"Presses the keys that lead to the transcript's window, in Normal mode.",
 			transcript.enter,
 		},
 		{
 			`I go to the prompt`, `I go to the prompt`,
-			"pivi: presses the keys that lead to the prompt's window, in Normal mode.",
+			"Presses the keys that lead to the prompt's window, in Normal mode.",
 			prompt.enter,
 		},
 		{
 			`the transcript contains {sought}`, `the transcript contains "Hello."`,
-			"pivi: the buffer of the transcript on screen holds the text, folded or not.",
+			"The buffer of the transcript on screen holds the text, folded or not.",
 			transcript.expect(expectContains),
 		},
 		{
 			`the transcript does not contain {sought}`, `the transcript does not contain "secret"`,
-			"pivi: a transcript is on screen, and its buffer does not hold the text.",
+			"A transcript is on screen, and its buffer does not hold the text.",
 			func(s *Scenario, text string) error {
 				return s.atRest(func() error {
 					return transcript.with(s, func(_ int, seen string) error {
@@ -54,12 +54,12 @@ func init() {
 		},
 		{
 			`the transcript is:`, `the transcript is:`,
-			"pivi: the transcript's buffer is exactly the text.",
+			"The transcript's buffer is exactly the text.",
 			transcript.expect(expectEqual),
 		},
 		{
 			`the prompt is {string}`, `the prompt is "half a thought"`,
-			"pivi: the draft in the prompt on screen is exactly the text.",
+			"The draft in the prompt on screen is exactly the text.",
 			prompt.expect(expectEqual),
 		},
 	})

@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutPrograms, []definition{
 		{
 			`a program {string} that prints {string}`, `a program "gh" that prints "No pull requests"`,
 			"Puts a stand-in first on PATH, which records its calls. It prints the text, with a final newline unless it is empty.",
@@ -28,7 +28,7 @@ func init() {
 		{
 			`a program {string} that prints {string} when given {words}`, `a program "gh" that prints "#7" when given "pr list"`,
 			"An answer for the calls whose arguments hold the text. The newest that fits comes first, and then the newest with no " +
-				"`when given`. A call with no answer fails with code 127.",
+				"`when given`. A call with no answer fails with code 127, and breaks the script guard.",
 			vetted{vetProgram, func(s *Scenario, name, text, when string) error { return s.answer(name, when, 0, text) }},
 		},
 		{

@@ -3,7 +3,7 @@ package steps
 import "pivi/harness/neovim"
 
 func init() {
-	register([]definition{
+	register(aboutEditor, []definition{
 		{
 			`the editor must not ask to press ENTER`, `the editor must not ask to press ENTER`,
 			"Forbids every hit-enter prompt of the scenario, before this step or after it, that no step expects.",

@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutComponents, []definition{
 		{
 			`I replay {string} with:`, `I replay "list.ts" with:`,
 			"Replays a component's module, from the project or else a fixture, with a JSON list of actions.",

@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutRequests, []definition{
 		{
 			`request {int} offers exactly the tools {string}`, `request 1 offers exactly the tools "grep read"`,
 			"The request lists these tools, in any order, and no other.",

@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutRequests, []definition{
 		{
 			`the model was sent {words}`, `the model was sent "Hi"`,
 			"A request holds the text, in its system prompt or in any message. In a call's arguments it may be spelt as JSON or plainly.",

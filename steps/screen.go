@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutScreen, []definition{
 		{
 			`the screen shows {words}`, `the screen shows "Hello"`,
 			"A row of the screen holds the text.",

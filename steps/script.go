@@ -3,7 +3,7 @@ package steps
 import "pivi/harness"
 
 func init() {
-	register([]definition{
+	register(aboutScript, []definition{
 		{
 			`the model replies {string}`, `the model replies "Hello."`,
 			"Adds a reply to the script. Replies go out in order.",

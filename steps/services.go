@@ -17,7 +17,7 @@ import (
 const serviceFact = "service "
 
 func init() {
-	register([]definition{
+	register(aboutNetwork, []definition{
 		{
 			`the service at {string} answers {string} with:`, `the service at "https://api.example.com" answers "GET /v1/items" with:`,
 			"A stand-in takes the place of that service, and has this body for the route. A text that starts with a status line is a whole response, with headers.",

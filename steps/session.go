@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutSessions, []definition{
 		{
 			`Pi has the stored session {string}`, `Pi has the stored session "fixtures/stored.jsonl"`,
 			"Copies a session file to where Pi keeps this project's sessions. Only its header's cwd changes.",

@@ -12,7 +12,7 @@ import (
 const commandPause = 50 * time.Millisecond
 
 func init() {
-	register([]definition{
+	register(aboutPrograms, []definition{
 		{
 			`the project is a git repository`, `the project is a git repository`,
 			"Makes it one, on the branch main, with one commit of all that is there. No git settings of yours or the system's apply.",

@@ -20,7 +20,7 @@ const (
 )
 
 func init() {
-	register([]definition{{
+	register(aboutScreen, []definition{{
 		`the screen matches the snapshot {string}`, `the screen matches the snapshot "greeting"`,
 		"Text and highlights are those in snapshots/NAME.snap, beside the feature.",
 		matchesSnapshot,

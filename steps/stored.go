@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"pivi/internal/pi/sessionfile"
 )
 
 func init() {
-	register([]definition{
+	register(aboutSessions, []definition{
 		{
 			`Pi has the stored session {string}, grown to {int} message(s)`,
 			`Pi has the stored session "fixtures/stored.jsonl", grown to 2000 messages`,
@@ -23,31 +22,6 @@ func init() {
 			`the stored session {string} is unchanged`, `the stored session "fixtures/stored.jsonl" is unchanged`,
 			"Below its header, the stored copy is byte for byte the file that it was made from.",
 			sessionIsUnchanged,
-		},
-		{
-			`Pi was given the argument {sought} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
-			"Exactly that many of the Pis in RPC mode or in the terminal had the argument, once nothing is in flight.",
-			func(s *Scenario, argument string, count int) error {
-				return s.expectPis("with the argument "+argument, count, func() (seen int) {
-					for _, pi := range s.world.Pis().Lasting() {
-						if slices.Contains(pi.Args, argument) {
-							seen++
-						}
-					}
-					return seen
-				})
-			},
-		},
-		{
-			`the picker offers exactly:`, `the picker offers exactly:`,
-			"The open picker's items are these lines, in this order.",
-			func(s *Scenario, items string) error {
-				picker, err := s.world.Pickers().Await(s.ctx)
-				if err != nil {
-					return err
-				}
-				return expectEqual("the picker's items", strings.Join(picker.Items, "\n"), items)
-			},
 		},
 	})
 }

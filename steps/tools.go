@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutRequests, []definition{
 		{
 			`the tool {sought} returned {sought}`, `the tool "read" returned "apples"`,
 			"A result of that tool is no error, and holds the text.",

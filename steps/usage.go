@@ -3,7 +3,7 @@ package steps
 import "pivi/internal/pi/model"
 
 func init() {
-	register([]definition{
+	register(aboutScript, []definition{
 		{
 			`the model's next reply uses {int} input and {int} output tokens`, `the model's next reply uses 1900 input and 20 output tokens`,
 			"Gives the next reply in the script its usage, in place of an estimate.",

@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutSetup, []definition{
 		{
 			examplePattern, `Pi has its example extension "todo"`,
 			"Every Pi that starts from now on loads that extension from the examples in Pi's package.",

@@ -3,7 +3,7 @@ package steps
 import "pivi/internal/pi/model"
 
 func init() {
-	register([]definition{{
+	register(aboutScript, []definition{{
 		`the model takes {string} from the result of {words} with {string}`, `the model takes "id" from the result of "todo" with "#(\d+)"`,
 		"Later replies can have `{{id}}` in their text and arguments: the group of a Go regular expression, in the tool's newest result.",
 		vetted{

@@ -14,7 +14,7 @@ import (
 const wireFact = "the wire"
 
 func init() {
-	register([]definition{
+	register(aboutWire, []definition{
 		servedIn(`Anthropic's format`, "Anthropic's Messages API", wire.Anthropic),
 		servedIn(`OpenAI's format`, "OpenAI's Chat Completions API", wire.OpenAI),
 		servedIn(`OpenAI's Responses format`, "OpenAI's Responses API", wire.OpenAIResponses),

@@ -21,7 +21,7 @@ type requestPart struct {
 func init() {
 	header := requestPart{"header", findHeader}
 	field := requestPart{"field", model.HTTP.Field}
-	register([]definition{
+	register(aboutWire, []definition{
 		{
 			`the header {words} of request {int} is {string}`, `the header "x-team" of request 1 is "blue"`,
 			"On the wire: the request has the header, whose name may be in any case, with this value.",

@@ -145,9 +145,6 @@ Feature: Steps that observe an extension, and cause what it reacts to
     When Pi runs the user's command "echo calm"
     Then Pi notified "the user ran echo calm"
     And Pi has the message "bashExecution" with "calm\ncalm"
-    When Pi runs the user's command "tail -f /dev/null"
-    And Pi is aborted
-    Then Pi is idle
 
     Examples:
       | where           | mode                    |

@@ -78,4 +78,6 @@ Feature: Pi in its own terminal
     And the model replies "At six."
     When Pi is prompted with "When?"
     Then the screen shows "At six."
-    And Pi is idle
+    When Pi is prompted with "!tail -f /dev/null"
+    And Pi is aborted
+    Then Pi is idle

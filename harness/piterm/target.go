@@ -84,7 +84,7 @@ func (t *Target) start(ctx context.Context, arguments ...string) error {
 	t.world.Pis().Ends.WatchTerminal(process.Pid)
 	t.pi.Store(&pi{world: t.world, process: process, tty: tty, device: device})
 	t.world.Timeline().Note("pi", fmt.Sprintf("pid %d: pi in its terminal", process.Pid))
-	return t.world.WaitForRest(ctx, wait.Paused)
+	return t.world.WaitForStart(ctx)
 }
 
 func (p *pi) ended() bool { return wait.IsClosed(p.process.Done()) }

@@ -40,9 +40,9 @@ func newTarget(world *harness.World) *Target {
 func (t *Target) Started() bool { return t.process != nil }
 
 // Ready starts Pi if need be, and fails once it has ended.
-func (t *Target) Ready(context.Context) error {
+func (t *Target) Ready(ctx context.Context) error {
 	if !t.Started() {
-		return t.start()
+		return t.start(ctx)
 	}
 	if !procs.Alive(t.process.Pid) {
 		return wait.Final(fmt.Errorf("%w\n%s", pirpc.ErrClosed, t.pi().Stderr()))
@@ -93,13 +93,17 @@ func (t *Target) Restart(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := t.start(t.world.Pis().ResumeArguments(t.process.Pid)...); err != nil {
-		return err
-	}
-	return t.world.WaitForRest(ctx, wait.Paused)
+	return t.start(ctx, t.world.Pis().ResumeArguments(t.process.Pid)...)
 }
 
-func (t *Target) start(arguments ...string) (err error) {
+func (t *Target) start(ctx context.Context, arguments ...string) error {
+	if err := t.spawn(arguments); err != nil {
+		return err
+	}
+	return t.world.WaitForStart(ctx)
+}
+
+func (t *Target) spawn(arguments []string) (err error) {
 	t.world.Timeline().MarkAction()
 	argv := slices.Concat(t.world.Pis().Tools().Pi, []string{"--mode", "rpc"}, arguments)
 	if t.process, err = t.world.Sandbox().Programs.Start(argv, os.DevNull); err != nil {
@@ -130,15 +134,17 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 	var send func() error
 	switch input := input.(type) {
 	case harness.Prompt:
-		send = func() error { return t.prompt(ctx, string(input)) }
+		send = func() error {
+			return t.call(ctx, "prompt", pirpc.Fields{"message": input, "streamingBehavior": "steer"})
+		}
 	case harness.Shell:
-		send = func() error { return t.shell(ctx, string(input)) }
+		send = func() error { return t.call(ctx, "bash", pirpc.Fields{"command": input}) }
 	default:
 		return fmt.Errorf("a Pi with no editor takes no %T", input)
 	}
 	first := !t.Started()
 	if first {
-		if err := t.start(); err != nil {
+		if err := t.start(ctx); err != nil {
 			return err
 		}
 	}
@@ -156,20 +162,13 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 	return send()
 }
 
-// shell does not wait for the command, which a later step may abort.
-func (t *Target) shell(ctx context.Context, command string) error {
-	if err := t.client.Send("bash", nil, pirpc.Fields{"command": command}); err != nil {
-		return err
-	}
-	return t.world.WaitForRest(ctx, wait.Paused)
-}
-
-func (t *Target) prompt(ctx context.Context, text string) error {
+func (t *Target) call(ctx context.Context, command string, fields pirpc.Fields) error {
+	before := t.countSent(command)
 	callCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	result := make(chan error, 1)
 	go func() {
-		_, err := t.client.Call(callCtx, "prompt", pirpc.Fields{"message": text, "streamingBehavior": "steer"})
+		_, err := t.client.Call(callCtx, command, fields)
 		result <- err
 		t.world.Changes().Fire()
 	}()
@@ -180,9 +179,9 @@ func (t *Target) prompt(ctx context.Context, text string) error {
 		switch {
 		case len(result) > 0:
 			refusal = <-result
-		case t.isNewestPrompt(text) && (held || len(t.world.Pickers().Open()) > 0):
+		case t.countSent(command) > before && (held || len(t.world.Pickers().Open()) > 0):
 		default:
-			return errors.New("no answer to the prompt has come from Pi")
+			return fmt.Errorf("no answer to the %s has come from Pi", command)
 		}
 		return nil
 	})
@@ -197,14 +196,14 @@ func (t *Target) prompt(ctx context.Context, text string) error {
 	return errors.Join(err, refusal)
 }
 
-// isNewestPrompt reports whether the newest prompt to reach Pi has this text.
-func (t *Target) isNewestPrompt(text string) bool {
-	for _, record := range slices.Backward(t.pi().Records()) {
-		if record.ToPi && record.Type == "prompt" {
-			return pirpc.Parse(record.Line).Text() == text
+// countSent counts the commands of a type that have reached Pi.
+func (t *Target) countSent(command string) (count int) {
+	for _, record := range t.pi().Records() {
+		if record.ToPi && record.Type == command {
+			count++
 		}
 	}
-	return false
+	return count
 }
 
 // Screen has no rows.

@@ -47,3 +47,14 @@ func (s *Sandbox) StandIns(note func(text string)) (*standin.Set, error) {
 	s.standIns = set
 	return set, nil
 }
+
+// UnansweredCalls describes the calls of stand-ins that no answer fitted.
+func (s *Sandbox) UnansweredCalls() (calls []string) {
+	if s.standIns == nil {
+		return nil
+	}
+	for _, call := range s.standIns.Unanswered() {
+		calls = append(calls, fmt.Sprintf("%.2000s", call))
+	}
+	return slices.Compact(calls)
+}

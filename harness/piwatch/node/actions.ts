@@ -9,7 +9,9 @@ type Action = (session: AgentSession, text: string, pi: ExtensionAPI, data: unkn
 const commandContext = (session: AgentSession) => session.extensionRunner.createCommandContext();
 
 function newestMessageWith(entries: SessionEntry[], text: string) {
-  const messages = entries.filter((entry) => entry.type === "message").filter(({ message }) => message.role !== "system");
+  const messages = entries
+    .filter((entry) => entry.type === "message")
+    .filter(({ message }) => message.role !== "system");
   const found = messages.findLast((entry) => textOf(entry.message).includes(text));
   if (found) return found;
   const seen = messages.slice(-10).map((entry) => JSON.stringify(textOf(entry.message).slice(0, 80)));
@@ -46,7 +48,8 @@ const ACTIONS: Record<string, Action> = {
     return commandContext(session).reload();
   },
   abort(session) {
-    if (session.isIdle && !session.isBashRunning) throw new Error("nothing is going; have the model hold a reply first");
+    if (session.isIdle && !session.isBashRunning)
+      throw new Error("nothing is going; have the model hold a reply first");
     session.abortBash();
     commandContext(session).abort();
     return session.abort();

@@ -30,7 +30,8 @@ export class Inspector {
     if (!this.#session) return;
     this.#terminal?.hideOwnExtensions(this.#session);
     // After its start, Pi goes on without an extension that does not load.
-    for (const { path, error } of this.#session.resourceLoader.getExtensions().errors) noteError(path, "loading", error);
+    for (const { path, error } of this.#session.resourceLoader.getExtensions().errors)
+      noteError(path, "loading", error);
   }
 
   watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext {

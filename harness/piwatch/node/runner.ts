@@ -95,7 +95,9 @@ function watchInterface(watcher: Watcher): void {
         watcher.track(`the shortcut ${key}`, async () => {
           try {
             // Pi's terminal makes each shortcut an interface of its own.
-            await shortcut.handler(ctx.ui === this.getUIContext() ? ctx : { ...ctx, ui: watcher.watchUI(this, ctx.ui) });
+            await shortcut.handler(
+              ctx.ui === this.getUIContext() ? ctx : { ...ctx, ui: watcher.watchUI(this, ctx.ui) },
+            );
           } catch (error) {
             watcher.swallowed(shortcut.extensionPath, `the shortcut ${key}`, error);
             throw error;

@@ -85,7 +85,9 @@ export class Terminal {
   constructor(link: Link) {
     this.#link = link;
     around(InteractiveMode, "init", (mode: Mode, init) => {
-      if (!("renderRequested" in mode.ui && "shutdownRequested" in mode && "autocompleteDebounceTimer" in mode.editor)) {
+      if (
+        !("renderRequested" in mode.ui && "shutdownRequested" in mode && "autocompleteDebounceTimer" in mode.editor)
+      ) {
         throw new Error("This Pi's InteractiveMode has other fields, so its terminal cannot be watched.");
       }
       this.#mode = mode;
@@ -150,7 +152,8 @@ export class Terminal {
       });
     return {
       ...ui,
-      select: (title, options, more) => ask({ method: "select", title, options }, () => ui.select(title, options, more)),
+      select: (title, options, more) =>
+        ask({ method: "select", title, options }, () => ui.select(title, options, more)),
       confirm: (title, message, more) =>
         ask({ method: "confirm", title, message }, () => ui.confirm(title, message, more)),
       input: (title, hint, more) => ask({ method: "input", title }, () => ui.input(title, hint, more)),

@@ -62,6 +62,8 @@ type Set struct {
 
 	mu       sync.Mutex
 	programs map[string]*program
+	// misfits are the calls that no answer fitted.
+	misfits []Call
 }
 
 // NewSet returns a set with no program yet. Each connection to the listener must be passed to Serve.
@@ -143,23 +145,33 @@ func (s *Set) Serve(connection net.Conn) {
 	call.Input = string(input)
 	s.mu.Lock()
 	p.calls = append(p.calls, call)
-	answer := p.answer(call)
+	answer, fits := p.answer(call)
+	if !fits {
+		s.misfits = append(s.misfits, call)
+	}
 	s.mu.Unlock()
 	s.called(call, answer)
 	_ = fdpass.Send(conn, answer)
 }
 
-func (p *program) answer(call Call) Answer {
+// Unanswered returns the calls that no answer fitted.
+func (s *Set) Unanswered() []Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.misfits)
+}
+
+func (p *program) answer(call Call) (_ Answer, found bool) {
 	for _, fits := range []func(Answer) bool{
 		func(a Answer) bool { return a.When != "" && call.Has(a.When) },
 		func(a Answer) bool { return a.When == "" },
 	} {
 		if at := slices.IndexFunc(p.answers, fits); at >= 0 {
-			return p.answers[at]
+			return p.answers[at], true
 		}
 	}
 	if len(p.answers) == 0 {
-		return Answer{}
+		return Answer{}, true
 	}
-	return Answer{Code: unanswered, Text: fmt.Sprintf("pivi-e2e: the scenario has no answer for: %.2000s\n", call)}
+	return Answer{Code: unanswered, Text: fmt.Sprintf("pivi-e2e: the scenario has no answer for: %.2000s\n", call)}, false
 }

@@ -12,7 +12,6 @@ import (
 	"pivi/harness"
 	"pivi/harness/piwatch"
 	"pivi/harness/rpcmode"
-	"pivi/harness/wait"
 	"pivi/internal/feature"
 	"pivi/report"
 )
@@ -84,9 +83,7 @@ func (w Writer) withPi(ctx context.Context, use func(*harness.World) error) erro
 	if err := pi.Ready(ctx); err != nil {
 		return err
 	}
-	if err := world.WaitForRest(ctx, wait.Paused); err != nil {
-		return err
-	}
+	// The first call started it, and this one tells of its end.
 	if err := pi.Ready(ctx); err != nil {
 		return err
 	}
@@ -94,8 +91,6 @@ func (w Writer) withPi(ctx context.Context, use func(*harness.World) error) erro
 }
 
 func (w Writer) look(ctx context.Context) (state piwatch.State, err error) {
-	// The first load compiles the extension.
-	w.Plan.World.Timeout *= 3
 	err = w.withPi(ctx, func(world *harness.World) error {
 		return world.Wait(ctx, func(ctx context.Context) (err error) {
 			if err := rpcmode.In(world).Ready(ctx); err != nil {

@@ -21,3 +21,9 @@ Feature: Scripts that cannot be played
     Given the model is served in OpenAI's format
     When Pi is prompted with "Again"
     Then Pi is idle
+
+  Scenario: A stand-in has no answer, and its caller does not mind
+    Fails: script guard, step 0: a stand-in program has no answer for: gh pr merge
+    Lacks: pr list
+    Given a program "gh" that prints "#7" when given "pr list"
+    When the shell command "gh pr list; gh pr merge; true" is run

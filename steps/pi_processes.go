@@ -3,11 +3,12 @@ package steps
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
 func init() {
-	register([]definition{
+	register(aboutRunning, []definition{
 		{
 			`Pi has {int} running process(es)`, `Pi has 2 running processes`,
 			"Exactly that many Pis in RPC mode or in the terminal are alive once nothing is in flight.",
@@ -39,6 +40,20 @@ func init() {
 			"The same, for a Pi that has exited with this code.",
 			func(s *Scenario, wanted int) error {
 				return s.world.Pis().Ends.Expect(s.ctx, fmt.Sprintf("with code %d", wanted), func(code int) bool { return code == wanted })
+			},
+		},
+		{
+			`Pi was given the argument {sought} {int} time(s)`, `Pi was given the argument "--session" 1 time`,
+			"Exactly that many of the Pis in RPC mode or in the terminal had the argument, once nothing is in flight.",
+			func(s *Scenario, argument string, count int) error {
+				return s.expectPis("with the argument "+argument, count, func() (seen int) {
+					for _, pi := range s.world.Pis().Lasting() {
+						if slices.Contains(pi.Args, argument) {
+							seen++
+						}
+					}
+					return seen
+				})
 			},
 		},
 	})

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register([]definition{
+	register(aboutPrograms, []definition{
 		{
 			`the program {sought} was called with {words}`, `the program "gh" was called with "pr list"`,
 			"The arguments of a call, with a space between each two, hold the text.",
