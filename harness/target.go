@@ -50,7 +50,7 @@ type PiTarget interface {
 	Restart(ctx context.Context) error
 }
 
-// Input is something that a user does: Keys, Text, Paste, Command, Prompt, Shell or Size.
+// Input is something that a user does: Keys, Text, Bytes, Paste, Command, Prompt, Shell or Size.
 type Input interface{ isInput() }
 
 type (
@@ -58,6 +58,8 @@ type (
 	Keys string
 	// Text is typed letter for letter.
 	Text string
+	// Bytes go to a terminal as they are.
+	Bytes string
 	// Paste comes as from the clipboard.
 	Paste string
 	// Command is an Ex command.
@@ -72,6 +74,7 @@ type (
 
 func (Keys) isInput()    {}
 func (Text) isInput()    {}
+func (Bytes) isInput()   {}
 func (Paste) isInput()   {}
 func (Command) isInput() {}
 func (Prompt) isInput()  {}

@@ -33,7 +33,7 @@ func init() {
 		{
 			`I press {string}`, `I press "<C-w>j"`,
 			"Sends keys in Neovim's notation.",
-			vetted{vetKeys, func(s *Scenario, notation string) error { return s.display.Send(s.ctx, harness.Keys(notation)) }},
+			vetted{vetKeys, press},
 		},
 		{
 			`I type {string}`, `I type "a < b"`,
@@ -56,6 +56,13 @@ func init() {
 			bufferContains,
 		},
 	})
+}
+
+func press(s *Scenario, notation string) error {
+	if err := s.refuseEmptyEditor(); err != nil {
+		return err
+	}
+	return s.display.Send(s.ctx, harness.Keys(notation))
 }
 
 func vetKeys(r *rehearsal, texts ...string) (err error) {

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -98,7 +99,9 @@ func runInTerminal(s *Scenario) error {
 	return nil
 }
 
-func promptPi(s *Scenario, text string) error { return s.ownPi.Send(s.ctx, harness.Prompt(text)) }
+func promptPi(s *Scenario, text string) error {
+	return s.world.Pis().Prompting(s.ctx, func() error { return s.ownPi.Send(s.ctx, harness.Prompt(text)) })
+}
 
 func runUsersCommand(s *Scenario, command string) error {
 	if err := s.ownPi.Send(s.ctx, harness.Shell(command)); err != nil {
@@ -124,6 +127,26 @@ func (s *Scenario) needPi() error {
 		return nil
 	}
 	return startOwnPi(s)
+}
+
+// ownPiHasGone is nil unless the scenario's own Pi has ended and nothing else runs, so that nothing more can happen.
+func (s *Scenario) ownPiHasGone(ctx context.Context) error {
+	if !s.ownPi.Started() || len(s.world.Pis().Alive()) > 0 || s.world.AtRest(ctx, wait.Paused) != nil {
+		return nil
+	}
+	if running, err := s.world.Sandbox().Programs.List(); err != nil || len(running) > 0 {
+		return nil //nolint:nilerr // The leak guard reports a list that cannot be had.
+	}
+	return s.ownPi.Ready(ctx)
+}
+
+// refuseEmptyEditor keeps a step that is meant for Pi's terminal from starting a Neovim that has nothing to do with Pi.
+func (s *Scenario) refuseEmptyEditor() error {
+	config := s.world.Config()
+	if s.terminal == nil && s.ownPi.Started() && !s.editor.Started() && len(config.Plugins) == 0 && config.Init == "" {
+		return errors.New(`a Pi in RPC mode has no screen and no keys: put "` + inTerminal + `" before its start`)
+	}
+	return nil
 }
 
 func (s *Scenario) withStartedPi(act func() error) error {

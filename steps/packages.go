@@ -17,6 +17,10 @@ const (
 
 func init() {
 	register(aboutSetup, []definition{{
+		extensionPattern, `Pi has the extension "fixtures/ask.ts"`,
+		"Every Pi that starts from now on loads the extension's file or folder.",
+		func(s *Scenario, file string) error { return s.withFixture(file, s.world.Pis().Extensions.Add) },
+	}, {
 		packagePattern, `Pi has the package "pi-tools@1.2.0"`,
 		"Every Pi that starts from now on loads that npm package, or that .tgz file from `npm pack`. It is installed before the run.",
 		vetted{

@@ -29,6 +29,11 @@ func init() {
 			"As /compact does. A short session needs the setting `compaction.keepRecentTokens` to be small.",
 			act("compact"),
 		},
+		{
+			`Pi starts the command {words}`, `Pi starts the command "/listen 5"`,
+			"Runs an extension's command, and does not count it as in flight. It is for one that waits for a later step.",
+			actWith("start the command"),
+		},
 		{`Pi reloads`, `Pi reloads`, "As /reload does.", act("reload")},
 		{
 			`Pi is aborted`, `Pi is aborted`,

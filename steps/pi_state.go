@@ -14,8 +14,7 @@ func init() {
 	for _, each := range []statePair{
 		shownPart("status", "2 tasks", "One of the texts that `setStatus` has put in the footer",
 			func(state piwatch.State) []string { return state.Statuses }),
-		shownPart("widget", "Buy milk", "One of the widgets, of which a component counts only where Pi draws it,",
-			func(state piwatch.State) []string { return state.Widgets }),
+		widgets(),
 		shownPart("title", "Busy", "The title that Pi has given its terminal or its client",
 			func(state piwatch.State) []string { return []string{state.Title} }),
 		shownPart("editor", "A draft", "The draft in Pi's terminal, or elsewhere the last one that an extension set,",
@@ -79,6 +78,17 @@ func shownPart(name, example, subject string, texts func(piwatch.State) []string
 			return strings.Contains(shown, sought[0]), show(shown)
 		},
 	}
+}
+
+func widgets() statePair {
+	pair := shownPart("widget", "Buy milk", "One of the widgets", func(state piwatch.State) []string { return state.Widgets })
+	pair.blind = func(state piwatch.State) error {
+		if len(state.Undrawn) > 0 {
+			return fmt.Errorf("the widget %q is a component, which this mode does not draw: put %q first", state.Undrawn[0], inTerminal)
+		}
+		return nil
+	}
+	return pair
 }
 
 func hasCommand(state piwatch.State, texts []string) (bool, string) {

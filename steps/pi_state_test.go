@@ -14,6 +14,7 @@ func init() {
 		`the environment variable "API_TOKEN" is "abc"`, `Pi has the flags "--plan --thinking high"`,
 		`Pi starts a new session`, `Pi forks the session at "Hi"`, `Pi moves in the session's tree to "Hello."`,
 		`Pi compacts the session`, `Pi reloads`, `Pi is aborted`, `Pi is steered with "Use Go"`, `Pi is given the follow-up "Now test it"`,
+		`Pi starts the command "/listen 5"`, `the terminal sends "\e[<64;5;5M" to Pi`, `the model takes 50 ms to begin each reply`,
 		`Pi switches to the model "two"`, `Pi switches to the thinking level "high"`, `Pi's extensions get the event "job:done" with:`,
 	)
 	stories["an extension in the terminal"] = []stage{{
@@ -49,6 +50,13 @@ func init() {
 			`Pi does not have the entry "log" with ""`:      `"count":2`,
 			`Pi has the message "figs" with ""`:             "signal: Two flags",
 			`Pi does not have the message "signal" with ""`: "signal: Two flags",
+
+			`an extension emitted "figs" with ""`:     `shown {"line"`,
+			`no extension emitted "shown" with ""`:    `expected no event`,
+			`Pi wrote "figs" to its terminal`:         "bytes without that",
+			`Pi did not write "Look" to its terminal`: "it has",
+			`the terminal's bell rang 0 times`:        "seen: 2",
+			`Pi starts the command "/figs"`:           "no extension has the command /figs",
 
 			`Pi starts`:                         "restarted",
 			`Pi is aborted`:                     "cannot abort: nothing is going",
@@ -90,6 +98,12 @@ func init() {
 			`Pi has the message "user" with "Two flags"`:         "signal: Two flags",
 			`Pi does not have the message "signal" with "o fla"`: "signal: Two flags",
 
+			`an extension emitted "shown" with "\"count\":3"`: `shown {"line"`,
+			`no extension emitted "shown" with "\"ahoy\""`:    `expected no event`,
+			`Pi wrote "\e]777;Pi" to its terminal`:            "bytes without that",
+			`Pi did not write "Look\a" to its terminal`:       "it has",
+			`the terminal's bell rang 4 times`:                "seen: 2",
+
 			`Pi switches to the thinking level "max"`: "this model has the levels",
 			`"Two flags" is highlighted as "error"`:   `"Two flags" as [`,
 			`"Two flags" is highlighted as "bold"`:    `"Two flags" as [`,
@@ -98,6 +112,32 @@ func init() {
 		given: []string{`Pi quits`, `Pi notified "Shown"`},
 		wrong: map[string]string{
 			`Pi's status does not show "figs"`: "no Pi is running", `the screen does not show "figs"`: "has ended", `Pi reloads`: "no Pi is running",
+		},
+	}}
+	stories["an extension in RPC mode"] = []stage{{
+		given: []string{
+			`Pi has the extension "fixtures/observed.ts"`, "the model calls \"bash\" with:\n" + `{"command": "echo first"}`,
+			"the model calls \"bash\" with:\n" + `{"command": "echo second"}`, `the model holds its next reply`, `the model replies "Done."`,
+			`Pi is prompted with "Go"`, `the model is holding`, `Pi is prompted with "/work"`,
+		},
+		wrong: map[string]string{
+			`the newest result of "bash" contains "figs"`:             `result 2 of "bash"`,
+			`the newest result of "bash" does not contain "second"`:   "not to contain",
+			`the model was offered a tool that says "figs and plums"`: "the tools to contain",
+			`Pi's status does not show "worked"`:                      "worked",
+			`the screen does not show "figs"`:                         inTerminal,
+			`I press "<C-t>"`:                                         inTerminal,
+		},
+		near: map[string]string{
+			`the newest result of "bash" contains "first"`:        `result 2 of "bash"`,
+			`the newest result of "bsh" does not contain "figs"`:  "no result of it",
+			`the model was offered a tool that says "echo first"`: "the tools to contain",
+		},
+	}, {
+		given: []string{`Pi is prompted with "/show"`},
+		wrong: map[string]string{
+			`Pi's widget does not show "A drawn chart"`: "does not draw", `Pi's widget shows "A drawn chart"`: "does not draw",
+			`Pi is prompted with "/listen"`: inVain,
 		},
 	}}
 	stories["an editor with no Pi"] = []stage{{
@@ -119,6 +159,8 @@ func TestAMistakeInAStepOnPiIsFoundBeforeAnythingStarts(t *testing.T) {
 		`Pi has the flags "plan"`:                                   "take it for a prompt",
 		`Pi has the flags "--plan -p"`:                              "-p is for the harness",
 		`Pi has the flags "--name "a b""`:                           "",
+		`the terminal's bell rang 1 time`:                           "before this step",
+		`the model takes 5001 ms to begin each reply`:               "the limit is 5000",
 		`Pi's thinking level is not "hihg"`:                         "no thinking level",
 		`Pi is prompted with "Hi"; ` + inTerminal:                   "put this step before it",
 		inTerminal + `; I run "/plan"`:                              "Pi is prompted with",

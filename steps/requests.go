@@ -34,6 +34,19 @@ func init() {
 			offeredTool,
 		},
 		{
+			`the model was offered a tool that says {words}`, `the model was offered a tool that says "Read the contents"`,
+			"In a request, the name, description or parameters of a tool hold the text. `was sent` does not look there.",
+			func(s *Scenario, text string) error {
+				return s.eventually(func(context.Context) error {
+					var declarations []string
+					for _, request := range s.world.Model().Requests() {
+						declarations = append(declarations, request.Declarations)
+					}
+					return expectContains("the tools", strings.Join(slices.Compact(declarations), "\n"), text)
+				})
+			},
+		},
+		{
 			`request {int} matches {pattern}`, `request 1 matches "line \d+"`,
 			"The request's text matches a Go regular expression. Requests count from 1.",
 			func(s *Scenario, number int, pattern string) error { return requestMatches(s, number, pattern, true) },

@@ -13,6 +13,7 @@ import (
 	"pivi/harness/neovim"
 	"pivi/harness/piterm"
 	"pivi/harness/rpcmode"
+	"pivi/harness/wait"
 	"pivi/replay"
 )
 
@@ -49,7 +50,16 @@ func NewScenario(ctx context.Context, world *harness.World, options Options) *Sc
 }
 
 // eventually waits until check passes.
-func (s *Scenario) eventually(check func(context.Context) error) error { return s.wait(s.ctx, check) }
+func (s *Scenario) eventually(check func(context.Context) error) error {
+	return s.wait(s.ctx, func(ctx context.Context) error {
+		gone := s.ownPiHasGone(ctx)
+		err := check(ctx)
+		if err != nil && gone != nil && !wait.IsFinal(err) {
+			return wait.Final(errors.Join(err, gone))
+		}
+		return err
+	})
+}
 
 // atRest checks once, when nothing is in flight. It is how a step says "not".
 func (s *Scenario) atRest(check func() error) error {
@@ -59,9 +69,16 @@ func (s *Scenario) atRest(check func() error) error {
 	return check()
 }
 
+func (s *Scenario) readyDisplay() error {
+	if err := s.refuseEmptyEditor(); err != nil {
+		return err
+	}
+	return s.display.Ready(s.ctx)
+}
+
 // onScreen starts the display's program if need be, and waits until check passes while that still runs.
 func (s *Scenario) onScreen(check func() error) error {
-	if err := s.display.Ready(s.ctx); err != nil {
+	if err := s.readyDisplay(); err != nil {
 		return err
 	}
 	return s.eventually(func(ctx context.Context) error {
@@ -74,7 +91,7 @@ func (s *Scenario) onScreen(check func() error) error {
 
 // onSettledScreen is onScreen for a check that is made once, when nothing is in flight.
 func (s *Scenario) onSettledScreen(check func() error) error {
-	if err := s.display.Ready(s.ctx); err != nil {
+	if err := s.readyDisplay(); err != nil {
 		return err
 	}
 	if err := errors.Join(s.world.Settle(s.ctx), s.display.Ready(s.ctx)); err != nil {

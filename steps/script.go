@@ -1,6 +1,12 @@
 package steps
 
-import "pivi/harness"
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"pivi/harness"
+)
 
 func init() {
 	register(aboutScript, []definition{
@@ -63,6 +69,14 @@ func init() {
 			func(s *Scenario, text string) error { s.world.Model().Hold(text); return nil },
 		},
 		{
+			`the model takes {int} ms to begin each reply`, `the model takes 50 ms to begin each reply`,
+			"For an extension that polls, and would miss a run as quick as a script's. Up to 5000. To stop a run at a place, use a hold.",
+			vetted{vetLatency, func(s *Scenario, ms int) error {
+				s.world.Model().SetLatency(time.Duration(ms) * time.Millisecond)
+				return nil
+			}},
+		},
+		{
 			`the model is holding`, `the model is holding`,
 			"Waits until a hold is reached.",
 			func(s *Scenario) error { return s.world.Model().WaitHeld(s.ctx) },
@@ -73,6 +87,13 @@ func init() {
 			func(s *Scenario) error { return s.world.Model().Release(s.ctx) },
 		},
 	})
+}
+
+func vetLatency(_ *rehearsal, texts ...string) error {
+	if ms, _ := strconv.Atoi(texts[0]); ms > 5000 { // {int} admits only what fits
+		return errors.New("the limit is 5000 ms; for longer, have the model hold its reply")
+	}
+	return nil
 }
 
 func replies(s *Scenario, text string) error { return s.world.Model().Add(harness.Reply{Text: text}) }

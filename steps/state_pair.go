@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"pivi/harness/piwatch"
@@ -17,6 +18,8 @@ type statePair struct {
 	vet         func(*rehearsal, ...string) error
 	// fleeting lets it pass while Pi is at work. Any other waits for a pause, so as not to see a session that is half set up.
 	fleeting bool
+	// blind, if set, says why the check cannot see all that it should.
+	blind func(piwatch.State) error
 	// check also describes the part of the state that counts.
 	check func(state piwatch.State, texts []string) (fits bool, seen string)
 }
@@ -66,11 +69,17 @@ func (p statePair) expect(ctx context.Context, s *Scenario, texts []string, want
 	if err != nil {
 		return err
 	}
+	var blind error
+	if p.blind != nil {
+		blind = p.blind(state)
+	}
 	switch fits, seen := p.check(state, texts); {
-	case fits == wanted:
+	case fits && wanted:
 		return nil
 	case wanted:
-		return mismatch("that "+filledIn(p.pattern, texts), seen)
+		return errors.Join(mismatch("that "+filledIn(p.pattern, texts), seen), blind)
+	case !fits:
+		return blind
 	default:
 		return mismatch("that "+filledIn(p.negated, texts), seen)
 	}

@@ -30,6 +30,16 @@ func init() {
 			},
 		},
 		{
+			`the newest result of {sought} contains {sought}`, `the newest result of "todo" contains "No tasks"`,
+			"Once nothing is in flight, the last result of that tool holds the text, be it an error or not.",
+			func(s *Scenario, tool, text string) error { return s.expectNewestResult(tool, text, expectContains) },
+		},
+		{
+			`the newest result of {sought} does not contain {sought}`, `the newest result of "todo" does not contain "Buy milk"`,
+			"There is one, and it does not hold the text.",
+			func(s *Scenario, tool, text string) error { return s.expectNewestResult(tool, text, expectLacks) },
+		},
+		{
 			`the tool {sought} failed with {words}`, `the tool "read" failed with "ENOENT"`,
 			"A result of that tool is an error, and holds the text. The tool guard then lets such failures pass.",
 			func(s *Scenario, tool, text string) error {
@@ -42,6 +52,16 @@ func init() {
 				return err
 			},
 		},
+	})
+}
+
+func (s *Scenario) expectNewestResult(tool, text string, expect func(subject, seen, text string) error) error {
+	if err := s.expectResult(tool, "to have a result", func(piwatch.ToolResult) bool { return true }); err != nil {
+		return err
+	}
+	return s.atRest(func() error {
+		results := slices.DeleteFunc(s.world.Pis().Calls.Results(), func(result piwatch.ToolResult) bool { return result.Tool != tool })
+		return expect(fmt.Sprintf("result %d of %q", len(results), tool), results[len(results)-1].Text, text)
 	})
 }
 

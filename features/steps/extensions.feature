@@ -11,7 +11,8 @@ Feature: Steps that observe an extension, and cause what it reacts to
     And Pi did not notify "Aground"
     And Pi's status shows "3 fathoms"
     And Pi's widget shows "Buy rope\nMend sail"
-    And Pi's widget <component> "A drawn chart"
+    And an extension emitted "shown" with "say \"ahoy\""
+    And no extension emitted "shown" with "\"count\":3"
     And Pi's title shows "✳ Sailing; north"
     And Pi's title does not show "Anchored"
     And Pi's editor shows "A draft"
@@ -36,9 +37,9 @@ Feature: Steps that observe an extension, and cause what it reacts to
     Then Pi reports the error "The mast broke"
 
     Examples:
-      | where           | mode                    | component     |
-      | in RPC mode     | Pi starts               | does not show |
-      | in the terminal | Pi runs in its terminal | shows         |
+      | where           | mode                    |
+      | in RPC mode     | Pi starts               |
+      | in the terminal | Pi runs in its terminal |
 
   Scenario: They also reach the Pi of an editor
     Given the model replies "At six."
@@ -109,11 +110,15 @@ Feature: Steps that observe an extension, and cause what it reacts to
     When Pi starts a new session
     And I choose "Yes" in the picker
     Then Pi does not have the entry "compaction" with ""
+    When Pi starts the command "/listen"
+    Then Pi did not notify "The tide came"
     When Pi's extensions get the event "tide" with:
       """
       {"turns": 6}
       """
     Then Pi logged "tide {\"turns\":6}"
+    And Pi notified "The tide came"
+    And no extension emitted "tide" with ""
 
     Examples:
       | where           | mode                    |
@@ -132,9 +137,12 @@ Feature: Steps that observe an extension, and cause what it reacts to
     And Pi is steered with "Go left"
     Then Pi notified "heard Go left as steer"
     And Pi notified "heard Then rest as followUp"
+    When Pi is prompted with "/work"
+    Then Pi did not notify "Rested"
     When the model is released
     And Pi is aborted
     Then Pi is idle
+    And Pi notified "Rested"
     And Pi has the message "assistant" with "Follow"
     And Pi does not have the message "assistant" with "Followed up."
     When Pi switches to the model "scripted/two"
@@ -150,3 +158,26 @@ Feature: Steps that observe an extension, and cause what it reacts to
       | where           | mode                    |
       | in RPC mode     | Pi starts               |
       | in the terminal | Pi runs in its terminal |
+
+  Scenario: The tools of a session that an extension runs itself are seen, and kept inside the sandbox
+    Given Pi has the extension "fixtures/aside.ts"
+    And the model takes 1 ms to begin each reply
+    And the model calls "bash" with:
+      """
+      {"command": "echo first"}
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "echo second"}
+      """
+    And the model also calls "write" with:
+      """
+      {"path": "/dev/null", "content": ""}
+      """
+    And the model replies "Done."
+    When Pi is prompted with "/aside Go"
+    Then the newest result of "bash" contains "second"
+    And the newest result of "bash" does not contain "first"
+    And the tool "write" failed with "pivi-e2e: /dev/null is outside the sandbox"
+    And the model was offered a tool that says "Execute a bash command"
+    And Pi does not have the message "user" with "Go"

@@ -26,6 +26,7 @@ Feature: Git, shell commands and stand-in programs
     Then the shell command "cat .git/refs/heads/main" prints "20368854bc62a76bfe89045d5ef5729ed1c8e96e"
     And the program "git" was called 0 times
     And the shell command "git status" prints "A stand-in"
+    And the shell command "bash -lc 'git status'" prints "A stand-in"
 
   Scenario: A stand-in answers Pi by its arguments
     Given a program "gh" that prints "#7" when given "pr list"

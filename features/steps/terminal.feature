@@ -50,7 +50,15 @@ Feature: Pi in its own terminal
     Then Pi is idle
     When Pi is prompted with "/show"
     Then the screen does not show "Sailing"
-    And the screen does not show "north"
+    And Pi's widget shows "A drawn chart"
+    And the terminal's bell rang 1 time
+    And Pi wrote "\e]777;notify;Pi;Look\a" to its terminal
+    And Pi did not write "\e]52" to its terminal
+    When Pi is prompted with "/overlay"
+    Then the screen shows "A compass"
+    And Pi is idle
+    When the terminal sends "\e[200;1:3u" to Pi
+    Then Pi notified "A key was let go"
 
   Scenario: A program to which Pi lends the terminal gets the keys
     When Pi is prompted with "/lend"

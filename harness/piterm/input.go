@@ -28,6 +28,8 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 		return p.press(ctx, string(input))
 	case harness.Text:
 		return p.press(ctx, literal.Replace(string(input)))
+	case harness.Bytes:
+		return p.strike(ctx, func() string { return string(input) })
 	case harness.Paste:
 		return p.strike(ctx, func() string { return p.tty.Pasted(string(input)) })
 	case harness.Prompt:

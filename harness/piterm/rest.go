@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
-	"pivi/harness/piwatch"
 	"pivi/harness/wait"
 	"pivi/internal/pi/shim"
 	"pivi/internal/proc/procs"
@@ -42,7 +42,7 @@ func (t *Target) AtRest(ctx context.Context, rest wait.Rest) error {
 		return err
 	}
 	streams, version := t.world.Model().Streams()
-	if err := state.busy(piwatch.Pauses(rest, p.process.Pid, streams, version)); err != nil {
+	if err := state.busy(t.world.Pis().Pauses(rest, p.process.Pid, streams, version)); err != nil {
 		return fmt.Errorf("the Pi in the terminal %w", err)
 	}
 	return nil
@@ -50,7 +50,7 @@ func (t *Target) AtRest(ctx context.Context, rest wait.Rest) error {
 
 func (s probe) busy(allowed shim.Rest) error {
 	switch {
-	case len(s.Dialogs) > 0 && !allowed.Dialog:
+	case len(s.Dialogs) > 0 && !s.EditorHasKeys && !allowed.Dialog:
 		return fmt.Errorf("waits for an answer to %q", s.Dialogs[0])
 	case allowed.Held && s.Streaming && s.Deltas < allowed.Deltas:
 		return errors.New("is still streaming up to the hold")
@@ -59,7 +59,7 @@ func (s probe) busy(allowed shim.Rest) error {
 	case len(s.Tools) > 0:
 		return fmt.Errorf("is running the tools %q", s.Tools)
 	}
-	return fmt.Errorf("has not finished %q", s.Work)
+	return fmt.Errorf("is still at work, in %s", strings.Join(s.Work, " and "))
 }
 
 // catchUp succeeds once Pi has handled every key, and the screen shows all that it has drawn.

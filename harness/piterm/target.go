@@ -108,6 +108,9 @@ func (t *Target) Screen() screen.Frame {
 	return p.tty.Frame()
 }
 
+// Terminal is that of the newest Pi, which must have been started.
+func (t *Target) Terminal() *terminal.Terminal { return t.pi.Load().tty }
+
 // ThemeStyle returns what Pi's theme has for a name, such as "accent".
 func (t *Target) ThemeStyle(ctx context.Context, name string) (style screen.Style, _ error) {
 	link := t.pi.Load().link()

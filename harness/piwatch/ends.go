@@ -67,6 +67,10 @@ func (e *Ends) processes() []*process {
 	return slices.Clone(e.all)
 }
 
+func (e *Ends) ledTo(ancestor, pid int) bool {
+	return slices.ContainsFunc(e.processes(), func(pi *process) bool { return pi.pid == pid && slices.Contains(pi.ancestry, ancestor) })
+}
+
 // WatchTerminal is Watch for a Pi in the scenario's terminal, which like one in RPC mode must not end unasked.
 func (e *Ends) WatchTerminal(pid int) {
 	e.mu.Lock()

@@ -26,7 +26,8 @@ var (
 
 // entry is a line of the log.
 type entry struct {
-	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "broken pipe", "quit", "crash" or "exit".
+	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "event", "command", "command over",
+	// "broken pipe", "quit", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64

@@ -13,6 +13,8 @@ import (
 // State is a Pi's session at one moment. node/look.ts makes it. Its texts may have colours.
 type State struct {
 	Statuses, Widgets []string
+	// Undrawn has the keys of widgets that are components, in a mode that draws none.
+	Undrawn           []string
 	Title, EditorText string
 	// Model is PROVIDER/ID.
 	Model, Thinking string

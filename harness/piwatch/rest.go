@@ -27,7 +27,7 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	stamp = version + len(pis) + oneShots + len(w.actions) + w.terminalRecords()
 	errs := []error{w.actionsAtRest(streams)}
 	for _, pi := range pis {
-		own, err := pi.Busy(Pauses(rest, pi.Pid, streams, version))
+		own, err := pi.Busy(w.Pauses(rest, pi.Pid, streams, version))
 		if stamp += own; err != nil {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d %w", pi.Pid, err))
 		}
@@ -36,12 +36,15 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 }
 
 // Pauses says which pauses in one Pi's work count as this kind of rest, given the model's held replies.
-func Pauses(rest wait.Rest, pid int, streams []model.Stream, version int) shim.Rest {
+func (w *Watcher) Pauses(rest wait.Rest, pid int, streams []model.Stream, version int) shim.Rest {
 	allowed := shim.Rest{Dialog: rest >= wait.Settled, Tool: rest >= wait.Paused, Version: version}
 	for _, stream := range streams {
 		if stream.Pid == pid && stream.Held {
 			allowed.Held = true
 			allowed.Deltas = stream.Deltas
+		} else if stream.Held && allowed.Tool && w.Ends.ledTo(pid, stream.Pid) {
+			// A command can wait for a subagent, as a tool does.
+			allowed.Held = true
 		}
 	}
 	return allowed

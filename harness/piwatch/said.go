@@ -23,6 +23,17 @@ func (w *Watcher) Notices() (notices []Notice) {
 	return notices
 }
 
+// Event is what an extension has emitted on pi.events. Data is JSON.
+type Event struct{ Channel, Data string }
+
+// Events returns those of every Pi, oldest first.
+func (w *Watcher) Events() (events []Event) {
+	for _, each := range w.log.entries("event") {
+		events = append(events, Event{Channel: each.Name, Data: each.Text})
+	}
+	return events
+}
+
 // Said is all that has been heard of one Pi.
 type Said struct {
 	Pid int

@@ -1,11 +1,13 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"pivi/internal/proc/shell"
 	"pivi/internal/proc/standin"
 )
 
@@ -45,7 +47,17 @@ func (s *Sandbox) StandIns(note func(text string)) (*standin.Set, error) {
 	}
 	s.Programs.Serve(listener, set.Serve)
 	s.standIns = set
-	return set, nil
+	return set, s.keepPathInLoginShells()
+}
+
+// keepPathInLoginShells undoes the system's profile, which sets a PATH of its own on which the real programs come first.
+func (s *Sandbox) keepPathInLoginShells() (err error) {
+	line := "\nexport PATH=" + shell.Quote(s.Join("bin")) + `:"$PATH"` + "\n"
+	for _, name := range []string{".profile", ".zprofile"} {
+		before, _ := s.ReadFile("~/" + name) // Most sandboxes have none.
+		err = errors.Join(err, s.WriteFile("~/"+name, append(before, line...)))
+	}
+	return err
 }
 
 // UnansweredCalls describes the calls of stand-ins that no answer fitted.

@@ -127,6 +127,22 @@ func TestATarballIsKnownByItsContent(t *testing.T) {
 	s.expect(source, "2.0.0", 2)
 }
 
+func TestPackagesOfOneScenarioCanImportEachOther(t *testing.T) {
+	s := newShop(t)
+	s.write("a.tgz", string(s.tarball("a", "3.0.0")))
+	sources := []toolchain.Source{{Path: filepath.Join(s.dir, "a.tgz")}, {Name: "@tide/table", Version: "<1.1"}, {Path: s.dir}}
+	together, err := s.installer().InstallTogether(t.Context(), sources)
+	s.must(err)
+	command := exec.CommandContext(t.Context(), s.node, "--print", `require("@tide/table")`)
+	command.Dir = together[sources[0]]
+	if output, _ := command.CombinedOutput(); string(output) != "1.0.0\n" || len(together) != 2 {
+		t.Errorf("in %q, the other package gives %q", together, output)
+	}
+	if alone, err := s.installer().InstallTogether(t.Context(), sources[1:]); alone != nil || err != nil {
+		t.Errorf("one package was installed again, as %q: %v", alone, err)
+	}
+}
+
 func TestAFolderIsTestedAsItIsNowAndNeverWritten(t *testing.T) {
 	s := newShop(t)
 	source := toolchain.Source{Path: filepath.Join(s.dir, "ext")}

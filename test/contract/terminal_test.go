@@ -46,6 +46,15 @@ func TestADialogHasTheFocusAsSoonAsItIsAskedFor(t *testing.T) {
 	equal(t, "the answers", fmt.Sprint(w.Pis().Notices()), "[info: b text]")
 }
 
+// harness/piwatch/node/events.ts relies on this.
+func TestTheEventsOfAllExtensionsGoThroughOneEventEmitter(t *testing.T) {
+	w, terminal := inTerminal(t)
+	w.Must(terminal.Ready(t.Context()))
+	w.Must(w.Pis().Act(t.Context(), piwatch.Action{Name: "reload"}))
+	w.Must(w.Pis().Act(t.Context(), piwatch.Action{Name: "emit", Text: "ping", Data: []byte("1")}))
+	equal(t, "the events", fmt.Sprint(w.Pis().Events()), "[{pong 1}]")
+}
+
 func TestRenderersGoThroughTheRunnerAndACommandsContextMovesTheSession(t *testing.T) {
 	w, terminal := inTerminal(t)
 	w.Reply(calls("smudge", "{}"), says("Done."))

@@ -63,11 +63,17 @@ Feature: custom-compaction
 
   Rule: Without it
 
-    Scenario: A user who has no key for it gets Pi's own summary
-      Given the model replies "Pi's own summary."
+    Scenario Outline: A user gets Pi's own summary if <reason>
+      Given Pi has the model "<only model>"
+      And the model replies "Pi's own summary."
       And the model replies "Of the last turn."
       When Pi is prompted with "When is high tide?"
       And Pi is prompted with "When is low tide?"
       And Pi compacts the session
-      Then Pi notified the warning "using default compaction"
+      Then Pi notified the warning "<warning>"
       And Pi has the entry "compaction" with "Pi's own summary."
+
+      Examples:
+        | reason                    | only model   | warning                     |
+        | its provider has no key   | one          | summary was empty           |
+        | its provider has no Flash | google/other | Could not find Gemini Flash |

@@ -1,10 +1,10 @@
 // What a step can make a session do. Each goes through the functions that Pi's own mode has bound for commands.
-import type { AgentSession, ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { AgentSession, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { noteError } from "./log.ts";
 import { textOf } from "./look.ts";
 
 /** Throws if it cannot begin. What it returns is the action under way. */
-type Action = (session: AgentSession, text: string, pi: ExtensionAPI, data: unknown) => Promise<unknown> | undefined;
+type Action = (session: AgentSession, text: string, emit: (channel: string) => void) => Promise<unknown> | undefined;
 
 const commandContext = (session: AgentSession) => session.extensionRunner.createCommandContext();
 
@@ -70,12 +70,18 @@ const ACTIONS: Record<string, Action> = {
     session.setThinkingLevel(level);
     return undefined;
   },
-  emit: (_, channel, pi, data) => void pi.events.emit(channel, data),
+  emit: (_, channel, emit) => void emit(channel),
+  "start the command"(session, text) {
+    const name = /^\/(\S+)/.exec(text)?.[1] ?? "";
+    if (!session.extensionRunner.getCommand(name)) throw new Error(`no extension has the command /${name}`);
+    void session.prompt(text);
+    return undefined;
+  },
 };
 
 /** A failure may come long after the step, behind a dialog or a hold, so it is left to the handler guard. */
-export async function act(session: AgentSession, pi: ExtensionAPI, name: string, text: string, data: unknown) {
-  await ACTIONS[name]?.(session, text, pi, data)?.catch((error) => {
+export async function act(session: AgentSession, name: string, text: string, emit: (channel: string) => void) {
+  await ACTIONS[name]?.(session, text, emit)?.catch((error) => {
     if (error instanceof Refusal) throw error;
     noteError("", `the attempt to ${name}`, error);
   });

@@ -1,5 +1,6 @@
 // Answers the harness's questions about this Pi's own session, and carries out its actions.
-import type { AgentSession, ExtensionAPI, ExtensionRunner, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { AgentSession, ExtensionRunner, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Emit } from "./events.ts";
 import { openLink, type Question } from "./link.ts";
 import { noteError } from "./log.ts";
 import type { Terminal } from "./terminal.ts";
@@ -7,7 +8,7 @@ import { Shown, watchShown } from "./ui.ts";
 
 export class Inspector {
   /** That of the newest load of monitor.ts. */
-  pi: ExtensionAPI | undefined;
+  emit: Emit | undefined;
   readonly #link = openLink((question) => this.#answer(question));
   #terminal: Terminal | undefined;
   #session: AgentSession | undefined;
@@ -62,8 +63,12 @@ export class Inspector {
     this.#modules ??= Promise.all([import("./look.ts"), import("./actions.ts")]);
     const [{ look }, { act }] = await this.#modules;
     const session = this.#session;
-    if (!session || !this.pi) throw new Error("its session has not started");
-    if (question.type === "act") return act(session, this.pi, `${question.name}`, `${question.text}`, question.data);
+    if (!session) throw new Error("its session has not started");
+    if (question.type === "act") {
+      const action = act(session, `${question.name}`, `${question.text}`, (channel) => this.emit?.(channel, question.data));
+      if (question.name === "start the command") terminal?.work.leaveRunning();
+      return action;
+    }
     const state = look(session, this.#shown);
     if (!terminal) return state;
     return { ...state, title: terminal.title, editorText: this.#runner?.getUIContext().getEditorText() };

@@ -36,6 +36,7 @@ export function look(session: AgentSession, shown: Shown) {
   return {
     statuses: [...shown.statuses.values()],
     widgets: [...shown.widgets.values()].map((each) => (Array.isArray(each) ? each : each.render(width)).join("\n")),
+    undrawn: [...shown.undrawn],
     title: shown.title,
     editorText: shown.editorText,
     model: session.model && `${session.model.provider}/${session.model.id}`,

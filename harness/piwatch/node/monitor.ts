@@ -3,6 +3,7 @@ import { errorMonitor } from "node:events";
 import { isatty } from "node:tty";
 import { type ExtensionAPI, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
 import { confineWrites } from "./confine.ts";
+import { noteEvents } from "./events.ts";
 import { Inspector } from "./inspector.ts";
 import { note, noteError, noteOutput } from "./log.ts";
 import { watchRunner } from "./runner.ts";
@@ -19,6 +20,7 @@ async function watchProcess(inspector: Inspector): Promise<void> {
   process.on("exit", (code) => note("exit", { code }));
   process.on("uncaughtExceptionMonitor", (error) => note("crash", { text: error?.stack ?? String(error) }));
   process.stdout.on(errorMonitor, () => note("broken pipe", {}));
+  let commands = 0;
   watchRunner({
     reported(error) {
       if (error.stack) note("stack", { text: error.error, stack: error.stack });
@@ -29,6 +31,16 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       note("stack", { text: error.message, stack: error.stack, mistake });
     },
     swallowed: noteError,
+    called: ({ toolCallId, toolName, args }) => note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) }),
+    returned({ toolCallId, toolName, result, isError, parentToolCallId }, aborted) {
+      const nested = parentToolCallId !== undefined;
+      note("result", { id: toolCallId, name: toolName, text: textOf(result), failed: isError, aborted, nested });
+    },
+    commandBegun(name) {
+      const id = String(++commands);
+      note("command", { id, name });
+      return () => note("command over", { id });
+    },
     judge: confineWrites,
     bound: (session) => inspector.bound(session),
     watchUI: (runner, ui) => inspector.watchUI(runner, ui),
@@ -54,19 +66,10 @@ export default async function (pi: ExtensionAPI): Promise<void> {
     note("session", { untrusted: hasTrustRequiringProjectResources(process.cwd()) });
   }
   const inspector = kept[INSPECTOR];
-  inspector.pi = pi;
-  // So that Pi puts every call to confineWrites.
-  pi.on("tool_call", () => undefined);
+  inspector.emit = noteEvents(pi);
   pi.on("session_start", (_, ctx) => {
     const untrusted = !ctx.isProjectTrusted() && hasTrustRequiringProjectResources(ctx.cwd);
     note("session", { untrusted, name: ctx.sessionManager.getSessionFile() });
     inspector.loaded();
-  });
-  pi.on("tool_execution_start", ({ toolCallId, toolName, args }) => {
-    note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) });
-  });
-  pi.on("tool_execution_end", ({ toolCallId, toolName, result, isError, parentToolCallId }, ctx) => {
-    const circumstances = { aborted: ctx.signal?.aborted, nested: parentToolCallId !== undefined };
-    note("result", { id: toolCallId, name: toolName, text: textOf(result), failed: isError, ...circumstances });
   });
 }

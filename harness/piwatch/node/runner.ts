@@ -7,6 +7,8 @@ import {
   type ExtensionUIContext,
   type ToolCallEvent,
   type ToolCallEventResult,
+  type ToolExecutionEndEvent,
+  type ToolExecutionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 
 export interface Watcher {
@@ -22,7 +24,12 @@ export interface Watcher {
   watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext;
   /** Runs a handler that nothing of Pi's awaits. */
   track(name: string, run: () => Promise<void>): Promise<void>;
-  /** Can block a call that no extension has blocked. Pi asks only if `tool_call` has a handler. */
+  /** These are told of every session's calls, also of one that an extension runs in this process. */
+  called(call: ToolExecutionStartEvent): void;
+  returned(call: ToolExecutionEndEvent, aborted: boolean): void;
+  /** Returns what to call once the command has ended, or waits for the run to end. */
+  commandBegun(name: string): () => void;
+  /** Can block a call that no extension has blocked. */
   judge(call: ToolCallEvent, cwd: string): ToolCallEventResult | undefined;
 }
 
@@ -41,9 +48,18 @@ export function watchRunner(watcher: Watcher): void {
   watchRenderers(watcher);
 }
 
+function isAborted(session: ExtensionRunner): boolean {
+  try {
+    return session.createContext().signal?.aborted ?? false;
+  } catch {
+    // Its session has been thrown away.
+    return true;
+  }
+}
+
 function watchCalls(watcher: Watcher): void {
-  const { emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools } = runner;
-  need({ emitError, emitToolCall, createContext, getCommand, getAllRegisteredTools });
+  const { emit, emitError, emitToolCall, hasHandlers, createContext, getCommand, getAllRegisteredTools } = runner;
+  need({ emit, emitError, emitToolCall, hasHandlers, createContext, getCommand, getAllRegisteredTools });
   const watched = async <Result>(run: () => Promise<Result>): Promise<Result> => {
     try {
       return await run();
@@ -56,13 +72,31 @@ function watchCalls(watcher: Watcher): void {
     watcher.reported(error);
     emitError.call(this, error);
   };
+  runner.emit = function (this: ExtensionRunner, event) {
+    if (event.type === "tool_execution_start") watcher.called(event);
+    if (event.type === "tool_execution_end") watcher.returned(event, isAborted(this));
+    return emit.call(this, event);
+  } as typeof emit;
+  runner.hasHandlers = function (type) {
+    return type === "tool_call" || hasHandlers.call(this, type);
+  };
   runner.emitToolCall = async function (call) {
     const verdict = await watched(() => emitToolCall.call(this, call));
     return verdict?.block ? verdict : (watcher.judge(call, createContext.call(this).cwd) ?? verdict);
   };
   runner.getCommand = function (name) {
     const command = getCommand.call(this, name);
-    return command && { ...command, handler: (...args) => watched(() => command.handler(...args)) };
+    if (!command) return command;
+    const handler: typeof command.handler = (text, ctx) => {
+      const over = watcher.commandBegun(name);
+      const { waitForIdle } = ctx;
+      ctx.waitForIdle = () => {
+        if (!ctx.isIdle()) over();
+        return waitForIdle();
+      };
+      return watched(() => command.handler(text, ctx)).finally(over);
+    };
+    return { ...command, handler };
   };
   runner.getAllRegisteredTools = function () {
     return getAllRegisteredTools.call(this).map((tool) => {

@@ -145,9 +145,10 @@ export class Terminal {
   watchDialogs(ui: ExtensionUIContext): ExtensionUIContext {
     const ask = <Answer>(dialog: Dialog, open: (id: number) => Promise<Answer>) =>
       this.work.waitForUser((id) => {
+        // First, since a component may block Pi as it opens.
+        this.#link.send({ type: "extension_ui_request", id, ...dialog });
         const answer = open(id);
         this.#dialogs.set(id, { dialog, component: this.#mode?.ui.getFocusedComponent() });
-        this.#link.send({ type: "extension_ui_request", id, ...dialog });
         return answer.finally(() => this.#close(id));
       });
     return {

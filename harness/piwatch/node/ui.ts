@@ -7,6 +7,8 @@ import { note } from "./log.ts";
 export class Shown {
   readonly statuses = new Map<string, string>();
   readonly widgets = new Map<string, string[] | Component>();
+  /** The keys of widgets that are components, in a mode that draws none. */
+  readonly undrawn = new Set<string>();
   title = "";
   editorText = "";
 }
@@ -25,13 +27,15 @@ export function watchShown(ui: ExtensionUIContext, shown: Shown): ExtensionUICon
     },
     setWidget(key, content, options) {
       shown.widgets.delete(key);
+      shown.undrawn.delete(key);
       if (typeof content !== "function") {
         if (content) shown.widgets.set(key, content);
         return ui.setWidget(key, content, options);
       }
-      // A mode that cannot draw components never calls this, and so shows nothing.
+      shown.undrawn.add(key);
       const create: typeof content = (...args) => {
         const component = content(...args);
+        shown.undrawn.delete(key);
         shown.widgets.set(key, component);
         return component;
       };

@@ -24,6 +24,11 @@ export class Work {
     }
   }
 
+  /** The newest prompt no longer counts. */
+  leaveRunning(): void {
+    this.#open.delete([...this.#open].findLast(([, name]) => name === "AgentSession.prompt")?.[0] ?? 0);
+  }
+
   /** What began before an open dialog is taken to wait for it. What began later cannot have opened it. */
   inFlight(): string[] {
     const newestWait = Math.max(0, ...this.#waits);

@@ -23,6 +23,7 @@ type Script struct {
 	requests []Request
 	streams  []*stream
 	version  int
+	latency  time.Duration
 	frozen   bool
 
 	catalog Catalog

@@ -6,13 +6,23 @@ import (
 	"time"
 )
 
+// SetLatency makes each reply from now on begin that long after its request.
+func (s *Script) SetLatency(latency time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latency = latency
+}
+
 // begin records a request, and opens the stream of its reply.
 func (s *Script) begin(request Request) (reply *scripted, open *stream) {
 	open = &stream{Stream: Stream{Pid: request.Pid}, released: make(chan struct{})}
+	var latency time.Duration
 	s.update(func() {
 		reply = s.take(request)
 		s.streams = append(s.streams, open)
+		latency = s.latency
 	})
+	time.Sleep(latency)
 	return reply, open
 }
 

@@ -12,7 +12,9 @@ import (
 
 var neovimKey = regexp.MustCompile(`<((?:[A-Za-z]-)*)([A-Za-z0-9]+|[^<])>`)
 
-var neovimModifiers = map[rune]int{'S': shift, 'M': alt, 'A': alt, 'C': ctrl}
+var speltOut = regexp.MustCompile(`<(?i:(ctrl|control|shift|alt|meta|super|cmd)[-+]|[csamd]\+)[^<>]*>`)
+
+var neovimModifiers = map[rune]int{'S': shift, 'M': alt, 'A': alt, 'C': ctrl, 'D': super}
 
 var neovimNames = map[string]key{
 	"cr": {character: enter}, "nl": {character: '\n'}, "bs": {character: backspace}, "del": forwardDelete,
@@ -34,6 +36,9 @@ func FromNeovim(text string) (string, error) {
 // Strokes gives the bytes of each named key, and each text between them, to be sent one at a time. A key for which
 // xterm has no bytes gets those of the kitty protocol.
 func Strokes(text string) ([]string, error) {
+	if name := speltOut.FindString(text); name != "" {
+		return nil, fmt.Errorf("%s is no key: write the modifiers as in <C-S-t>, with C, S, A or D; for the text itself, write <lt> for its <", name)
+	}
 	return split(text, func(pressed key) string {
 		if pressed.modifiers&ctrl != 0 {
 			pressed.character = unicode.ToLower(pressed.character)

@@ -35,14 +35,16 @@ func TestAKeyWithNoBytesIsRefused(t *testing.T) {
 func TestStrokesAreSplitAndTakeKittysBytesWhereXtermHasNone(t *testing.T) {
 	for keys, want := range map[string][]string{
 		"ab<Esc><CR>c <i>": {"ab", "\x1b", "\r", "c <i>"}, "<S-CR><C-S-K>": {"\x1b[13;2u", "\x1b[107;6u"},
-		"<C-A-p><M-Up>": {"\x1b\x10", "\x1b[1;3A"}, "": {},
+		"<C-A-p><M-Up>": {"\x1b\x10", "\x1b[1;3A"}, "<D-/>": {"\x1b[47;9u"}, "": {},
 	} {
 		if got, err := Strokes(keys); !slices.Equal(got, want) || err != nil {
 			t.Errorf("%s gave %q, %v; want %q", keys, got, err, want)
 		}
 	}
-	if _, err := Strokes("<Cmd>"); err == nil {
-		t.Error("<Cmd> was taken for a key")
+	for _, name := range []string{"<Cmd>", "<Ctrl-Shift-t>", "<ctrl+t>", "<C+t>"} {
+		if _, err := Strokes("a" + name); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s gave the error %v", name, err)
+		}
 	}
 }
 

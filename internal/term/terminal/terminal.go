@@ -4,6 +4,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -23,6 +24,8 @@ var ErrEnded = errors.New("the terminal UI has ended")
 // mark is the title by which a program says that its screen is whole.
 const mark = "pivi-e2e-probe"
 
+const maxKept = 64 << 20
+
 // Terminal is safe for concurrent use.
 type Terminal struct {
 	master  *os.File
@@ -39,6 +42,8 @@ type Terminal struct {
 	bracketing bool
 	// drawing is true inside a synchronized update.
 	drawing  bool
+	written  []byte
+	bells    int
 	marks    int64
 	nextMark chan struct{}
 }
@@ -65,6 +70,7 @@ func open(columns, rows int, changed func(), live bool) (*Terminal, *os.File, er
 	}
 	t.emulator.SetCallbacks(vt.Callbacks{
 		Title:       t.titled,
+		Bell:        func() { t.bells++ },
 		EnableMode:  func(mode ansi.Mode) { t.setMode(mode, true) },
 		DisableMode: func(mode ansi.Mode) { t.setMode(mode, false) },
 	})
@@ -94,8 +100,11 @@ func (t *Terminal) display() {
 	var mender stringMender
 	for {
 		n, err := t.master.Read(output)
-		mender.mend(output[:n])
 		t.mu.Lock()
+		if t.live && len(t.written) < maxKept {
+			t.written = append(t.written, output[:n]...)
+		}
+		mender.mend(output[:n])
 		_, _ = t.emulator.Write(output[:n]) // It fails only when closed.
 		if t.live && !t.drawing && n > 0 {
 			t.takePicture()
@@ -188,6 +197,23 @@ func (t *Terminal) Write(ctx context.Context, input string) error {
 		}
 	})
 	return t.await(ctx, written)
+}
+
+// Written returns all that the program has written, control sequences too.
+func (t *Terminal) Written() (string, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.written) >= maxKept {
+		return "", fmt.Errorf("the terminal has had more than the limit of %d MiB", maxKept>>20)
+	}
+	return string(t.written), nil
+}
+
+// Bells counts how often the program has rung the bell.
+func (t *Terminal) Bells() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.bells
 }
 
 // Bracketing reports whether the program has asked for bracketed pastes, as one does while it reads keys.

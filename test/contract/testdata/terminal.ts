@@ -21,6 +21,7 @@ export default function (pi: ExtensionAPI): void {
       ui.notify((await Promise.all([ui.select("Covered", ["a", "b"]), ui.input("On top")])).join(" "));
     },
   });
+  pi.events.on("ping", (data) => pi.events.emit("pong", data));
   pi.registerEntryRenderer("mark", smudge);
   pi.registerTool({
     name: "smudge",

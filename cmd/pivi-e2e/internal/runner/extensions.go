@@ -5,7 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
+	"pivi/harness"
+	"pivi/internal/feature"
 	"pivi/internal/toolchain"
 )
 
@@ -32,12 +36,33 @@ func (p *Plan) InstallExtensions(ctx context.Context, forEveryPi []toolchain.Sou
 		}
 		p.World.Extensions = append(p.World.Extensions, installed[source])
 	}
+	p.forEveryPi = forEveryPi
+	p.together = map[*feature.Scenario]map[toolchain.Source]string{}
 	for _, scenario := range p.Scenarios {
-		for _, source := range p.Phrases.Extensions(scenario, p.World.Tools) {
+		sources := p.Phrases.Extensions(scenario, p.World.Tools)
+		for _, source := range sources {
 			if err := install(source, scenario.Location()); err != nil {
 				return installer.Close, err
 			}
 		}
+		if p.together[scenario], err = installer.InstallTogether(ctx, slices.Concat(forEveryPi, sources)); err != nil {
+			return installer.Close, cmp.Or(ctx.Err(), fmt.Errorf("%s: could not install its packages side by side: %w", scenario.Location(), err))
+		}
 	}
 	return installer.Close, nil
+}
+
+// worldOf gives a scenario that has several packages the install in which they find each other.
+func (p *Plan) worldOf(scenario *feature.Scenario) harness.Config {
+	config := p.World
+	if len(p.together[scenario]) == 0 {
+		return config
+	}
+	config.Tools.Installed = maps.Clone(config.Tools.Installed)
+	maps.Copy(config.Tools.Installed, p.together[scenario])
+	config.Extensions = nil
+	for _, source := range p.forEveryPi {
+		config.Extensions = append(config.Extensions, config.Tools.Installed[source])
+	}
+	return config
 }

@@ -97,7 +97,7 @@ func (p *play) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return p.fail(err)
 	}
-	config := p.World
+	config := p.worldOf(p.source)
 	config.Terminal = slices.Contains(p.source.Tags, terminalTag)
 	if p.world, err = harness.New(config); err != nil {
 		return p.fail(err)

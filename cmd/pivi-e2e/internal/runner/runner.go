@@ -13,6 +13,7 @@ import (
 	"pivi/guards"
 	"pivi/harness"
 	"pivi/internal/feature"
+	"pivi/internal/toolchain"
 	"pivi/report"
 	"pivi/steps"
 )
@@ -37,6 +38,9 @@ type Plan struct {
 
 	// userCommands must be among those that a scenario's Pis list.
 	userCommands []string
+	// forEveryPi are the sources of World.Extensions, and together is where a scenario's packages lie side by side.
+	forEveryPi []toolchain.Source
+	together   map[*feature.Scenario]map[toolchain.Source]string
 }
 
 // run is a Plan under way.

@@ -38,6 +38,12 @@ Feature: The guards hold in Pi's terminal
     When Pi is prompted with "/reject"
     Then the screen shows "never"
 
+  Scenario: A crash ends any other wait too
+    Fails: the Pi in the terminal has ended
+    Lacks: after 15s
+    When Pi is prompted with "/reject"
+    Then the file "never" exists
+
   Scenario: An extension shuts Pi down unasked
     Fails: exited with code 0
     When Pi is prompted with "/shut-down"
