@@ -82,6 +82,11 @@ func shownPart(name, example, subject string, texts func(piwatch.State) []string
 
 func widgets() statePair {
 	pair := shownPart("widget", "Buy milk", "One of the widgets", func(state piwatch.State) []string { return state.Widgets })
+	// A component wraps and pads its lines.
+	pair.check = func(state piwatch.State, sought []string) (bool, string) {
+		shown := ansi.Strip(strings.Join(state.Widgets, "\n"))
+		return strings.Contains(shown, sought[0]) || strings.Contains(strings.Join(strings.Fields(shown), " "), sought[0]), show(shown)
+	}
 	pair.blind = func(state piwatch.State) error {
 		if len(state.Undrawn) > 0 {
 			return fmt.Errorf("the widget %q is a component, which this mode does not draw: put %q first", state.Undrawn[0], inTerminal)
@@ -117,7 +122,7 @@ func hasModel(state piwatch.State, texts []string) (bool, string) {
 func hasEntry(state piwatch.State, texts []string) (fits bool, seen string) {
 	var lines []string
 	for _, entry := range state.Entries {
-		if entry.Type == texts[0] {
+		if strings.EqualFold(entry.Type, texts[0]) {
 			fits = fits || strings.Contains(entry.JSON, texts[1]) || strings.Contains(entry.Plain, texts[1])
 			lines = append(lines, entry.Type+" "+entry.JSON)
 		} else if !slices.Contains(lines, entry.Type) {
@@ -130,7 +135,7 @@ func hasEntry(state piwatch.State, texts []string) (fits bool, seen string) {
 func hasMessage(state piwatch.State, texts []string) (fits bool, seen string) {
 	var lines []string
 	for _, message := range state.Messages {
-		fits = fits || (message.Kind == texts[0] && strings.Contains(message.Text, texts[1]))
+		fits = fits || (strings.EqualFold(message.Kind, texts[0]) && strings.Contains(message.Text+"\x00"+message.Plain, texts[1]))
 		lines = append(lines, message.Kind+": "+message.Text)
 	}
 	return fits, "the messages " + show(strings.Join(lines, "\n"))

@@ -140,6 +140,30 @@ func init() {
 			`Pi is prompted with "/listen"`: inVain,
 		},
 	}}
+	sooner := func(notice string, given ...string) stage {
+		return stage{given: given, wrong: map[string]string{`Pi did not notify "` + notice + `"`: notice}}
+	}
+	const unhurried = `Pi has the extension "fixtures/unhurried.ts"`
+	stories["an unhurried extension"] = []stage{
+		sooner("input seen", unhurried, `Pi is prompted with "/send"`),
+		sooner("level seen", `Pi switches to the thinking level "high"`),
+		sooner("job seen", "Pi's extensions get the event \"job\" with:\n{}"),
+		{given: []string{`Pi is prompted with "/pick"`}, wrong: map[string]string{`Pi switches to the model "nine"`: "the models are"}},
+	}
+	stories["an unhurried extension in the terminal"] = []stage{
+		sooner("booted", unhurried, inTerminal),
+		sooner("loaded", `Pi is prompted with "/load"`),
+		sooner("tool done", "the model calls \"progress\" with:\n"+`{"motto": "say \"ahoy\""}`, `the model replies "Done."`, `Pi is prompted with "Go"`),
+		{wrong: map[string]string{
+			`Pi's widget does not show "a wrapped phrase"`:                 "phrase",
+			`Pi did not log "a listing"`:                                   "a listing",
+			`Pi does not have the message "Assistant" with "say \"ahoy\""`: "ahoy",
+		}},
+	}
+	stories["a command that never ends"] = []stage{{
+		given: []string{`Pi has the extension "fixtures/observed.ts"`, inTerminal, `Pi is prompted with "/ask"`, `Pi reloads`, `Pi is idle`},
+		wrong: map[string]string{`Pi is prompted with "/show"`: "put this prompt aside"},
+	}}
 	stories["an editor with no Pi"] = []stage{{
 		given: []string{`I run ":enew"`},
 		wrong: map[string]string{

@@ -145,7 +145,7 @@ Feature: Steps that observe an extension, and cause what it reacts to
     And Pi notified "Rested"
     And Pi has the message "assistant" with "Follow"
     And Pi does not have the message "assistant" with "Followed up."
-    When Pi switches to the model "scripted/two"
+    When Pi switches to the model "scripted/Two"
     And Pi switches to the thinking level "High"
     Then Pi's model is "two"
     And Pi's model is not "one"

@@ -42,12 +42,10 @@ Feature: Pi in its own terminal
     When I press "<Down><Down>"
     Then "blue" is highlighted as "accent"
     When I choose "green" in the picker
+    And I press "<Up>x"
     And I answer the dialog "Story" with "The end\\"
     And I press "<Esc>"
     Then Pi notified "[\"green\",\"Kestrel\",\"The end\\\\\",null]"
-    When Pi is prompted with "/ask"
-    And Pi reloads
-    Then Pi is idle
     When Pi is prompted with "/show"
     Then the screen does not show "Sailing"
     And Pi's widget shows "A drawn chart"
@@ -59,6 +57,11 @@ Feature: Pi in its own terminal
     And Pi is idle
     When the terminal sends "\e[200;1:3u" to Pi
     Then Pi notified "A key was let go"
+
+  Scenario: An extension with a server of its own is waited for, and its question as Pi quits is cancelled
+    Given Pi has the extension "fixtures/unhurried.ts"
+    When I type "/alarm\n"
+    Then Pi notified "Aground"
 
   Scenario: A program to which Pi lends the terminal gets the keys
     When Pi is prompted with "/lend"

@@ -104,7 +104,15 @@ func (p *pi) submit(ctx context.Context, text string) error {
 	if err := p.strike(ctx, func() string { return p.tty.Pasted(text) + "\r" }); err != nil {
 		return err
 	}
-	return p.world.WaitForRest(ctx, wait.Paused)
+	return p.world.Wait(ctx, func(ctx context.Context) error {
+		if err := p.world.AtRest(ctx, wait.Paused); err != nil {
+			return err
+		}
+		if state, _ := p.catchUp(ctx); state.PutAside > 0 {
+			return wait.Final(errors.New("an earlier command has not ended, so Pi has only put this prompt aside"))
+		}
+		return nil
+	})
 }
 
 // CheckSize refuses a size that no terminal has.

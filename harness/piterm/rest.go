@@ -19,10 +19,12 @@ type probe struct {
 	Started       bool
 	Columns, Rows int
 	// KeysPending means that Pi waits to see what a key is the start of, or to complete it.
-	KeysPending, EditorHasKeys bool
-	Dialogs, Work, Tools       []string
-	Retrying, Streaming        bool
-	Deltas                     int
+	KeysPending, EditorHasKeys   bool
+	Dialogs, Work, Tools         []string
+	Retrying, Streaming, Loading bool
+	Deltas                       int
+	// PutAside counts the prompts that Pi keeps until an earlier command has ended.
+	PutAside int
 }
 
 // errElsewhere means that something other than Pi's session has the keys, of which nothing can be known: a question
@@ -54,10 +56,15 @@ func (s probe) busy(allowed shim.Rest) error {
 		return fmt.Errorf("waits for an answer to %q", s.Dialogs[0])
 	case allowed.Held && s.Streaming && s.Deltas < allowed.Deltas:
 		return errors.New("is still streaming up to the hold")
-	case allowed.Held, allowed.Tool && (len(s.Tools) > 0 || s.Retrying), len(s.Work) == 0:
+	case allowed.Held, allowed.Tool && (len(s.Tools) > 0 || s.Retrying || s.Loading):
 		return nil
-	case len(s.Tools) > 0:
+	case s.Loading:
+		return errors.New("shows a loader")
+	// What takes no keys, as a panel of progress, asks nothing.
+	case len(s.Tools) > 0 && (len(s.Work) > 0 || s.EditorHasKeys):
 		return fmt.Errorf("is running the tools %q", s.Tools)
+	case len(s.Work) == 0:
+		return nil
 	}
 	return fmt.Errorf("is still at work, in %s", strings.Join(s.Work, " and "))
 }
@@ -116,7 +123,7 @@ func (p *pi) ask(ctx context.Context) (state probe, err error) {
 
 // isLent reports whether Pi has stopped reading keys, and runs another program.
 func (p *pi) isLent() bool {
-	return !p.tty.Bracketing() && len(procs.Children(p.process.Pid)) > 0
+	return !p.tty.Bracketing() && p.world.Pis().HasLentTerminal(p.process.Pid) && len(procs.Children(p.process.Pid)) > 0
 }
 
 func (p *pi) keysWait() bool {

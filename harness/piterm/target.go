@@ -135,7 +135,7 @@ func (t *Target) openDialog(link *piwatch.Link, dialog pirpc.Record) {
 			if choice == nil {
 				link.Answer(dialog, nil)
 			} else {
-				link.Answer(dialog, pirpc.Fields{"index": choice.Index, "text": choice.Text})
+				link.Answer(dialog, &choice.Text)
 			}
 		},
 	})
@@ -150,15 +150,17 @@ func (t *Target) Quit(ctx context.Context) error {
 		return err
 	}
 	t.world.Timeline().MarkAction()
-	return t.pi.Load().quit(ctx)
+	return t.pi.Load().quit(ctx, func() {})
 }
 
-func (p *pi) quit(ctx context.Context) error {
+// quit calls meanwhile at each change until Pi has ended.
+func (p *pi) quit(ctx context.Context, meanwhile func()) error {
 	p.last.Store(new(p.tty.Frame()))
 	p.world.Pis().Ends.Signalled(p.process.Pid)
 	p.process.Signal(syscall.SIGTERM)
 	return p.world.Wait(ctx, func(context.Context) error {
 		if !p.ended() {
+			meanwhile()
 			return errors.New("the Pi in the terminal has not quit")
 		}
 		return nil
@@ -182,7 +184,15 @@ func (t *Target) BeforeClose(ctx context.Context, found *harness.Findings) {
 	if p == nil || p.ended() {
 		return
 	}
-	if err := p.quit(ctx); err != nil {
+	// An extension may ask something as Pi quits, and no step is left to answer.
+	cancelDialogs := func() {
+		for _, picker := range t.world.Pickers().Open() {
+			if picker.Pid == p.process.Pid {
+				picker.Respond(nil)
+			}
+		}
+	}
+	if err := p.quit(ctx, cancelDialogs); err != nil {
 		found.Cleanup = append(found.Cleanup, fmt.Sprintf("the Pi in the terminal had not quit %v after SIGTERM, and was killed", t.world.Config().Timeout))
 		p.process.Kill()
 	}

@@ -1,12 +1,14 @@
 package piwatch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
@@ -24,6 +26,9 @@ type action struct {
 	link *Link
 	// requests is how many the model had before it.
 	requests int
+	// outlasts means that its step ended first, at a dialog or a hold.
+	outlasts bool
+	accepted atomic.Bool
 	done     chan struct{}
 	err      error
 }
@@ -43,23 +48,42 @@ func (w *Watcher) Act(ctx context.Context, wanted Action) error {
 	w.actions = append(w.actions, begun)
 	go func() {
 		// It outlasts the step, and ends with the link at the latest.
-		begun.err = link.Ask(context.WithoutCancel(ctx), "act", pirpc.Fields{"name": wanted.Name, "text": wanted.Text, "data": wanted.Data}, nil)
+		ctx := context.WithoutCancel(ctx)
+		var number int
+		begun.err = link.Ask(ctx, "act", pirpc.Fields{"name": wanted.Name, "text": wanted.Text, "data": wanted.Data}, &number)
+		if begun.err == nil {
+			begun.accepted.Store(true)
+			w.config.Changes.Fire()
+			begun.err = link.Ask(ctx, "outcome", pirpc.Fields{"action": number}, nil)
+		}
 		close(begun.done)
 		w.config.Changes.Fire()
 	}()
 	if err := w.config.Waiter.Wait(ctx, paused); err != nil {
 		return err
 	}
-	// A Pi that ends over it is for the exit guard to judge.
-	if !wait.IsClosed(begun.done) || begun.err == nil || errors.Is(begun.err, pirpc.ErrClosed) {
+	begun.outlasts = !wait.IsClosed(begun.done)
+	if begun.outlasts {
 		return nil
 	}
-	return fmt.Errorf("cannot %s: %s", wanted.Name, strings.TrimPrefix(begun.err.Error(), "act was refused: "))
+	return begun.refusal()
+}
+
+// refusal is nil for a Pi that has ended over it, which the exit guard judges. The action must be done.
+func (a *action) refusal() error {
+	if a.err == nil || errors.Is(a.err, pirpc.ErrClosed) {
+		return nil
+	}
+	_, cause, _ := strings.Cut(a.err.Error(), " was refused: ")
+	return fmt.Errorf("cannot %s: %s", a.name, cmp.Or(cause, a.err.Error()))
 }
 
 func (w *Watcher) actionsAtRest(streams []model.Stream) error {
 	for _, begun := range w.actions {
-		if wait.IsClosed(begun.done) || w.hasDialog(begun.link) {
+		if begun.outlasts && wait.IsClosed(begun.done) && begun.refusal() != nil {
+			return wait.Final(begun.refusal())
+		}
+		if wait.IsClosed(begun.done) || (begun.accepted.Load() && w.hasDialog(begun.link)) {
 			continue
 		}
 		// An older hold is one that the action is about to end.

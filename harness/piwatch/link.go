@@ -94,6 +94,12 @@ func (w *Watcher) allLinks() []*Link {
 	return slices.Clone(w.links)
 }
 
+// HasLentTerminal reports whether that Pi has stopped its terminal interface, other than to quit.
+func (w *Watcher) HasLentTerminal(pid int) bool {
+	last, _ := w.log.last(pid, "terminal")
+	return last.Name == "lent"
+}
+
 // Ask puts a question, and decodes its answer unless that is nil.
 func (l *Link) Ask(ctx context.Context, question string, fields pirpc.Fields, answer any) error {
 	data, err := l.client.Call(ctx, question, fields)
@@ -103,9 +109,9 @@ func (l *Link) Ask(ctx context.Context, question string, fields pirpc.Fields, an
 	return json.Unmarshal(data, answer)
 }
 
-// Answer gives a dialog its choice, or nil to cancel it.
-func (l *Link) Answer(dialog pirpc.Record, choice pirpc.Fields) {
-	_ = l.client.Send("answer", dialog.ID, pirpc.Fields{"choice": choice}) // A Pi that has ended asks nothing.
+// Answer gives a dialog its item or its text, or nil to cancel it.
+func (l *Link) Answer(dialog pirpc.Record, text *string) {
+	_ = l.client.Send("answer", dialog.ID, pirpc.Fields{"text": text}) // A Pi that has ended asks nothing.
 }
 
 // IsOpen reports whether the dialog still waits for its answer.

@@ -27,7 +27,7 @@ var (
 // entry is a line of the log.
 type entry struct {
 	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "event", "command", "command over",
-	// "broken pipe", "quit", "crash" or "exit".
+	// "work", "work over", "terminal", "broken pipe", "quit", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64
@@ -68,11 +68,19 @@ type monitorLog struct {
 	offset    int64
 	byKind    map[string][]entry
 	stacks    map[int][]*entry // by pid
+	over      map[span]bool
 	readError error
 }
 
+// span names a command or a piece of work.
+type span struct {
+	kind string
+	pid  int
+	id   string
+}
+
 func newMonitorLog(file *os.File) *monitorLog {
-	return &monitorLog{file: file, byKind: map[string][]entry{}, stacks: map[int][]*entry{}}
+	return &monitorLog{file: file, byKind: map[string][]entry{}, stacks: map[int][]*entry{}, over: map[span]bool{}}
 }
 
 // entries returns those of a kind, oldest first. The caller must not change the list.
@@ -89,6 +97,16 @@ func (l *monitorLog) last(pid int, kind string) (entry, bool) {
 		}
 	}
 	return entry{}, false
+}
+
+// unfinished leaves out those of begun that have an end. An end's kind is theirs and " over".
+func (l *monitorLog) unfinished(begun []entry) (open []entry) {
+	for _, each := range begun {
+		if !l.over[span{each.Kind + " over", each.Pid, each.ID}] {
+			open = append(open, each)
+		}
+	}
+	return open
 }
 
 func (l *monitorLog) readNew() {
@@ -124,6 +142,9 @@ func (l *monitorLog) add(next entry) {
 				break
 			}
 		}
+	}
+	if strings.HasSuffix(next.Kind, " over") {
+		l.over[span{next.Kind, next.Pid, next.ID}] = true
 	}
 	l.byKind[next.Kind] = append(l.byKind[next.Kind], next)
 }

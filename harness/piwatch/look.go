@@ -41,8 +41,8 @@ type Command struct{ Name, Source string }
 // StoredEntry has the extension's own type, or else Pi's. Plain is the texts in JSON, one to a line.
 type StoredEntry struct{ Type, JSON, Plain string }
 
-// Message has the extension's own type, or else its role, as its Kind.
-type Message struct{ Kind, Text string }
+// Message has the extension's own type, or else its role, as its Kind. Plain is the texts in its calls' arguments.
+type Message struct{ Kind, Text, Plain string }
 
 // current is the newest Pi that is alive and no subagent.
 func (w *Watcher) current() (*Link, error) {

@@ -33,9 +33,8 @@ func (w *Watcher) Prompting(ctx context.Context, send func() error) error {
 
 // openCommand leaves out so many of the first, and those of a Pi that has a dialog.
 func (w *Watcher) openCommand(earlier int) (name string, found bool) {
-	for _, command := range w.log.entries("command")[earlier:] {
-		over := slices.ContainsFunc(w.log.entries("command over"), func(end entry) bool { return end.Pid == command.Pid && end.ID == command.ID })
-		if link := w.LinkOf(command.Pid); !over && procs.Alive(command.Pid) && (link == nil || !w.hasDialog(link)) {
+	for _, command := range w.log.unfinished(w.log.entries("command")[earlier:]) {
+		if link := w.LinkOf(command.Pid); procs.Alive(command.Pid) && (link == nil || !w.hasDialog(link)) {
 			return command.Name, true
 		}
 	}

@@ -3,6 +3,7 @@ package piwatch
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
@@ -13,6 +14,10 @@ import (
 func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	streams, version := w.config.Script.Streams()
 	pis := w.All()
+	works := w.log.entries("work")
+	unawaited := w.log.unfinished(works)
+	// It grows at each start and each end, so that Pi is asked again after either.
+	version += 2*len(works) - len(unawaited)
 	for _, stream := range streams {
 		if !stream.Held {
 			return 0, errors.New("the model is replying")
@@ -27,7 +32,11 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	stamp = version + len(pis) + oneShots + len(w.actions) + w.terminalRecords()
 	errs := []error{w.actionsAtRest(streams)}
 	for _, pi := range pis {
-		own, err := pi.Busy(w.Pauses(rest, pi.Pid, streams, version))
+		allowed := w.Pauses(rest, pi.Pid, streams, version)
+		if at := slices.IndexFunc(unawaited, func(work entry) bool { return work.Pid == pi.Pid }); at >= 0 {
+			allowed.Unawaited = unawaited[at].Name
+		}
+		own, err := pi.Busy(allowed)
 		if stamp += own; err != nil {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d %w", pi.Pid, err))
 		}
@@ -42,8 +51,8 @@ func (w *Watcher) Pauses(rest wait.Rest, pid int, streams []model.Stream, versio
 		if stream.Pid == pid && stream.Held {
 			allowed.Held = true
 			allowed.Deltas = stream.Deltas
-		} else if stream.Held && allowed.Tool && w.Ends.ledTo(pid, stream.Pid) {
-			// A command can wait for a subagent, as a tool does.
+		} else if stream.Held && w.Ends.ledTo(pid, stream.Pid) {
+			// A tool or a command waits for its subagent.
 			allowed.Held = true
 		}
 	}

@@ -173,12 +173,14 @@ func (t *Target) call(ctx context.Context, command string, fields pirpc.Fields) 
 		t.world.Changes().Fire()
 	}()
 	var refusal error
+	answered := false
 	err := t.world.Wait(ctx, func(context.Context) error {
 		streams, _ := t.world.Model().Streams()
 		held := slices.ContainsFunc(streams, func(stream model.Stream) bool { return stream.Held })
 		switch {
 		case len(result) > 0:
 			refusal = <-result
+			answered = true
 		case t.countSent(command) > before && (held || len(t.world.Pickers().Open()) > 0):
 		default:
 			return fmt.Errorf("no answer to the %s has come from Pi", command)
@@ -192,6 +194,10 @@ func (t *Target) call(ctx context.Context, command string, fields pirpc.Fields) 
 			}
 			return nil
 		})
+	}
+	if err == nil && !answered {
+		// The hold or the dialog may be an older one, and Pi may not have read the command yet.
+		return t.world.WaitForRest(ctx, wait.Paused)
 	}
 	return errors.Join(err, refusal)
 }

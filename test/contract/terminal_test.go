@@ -21,7 +21,7 @@ func inTerminal(t *testing.T) (*worldtest.World, *piterm.Target) {
 	return w, piterm.In(w.World)
 }
 
-// harness/piwatch/node/terminal.ts relies on this and the next two. Pi does not start if a wrapped method is missing.
+// harness/piwatch/node/terminal.ts and dialogs.ts rely on this and the next. Pi does not start if a wrapped method is missing.
 func TestTheTerminalsWorkBeginsInTheWrappedMethodsAndEndsInAFrame(t *testing.T) {
 	w, terminal := inTerminal(t)
 	w.Must(terminal.Send(t.Context(), harness.Keys("<C-S-k>")))
@@ -37,7 +37,7 @@ func TestTheTerminalsWorkBeginsInTheWrappedMethodsAndEndsInAFrame(t *testing.T) 
 	equal(t, "the harness is listed", strings.Contains(w.Screen().Text(), "monitor.ts"), false)
 }
 
-func TestADialogHasTheFocusAsSoonAsItIsAskedFor(t *testing.T) {
+func TestADialogHasTheFocusAsSoonAsItIsAskedForAndKeepsItsCallbacks(t *testing.T) {
 	w, terminal := inTerminal(t)
 	w.Must(terminal.Send(t.Context(), harness.Prompt("/ask")))
 	w.Must(w.Pickers().Answer(t.Context(), "Covered", "b"))

@@ -3,8 +3,10 @@ import type { AgentSession, SessionEntry } from "@earendil-works/pi-coding-agent
 import { noteError } from "./log.ts";
 import { textOf } from "./look.ts";
 
-/** Throws if it cannot begin. What it returns is the action under way. */
-type Action = (session: AgentSession, text: string, emit: (channel: string) => void) => Promise<unknown> | undefined;
+type Emit = (channel: string) => Promise<unknown> | undefined;
+
+/** What it returns is the action under way. */
+type Action = (session: AgentSession, text: string, emit: Emit) => Promise<unknown> | undefined;
 
 const commandContext = (session: AgentSession) => session.extensionRunner.createCommandContext();
 
@@ -59,7 +61,8 @@ const ACTIONS: Record<string, Action> = {
   "switch the model"(session, name) {
     const models = session.modelRuntime.getAvailableSnapshot();
     const names = models.map(({ provider, id }) => `${provider}/${id}`);
-    const model = models[names.indexOf(name)] ?? models.find(({ id }) => id === name);
+    const matches = (other: string) => other.toLowerCase() === name.toLowerCase();
+    const model = models[names.findIndex(matches)] ?? models.find(({ id }) => matches(id));
     if (!model) throw new Error(`the models are ${names.join(", ")}`);
     return session.setModel(model);
   },
@@ -70,7 +73,7 @@ const ACTIONS: Record<string, Action> = {
     session.setThinkingLevel(level);
     return undefined;
   },
-  emit: (_, channel, emit) => void emit(channel),
+  emit: (_, channel, emit) => emit(channel),
   "start the command"(session, text) {
     const name = /^\/(\S+)/.exec(text)?.[1] ?? "";
     if (!session.extensionRunner.getCommand(name)) throw new Error(`no extension has the command /${name}`);
@@ -79,9 +82,9 @@ const ACTIONS: Record<string, Action> = {
   },
 };
 
-/** A failure may come long after the step, behind a dialog or a hold, so it is left to the handler guard. */
-export async function act(session: AgentSession, name: string, text: string, emit: (channel: string) => void) {
-  await ACTIONS[name]?.(session, text, emit)?.catch((error) => {
+/** Throws if it cannot begin. A failure may come long after the step, behind a dialog or a hold, so it is left to the handler guard. */
+export function act(session: AgentSession, name: string, text: string, emit: Emit): Promise<unknown> {
+  return Promise.resolve(ACTIONS[name]?.(session, text, emit)).catch((error) => {
     if (error instanceof Refusal) throw error;
     noteError("", `the attempt to ${name}`, error);
   });

@@ -13,9 +13,9 @@ function asText(data: unknown): string {
   }
 }
 
-export type Emit = (channel: string, data: unknown) => void;
+export type Emit = (channel: string, data: unknown) => Promise<unknown>;
 
-/** Returns a way to emit that is not noted, for the events of steps. */
+/** Returns a way to emit that is not noted, for the events of steps. It ends when all handlers have. */
 export function noteEvents(pi: ExtensionAPI): Emit {
   const { emit } = EventEmitter.prototype;
   let bus: EventEmitter | undefined;
@@ -34,5 +34,6 @@ export function noteEvents(pi: ExtensionAPI): Emit {
     note("event", { name: String(channel), text: asText(data[0]) });
     return emit.call(this, channel, ...data);
   };
-  return (channel, data) => void emit.call(bus, channel, data);
+  const listeners = bus.listeners.bind(bus);
+  return (channel, data) => Promise.all(listeners(channel).map((handle) => handle(data)));
 }

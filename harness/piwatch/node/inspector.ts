@@ -2,7 +2,7 @@
 import type { AgentSession, ExtensionRunner, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Emit } from "./events.ts";
 import { openLink, type Question } from "./link.ts";
-import { noteError } from "./log.ts";
+import { noteError, noteWork } from "./log.ts";
 import type { Terminal } from "./terminal.ts";
 import { Shown, watchShown } from "./ui.ts";
 
@@ -10,6 +10,7 @@ export class Inspector {
   /** That of the newest load of monitor.ts. */
   emit: Emit | undefined;
   readonly #link = openLink((question) => this.#answer(question));
+  readonly #actions: Promise<unknown>[] = [];
   #terminal: Terminal | undefined;
   #session: AgentSession | undefined;
   #runner: ExtensionRunner | undefined;
@@ -39,13 +40,13 @@ export class Inspector {
     if (runner !== this.#runner) {
       this.#runner = runner;
       this.#shown = new Shown();
-      this.#terminal?.abandonDialogs();
+      this.#terminal?.dialogs.abandon();
     }
-    return watchShown(this.#terminal?.watchDialogs(ui) ?? ui, this.#shown);
+    return watchShown(this.#terminal?.dialogs.watch(ui) ?? ui, this.#shown);
   }
 
-  track(name: string, run: () => Promise<void>): Promise<void> {
-    return this.#terminal?.work.track(name, run) ?? run();
+  track<Result>(name: string, run: () => Promise<Result>): Promise<Result> {
+    return this.#terminal?.work.track(name, run) ?? noteWork(name, run);
   }
 
   async #answer(question: Question): Promise<unknown> {
@@ -54,9 +55,11 @@ export class Inspector {
       case "probe":
         return terminal?.probe();
       case "answer":
-        return terminal?.answer(Number(question.id), question.choice as Parameters<Terminal["answer"]>[1]);
+        return terminal?.dialogs.answer(Number(question.id), question.text as string | null);
       case "clear":
         return terminal?.clearEditor();
+      case "outcome":
+        return this.#actions[Number(question.action)];
       case "colour":
         return this.#runner?.getUIContext().theme.getFgAnsi(question.name as never);
     }
@@ -65,9 +68,13 @@ export class Inspector {
     const session = this.#session;
     if (!session) throw new Error("its session has not started");
     if (question.type === "act") {
-      const action = act(session, `${question.name}`, `${question.text}`, (channel) => this.emit?.(channel, question.data));
+      const action = act(session, `${question.name}`, `${question.text}`, (channel) =>
+        this.emit?.(channel, question.data),
+      );
       if (question.name === "start the command") terminal?.work.leaveRunning();
-      return action;
+      // Its failure is for the question of its outcome.
+      action.catch(() => {});
+      return this.#actions.push(action) - 1;
     }
     const state = look(session, this.#shown);
     if (!terminal) return state;

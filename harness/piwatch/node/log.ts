@@ -14,10 +14,23 @@ export function noteError(extension: string, event: string, error: unknown): voi
   note("error", { name: extension, event, text });
 }
 
+let works = 0;
+
+/** Notes the start and the end of work of which no record of RPC mode tells. */
+export async function noteWork<Result>(name: string, run: () => Promise<Result>): Promise<Result> {
+  const id = String(++works);
+  note("work", { id, name });
+  try {
+    return await run();
+  } finally {
+    note("work over", { id });
+  }
+}
+
 /** Notes what goes to the console or to stderr. A terminal gets both mixed with Pi's drawing. */
 export function noteOutput(): void {
   let inConsole = false;
-  for (const method of ["log", "info", "debug", "warn", "error"] as const) {
+  for (const method of ["log", "info", "debug", "warn", "error", "dir", "dirxml"] as const) {
     console[method] = new Proxy(console[method], {
       apply(print, self, values) {
         inConsole = true;

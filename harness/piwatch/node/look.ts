@@ -54,6 +54,10 @@ export function look(session: AgentSession, shown: Shown) {
     messages: session.messages
       .filter((message) => message.role !== "system")
       .map((message) => ({
+        plain:
+          message.role === "assistant"
+            ? textsIn(message.content.map((part) => part.type === "toolCall" && part.arguments)).join("\n")
+            : "",
         kind: message.role === "custom" ? message.customType : message.role,
         text: textOf(message),
       })),

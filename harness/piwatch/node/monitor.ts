@@ -31,7 +31,8 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       note("stack", { text: error.message, stack: error.stack, mistake });
     },
     swallowed: noteError,
-    called: ({ toolCallId, toolName, args }) => note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) }),
+    called: ({ toolCallId, toolName, args }) =>
+      note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) }),
     returned({ toolCallId, toolName, result, isError, parentToolCallId }, aborted) {
       const nested = parentToolCallId !== undefined;
       note("result", { id: toolCallId, name: toolName, text: textOf(result), failed: isError, aborted, nested });

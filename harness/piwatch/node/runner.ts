@@ -22,8 +22,8 @@ export interface Watcher {
   bound(session: AgentSession): void;
   /** Returns what the extensions of Pi's own session get as `ctx.ui`. */
   watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext;
-  /** Runs a handler that nothing of Pi's awaits. */
-  track(name: string, run: () => Promise<void>): Promise<void>;
+  /** Runs work that nothing of Pi's awaits. */
+  track<Result>(name: string, run: () => Promise<Result>): Promise<Result>;
   /** These are told of every session's calls, also of one that an extension runs in this process. */
   called(call: ToolExecutionStartEvent): void;
   returned(call: ToolExecutionEndEvent, aborted: boolean): void;
@@ -44,6 +44,7 @@ function need(methods: Record<string, unknown>): void {
 /** If a method is missing, Pi does not start. */
 export function watchRunner(watcher: Watcher): void {
   watchCalls(watcher);
+  watchUnawaited(watcher);
   watchInterface(watcher);
   watchRenderers(watcher);
 }
@@ -109,6 +110,20 @@ function watchCalls(watcher: Watcher): void {
 /** An extension may run sessions of its own in this process, which do not load the harness's extensions. */
 function isPisOwn(loaded: ExtensionRunner): boolean {
   return loaded.getExtensionPaths().some((path) => /\/harness\/\w+\/monitor\.ts$/.test(path));
+}
+
+function watchUnawaited(watcher: Watcher): void {
+  const { emit } = runner;
+  const { sendUserMessage } = AgentSession.prototype;
+  runner.emit = function (this: ExtensionRunner, event) {
+    const unawaited = event.type === "thinking_level_select" || event.type === "session_info_changed";
+    const run = () => emit.call(this, event);
+    return unawaited && this.hasHandlers(event.type) ? watcher.track(`a handler of ${event.type}`, run) : run();
+  } as typeof emit;
+  AgentSession.prototype.sendUserMessage = function (...args) {
+    const run = () => sendUserMessage.apply(this, args);
+    return isPisOwn(this.extensionRunner) ? watcher.track("sendUserMessage", run) : run();
+  };
 }
 
 function watchInterface(watcher: Watcher): void {

@@ -5,18 +5,17 @@ import {
   AgentSession,
   AgentSessionRuntime,
   ExtensionRunner,
-  type ExtensionUIContext,
   InteractiveMode,
   ModelRuntime,
 } from "@earendil-works/pi-coding-agent";
 import { type Component, Editor, ProcessTerminal, StdinBuffer, type TUI } from "@earendil-works/pi-tui";
+import { Dialogs } from "./dialogs.ts";
 import type { Link } from "./link.ts";
 import { note } from "./log.ts";
 import { Work } from "./work.ts";
 
 const MARK = "\x1b]2;pivi-e2e-probe\x07";
 const MAX_ESCAPES = 20;
-const KEYS = { up: "\x1b[A", down: "\x1b[B", enter: "\r", escape: "\x1b", backspace: "\x7f" };
 
 const BEGIN_WORK: [{ name: string; prototype: object }, string[]][] = [
   [InteractiveMode, ["init", "shutdown", "handleModelCommand"]],
@@ -32,14 +31,8 @@ interface Mode {
   ui: TUI & { renderRequested: boolean; renderNow(): void; getFocusedComponent(): Component | null };
   editor: Component & { setText(text: string): void; autocompleteDebounceTimer?: unknown };
   shutdownRequested: boolean;
-}
-
-interface Dialog {
-  method: string;
-  title: string;
-  options?: string[];
-  message?: string;
-  prefill?: string | undefined;
+  isShuttingDown: boolean;
+  pendingUserInputs: string[];
 }
 
 type Method = (this: never, ...args: never[]) => unknown;
@@ -58,23 +51,11 @@ function around<Self, Args extends unknown[], Result>(
   };
 }
 
-function keysFor(dialog: Dialog, choice: { index: number; text: string } | null): string[] {
-  if (!choice) return [KEYS.escape];
-  const times = (key: string, count: number) => Array<string>(count).fill(key);
-  const paste = (text: string) => `\x1b[200~${text}\x1b[201~`;
-  if (dialog.method === "input") return [paste(choice.text), KEYS.enter];
-  // After a backslash, Enter would begin a line. The editor trims the space.
-  if (dialog.method === "editor") {
-    return [...times(KEYS.backspace, dialog.prefill?.length ?? 0), paste(`${choice.text} `), KEYS.enter];
-  }
-  return [...times(KEYS.up, dialog.options?.length ?? 2), ...times(KEYS.down, choice.index), KEYS.enter];
-}
-
 export class Terminal {
   readonly work = new Work();
+  readonly dialogs: Dialogs;
   title = "";
   readonly #link: Link;
-  readonly #dialogs = new Map<number, { dialog: Dialog; component: Component | null | undefined }>();
   readonly #tools = new Map<string, string>();
   #mode: Mode | undefined;
   #session: AgentSession | undefined;
@@ -84,10 +65,10 @@ export class Terminal {
 
   constructor(link: Link) {
     this.#link = link;
+    this.dialogs = new Dialogs(link, this.work, () => this.#mode?.ui.getFocusedComponent());
     around(InteractiveMode, "init", (mode: Mode, init) => {
-      if (
-        !("renderRequested" in mode.ui && "shutdownRequested" in mode && "autocompleteDebounceTimer" in mode.editor)
-      ) {
+      const own = ["shutdownRequested", "isShuttingDown", "pendingUserInputs"].every((field) => field in mode);
+      if (!(own && "renderRequested" in mode.ui && "autocompleteDebounceTimer" in mode.editor)) {
         throw new Error("This Pi's InteractiveMode has other fields, so its terminal cannot be watched.");
       }
       this.#mode = mode;
@@ -103,6 +84,15 @@ export class Terminal {
     around(ProcessTerminal, "setTitle", (_, setTitle, title: string) => {
       this.title = title;
       return setTitle();
+    });
+    // In the log, since Pi may be blocked from the next moment on.
+    around(ProcessTerminal, "stop", (_, stop) => {
+      if (this.#mode?.isShuttingDown === false) note("terminal", { name: "lent" });
+      return stop();
+    });
+    around(ProcessTerminal, "start", (_, start) => {
+      note("terminal", { name: "own" });
+      return start();
     });
     around(StdinBuffer, "process", (input: StdinBuffer, process) => {
       this.#input = input;
@@ -137,59 +127,13 @@ export class Terminal {
     }
   }
 
-  /** Pi drops the dialogs of extensions that it replaces, and leaves their promises open. */
-  abandonDialogs(): void {
-    for (const id of this.#dialogs.keys()) this.#close(id);
-  }
-
-  watchDialogs(ui: ExtensionUIContext): ExtensionUIContext {
-    const ask = <Answer>(dialog: Dialog, open: (id: number) => Promise<Answer>) =>
-      this.work.waitForUser((id) => {
-        // First, since a component may block Pi as it opens.
-        this.#link.send({ type: "extension_ui_request", id, ...dialog });
-        const answer = open(id);
-        this.#dialogs.set(id, { dialog, component: this.#mode?.ui.getFocusedComponent() });
-        return answer.finally(() => this.#close(id));
-      });
-    return {
-      ...ui,
-      select: (title, options, more) =>
-        ask({ method: "select", title, options }, () => ui.select(title, options, more)),
-      confirm: (title, message, more) =>
-        ask({ method: "confirm", title, message }, () => ui.confirm(title, message, more)),
-      input: (title, hint, more) => ask({ method: "input", title }, () => ui.input(title, hint, more)),
-      editor: (title, prefill) => ask({ method: "editor", title, prefill }, () => ui.editor(title, prefill)),
-      custom: (create, options) =>
-        ask({ method: "custom", title: "a component" }, (id) => {
-          // Until the component is made, keys would still go to the editor.
-          const tracked: typeof create = (...args) =>
-            this.work.track("a component's factory", async () => {
-              const component = await create(...args);
-              Object.assign(this.#dialogs.get(id) ?? {}, { component });
-              return component;
-            });
-          return ui.custom(tracked, options);
-        }),
-    };
-  }
-
-  #close(id: number): void {
-    if (this.#dialogs.delete(id)) this.#link.send({ type: "extension_ui_closed", id });
-  }
-
-  /** Gives a user's keys to the dialog itself, since a newer one may cover it. */
-  answer(id: number, choice: { index: number; text: string } | null): void {
-    const open = this.#dialogs.get(id);
-    for (const key of open ? keysFor(open.dialog, choice) : []) open?.component?.handleInput?.(key);
-  }
-
   /** Pi quits only once its run has ended, and a run may wait in a dialog. A user would press Escape until it has gone. */
   async #backOut(): Promise<void> {
     for (let presses = 0; presses < MAX_ESCAPES; presses++) {
       await nextTurn();
-      const newest = [...this.#dialogs.keys()].at(-1);
+      const newest = this.dialogs.newest();
       if (newest === undefined || this.#session?.isIdle) return;
-      this.answer(newest, null);
+      this.dialogs.answer(newest, null);
     }
   }
 
@@ -210,7 +154,9 @@ export class Terminal {
       rows: process.stdout.rows,
       keysPending: Boolean(this.#input?.getBuffer() || mode?.editor.autocompleteDebounceTimer),
       editorHasKeys: mode !== undefined && mode.ui.getFocusedComponent() === mode.editor,
-      dialogs: [...this.#dialogs.values()].map(({ dialog }) => String(dialog.title)),
+      dialogs: this.dialogs.titles(),
+      loading: this.dialogs.isLoading(),
+      putAside: mode?.pendingUserInputs.length ?? 0,
       work: this.work.inFlight(),
       tools: [...this.#tools.values(), ...(session?.isBashRunning ? ["the user's command"] : [])],
       retrying: session?.isRetrying,

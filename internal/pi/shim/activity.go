@@ -113,6 +113,8 @@ type Rest struct {
 	// Held: the model holds this Pi's reply, after Deltas chunks.
 	Held   bool
 	Deltas int
+	// Unawaited names work of an extension's that is going, and of which no record tells.
+	Unawaited string
 	// Version must change whenever the model's replies do.
 	Version int
 }
@@ -142,6 +144,8 @@ func (a *activity) busy(rest Rest) (paused bool, err error) {
 		return false, fmt.Errorf("is running the tools %q", slices.Sorted(maps.Values(a.tools)))
 	case a.running || a.compacting:
 		return false, errors.New("is in a run")
+	case rest.Unawaited != "":
+		return false, fmt.Errorf("is still at work, in %s", rest.Unawaited)
 	}
 	return false, nil
 }
