@@ -31,6 +31,8 @@ var aboutChanges = regexp.MustCompile(`^(capture|changes|review|rewind|tree)\b`)
 // kindOf names the package that runs a feature file.
 func kindOf(path string) string {
 	switch {
+	case filepath.Dir(path) == "features/steps":
+		return "steps"
 	case filepath.Dir(path) != "features":
 		return "subfolders"
 	case unicode.IsDigit(rune(filepath.Base(path)[0])):

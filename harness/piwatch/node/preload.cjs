@@ -27,7 +27,8 @@ if (args && !process.env.PIVI_E2E_SHIMMED) {
 }
 
 const network = join(dirname(__dirname), "network");
-require(join(network, "node", "guard.cjs"))(network, __filename);
+// Under --permission the guard could neither be read nor ask.
+if (!process.permission) require(join(network, "node", "guard.cjs"))(network, __filename);
 
 if (args) {
   delete process.env.PIVI_E2E_SHIMMED;

@@ -1,4 +1,4 @@
-// Package subfolders runs the features in the folders below features/, such as field.
+// Package subfolders runs the features in the other folders below features/, such as field.
 package subfolders
 
 import (
