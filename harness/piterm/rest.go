@@ -21,7 +21,7 @@ type probe struct {
 	// KeysPending means that Pi waits to see what a key is the start of, or to complete it.
 	KeysPending, EditorHasKeys   bool
 	Dialogs, Work, Tools         []string
-	Retrying, Streaming, Loading bool
+	Retrying, Streaming, Loading, Asks bool
 	Deltas                       int
 	// PutAside counts the prompts that Pi keeps until an earlier command has ended.
 	PutAside int
@@ -60,8 +60,7 @@ func (s probe) busy(allowed shim.Rest) error {
 		return nil
 	case s.Loading:
 		return errors.New("shows a loader")
-	// What takes no keys, as a panel of progress, asks nothing.
-	case len(s.Tools) > 0 && (len(s.Work) > 0 || s.EditorHasKeys):
+	case len(s.Tools) > 0 && (len(s.Work) > 0 || !s.Asks):
 		return fmt.Errorf("is running the tools %q", s.Tools)
 	case len(s.Work) == 0:
 		return nil

@@ -13,6 +13,7 @@ interface Dialog {
   options?: string[];
   message?: string;
   prefill?: string | undefined;
+  passive?: boolean;
 }
 
 type Answerable = Component & {
@@ -20,6 +21,8 @@ type Answerable = Component & {
   onSubmitCallback?(text: string): void;
   onCancelCallback?(): void;
 };
+
+const isPassive = (overlay: unknown) => Boolean((overlay as { nonCapturing?: boolean } | undefined)?.nonCapturing);
 
 export class Dialogs {
   readonly #open = new Map<number, { dialog: Dialog; component: Answerable | null | undefined }>();
@@ -40,6 +43,11 @@ export class Dialogs {
   /** Pi's loader is a component that waits for the extension, and not for the user. */
   isLoading(): boolean {
     return [...this.#open.values()].at(-1)?.component instanceof BorderedLoader;
+  }
+
+  /** An overlay that never took the keys, as a panel of progress, asks nothing. One that is only hidden still does. */
+  asks(): boolean {
+    return [...this.#open.values()].some(({ dialog, component }) => !dialog.passive || component === this.#focused());
   }
 
   newest(): number | undefined {
@@ -69,7 +77,7 @@ export class Dialogs {
       input: (title, hint, more) => ask({ method: "input", title }, () => ui.input(title, hint, more)),
       editor: (title, prefill) => ask({ method: "editor", title, prefill }, () => ui.editor(title, prefill)),
       custom: (create, options) =>
-        ask({ method: "custom", title: "a component" }, (id) => {
+        ask({ method: "custom", title: "a component", passive: isPassive(options?.overlayOptions) }, (id) => {
           // Until the component is made, keys would still go to the editor.
           const tracked: typeof create = (...args) =>
             this.#work.track("a component's factory", async () => {

@@ -155,6 +155,7 @@ export class Terminal {
       keysPending: Boolean(this.#input?.getBuffer() || mode?.editor.autocompleteDebounceTimer),
       editorHasKeys: mode !== undefined && mode.ui.getFocusedComponent() === mode.editor,
       dialogs: this.dialogs.titles(),
+      asks: this.dialogs.asks(),
       loading: this.dialogs.isLoading(),
       putAside: mode?.pendingUserInputs.length ?? 0,
       work: this.work.inFlight(),
