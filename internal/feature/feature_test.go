@@ -157,6 +157,7 @@ func TestBrokenFilesNameTheirLine(t *testing.T) {
 		head + "  given a\n  Then b\n":                   `a.feature:2: "given a" below this line would never run`,
 		"Feature: f\n scenario: s\n  Given a\n":          `a.feature:1: "scenario: s" below`,
 		head + "  Given <n>\n  Examples:\n  | n |\n":     "a.feature:4: the examples have no rows",
+		head + "  Given a\n  Then\u00a0b\n":              "which has a no-break space",
 		head + "  Given caf\xe9\n":                       "a.feature:3: this is not UTF-8",
 		head + "  Given " + strings.Repeat("x", 100_000): "a.feature:3: a line may have up to 64 KB",
 	} {

@@ -128,7 +128,11 @@ func (f *File) syntaxError(err error) error {
 	if match == nil {
 		return fmt.Errorf("%s: syntax error: %w", f.Path, err)
 	}
-	return fmt.Errorf("%s:%s: syntax error: %s", f.Path, match[1], parserWords.Replace(match[2]))
+	cause := parserWords.Replace(match[2])
+	if strings.Contains(cause, "\u00a0") {
+		cause += ", which has a no-break space"
+	}
+	return fmt.Errorf("%s:%s: syntax error: %s", f.Path, match[1], cause)
 }
 
 func (o *outline) compile(pickle *messages.Pickle) *Scenario {
