@@ -19,10 +19,10 @@ type probe struct {
 	Started       bool
 	Columns, Rows int
 	// KeysPending means that Pi waits to see what a key is the start of, or to complete it.
-	KeysPending, EditorHasKeys   bool
-	Dialogs, Work, Tools         []string
+	KeysPending, EditorHasKeys         bool
+	Dialogs, Work, Tools               []string
 	Retrying, Streaming, Loading, Asks bool
-	Deltas                       int
+	Deltas                             int
 	// PutAside counts the prompts that Pi keeps until an earlier command has ended.
 	PutAside int
 }
