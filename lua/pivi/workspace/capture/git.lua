@@ -4,6 +4,9 @@ local threads = require("pivi.workspace.capture.thread")
 
 local M = {}
 
+-- A killed git ends at once, unless its disk hangs.
+local END_MS = 1000
+
 ---@alias pivi.Refusal {refusal: string, lasting?: boolean} why changes cannot be captured
 
 ---@class pivi.GitRun
@@ -18,6 +21,7 @@ local M = {}
 
 ---@type table<vim.SystemObj, string> by the git folder that each works in
 local running = {}
+local is_closed = false
 
 ---@param refusal string
 ---@param lasting? boolean trying again would cost too much
@@ -83,6 +87,9 @@ end
 ---@param ... pivi.GitRun to run side by side
 ---@return string ... the output of each
 function M.run(...)
+  if is_closed then
+    M.refuse("the session has ended", true)
+  end
   local runs = { ... }
   local results = {}
   threads.wait(function(go_on)
@@ -122,6 +129,17 @@ function M.stop(folder)
       process:kill("sigkill")
     end
   end
+end
+
+---Ends every run, and refuses later ones. Late in its exit, Neovim dies of a write to a git that has gone.
+function M.close()
+  is_closed = true
+  for process in pairs(running) do
+    process:kill("sigkill")
+  end
+  vim.wait(END_MS, function()
+    return next(running) == nil
+  end, 1, true)
 end
 
 return M

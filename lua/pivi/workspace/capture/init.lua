@@ -2,6 +2,7 @@
 -- The bridge's `begin` and `finish` run in its fast callback, so a prompt in the editor holds up no command.
 local checkpoints = require("pivi.workspace.checkpoints")
 local config = require("pivi.base.config")
+local git = require("pivi.workspace.capture.git")
 local paths = require("pivi.base.paths")
 local projects = require("pivi.workspace.capture.project")
 local states = require("pivi.workspace.file_state")
@@ -232,9 +233,11 @@ function M.release(workspace)
   end)
 end
 
----Removes every copy at once.
+---Removes every copy at once, and makes no more.
 function M.close()
+  -- The watchers end first, so that none takes a killed git's output for a finding.
   vim.tbl_map(leave, vim.tbl_keys(joined))
+  git.close()
 end
 
 return M
