@@ -33,6 +33,15 @@ type Ends struct {
 	watched map[int]bool
 	// terminals are the Pis that the scenario runs in a terminal.
 	terminals map[int]bool
+	// signalled are the processes that were sent a signal. Word of that can come before word that one is a Pi.
+	signalled map[int]bool
+}
+
+func newEnds(log *monitorLog, script *model.Script, waiter wait.Waiter, find func(pid int) *Pi) *Ends {
+	return &Ends{
+		log: log, script: script, waiter: waiter, find: find,
+		watched: map[int]bool{}, terminals: map[int]bool{}, signalled: map[int]bool{},
+	}
 }
 
 // process is one Pi, of any mode.
@@ -57,6 +66,7 @@ func (e *Ends) started(pid int, args []string) *process {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	pi.subagent = slices.ContainsFunc(e.all, func(other *process) bool { return slices.Contains(pi.ancestry, other.pid) })
+	pi.asked = e.signalled[pi.pid]
 	e.all = append(e.all, pi)
 	return pi
 }
@@ -100,7 +110,11 @@ func (e *Ends) Watch(pid int) {
 
 // Signalled takes the pid of a process, or of its group, that the editor or a step has sent a signal.
 func (e *Ends) Signalled(pid int) {
-	e.markAsked(func(pi *process) bool { return slices.Contains(pi.ancestry, max(pid, -pid)) })
+	pid = max(pid, -pid)
+	e.mu.Lock()
+	e.signalled[pid] = true
+	e.mu.Unlock()
+	e.markAsked(func(pi *process) bool { return slices.Contains(pi.ancestry, pid) })
 }
 
 // AllowRunning counts every Pi that is alive as asked to end. It is for when their owner quits.

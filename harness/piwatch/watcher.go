@@ -96,7 +96,7 @@ func New(config Config) (w *Watcher, err error) {
 	}
 	w.log = newMonitorLog(file)
 	w.Calls = &ToolCalls{log: w.log}
-	w.Ends = &Ends{log: w.log, script: config.Script, waiter: config.Waiter, find: w.Find, watched: map[int]bool{}, terminals: map[int]bool{}}
+	w.Ends = newEnds(w.log, config.Script, config.Waiter, w.Find)
 	w.Setup = &Setup{sandbox: config.Sandbox, ends: w.Ends}
 	config.Sandbox.Programs.Serve(links, w.acceptLink)
 	return w, nil
