@@ -9,6 +9,9 @@ local END_MS = 1000
 
 ---@alias pivi.Refusal {refusal: string, lasting?: boolean} why changes cannot be captured
 
+---@type pivi.Refusal
+M.ENDED = { refusal = "the session has ended", lasting = true }
+
 ---@class pivi.GitRun
 ---@field [integer] string its arguments
 ---@field cwd string
@@ -88,7 +91,7 @@ end
 ---@return string ... the output of each
 function M.run(...)
   if is_closed then
-    M.refuse("the session has ended", true)
+    error(M.ENDED)
   end
   local runs = { ... }
   local results = {}

@@ -71,7 +71,7 @@ end
 
 ---Ends it for good.
 function Watcher:close()
-  self.refusal = { refusal = "the session has ended", lasting = true }
+  self.refusal = git.ENDED
   self:drop_mirror()
 end
 
