@@ -147,13 +147,13 @@ func TestAFolderIsTestedAsItIsNowAndNeverWritten(t *testing.T) {
 	s := newShop(t)
 	source := toolchain.Source{Path: filepath.Join(s.dir, "ext")}
 	s.write(".git/HEAD", "")
-	s.write("shared.js", `module.exports = "shared"`)
+	s.write("common.js", `module.exports = "shared"`)
 	s.write("packed.tgz", string(s.tarball("packed", "3.0.0")))
 	s.write("local/package.json", `{"dependencies": {"back": "file:../ext"}, "scripts": {"prepare": "exit 1"}}`)
 	s.write("local/index.js", `module.exports = "old"`)
 	s.write("ext/package.json", "\uFEFF"+`{"devDependencies": {"absent": "1"}, "peerDependencies": {"peer": "*"},
 		"dependencies": {"@tide/table": "^1.0.0", "packed": "file:../packed.tgz", "local": "file:../local", "typebox": "*"}}`)
-	const imports = `module.exports = ["@tide/table", "packed", "local", "../shared.js"].map(require).join(" ")`
+	const imports = `module.exports = ["@tide/table", "packed", "local", "../common.js"].map(require).join(" ")`
 	s.write("ext/index.js", imports)
 	first := s.expect(source, "1.1.0 3.0.0 old shared", 1)
 

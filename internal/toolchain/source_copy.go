@@ -87,7 +87,7 @@ func projectOf(folder string) string {
 }
 
 // surround returns where below place the copy of folder goes. Links stand for all else that lies on the way down
-// from top, so that an import of "../shared.ts" still works.
+// from top, so that an import of "../common.ts" still works.
 func surround(place, top, folder string) (string, error) {
 	if folder == top {
 		return filepath.Join(place, filepath.Base(folder)), nil
