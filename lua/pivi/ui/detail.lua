@@ -54,6 +54,7 @@ function M.show(entry)
   end
   section("Arguments")
   describe("", entries.current_args(entry), lines)
+  lines[#lines + 1] = entry.lacks_args and "not stored" or nil
   local last_argument = #lines
   local name, _, outcome = tools.header(entry)
   if changed.lines(entry)[1] then
@@ -75,7 +76,7 @@ function M.show(entry)
     for number = 2, last_argument do
       whole:highlight(number, 0, #(lines[number]:match("^%S.-:") or ""), "PiviSubject")
     end
-    local part = body and entry.state == "done" and whole:part(body + 1, #lines)
+    local part = body and entry.state == "done" and not entry.lacks_result and whole:part(body + 1, #lines)
     if part then
       tools.look(entry).paint(part, entry)
     end

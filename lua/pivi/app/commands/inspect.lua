@@ -111,6 +111,8 @@ function M.open_place(session)
   )
   if location then
     source.open(location)
+  elseif call.lacks_result then
+    notify.info("Pi stores no output of a nested call")
   else
     show_output(call)
   end

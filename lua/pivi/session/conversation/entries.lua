@@ -27,6 +27,9 @@ M.VIEW_CLOSING = "\n</editor-view>"
 ---@field changes? pivi.CallChanges what it did to files, if it did anything or is not covered
 ---@field by_user? true a shell command of the user's own
 ---@field partial? pivi.PartialJson the arguments, while they stream
+---@field depth? integer of a call that another call made; 1 below one of the model's
+---@field lacks_result? true a restored nested call that succeeded, which is all that Pi stores of its result
+---@field lacks_args? true nor has Pi stored its arguments
 
 ---@class pivi.Attached: pivi.Entry, pivi.Attachment
 

@@ -1,5 +1,6 @@
 -- A conversation as plain data: a list of entries that grows at both ends.
 local entries = require("pivi.session.conversation.entries")
+local nested = require("pivi.session.conversation.nested")
 local summaries = require("pivi.session.conversation.summary")
 
 local M = {}
@@ -7,6 +8,7 @@ local M = {}
 ---@class pivi.ConversationListener
 ---@field changed fun(index: integer) the entry is new or different
 ---@field truncated fun(index: integer) the entries from here on are gone
+---@field spread fun(from: integer, moved: table<integer, integer>) as for `Conversation:spread`
 
 ---@class pivi.Conversation
 ---@field entries table<integer, pivi.Entry> from `first` to `last`; restored history counts down from 0
@@ -51,6 +53,32 @@ function Conversation:truncate(from)
   end
 end
 
+---Puts nested calls among the entries from one on.
+---@param from integer where the first new one goes
+---@param tail pivi.Entry[] the new ones and the old ones, in order
+---@param moved table<integer, integer> the new index of each old one
+function Conversation:spread(from, tail, moved)
+  for position, entry in ipairs(tail) do
+    self.entries[from + position - 1] = entry
+  end
+  self.last = from + #tail - 1
+  if self.listener then
+    self.listener.spread(from, moved)
+  end
+end
+
+---@param list pivi.Entry[]
+---@param below table<pivi.Entry, pivi.Entry[]>
+---@return pivi.Entry[]
+local function with_nested(list, below)
+  local all = {}
+  for _, entry in ipairs(list) do
+    all[#all + 1] = entry
+    vim.list_extend(all, below[entry] or {})
+  end
+  return all
+end
+
 ---@private
 ---@param list pivi.Entry[]
 function Conversation:prepend(list)
@@ -66,7 +94,9 @@ end
 ---Gives the waiting results to the calls in `list`. A result with no call is added as an entry of its own.
 ---@private
 ---@param list pivi.Entry[]
+---@return pivi.Entry[] # with the nested calls
 function Conversation:pair_results(list)
+  local below
   local calls = {}
   for _, entry in ipairs(list) do
     if entry.kind == "call" then
@@ -82,12 +112,17 @@ function Conversation:pair_results(list)
       list[#list + 1] = call
     end
     entries.pair(call, result)
+    if result.nestedCalls then
+      below = below or {}
+      below[call] = nested.from_stored(call, result.nestedCalls)
+    end
     if self.later[call.id] then
       entries.give_changes(call, self.later[call.id])
       self.later[call.id] = nil
     end
     self.results[position] = nil
   end
+  return below and with_nested(list, below) or list
 end
 
 ---Takes the entries of the active branch, newest first.
@@ -104,15 +139,13 @@ function Conversation:prepend_stored(stored)
   end
   local list = entries.from_stored(stored)
   if role == "assistant" and #self.results > 0 then
-    self:pair_results(list)
+    list = self:pair_results(list)
   end
   self:prepend(list)
 end
 
 function Conversation:finish_loading()
-  local unpaired = {}
-  self:pair_results(unpaired)
-  self:prepend(unpaired)
+  self:prepend(self:pair_results({}))
   self.loading = false
   self:touch(self.first - 1)
 end

@@ -1,5 +1,6 @@
 -- Applies the events of a run to a conversation, so that it ends up as the stored entries would make it.
 local entries = require("pivi.session.conversation.entries")
+local live_nested = require("pivi.session.conversation.live_nested")
 local partial_json = require("pivi.session.conversation.partial_json")
 local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
@@ -11,6 +12,7 @@ local M = {}
 ---@field package blocks table<integer, integer> the streaming message's entries, by content index
 ---@field package carry table<integer, string?> half a character, by content index
 ---@field package calls table<string, integer> entries that wait for a result, by call id
+---@field package nested? pivi.LiveNested once the run has a nested call
 local Live = {}
 Live.__index = Live
 
@@ -110,19 +112,37 @@ end
 ---@param change fun(call: pivi.Call)
 function Live:change_call(id, change)
   local index = self.calls[id]
+  local nested = self.nested
   if index then
     change(self.conversation.entries[index] --[[@as pivi.Call]])
     self.conversation:touch(index)
+  elseif nested and nested.calls[id] then
+    change(nested.calls[id])
+    nested:touch(nested.calls[id])
   end
 end
 
----@param id string
----@return pivi.Call? # while it waits for its result message
-function Live:call(id)
-  return self.conversation.entries[self.calls[id]] --[[@as pivi.Call?]]
+---@package
+---@param event table a tool_execution_start with a parent
+function Live:start_nested(event)
+  self.nested = self.nested
+    or live_nested.new(self.conversation, function(moved)
+      for _, indexes in ipairs({ self.blocks, self.calls }) do
+        for key, index in pairs(indexes) do
+          indexes[key] = moved[index] or index
+        end
+      end
+    end)
+  self.nested:start(event, self.calls[event.parentToolCallId])
 end
 
----@return pivi.Call[] # those that stream or run
+---@param id string
+---@return pivi.Call? # while it waits for its result message; a nested one until the run ends
+function Live:call(id)
+  return self.conversation.entries[self.calls[id]] --[[@as pivi.Call?]] or self.nested and self.nested.calls[id]
+end
+
+---@return pivi.Call[] # those of the model's that stream or run
 function Live:open_calls()
   local calls = {}
   for _, index in ipairs(vim.list_extend(vim.tbl_values(self.blocks), vim.tbl_values(self.calls))) do
@@ -134,6 +154,10 @@ end
 
 ---Closes what is still open, when the run or the child has ended.
 function Live:settle()
+  if self.nested then
+    self.nested:close()
+    self.nested = nil
+  end
   local open = vim.list_extend(vim.tbl_values(self.blocks), vim.tbl_values(self.calls))
   self.blocks = {}
   self.carry = {}
@@ -174,6 +198,11 @@ local handlers = {
       live.calls[message.toolCallId] = nil
     else
       live:append_all(entries.from_message(message))
+    end
+  end,
+  tool_execution_start = function(live, event)
+    if type(event.parentToolCallId) == "string" then
+      live:start_nested(event)
     end
   end,
   tool_execution_update = function(live, event)

@@ -63,7 +63,9 @@ end
 ---@return string
 local function outcome_of(call)
   local look = M.look(call)
-  if call.state == "done" then
+  if call.lacks_result then
+    return "result not stored"
+  elseif call.state == "done" then
     if look.outcome then
       local details = call.details or {}
       return look.outcome(call)
@@ -97,7 +99,8 @@ end
 ---@return string subject
 ---@return string outcome
 function M.header(call)
-  local subject = (M.look(call).subject or default_subject)(entries.current_args(call))
+  local subject = call.lacks_args and "(arguments not stored)"
+    or (M.look(call).subject or default_subject)(entries.current_args(call))
   local outcome = text.one_line(outcome_of(call))
   for _, piece in ipairs(call.changes and changes_of(call) or {}) do
     outcome = outcome .. piece[1]
@@ -131,7 +134,7 @@ end
 ---@return string
 function M.body(call)
   local look = M.look(call)
-  return call.state == "done" and look.body and look.body(call) or text.plain(call.text)
+  return call.state == "done" and not call.lacks_result and look.body and look.body(call) or text.plain(call.text)
 end
 
 ---@param number number

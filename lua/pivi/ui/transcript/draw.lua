@@ -214,6 +214,9 @@ local function update_text(transcript, spent)
   for index in pairs(transcript.changed) do
     transcript.changed[index] = nil
     redraw(transcript, index)
+    if spent() then
+      return
+    end
   end
   while is_behind(transcript) do
     if transcript.bottom < transcript.conversation.last then
@@ -238,7 +241,7 @@ function M.run(transcript, spent)
   scratch.modify(transcript.buf, function()
     update_text(transcript, spent)
   end)
-  local behind = is_behind(transcript)
+  local behind = is_behind(transcript) or next(transcript.changed) ~= nil
   local views = {}
   if not behind and not transcript.conversation.loading then
     views = transcript.place and transcript.place.views or {}

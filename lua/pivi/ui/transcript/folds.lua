@@ -36,7 +36,8 @@ local function make(transcript, state, index)
   local count, open = shape.fold(transcript.conversation.entries[index], transcript.heights[index])
   -- Older history that goes in above the first line would land inside a fold there.
   local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
-  if not count or state.made[index] ~= nil or (index == transcript.top and more_above) then
+  local is_drawn = transcript.heights[index] > 0
+  if not (count and is_drawn) or state.made[index] ~= nil or (index == transcript.top and more_above) then
     return
   end
   local line = transcript:row(index) + 1

@@ -91,7 +91,8 @@ end
 local function call_line(call, width)
   local name, subject, outcome = tools.header(call)
   local cells = vim.api.nvim_strwidth
-  local room = width - cells(name) - 1 - cells(shape.SEPARATOR)
+  local indent = shape.indent(call, 1) or ""
+  local room = width - cells(indent .. name) - 1 - cells(shape.SEPARATOR)
   local pieces = tools.colour_outcome(call, cells(subject .. outcome) > room)
   outcome = table.concat(vim.tbl_map(function(piece)
     return piece[1]
@@ -99,6 +100,7 @@ local function call_line(call, width)
   local fit = tools.look(call).about_file and fit_path or text.fit
   subject = fit(subject, math.max(room - cells(outcome), math.floor(room * 0.45)))
   local chunks = {
+    { indent, "PiviDim" },
     { name, "PiviTool" },
     { subject == "" and "" or " " .. subject, "PiviSubject" },
     { shape.SEPARATOR, "PiviDim" },

@@ -2,6 +2,7 @@
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local draw = require("pivi.ui.transcript.draw")
 local folds = require("pivi.ui.transcript.folds")
+local make_room = require("pivi.ui.transcript.make_room")
 local paint = require("pivi.ui.transcript.paint")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
@@ -23,7 +24,7 @@ local HANGING_INDENT = [[^[-+ ] *\d\+ \s*\|^\s*\([-*+>]\|\d\+[.)]\)\s\+]]
 ---@field top integer the entries from `top` to `bottom` are in the buffer
 ---@field bottom integer
 ---@field rows table<integer, integer> an entry's first row, less `origin`, so that older history shifts nothing
----@field heights table<integer, integer>
+---@field heights table<integer, integer> 0 for one that came between others and is yet to be drawn
 ---@field origin integer
 ---@field changed table<integer, true> drawn entries that must be drawn again
 ---@field cut? integer drawn entries from here on are gone
@@ -105,6 +106,10 @@ function Transcript:show(conversation, place)
       else
         self.drawing:request_paced()
       end
+    end,
+    spread = function(from, moved)
+      make_room.at(self, from, moved)
+      self.drawing:request_paced()
     end,
     truncated = function(index)
       self.cut = math.min(self.cut or index, index)

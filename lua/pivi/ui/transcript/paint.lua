@@ -53,6 +53,16 @@ local function paint_call(canvas, call)
 end
 
 ---@param canvas pivi.Canvas
+---@param entry pivi.Entry
+local function paint_indent(canvas, entry)
+  for line = canvas.from, shape.indent(entry, 1) and canvas.to or 0 do
+    -- The lowest priority puts it left of a line's number.
+    local chunk = { shape.indent(entry, line), "PiviDim" }
+    canvas:mark(line, 0, { virt_text = { chunk }, virt_text_pos = "inline", priority = 0 })
+  end
+end
+
+---@param canvas pivi.Canvas
 local function paint_titled(canvas)
   canvas:fill(1, "PiviDim")
   local body = canvas:part(2, canvas.count)
@@ -129,7 +139,9 @@ local function paint_lines(transcript, index, from, to, width)
   local canvas = { buf = transcript.buf, row = row, count = transcript.heights[index], from = from, to = to }
   canvas.width = width
   canvas.memory = painted.memory
-  painters[entry.kind](canvases.new(canvas), entry)
+  canvas = canvases.new(canvas)
+  paint_indent(canvas, entry)
+  painters[entry.kind](canvas, entry)
   return true
 end
 
@@ -195,7 +207,7 @@ function M.forget(transcript, index, from, same_text)
   local painted = transcript.painted[index]
   local row = transcript:row(index)
   local height = transcript.heights[index]
-  if not painted then
+  if not painted or height == 0 then
     return
   end
   -- The line above too: its fill ends on the first of these, and would stretch over what is put in there.

@@ -10,6 +10,7 @@ M.SEPARATOR = " · "
 -- The end of a command's output stays below its closed fold while it runs, and for good if the user ran it.
 local TAIL_LINES = 6
 local SHORT_OUTPUT_LINES = 20
+local MAX_INDENTS = 8
 
 ---@param entry pivi.Entry
 ---@return string? # the first line, for a kind that has one above its text
@@ -20,6 +21,13 @@ function M.title(entry)
     return text.one_line(name, 1000) .. M.SEPARATOR .. text.one_line(entry.about)
   end
   return entry.kind == "thinking" and "Thinking" or entry.title and text.one_line(entry.title)
+end
+
+---@param entry pivi.Entry|pivi.Call
+---@param line integer within the entry
+---@return string? # what is drawn in front of a nested call's line, and is no part of its text
+function M.indent(entry, line)
+  return entry.depth and ("  "):rep(math.min(entry.depth, MAX_INDENTS) - 1) .. (line == 1 and "↳ " or "  ")
 end
 
 ---@param entry pivi.Entry
