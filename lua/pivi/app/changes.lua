@@ -60,6 +60,12 @@ end
 function M.watch(group)
   saves.watch(group)
   events.on("opened", on_opened)
+  -- A run's first call can overtake its first record, and comes in a fast callback, where this cannot be loaded.
+  events.on("commands", function(session)
+    if not session.agent.read_only then
+      require(CAPTURE)
+    end
+  end)
   events.on("detached", on_detached)
   events.on("record", function(session, record)
     if record.type == "agent_start" and not session.agent.read_only then
