@@ -9,12 +9,12 @@ local M = {}
 ---@class pivi.LiveNested
 ---@field calls table<string, pivi.Call> by id
 ---@field private conversation pivi.Conversation
----@field private nesting pivi.Nesting
----@field private roots table<string, pivi.Call> the model's own calls that have made one, by id
----@field private indexes table<pivi.Entry, integer> of both, once they are in the conversation
+---@field package nesting pivi.Nesting
+---@field package roots table<string, pivi.Call> the model's own calls that have made one, by id
+---@field package indexes table<pivi.Entry, integer> of both, once they are in the conversation
 ---@field private highest? integer the first entry that a waiting call is to follow
 ---@field private on_moved fun(moved: table<integer, integer>)
----@field private placing pivi.Job
+---@field package placing pivi.Job
 local LiveNested = {}
 LiveNested.__index = LiveNested
 

@@ -118,7 +118,10 @@ spec.it("says when the stored calls have reached Pi's limit", function()
   for number = 1, 256 do
     calls[number] = { id = "a/" .. number, name = "ls", arguments = {}, status = "ok" }
   end
-  spec.equal(outline(restored({ calls = calls, complete = false }))[258], "Pi stores only a call's first 256 nested calls")
+  spec.equal(
+    outline(restored({ calls = calls, complete = false }))[258],
+    "Pi stores only a call's first 256 nested calls"
+  )
   spec.equal(outline(restored({ calls = calls, complete = true }))[258], "tool b · no result")
 end)
 
