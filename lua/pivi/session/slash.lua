@@ -7,9 +7,13 @@ local M = {}
 
 ---The `:Pi` subcommand that does the same.
 M.twins = {
+  clone = "clone",
   compact = "compact",
+  copy = "copy",
   export = "export",
   fork = "fork",
+  hotkeys = "keys",
+  import = "import",
   model = "model",
   name = "name",
   new = "new",
@@ -20,18 +24,18 @@ M.twins = {
   tree = "tree",
 }
 
+---The twins that need no stored session.
+local FOR_ANY_AGENT = { copy = true, hotkeys = true }
+
 ---The companion's command for a move in the tree, and the type of the entry that it stores. It is not for users.
 M.MOVE = "pivi-move"
 ---Nor is this one.
 M.EXPORT = "pivi-export"
 
 local ADVICE = {
-  copy = "yank the answer from the transcript",
-  hotkeys = "press g? in the transcript or the prompt",
-  import = "use :Pi resume {file}",
   session = "use :Pi sessions",
 }
-for name in ("bug changelog clone debug login logout scoped-models settings share trust"):gmatch("%S+") do
+for name in ("bug changelog debug login logout scoped-models settings share trust"):gmatch("%S+") do
   ADVICE[name] = "run it in Pi's terminal, then :Pi restart"
 end
 
@@ -64,7 +68,7 @@ function M.intercept(session, message)
     return false
   end
   local builtin = name and name:lower()
-  if M.twins[builtin] and not session.agent.stored then
+  if M.twins[builtin] and not (session.agent.stored or FOR_ANY_AGENT[builtin]) then
     return false, ("%s has no /%s"):format(session.label, builtin)
   elseif M.twins[builtin] then
     local release = session:begin("requesting")
@@ -87,8 +91,8 @@ function M.offers(session)
   local offers = vim.tbl_filter(function(command)
     return command.name ~= M.MOVE and command.name ~= M.EXPORT
   end, session.info.commands)
-  for name, twin in vim.spairs(session.agent.stored and M.twins or {}) do
-    if not find(session, name) then
+  for name, twin in vim.spairs(M.twins) do
+    if (session.agent.stored or FOR_ANY_AGENT[name]) and not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }
     end
   end

@@ -33,7 +33,7 @@ M.TRANSITIONS = {
 ---| "answering" # Pi has reported the start of a run, and not its end
 ---| "in_shell" # the user's own shell command runs
 ---| "compacting"
----| "moving" # to another place in the tree
+---| "moving" # to another place in the tree, or to a clone
 ---| "reading" # a stored history
 ---| "checking" # that the transcript shows Pi's branch
 ---| "searching" # the session's file for another Pi's entries
@@ -70,6 +70,7 @@ local GROUPS = {
 ---| "command" # Pi is asked something, and no other rule fits
 ---| "compact"
 ---| "new_session"
+---| "clone"
 ---| "move"
 ---| "notice" # something is added to the transcript, which a check might replace
 ---| "reread" # Pi is replaced, to read what another has added
@@ -97,6 +98,10 @@ M.RULES = {
     },
   },
   new_session = { waits = FOR_PI, refused = { { "busy", "no new session during a run; :Pi abort stops it" } } },
+  clone = {
+    waits = { "checking", "requesting", unpack(FOR_PI) },
+    refused = { { "busy", "no clone during a run; :Pi abort stops it" }, SECOND_MOVE },
+  },
   move = { waits = { "checking", unpack(FOR_PI) }, refused = { MOVE_IN_RUN, SECOND_MOVE } },
   notice = { waits = { "checking" } },
   reread = { waits = { "starting", "ended", "busy", "moving", "checking", "requesting", "undelivered" } },

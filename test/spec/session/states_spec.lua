@@ -90,6 +90,13 @@ spec.describe("may this start now", function()
       ["ready moving"] = "no compaction while a move",
     },
     new_session = { ["ready"] = "now", ["launching"] = "waits", ["ready answering"] = "no new session during a run" },
+    clone = {
+      ["ready"] = "now",
+      ["confirming"] = "waits",
+      ["ready checking"] = "waits",
+      ["ready answering"] = "no clone during a run",
+      ["ready moving"] = "the last move is still under way",
+    },
     move = {
       ["ready move_queued"] = "now",
       ["ready checking answering"] = "waits",

@@ -19,6 +19,7 @@ M.subcommands = vim.tbl_extend(
   "error",
   talk.subcommands,
   require("pivi.app.commands.attach").subcommands,
+  require("pivi.app.commands.copies").subcommands,
   require("pivi.app.commands.history").subcommands,
   require("pivi.app.commands.inspect").subcommands,
   require("pivi.app.commands.sessions").subcommands,
@@ -27,7 +28,7 @@ M.subcommands = vim.tbl_extend(
 )
 
 -- Like a message or a start, these may make an extension ask something.
-local SENDING = { "compact", "model", "name", "new", "thinking" }
+local SENDING = { "clone", "compact", "model", "name", "new", "thinking" }
 
 ---@param subcommand pivi.Subcommand
 ---@param name string

@@ -95,6 +95,16 @@ end)
 
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {
+  keys = {
+    run = function()
+      local session = registry.help_at_cursor() or registry.active() or registry.ensure()
+      if session then
+        -- The list is of the keys as that buffer has them mapped.
+        vim.api.nvim_set_current_win((select(2, panel.show(session))))
+        vim.fn.maparg("<Plug>(pivi-keys)", "n", false, true).callback()
+      end
+    end,
+  },
   prompt = {
     range = true,
     run = function(_, command)

@@ -151,6 +151,22 @@ function M.append(own, line)
   return written ~= #line and (failure or "ENOSPC") or nil
 end
 
+---Begins the record of a session that is a copy of another with that one's.
+---@param own pivi.ChangeStore
+---@param original string the other's id
+---@return string? problem
+function M.inherit(own, original)
+  local id, file = own.identify()
+  local source = paths_of(original)
+  if not file and own.memory and own.memory.id == original then
+    own.memory.id = id
+  elseif file and vim.uv.fs_stat(source) then
+    local _, _, code = vim.uv.fs_copyfile(source, path_of(own), { excl = true, ficlone = true, ficlone_force = false })
+    M.name_owner(own)
+    return code
+  end
+end
+
 ---@param own pivi.ChangeStore
 ---@return string? content
 ---@return string? problem
