@@ -169,12 +169,13 @@ spec.it("keeps the transcript's text and folds right, whenever it is drawn", fun
       lines[#lines + 1] = entry.kind == "answer" and "" or nil
       local first = #lines + 1
       vim.list_extend(lines, shape.lines(entry))
-      return entry.kind == "call" and { first, #lines } or { -1, -1 }
+      return entry.kind == "call" and { first, #lines, 1 } or { -1, -1, 0 }
     end)
     spec.equal(vim.fn.getline(1, "$"), lines)
     spec.equal(
       each(live.conversation, function(_, index)
-        return { vim.fn.foldclosed(transcript:row(index) + 1), vim.fn.foldclosedend(transcript:row(index) + 1) }
+        local line = transcript:row(index) + 1
+        return { vim.fn.foldclosed(line), vim.fn.foldclosedend(line), vim.fn.foldlevel(line) }
       end),
       folds
     )
