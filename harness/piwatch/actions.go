@@ -97,5 +97,5 @@ func (w *Watcher) actionsAtRest(streams []model.Stream) error {
 
 func (w *Watcher) hasDialog(link *Link) bool {
 	rpc := w.Find(link.Pid)
-	return link.hasDialog() || (rpc != nil && len(rpc.Dialogs()) > 0)
+	return link.hasDialog() || w.Hosts(link.Pid) || (rpc != nil && len(rpc.Dialogs()) > 0)
 }

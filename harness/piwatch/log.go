@@ -27,13 +27,13 @@ var (
 // entry is a line of the log.
 type entry struct {
 	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "event", "command", "command over",
-	// "work", "work over", "terminal", "broken pipe", "quit", "crash" or "exit".
+	// "work", "work over", "wait", "wait over", "terminal", "broken pipe", "quit", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64
 	ID, Name, Event, Text, Stack string
 
-	Untrusted, Failed, Aborted, Nested, Mistake bool
+	Untrusted, Failed, Aborted, Nested, Mistake, InRun bool
 
 	// cause is the "stack" entry of an error or a failed result, if its Pi has logged one.
 	cause *entry
@@ -72,7 +72,7 @@ type monitorLog struct {
 	readError error
 }
 
-// span names a command or a piece of work.
+// span names a command, a piece of work or a wait.
 type span struct {
 	kind string
 	pid  int

@@ -3,7 +3,6 @@ package piwatch
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
@@ -17,7 +16,7 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	works := w.log.entries("work")
 	unawaited := w.log.unfinished(works)
 	// It grows at each start and each end, so that Pi is asked again after either.
-	version += 2*len(works) - len(unawaited)
+	version += 2*len(works) - len(unawaited) + len(w.log.entries("wait")) + len(w.log.entries("wait over"))
 	for _, stream := range streams {
 		if !stream.Held {
 			return 0, errors.New("the model is replying")
@@ -33,9 +32,9 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	errs := []error{w.actionsAtRest(streams)}
 	for _, pi := range pis {
 		allowed := w.Pauses(rest, pi.Pid, streams, version)
-		if at := slices.IndexFunc(unawaited, func(work entry) bool { return work.Pid == pi.Pid }); at >= 0 {
-			allowed.Unawaited = unawaited[at].Name
-		}
+		waits := w.waitsOf(pi.Pid)
+		allowed.Hosted = hostedOf(waits)
+		allowed.Unawaited = firstUnawaited(pi.Pid, unawaited, waits)
 		own, err := pi.Busy(allowed)
 		if stamp += own; err != nil {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d %w", pi.Pid, err))

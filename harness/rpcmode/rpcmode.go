@@ -181,7 +181,7 @@ func (t *Target) call(ctx context.Context, command string, fields pirpc.Fields) 
 		case len(result) > 0:
 			refusal = <-result
 			answered = true
-		case t.countSent(command) > before && (held || len(t.world.Pickers().Open()) > 0):
+		case t.countSent(command) > before && (held || len(t.world.Pickers().Open()) > 0 || t.world.Pis().Hosts(t.process.Pid)):
 		default:
 			return fmt.Errorf("no answer to the %s has come from Pi", command)
 		}

@@ -22,7 +22,8 @@ type Answerable = Component & {
   onCancelCallback?(): void;
 };
 
-const isPassive = (overlay: unknown) => Boolean((overlay as { nonCapturing?: boolean } | undefined)?.nonCapturing);
+export const isPassive = (overlay: unknown) =>
+  Boolean((overlay as { nonCapturing?: boolean } | undefined)?.nonCapturing);
 
 export class Dialogs {
   readonly #open = new Map<number, { dialog: Dialog; component: Answerable | null | undefined }>();

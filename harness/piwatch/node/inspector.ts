@@ -1,6 +1,7 @@
 // Answers the harness's questions about this Pi's own session, and carries out its actions.
 import type { AgentSession, ExtensionRunner, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import type { Emit } from "./events.ts";
+import { Hosted } from "./hosted.ts";
 import { openLink, type Question } from "./link.ts";
 import { noteError, noteWork } from "./log.ts";
 import type { Terminal } from "./terminal.ts";
@@ -12,6 +13,7 @@ export class Inspector {
   readonly #link = openLink((question) => this.#answer(question));
   readonly #actions: Promise<unknown>[] = [];
   #terminal: Terminal | undefined;
+  #hosted: Hosted | undefined;
   #session: AgentSession | undefined;
   #runner: ExtensionRunner | undefined;
   #shown = new Shown();
@@ -36,13 +38,15 @@ export class Inspector {
       noteError(path, "loading", error);
   }
 
-  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext {
+  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext, mode?: string): ExtensionUIContext {
+    if (mode === "tui" && !this.#terminal) this.#hosted ??= new Hosted(() => this.#session?.isIdle === false);
+    const asking = this.#terminal?.dialogs ?? this.#hosted;
     if (runner !== this.#runner) {
       this.#runner = runner;
       this.#shown = new Shown();
-      this.#terminal?.dialogs.abandon();
+      asking?.abandon();
     }
-    return watchShown(this.#terminal?.dialogs.watch(ui) ?? ui, this.#shown);
+    return watchShown(asking?.watch(ui) ?? ui, this.#shown);
   }
 
   track<Result>(name: string, run: () => Promise<Result>): Promise<Result> {

@@ -14,16 +14,22 @@ export function noteError(extension: string, event: string, error: unknown): voi
   note("error", { name: extension, event, text });
 }
 
-let works = 0;
+let spans = 0;
+
+/** Notes the start of something, and returns what notes its end. */
+export function noteSpan(kind: string, fields: object): () => void {
+  const id = String(++spans);
+  note(kind, { id, ...fields });
+  return () => note(`${kind} over`, { id });
+}
 
 /** Notes the start and the end of work of which no record of RPC mode tells. */
 export async function noteWork<Result>(name: string, run: () => Promise<Result>): Promise<Result> {
-  const id = String(++works);
-  note("work", { id, name });
+  const over = noteSpan("work", { name });
   try {
     return await run();
   } finally {
-    note("work over", { id });
+    over();
   }
 }
 

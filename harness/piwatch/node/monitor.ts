@@ -44,7 +44,7 @@ async function watchProcess(inspector: Inspector): Promise<void> {
     },
     judge: confineWrites,
     bound: (session) => inspector.bound(session),
-    watchUI: (runner, ui) => inspector.watchUI(runner, ui),
+    watchUI: (runner, ui, mode) => inspector.watchUI(runner, ui, mode),
     track: (name, run) => inspector.track(name, run),
   });
   // In RPC mode all such output passes the harness anyway.

@@ -21,7 +21,7 @@ export interface Watcher {
   /** Pi's own session, whenever a mode takes it up. */
   bound(session: AgentSession): void;
   /** Returns what the extensions of Pi's own session get as `ctx.ui`. */
-  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext): ExtensionUIContext;
+  watchUI(runner: ExtensionRunner, ui: ExtensionUIContext, mode?: string): ExtensionUIContext;
   /** Runs work that nothing of Pi's awaits. */
   track<Result>(name: string, run: () => Promise<Result>): Promise<Result>;
   /** These are told of every session's calls, also of one that an extension runs in this process. */
@@ -135,7 +135,7 @@ function watchInterface(watcher: Watcher): void {
     return bindExtensions.call(this, bindings);
   };
   runner.setUIContext = function (ui, mode) {
-    setUIContext.call(this, ui && isPisOwn(this) ? watcher.watchUI(this, ui) : ui, mode);
+    setUIContext.call(this, ui && isPisOwn(this) ? watcher.watchUI(this, ui, mode) : ui, mode);
   };
   runner.getShortcuts = function (keybindings) {
     const shortcuts = getShortcuts.call(this, keybindings);

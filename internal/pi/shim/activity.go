@@ -115,8 +115,21 @@ type Rest struct {
 	Deltas int
 	// Unawaited names work of an extension's that is going, and of which no record tells.
 	Unawaited string
+	Hosted    Hosted
 	// Version must change whenever the model's replies do.
 	Version int
+}
+
+// Hosted is what a host shows of a Pi's beside its records: components, and programs that have its input.
+type Hosted struct {
+	// Open means that there is one. The commands that have no answer are taken to wait for it.
+	Open bool
+	// Asks names one that takes keys, which counts as a dialog.
+	Asks string
+	// HoldsRun means that such a one opened during a run. A run that began later goes on behind it.
+	HoldsRun bool
+	// Blocked means that Pi can answer nothing until a program has ended.
+	Blocked bool
 }
 
 // busy says why the Pi is not at rest. paused means that it is at rest with work left.
@@ -127,10 +140,16 @@ func (a *activity) busy(rest Rest) (paused bool, err error) {
 		}
 		return false, fmt.Errorf("waits for an answer to the dialog %q", open[0].Title)
 	}
+	if rest.Hosted.Asks != "" && !rest.Dialog {
+		return false, fmt.Errorf("waits for the user, in a %s", rest.Hosted.Asks)
+	}
+	if rest.Hosted.HoldsRun || rest.Hosted.Blocked {
+		return true, nil
+	}
 	paused = rest.Held || (rest.Tool && (len(a.tools) > 0 || a.withResult))
 	for _, command := range a.commands {
 		behindPause := command.Type == "compact" || isSlashCommand(command) || (command.Type == "prompt" && a.compacting)
-		if (paused && behindPause) || (rest.Tool && command.Type == "bash") {
+		if rest.Hosted.Open || (paused && behindPause) || (rest.Tool && command.Type == "bash") {
 			continue
 		}
 		return false, fmt.Errorf("has not answered the command %q", command.Type)
@@ -182,7 +201,8 @@ func (c *Child) Unanswered() []pirpc.Record {
 func (c *Child) Busy(rest Rest) (stamp int, err error) {
 	gone := c.Gone()
 	// Check the streams before the records: bytes that have left a stream are in the records by then.
-	quiet := c.input.quiet() && c.output.quiet() && c.errors.quiet()
+	read := c.input.quiet()
+	written := c.output.quiet() && c.errors.quiet()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stamp = len(c.records) + len(c.stderr) + rest.Version
@@ -196,10 +216,12 @@ func (c *Child) Busy(rest Rest) (stamp int, err error) {
 	switch {
 	case err != nil:
 		return stamp, err
+	case rest.Hosted.Blocked && written:
+		return stamp, nil
 	case c.probe.answered != stamp || (c.probe.working && !paused):
 		c.sendProbe(stamp)
 		return stamp, errors.New("is starting, or not answering")
-	case !quiet:
+	case !read || !written:
 		return stamp, errors.New("has bytes on their way")
 	}
 	return stamp, nil
