@@ -1,6 +1,7 @@
 // The connection to the editor. docs/dev/plugin.md describes what goes over it.
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { endCommandsWithPi, endWithEditor } from "./lifetime.ts";
 
 /** What the editor hands a child in PIVI_BRIDGE. */
@@ -19,6 +20,13 @@ interface Reply {
   begun?: true;
   result?: unknown;
   error?: string;
+}
+
+/** What the editor asks of the companion. */
+interface Request {
+  request: number;
+  name: string;
+  args: never;
 }
 
 export interface CallOptions {
@@ -41,6 +49,7 @@ export class Bridge {
   readonly #waiting = new Map<number, (reply: Omit<Reply, "id">) => void>();
   #unfinished: string[] = [];
   #calls = 0;
+  #onRequest: (request: Request) => void = ({ request }) => this.#send({ answer: request });
 
   constructor(grant: Grant) {
     this.role = grant.role;
@@ -60,6 +69,30 @@ export class Bridge {
     return this.#socket.destroyed;
   }
 
+  /** Whether all that was sent has left this process, so that it may block. */
+  get flushed(): boolean {
+    return !this.closed && !this.#socket.connecting && this.#socket.writableLength === 0;
+  }
+
+  onClose(listener: () => void): void {
+    this.#socket.once("close", listener);
+  }
+
+  /** Answers the editor's requests. What `beforeAnswer` sends reaches the editor ahead of each answer. */
+  serve(handlers: Record<string, (args: never) => unknown>, beforeAnswer: () => void): void {
+    this.#onRequest = async ({ request, name, args }) => {
+      try {
+        const result = await handlers[name]?.(args);
+        // What the request has set off at once belongs to it.
+        await nextTurn();
+        beforeAnswer();
+        this.#send({ answer: request, result });
+      } catch (error) {
+        this.#send({ answer: request, error: String(error) });
+      }
+    };
+  }
+
   /** An editor that has closed the bridge is about to end this Pi. A result now would start one more model call. */
   async holdIfGone(signal: AbortSignal | undefined): Promise<void> {
     if (this.closed && signal && !signal.aborted) await once(signal, "abort");
@@ -73,9 +106,10 @@ export class Bridge {
     const lines = chunk.split("\n");
     const rest = lines.pop() ?? "";
     for (const end of lines) {
-      const reply = JSON.parse(this.#unfinished.join("") + end) as Reply;
+      const message = JSON.parse(this.#unfinished.join("") + end) as Reply | Request;
       this.#unfinished = [];
-      this.#waiting.get(reply.id)?.(reply);
+      if ("request" in message) this.#onRequest(message);
+      else this.#waiting.get(message.id)?.(message);
     }
     this.#unfinished.push(rest);
   }

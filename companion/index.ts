@@ -6,6 +6,7 @@ import { captureChanges } from "./capture.ts";
 import { addEditorTools } from "./editor_tools.ts";
 import { addExportCommand } from "./export.ts";
 import { confineToHelp } from "./help.ts";
+import { hostExtensions } from "./host/index.ts";
 import { warnOfBlockedImages } from "./images.ts";
 import { Knowledge } from "./knowledge.ts";
 import { addLanguageTools } from "./lsp.ts";
@@ -35,4 +36,5 @@ export default function companion(pi: ExtensionAPI): void {
   captureChanges(pi, bridge, knowledge, (tool) => taken.has(tool) || tool === "nvim_rename");
   addEditorNote(pi, bridge);
   addExportCommand(pi);
+  hostExtensions(pi, bridge);
 }

@@ -17,10 +17,27 @@ const GIT_SETTINGS = {
   "sequence.editor": `sh -c "$(git var GIT_EDITOR)"' "$@"' sh`,
 };
 
+type Environment = NodeJS.ProcessEnv;
+
+// Pi loads an extension anew for each session.
+const shared = globalThis as { [key: symbol]: { before: Environment; after: Environment } | undefined };
+const KEY = Symbol.for("pivi.unattended");
+
+/** For a program that has a terminal after all: each variable that is as it was left here is the user's again. */
+export function attended(given: Environment): Environment {
+  const { before = {}, after = {} } = shared[KEY] ?? {};
+  const env = { ...given };
+  for (const name of Object.keys({ ...before, ...after })) {
+    if (env[name] === after[name]) env[name] = before[name];
+  }
+  // An extension has read the editor's name already. unattended/editor then runs the one that these name.
+  return { ...env, EDITOR: env.EDITOR || (env.VISUAL ? undefined : "vi") };
+}
+
 export function leaveCommandsUnattended(): void {
   const { env } = process;
-  // Pi loads an extension anew for each session.
   if (env.EDITOR === EDITOR) return;
+  const before = { ...env };
   for (const name of EDITORS.split(" ")) env[name] = EDITOR;
   for (const name of PAGERS.split(" ")) env[name] = "cat";
   for (const name of UNSET.split(" ")) delete env[name];
@@ -33,4 +50,5 @@ export function leaveCommandsUnattended(): void {
   }
   // For a Neovim that a command starts by name.
   env.XDG_CONFIG_DIRS = `${FOLDER}:${env.XDG_CONFIG_DIRS || "/etc/xdg"}`;
+  shared[KEY] = { before, after: { ...env } };
 }

@@ -3,6 +3,7 @@
 local bridge = require("pivi.pi.bridge")
 local changes = require("pivi.app.changes")
 local commands = require("pivi.app.commands")
+local completions = require("pivi.features.extension_ui.completions")
 local editor = require("pivi.app.editor")
 local events = require("pivi.session.events")
 local extension_ui = require("pivi.features.extension_ui")
@@ -34,11 +35,12 @@ ui.watch(group, {
   offer_mentions = function(session)
     return require("pivi.features.attach.menu").offer(session)
   end,
+  offer_completions = completions.offer,
 })
 editor.watch(group)
 changes.watch(group)
 follow.watch()
-extension_ui.watch()
+extension_ui.watch(group)
 
 events.on("subcommand", function(_, name, argument)
   commands.call(name, argument)

@@ -111,6 +111,16 @@ M.sets = {
     { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
     { name = "output", keys = { go = "n" }, description = "Open the full output", run = command("output") },
     {
+      name = "expand",
+      -- Renderers name the second, which is Pi's key for it.
+      keys = { za = "n", ["<C-o>"] = "n" },
+      when = function()
+        return motions.start_of_rendering() ~= nil
+      end,
+      description = "Expand or collapse what an extension draws",
+      run = motions.toggle_rendering,
+    },
+    {
       name = "prompt",
       keys = { i = "n" },
       description = "Go to the prompt",

@@ -1,5 +1,6 @@
 -- What a companion may ask of the editor.
 local config = require("pivi.base.config")
+local screen = require("pivi.features.extension_ui.screen")
 
 ---@param module string
 ---@param name string
@@ -15,6 +16,11 @@ return {
   note = { run = from("pivi.features.editor_tools.note", "write"), reads_only = true },
   read = { run = from("pivi.workspace.file_tools", "read"), reads_only = true, for_read_only = true },
   trust = { run = from("pivi.features.extension_ui.trust", "ask"), reads_only = true },
+  host_look = { run = screen.look, at_once = true },
+  host_frame = { run = from("pivi.features.extension_ui.host", "frame") },
+  host_draft = { run = from("pivi.features.extension_ui.host", "change_draft") },
+  host_ask = { run = from("pivi.features.extension_ui.dialogs", "on_early_request"), reads_only = true },
+  terminal = { run = from("pivi.features.extension_ui.program", "run") },
   ask_before = { run = config.ask_before, at_once = true },
   checkout = { run = from("pivi.workspace.file_tools", "checkout") },
   edit = { run = from("pivi.workspace.file_tools", "edit") },

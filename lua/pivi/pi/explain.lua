@@ -6,8 +6,8 @@ local M = {}
 
 M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
 M.OLDEST_NODE = "22.19"
-M.NO_MODEL = "Pi has no model. Use /login in its terminal, then :Pi restart"
-M.NO_LOGIN = "Pi has no login. Use /login in its terminal, then :Pi restart"
+M.NO_MODEL = "Pi has no model. Send it /login"
+M.NO_LOGIN = "Pi has no login. Send it /login"
 
 ---@param code? string the system's error
 ---@return string
@@ -32,7 +32,7 @@ function M.log_tail(log)
   return table.concat(lines, "\n", math.max(#lines - 7, 1))
 end
 
----Pi's own advice, /login, is of no use in the editor.
+---Pi's own advice takes many lines.
 ---@param refusal string why Pi refused a command
 ---@return string
 function M.refusal(refusal)

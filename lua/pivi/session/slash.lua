@@ -1,6 +1,5 @@
 -- Slash commands. Pi's terminal has some of its own, which in RPC mode would reach the model as text.
 local events = require("pivi.session.events")
-local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -32,12 +31,21 @@ M.MOVE = "pivi-move"
 ---Nor is this one.
 M.EXPORT = "pivi-export"
 
-local ADVICE = {
-  session = "use :Pi sessions",
+---The commands that Pi's own code runs, in a window of the editor.
+local OF_THE_TERMINAL = {
+  bug = "Report a bug to Pi's makers",
+  changelog = "What is new in Pi",
+  debug = "Write Pi's debug log",
+  login = "Log in to a provider",
+  logout = "Remove a login",
+  ["scoped-models"] = "Choose the models that Pi cycles through",
+  session = "This session's file, tokens and cost",
+  settings = "Change Pi's settings",
+  share = "Upload this session",
+  trust = "Decide whether Pi trusts this project",
 }
-for name in ("bug changelog debug login logout scoped-models settings share trust"):gmatch("%S+") do
-  ADVICE[name] = "run it in Pi's terminal, then :Pi restart"
-end
+-- Pi's terminal would send any other to the model, if it had an argument.
+local TAKES_ARGUMENT = { bug = true, login = true }
 
 ---@param session pivi.Session
 ---@param name? string
@@ -68,7 +76,7 @@ function M.intercept(session, message)
     return false
   end
   local builtin = name and name:lower()
-  if M.twins[builtin] and not (session.agent.stored or FOR_ANY_AGENT[builtin]) then
+  if (M.twins[builtin] or OF_THE_TERMINAL[builtin]) and not (session.agent.stored or FOR_ANY_AGENT[builtin]) then
     return false, ("%s has no /%s"):format(session.label, builtin)
   elseif M.twins[builtin] then
     local release = session:begin("requesting")
@@ -78,15 +86,17 @@ function M.intercept(session, message)
       release()
     end)
     return true
-  elseif ADVICE[builtin] then
-    notify.warn(("/%s: %s"):format(builtin, ADVICE[builtin]))
+  elseif OF_THE_TERMINAL[builtin] and argument ~= "" and not TAKES_ARGUMENT[builtin] then
+    return false, ("/%s takes no argument"):format(builtin)
+  elseif OF_THE_TERMINAL[builtin] then
+    events.emit("terminal_command", session, vim.trim(("/%s %s"):format(builtin, argument)))
     return true
   end
   return false, message.only_command and ("Pi has no command /%s"):format(name) or nil
 end
 
 ---@param session pivi.Session
----@return {name: string, description?: string, source: string}[] # Pi's commands, then the twins
+---@return {name: string, description?: string, source: string}[] # Pi's commands, then those of its terminal
 function M.offers(session)
   local offers = vim.tbl_filter(function(command)
     return command.name ~= M.MOVE and command.name ~= M.EXPORT
@@ -95,6 +105,9 @@ function M.offers(session)
     if (session.agent.stored or FOR_ANY_AGENT[name]) and not find(session, name) then
       offers[#offers + 1] = { name = name, description = ":Pi " .. twin, source = "pivi" }
     end
+  end
+  for name, description in vim.spairs(session.agent.stored and OF_THE_TERMINAL or {}) do
+    offers[#offers + 1] = not find(session, name) and { name = name, description = description, source = "pivi" } or nil
   end
   return offers
 end

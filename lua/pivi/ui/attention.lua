@@ -4,6 +4,11 @@ local views = require("pivi.ui.views")
 
 local M = {}
 
+-- Long enough to see a question that nobody asked for, and to hold back the next key.
+M.NOTICE_MS = 500
+-- Long enough for a key that was struck twice.
+M.BOUNCE_MS = 250
+
 local namespace = vim.api.nvim_create_namespace("")
 local MOUSE_MOVE = vim.keycode("<MouseMove>")
 

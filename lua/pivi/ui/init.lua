@@ -7,6 +7,7 @@ local registry = require("pivi.session.registry")
 local slash_menu = require("pivi.ui.prompt.slash_menu")
 local status = require("pivi.session.status")
 local statusline = require("pivi.ui.statusline")
+local styled = require("pivi.ui.styled")
 local views = require("pivi.ui.views")
 
 local M = {}
@@ -44,6 +45,7 @@ function M.watch(group, hooks)
   highlights.define()
   panel.watch(group)
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
+  vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = styled.define_anew })
   vim.api.nvim_create_autocmd("BufEnter", {
     group = group,
     callback = function(event)

@@ -37,6 +37,20 @@ function M.map(buf, key, run, only_plug)
   end
 end
 
+---@param buf integer
+---@param keys pivi.Key[]
+function M.unmap(buf, keys)
+  local plugs = vim.tbl_map(M.plug, keys)
+  for _, mode in ipairs({ "n", "x", "o", "i" }) do
+    for _, mapping in ipairs(vim.api.nvim_buf_get_keymap(buf, mode)) do
+      local own = vim.list_contains(plugs, mapping.lhs) or vim.list_contains(plugs, mapping.rhs) and mapping.desc
+      if own then
+        vim.api.nvim_buf_del_keymap(buf, mode, mapping.lhs)
+      end
+    end
+  end
+end
+
 ---Lists keys as they are mapped now in the current buffer.
 ---@param part string
 ---@param keys pivi.Key[]
@@ -60,20 +74,22 @@ function M.show(part, keys, width, note)
     end
     names = vim.tbl_keys(names)
     table.sort(names)
-    lines[#lines + 1] = row:format(table.concat(names, " "), key.description)
+    local is_default = key.keys ~= nil
+    lines[#lines + 1] =
+      row:format((names[1] or is_default) and table.concat(names, " ") or M.plug(key), key.description)
   end
   lines[#lines + 1] = note and row:format(unpack(note))
   viewer.float("Keys of the " .. part, lines)
 end
 
----Adds the key that lists the others.
+---Adds the key that lists the others, and those in `b:pivi_more_keys`.
 ---@param name string
 ---@param keys pivi.BoundKey[]
 ---@param note? [string, string] as for `show`
 ---@return pivi.KeySet
 function M.with_list(name, keys, note)
   local function list()
-    M.show(name, keys, 13, note)
+    M.show(name, vim.list_extend(vim.list_slice(keys), vim.b.pivi_more_keys or {}), 13, note)
   end
   keys[#keys + 1] = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = list }
   return { name = name, keys = keys }

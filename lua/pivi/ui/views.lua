@@ -18,6 +18,7 @@ local M = {}
 ---@field map_keys fun(buf: integer, part: "transcript"|"prompt", reloaded: boolean)
 ---@field mark_mentions fun(session: pivi.Session, buf: integer, lines: string[])
 ---@field offer_mentions fun(session: pivi.Session): boolean tells whether a mention is being typed
+---@field offer_completions fun(session: pivi.Session) those of extensions
 
 ---@type pivi.ViewHooks
 local hooks
@@ -48,7 +49,7 @@ local function create(session)
   local prompt = prompts.new(name .. "/prompt", session.draft, {
     on_buffer = function(buf)
       adopt(session, buf, "prompt")
-      menus.attach(session, buf, hooks.offer_mentions)
+      menus.attach(session, buf, hooks)
     end,
     mark_mentions = function(buf, lines)
       hooks.mark_mentions(session, buf, lines)

@@ -1,8 +1,10 @@
 -- Subcommands that send Pi something, or take it back.
 local attention = require("pivi.ui.attention")
 local dialogs = require("pivi.features.extension_ui.dialogs")
+local extension_ui = require("pivi.features.extension_ui")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
+local popup = require("pivi.ui.prompt.popup")
 local recall = require("pivi.session.draft.recall")
 local registry = require("pivi.session.registry")
 local selections = require("pivi.workspace.selection")
@@ -39,6 +41,7 @@ function M.send_draft(session, kind)
     session = registry.start({})
   end
   if registry.ensure() and not session:is("exited") then
+    popup.finish()
     session.draft:mark_sent()
     M.send({ text = draft:match("^.*%S"), kind = shell.is_command(draft) and "shell" or kind })
   end
@@ -89,7 +92,7 @@ end
 
 local abort_run = with_session(function(session)
   session.outbox:abort()
-  dialogs.cancel_all(session)
+  extension_ui.abort(session)
   session.shell:abort()
 end)
 

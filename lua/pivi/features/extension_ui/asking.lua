@@ -1,17 +1,13 @@
 -- Puts one question to the user: first its text, and after a pause in the keys, what takes the answer.
 local attention = require("pivi.ui.attention")
 local failures = require("pivi.base.failures")
+local origins = require("pivi.features.extension_ui.origin")
 local pickers = require("pivi.features.extension_ui.picker")
 local scheduler = require("pivi.base.scheduler")
 local text_dialog = require("pivi.features.extension_ui.text_dialog")
 local windows = require("pivi.features.extension_ui.question_window")
 
 local M = {}
-
--- Long enough to see a question that nobody asked for, and to hold back the next key.
-local NOTICE_MS = 500
--- Long enough for a key that was struck twice.
-local BOUNCE_MS = 250
 
 ---@class pivi.AskingEvents
 ---@field answered fun(value?: any)
@@ -23,7 +19,7 @@ local BOUNCE_MS = 250
 ---@field private request table
 ---@field private wording pivi.Wording
 ---@field private events pivi.AskingEvents
----@field package origin {win: integer, insert?: [integer, integer]}
+---@field package origin pivi.Origin
 ---@field package window pivi.QuestionWindow
 ---@field private picker? pivi.Picker
 ---@field package stops fun()[] end what the present stage waits for
@@ -39,8 +35,7 @@ Asking.__index = Asking
 ---@return pivi.Asking
 function M.new(session, request, wording, events)
   local self = setmetatable({ session = session, request = request, wording = wording, events = events }, Asking)
-  local insert = vim.fn.mode() == "i" and vim.api.nvim_win_get_cursor(0) or nil
-  self.origin = { win = vim.api.nvim_get_current_win(), insert = insert }
+  self.origin = origins.here()
   self.stops = {}
   self.window = windows.open(wording)
   return self
@@ -54,25 +49,6 @@ function Asking:end_stage()
   self.stops = {}
 end
 
----@private
-function Asking:leave_window()
-  if vim.api.nvim_get_current_win() == self.window.win and vim.api.nvim_win_is_valid(self.origin.win) then
-    vim.api.nvim_set_current_win(self.origin.win)
-  end
-end
-
----Whoever was typing goes on typing, whatever mode the picker leaves behind.
----@private
-function Asking:resume_insert()
-  local win = self.origin.win
-  local cursor = self.origin.insert
-  if cursor and vim.api.nvim_get_current_win() == win and vim.api.nvim_get_mode().mode == "n" then
-    local line = vim.fn.getline(cursor[1])
-    vim.fn.cursor(cursor[1], cursor[2] + 1)
-    vim.cmd(cursor[2] >= #line and "startinsert!" or "startinsert")
-  end
-end
-
 ---Takes it off the screen.
 ---@param on_gone fun()
 function Asking:close(on_gone)
@@ -82,10 +58,10 @@ function Asking:close(on_gone)
     scheduler
       .job(self.session.label, "close a question", function()
         local had_cursor = self.picker or vim.api.nvim_get_current_win() == self.window.win
-        self:leave_window()
+        self.origin:return_from(self.window.win)
         self.window:close()
         if had_cursor then
-          self:resume_insert()
+          self.origin:resume_insert()
         end
         on_gone()
       end)
@@ -199,7 +175,7 @@ function Asking:go_on()
   if not (fits or self.read or self.wording.brief) then
     return self:offer_reading()
   end
-  self:leave_window()
+  self.origin:return_from(self.window.win)
   if is_edit then
     return self.events.edit()
   elseif self.wording.brief or not fits then
@@ -210,7 +186,7 @@ end
 
 ---Opens unasked. Until the pause is over, keys go where they were going.
 function Asking:by_itself()
-  self:go_on_after_pause(NOTICE_MS, function()
+  self:go_on_after_pause(attention.NOTICE_MS, function()
     return attention.welcomes(self.session)
   end)
 end
@@ -224,7 +200,7 @@ function Asking:on_request()
     return false
   end
   self.window:enter(self.events.put_off)
-  self:go_on_after_pause(BOUNCE_MS, function()
+  self:go_on_after_pause(attention.BOUNCE_MS, function()
     return vim.api.nvim_get_current_win() == self.window.win and vim.fn.getcmdtype() == ""
   end)
   return true

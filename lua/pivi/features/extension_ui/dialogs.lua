@@ -20,9 +20,10 @@ M.START_GRACE_MS = 5000
 ---@field deadline? number
 ---@field timer? uv.uv_timer_t
 ---@field editor? pivi.TextDialog
+---@field present? fun(events: pivi.AskingEvents): pivi.KeyWindow for a component or a program
 
 ---The question that is on the screen, until it has left it. A text to edit has a window of its own instead.
----@type {dialog: pivi.Dialog, asking: pivi.Asking, closing?: boolean}?
+---@type {dialog: pivi.Dialog, asking: pivi.Asking|pivi.KeyWindow, closing?: boolean}?
 local shown
 ---@type pivi.Job
 local deciding
@@ -147,9 +148,9 @@ local function editor_of(dialog)
 end
 
 ---@param dialog pivi.Dialog
----@return pivi.Asking
+---@return pivi.Asking|pivi.KeyWindow
 local function show(dialog)
-  local asking = require("pivi.features.extension_ui.asking").new(dialog.session, dialog.request, wording_of(dialog), {
+  local events = {
     answered = function(value)
       answer(dialog, value)
     end,
@@ -161,7 +162,9 @@ local function show(dialog)
       editor_of(dialog).enter()
       take_off_screen(dialog)
     end,
-  })
+  }
+  local asking = dialog.present and dialog.present(events)
+    or require("pivi.features.extension_ui.asking").new(dialog.session, dialog.request, wording_of(dialog), events)
   shown = { dialog = dialog, asking = asking }
   return asking
 end
@@ -260,13 +263,31 @@ function M.ask(session, request, respond)
   return dialog
 end
 
----@param session pivi.Session
----@param request table
-function M.on_request(session, request)
-  local child = assert(session.child, "a dialog with no child")
-  local dialog = M.ask(session, request, function(response)
-    child:send(vim.tbl_extend("force", response, { type = "extension_ui_response", id = request.id }))
-  end)
+---@param dialog pivi.Dialog
+---@return boolean
+function M.is_open(dialog)
+  return vim.list_contains(open_dialogs(), dialog)
+end
+
+---For a component or a program that has ended.
+---@param dialog pivi.Dialog
+---@param afterwards? fun() called once it has left the screen
+function M.drop(dialog, afterwards)
+  local had_user = shown and shown.dialog == dialog
+  local function gone()
+    if had_user then
+      offer_next(dialog.session)
+    end
+    return afterwards and afterwards()
+  end
+  if not remove(dialog, gone) then
+    gone()
+  end
+end
+
+---@param dialog pivi.Dialog
+local function keep_deadline(dialog)
+  local request = dialog.request
   if type(request.timeout) == "number" and request.timeout > 0 then
     dialog.deadline = now() + request.timeout
     -- Pi goes on by itself, and does not say so.
@@ -276,6 +297,29 @@ function M.on_request(session, request)
       end)
     end)
   end
+end
+
+---A question that comes over the bridge, since Pi does not read its input yet.
+---@param request table as RPC mode would send it
+---@param caller pivi.SessionCaller
+function M.on_early_request(request, caller)
+  local dialog = M.ask(caller.session, request, caller.reply)
+  keep_deadline(dialog)
+  caller.on_cancel(function()
+    scheduler.outside(function()
+      M.drop(dialog)
+    end)
+  end)
+end
+
+---@param session pivi.Session
+---@param request table
+function M.on_request(session, request)
+  local child = assert(session.child, "a dialog with no child")
+  local dialog = M.ask(session, request, function(response)
+    child:send(vim.tbl_extend("force", response, { type = "extension_ui_response", id = request.id }))
+  end)
+  keep_deadline(dialog)
   if session:is("starting") then
     hold_until_pi_listens(dialog)
   end

@@ -1,9 +1,17 @@
--- What extensions show: notices, status texts, widgets, a title and text for the prompt.
+-- What extensions show: notices, status texts, widgets, a title and text for the prompt. host.lua has their components.
+local commands = require("pivi.features.extension_ui.commands")
 local dialogs = require("pivi.features.extension_ui.dialogs")
 local events = require("pivi.session.events")
+local host = require("pivi.features.extension_ui.host")
 local json = require("pivi.base.json")
+local link = require("pivi.features.extension_ui.link")
+local questions = require("pivi.session.questions")
+local renderings = require("pivi.features.extension_ui.renderings")
+local screen = require("pivi.features.extension_ui.screen")
+local shortcuts = require("pivi.features.extension_ui.shortcuts")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
+local widgets = require("pivi.features.extension_ui.widgets")
 
 local M = {}
 
@@ -11,26 +19,11 @@ local MAX_LINE_BYTES = 2000
 -- See companion/withdrawal.ts.
 local WITHDRAWN = "pivi-withdrawn"
 
----@return table<string, {lines: string[], below: boolean}> # a session's widgets, by their keys
-local function no_widgets()
-  return {}
-end
-
 ---@param value any
 ---@return string? # nil for no text
 local function line_of(value)
   local line = text.one_line(text.plain(text.of(value)), MAX_LINE_BYTES)
   return line ~= "" and line or nil
-end
-
----@param session pivi.Session
-local function draw_widgets(session)
-  local above = {}
-  local below = {}
-  for _, widget in vim.spairs(session:slot(no_widgets)) do
-    vim.list_extend(widget.below and below or above, widget.lines)
-  end
-  views.of(session).prompt:show_widgets(above, below)
 end
 
 ---@type table<string, fun(session: pivi.Session, request: table)>
@@ -52,17 +45,7 @@ local methods = {
   setTitle = function(session, request)
     views.of(session).title = line_of(request.title)
   end,
-  setWidget = function(session, request)
-    local lines = {}
-    for _, given in ipairs(request.widgetLines or {}) do
-      for _, line in ipairs(text.lines(text.of(given))) do
-        lines[#lines + 1] = line_of(line) or ""
-      end
-    end
-    local widget = { lines = lines, below = request.widgetPlacement == "belowEditor" }
-    session:slot(no_widgets)[tostring(request.widgetKey)] = lines[1] and widget or nil
-    draw_widgets(session)
-  end,
+  setWidget = widgets.set_text,
   set_editor_text = function(session, request)
     session.draft:suggest(text.of(request.text))
   end,
@@ -80,18 +63,42 @@ end
 ---@param session pivi.Session
 local function reset(session)
   local view = views.of(session)
-  local widgets = session:slot(no_widgets)
   dialogs.cancel_all(session)
   view.badges = {}
   view.title = nil
-  for key in pairs(widgets) do
-    widgets[key] = nil
-  end
-  draw_widgets(session)
+  widgets.clear(session)
+  host.detach(session)
 end
 
-function M.watch()
+---Ends every question, component and program. An overlay that takes no keys goes only when nothing else is to end.
+---@param session pivi.Session
+function M.abort(session)
+  local passive = not (session:is("running") or questions.any_of(session))
+  dialogs.cancel_all(session)
+  link.ask(session, "dismiss", { passive = passive })
+end
+
+---@param group integer
+function M.watch(group)
+  screen.watch(group)
+  vim.api.nvim_create_autocmd("BufEnter", {
+    group = group,
+    pattern = "pivi://*/prompt*",
+    callback = function(event)
+      local session = views.session_of(event.buf)
+      if session then
+        shortcuts.attach(session)
+      end
+    end,
+  })
+  events.on("opened", screen.tell_look)
+  events.on("draft", screen.tell_draft)
   events.on("detached", reset)
+  events.on("terminal_command", commands.run)
+  events.on("changed", function(session)
+    commands.offer_login(session)
+    renderings.of(session):reveal_entries()
+  end)
   events.on("record", function(session, record)
     if record.type == "extension_ui_request" then
       M.on_request(session, record)

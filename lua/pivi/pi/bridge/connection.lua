@@ -46,6 +46,8 @@ local MAX_GREETING_BYTES = 1024
 ---@field package received integer
 ---@field package open table<integer, pivi.BridgeCall> neither answered nor cancelled
 ---@field package changes pivi.BridgeCall[] calls that wait until the editor may be changed
+---@field package asked table<integer, fun(result: any, problem?: string)> the editor's own requests, by number
+---@field package requests integer
 ---@field private changing? pivi.Job
 ---@field private grant? pivi.Grant
 local Connection = {}
@@ -73,6 +75,19 @@ function Connection:close()
     end
     self.pipe:close()
   end
+end
+
+---@param name string
+---@param args table
+---@param on_answer fun(result: any, problem?: string)
+---@return boolean sent
+function Connection:ask(name, args, on_answer)
+  if connections[self] then
+    self.requests = self.requests + 1
+    self.asked[self.requests] = on_answer
+    self.pipe:write({ vim.json.encode({ request = self.requests, name = name, args = args }), "\n" })
+  end
+  return connections[self] == true
 end
 
 ---@private
@@ -188,6 +203,9 @@ function Connection:receive(chunk)
       notify.warn("dropped a bridge message " .. framing.excess(too_deep))
     elseif type(message) == "table" and message.cancel then
       self:cancel(message.cancel)
+    elseif type(message) == "table" and self.asked[message.answer] then
+      self.asked[message.answer](message.result, message.error)
+      self.asked[message.answer] = nil
     elseif type(message) == "table" and type(message.id) == "number" then
       self:accept(message)
     end
@@ -202,6 +220,8 @@ end
 function M.serve(pipe, claim)
   local self = setmetatable({ pipe = pipe, claim = claim, received = 0, open = {}, changes = {} }, Connection)
   self.framer = framing.new()
+  self.asked = {}
+  self.requests = 0
   connections[self] = true
   pipe:read_start(function(_, chunk)
     if chunk then

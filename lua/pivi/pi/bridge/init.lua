@@ -87,6 +87,21 @@ function M.revoke(context)
   end
 end
 
+---Asks the companion of the child that was admitted with a context.
+---@param context table
+---@param name string
+---@param args table
+---@param on_answer fun(result: any, problem?: string) in a fast callback; never, if the child goes first
+---@return boolean sent
+function M.ask(context, name, args, on_answer)
+  for _, grant in pairs(grants) do
+    if grant.context == context and grant.connection then
+      return grant.connection:ask(name, args, on_answer)
+    end
+  end
+  return false
+end
+
 ---Makes a token for one child.
 ---@param agent pivi.Agent
 ---@param label string names the child in `failures()`

@@ -17,6 +17,14 @@ M.VIEW_CLOSING = "\n</editor-view>"
 ---@field chunks? string[] the text so far, while it streams
 ---@field title? string of a summary or an extension's note
 ---@field level? "error"|"warning" of a notice
+---@field custom? {kind: "messages"|"entries", id?: string, timestamp?: number, nth?: integer} what a note stands for
+---@field rendering? pivi.Rendering
+
+---@class pivi.Rendering how an extension draws an entry
+---@field key integer
+---@field lines pivi.Styled[] with none, the entry keeps its own look
+---@field open? boolean its fold, when it was asked for
+---@field made_for? table nil once it is out of date
 
 ---@class pivi.Call: pivi.Entry
 ---@field id? string
@@ -25,6 +33,7 @@ M.VIEW_CLOSING = "\n</editor-view>"
 ---@field state pivi.CallState
 ---@field details? table
 ---@field changes? pivi.CallChanges what it did to files, if it did anything or is not covered
+---@field timestamp? number of its result
 ---@field by_user? true a shell command of the user's own
 ---@field partial? pivi.PartialJson the arguments, while they stream
 ---@field depth? integer of a call that another call made; 1 below one of the model's
@@ -91,6 +100,7 @@ function M.pair(call, message)
   local result = changes and { content = content, details = message.details } or message
   M.answer_call(call, result, message.isError == true and "failed" or "done")
   M.give_changes(call, changes)
+  call.timestamp = message.timestamp
 end
 
 ---@param command any
@@ -197,9 +207,17 @@ end
 ---@param message table
 ---@return pivi.Entry[]
 local function from_custom(message)
-  return message.display
-      and { { kind = "note", title = text.of(message.customType), text = M.text_of(message.content) } }
-    or {}
+  if not message.display then
+    return {}
+  end
+  local custom = { kind = "messages", id = message.id, timestamp = not message.id and message.timestamp or nil }
+  return { { kind = "note", title = text.of(message.customType), text = M.text_of(message.content), custom = custom } }
+end
+
+---@param stored {id: string, customType: string} an extension's own entry, which shows only through its renderer
+---@return pivi.Entry
+function M.custom(stored)
+  return { kind = "note", title = stored.customType, text = "", custom = { kind = "entries", id = stored.id } }
 end
 
 ---@param compaction table

@@ -2,6 +2,7 @@
 local entries = require("pivi.session.conversation.entries")
 local nested = require("pivi.session.conversation.nested")
 local summaries = require("pivi.session.conversation.summary")
+local unshown = require("pivi.session.conversation.unshown")
 
 local M = {}
 
@@ -16,6 +17,8 @@ local M = {}
 ---@field last integer
 ---@field loading boolean older entries are still to come
 ---@field listener? pivi.ConversationListener
+---@field drawn_types table<string, true> the custom types of the stored entries that an extension draws
+---@field unshown pivi.Unshown the others
 ---@field private results table[] stored tool results whose calls come earlier in the file, newest first
 ---@field private later table<string, pivi.CallChanges> the same for what replaces their summaries, by call
 local Conversation = {}
@@ -23,11 +26,19 @@ Conversation.__index = Conversation
 
 ---@return pivi.Conversation
 function M.new()
-  return setmetatable({ entries = {}, first = 1, last = 0, loading = false, results = {}, later = {} }, Conversation)
+  local self =
+    setmetatable({ entries = {}, first = 1, last = 0, loading = false, results = {}, later = {} }, Conversation)
+  self.drawn_types = {}
+  self.unshown = unshown.new()
+  return self
 end
 
 ---@param index integer
 function Conversation:touch(index)
+  local rendering = (self.entries[index] or {}).rendering
+  if rendering then
+    rendering.made_for = nil
+  end
   if self.listener then
     self.listener.changed(index)
   end
@@ -40,6 +51,25 @@ function Conversation:append(entry)
   self.entries[self.last] = entry
   self:touch(self.last)
   return self.last
+end
+
+---@param stored table an entry that Pi has just stored
+function Conversation:append_custom(stored)
+  if stored.type == "custom" and self.drawn_types[stored.customType] then
+    self:append(entries.custom(stored))
+  elseif stored.type == "custom" then
+    self.unshown:add(stored, self.last + 1)
+  end
+end
+
+---Puts in the entries of `drawn_types`. The others get new numbers, and no listener is told.
+function Conversation:reveal()
+  local merged
+  merged, self.unshown = self.unshown:merge(self.drawn_types, self)
+  self.last = self.first + #merged - 1
+  for position, entry in ipairs(merged) do
+    self.entries[self.first + position - 1] = entry
+  end
 end
 
 ---@param from integer
@@ -136,6 +166,9 @@ function Conversation:prepend_stored(stored)
   local changes, call = summaries.of_entry(stored)
   if call then
     self.later[call] = self.later[call] or changes
+  end
+  if stored.type == "custom" then
+    self.unshown:add(stored, self.first, true)
   end
   local list = entries.from_stored(stored)
   if role == "assistant" and #self.results > 0 then

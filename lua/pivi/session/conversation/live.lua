@@ -12,6 +12,7 @@ local M = {}
 ---@field package blocks table<integer, integer> the streaming message's entries, by content index
 ---@field package carry table<integer, string?> half a character, by content index
 ---@field package calls table<string, integer> entries that wait for a result, by call id
+---@field package messages_at table<number, integer>
 ---@field package nested? pivi.LiveNested once the run has a nested call
 local Live = {}
 Live.__index = Live
@@ -19,7 +20,7 @@ Live.__index = Live
 ---@param conversation pivi.Conversation
 ---@return pivi.Live
 function M.new(conversation)
-  return setmetatable({ conversation = conversation, blocks = {}, carry = {}, calls = {} }, Live)
+  return setmetatable({ conversation = conversation, blocks = {}, carry = {}, calls = {}, messages_at = {} }, Live)
 end
 
 ---Adds to the text of an entry that streams.
@@ -93,6 +94,7 @@ function Live:finish_assistant(message)
       entry.state = "running"
       self.calls[entry.id] = index
     end
+    entry.rendering = conversation.entries[index].rendering
     conversation.entries[index] = entry
     conversation:touch(index)
   end
@@ -105,6 +107,19 @@ function Live:append_all(list)
   for _, entry in ipairs(list) do
     self.conversation:append(entry)
   end
+end
+
+---A live message has no id, so an extension's is known by its time, and its place among those of that time.
+---@package
+---@param list pivi.Entry[]
+---@return pivi.Entry[]
+function Live:numbered(list)
+  local custom = list[1] and list[1].custom
+  if custom and custom.timestamp then
+    self.messages_at[custom.timestamp] = (self.messages_at[custom.timestamp] or 0) + 1
+    custom.nth = self.messages_at[custom.timestamp]
+  end
+  return list
 end
 
 ---@package
@@ -197,7 +212,7 @@ local handlers = {
       end)
       live.calls[message.toolCallId] = nil
     else
-      live:append_all(entries.from_message(message))
+      live:append_all(live:numbered(entries.from_message(message)))
     end
   end,
   tool_execution_start = function(live, event)
@@ -231,6 +246,7 @@ local handlers = {
       conversation:touch(index)
     end
     live:append_all(entries.from_stored(event.entry))
+    conversation:append_custom(event.entry)
   end,
   compaction_end = function(live, event)
     if event.result then

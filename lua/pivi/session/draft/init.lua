@@ -88,6 +88,26 @@ function Draft:suggest(suggestion)
   end
 end
 
+---Puts an extension's text at the cursor, as a paste would.
+---@param pasted string
+---@return nil
+function Draft:insert(pasted)
+  local win = self.buf and vim.fn.win_findbuf(self.buf)[1]
+  if not win then
+    return self:set(self:text() .. pasted)
+  end
+  local lines = text.lines(pasted)
+  local row, column = unpack(vim.api.nvim_win_get_cursor(win))
+  local line = vim.fn.getbufoneline(self.buf, row)
+  if column < #line and not (win == vim.api.nvim_get_current_win() and vim.fn.mode() == "i") then
+    -- Outside Insert mode the cursor is on a character, and text goes after that.
+    column = column + vim.str_utf_end(line, column + 1) + 1
+  end
+  vim.api.nvim_buf_set_text(self.buf, row - 1, column, row - 1, column, lines)
+  vim.api.nvim_win_set_cursor(win, { row + #lines - 1, #lines[#lines] + (lines[2] and 0 or column) })
+  events.emit("draft", self.session)
+end
+
 ---Puts a stored prompt in front of the text. The one before it goes if it is unchanged, since the tree still has it.
 ---@param content? any of a user's message; none only takes the one before away
 function Draft:reopen(content)

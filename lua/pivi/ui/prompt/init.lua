@@ -6,12 +6,15 @@ local text = require("pivi.base.text")
 local M = {}
 
 M.HEIGHT = 3
+local MIN_TRANSCRIPT_ROWS = 3
 local MAX_PENDING_LINES = 5
 -- A longer draft shows no mentions: they are looked for at each key.
 local MAX_MARKED_BYTES = 32 * 1024
 local PLACEHOLDER = "Ask Pi…  <C-s> sends, / commands, @ files, g? keys"
 
 local namespace = vim.api.nvim_create_namespace("pivi.prompt")
+
+---@alias pivi.Chunks [string, string?][] a virtual line
 
 ---@class pivi.PromptHooks
 ---@field on_buffer fun(buf: integer) called for each buffer that it gets
@@ -23,7 +26,8 @@ local namespace = vim.api.nvim_create_namespace("pivi.prompt")
 ---@field private name string
 ---@field private draft pivi.Draft
 ---@field private above [string, string][][] virtual lines for the pending messages
----@field package widgets {above: string[], below: string[]}
+---@field package widgets {above: pivi.Chunks[], below: pivi.Chunks[]}
+---@field package reserved integer the rows of a component that lies over it
 ---@field private height integer what the window was last fitted to
 ---@field private hooks pivi.PromptHooks
 ---@field package fitting pivi.Job
@@ -37,14 +41,15 @@ Prompt.__index = Prompt
 function M.new(name, draft, hooks)
   local self = setmetatable({ name = name, draft = draft, hooks = hooks, above = {}, height = M.HEIGHT }, Prompt)
   self.widgets = { above = {}, below = {} }
+  self.reserved = 0
   self.fitting = scheduler.job(name, "fit the prompt", function()
     self:decorate()
   end)
   return self
 end
 
----@param above string[]
----@param below string[]
+---@param above pivi.Chunks[]
+---@param below pivi.Chunks[]
 function Prompt:show_widgets(above, below)
   local widgets = { above = above, below = below }
   if not vim.deep_equal(widgets, self.widgets) then
@@ -53,17 +58,24 @@ function Prompt:show_widgets(above, below)
   end
 end
 
----@param lines string[]
----@return [string, string][][] # as many as leave room for the rest of the editor
+---Grows the window, so that a component over it hides nothing of the transcript's end.
+---@param rows integer
+function Prompt:reserve(rows)
+  if rows ~= self.reserved then
+    self.reserved = rows
+    self:decorate()
+  end
+end
+
+---@param lines pivi.Chunks[]
+---@return pivi.Chunks[] # as many as leave room for the rest of the editor
 local function widget_lines(lines)
   local most = math.max(math.floor(vim.o.lines / 4), 1)
   local kept = vim.list_slice(lines, 1, most)
   if #lines > most then
-    kept[most] = ("and %d more lines"):format(#lines - most + 1)
+    kept[most] = { { ("and %d more lines"):format(#lines - most + 1), "PiviWidget" } }
   end
-  return vim.tbl_map(function(line)
-    return { { line, "PiviWidget" } }
-  end, kept)
+  return kept
 end
 
 ---@param pending {label: string, text: string}[]
@@ -91,6 +103,8 @@ function Prompt:fit(win, above, widgets)
   local needed = vim.api.nvim_buf_line_count(self.buf) > most and math.huge or vim.api.nvim_win_text_height(win, {}).all
   local height = math.min(math.max(needed, M.HEIGHT), most)
   vim.api.nvim_win_call(win, function()
+    local room = vim.fn.winheight(win) + vim.fn.winheight(vim.fn.winnr("k")) - MIN_TRANSCRIPT_ROWS
+    height = math.max(height, math.min(self.reserved, room))
     if height ~= self.height and vim.fn.winnr("k") ~= vim.fn.winnr() then
       vim.api.nvim_win_set_height(win, height + (vim.wo[win].winbar == "" and 0 or 1))
     end

@@ -6,8 +6,8 @@ local M = {}
 
 ---@param session pivi.Session
 ---@param buf integer its prompt's
----@param offer_mentions fun(session: pivi.Session): boolean
-function M.attach(session, buf, offer_mentions)
+---@param hooks pivi.ViewHooks
+function M.attach(session, buf, hooks)
   local group = vim.api.nvim_create_augroup("pivi.prompt." .. buf, { clear = false })
   local typed = false
   local offered_for = ""
@@ -30,12 +30,13 @@ function M.attach(session, buf, offer_mentions)
         typed = false
         offered_for = line
         local was_in_mention = in_mention
-        in_mention = (in_mention or line:find("@", 1, true) ~= nil) and offer_mentions(session)
+        in_mention = (in_mention or line:find("@", 1, true) ~= nil) and hooks.offer_mentions(session)
         local over = not in_mention and (was_in_mention or line:find("^/%S*%s"))
-        if over and vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "mode" }).mode == "eval" then
-          popup.show(vim.fn.col("."), {})
+        if over then
+          popup.close()
         end
         slash_menu.offer(session, buf)
+        hooks.offer_completions(session)
       end
     end,
   })

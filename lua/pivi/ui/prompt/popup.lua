@@ -32,4 +32,19 @@ function M.show(start, items)
   opening = false
 end
 
+---Closes the menu, if it is one of pivi's. The text stays as it is.
+function M.close()
+  if vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "mode" }).mode == "eval" then
+    M.show(vim.fn.col("."), {})
+  end
+end
+
+---For a draft that is being sent. Until the next key Neovim would count as completing, and no question could open.
+function M.finish()
+  if vim.api.nvim_get_mode().mode == "ic" then
+    M.close()
+    vim.api.nvim_feedkeys(vim.keycode("<C-x><C-z>"), "in", false)
+  end
+end
+
 return M

@@ -93,6 +93,15 @@ local function changes_of(call, short)
   return pieces
 end
 
+---@param call pivi.Call
+---@return string? # what it did to files
+function M.changes_line(call)
+  local words = vim.iter(changes_of(call)):fold("", function(joined, piece)
+    return joined .. piece[1]
+  end)
+  return words:match("^ · (.*)")
+end
+
 ---The three parts of a call's one line.
 ---@param call pivi.Call
 ---@return string name

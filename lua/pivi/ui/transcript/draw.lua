@@ -187,6 +187,9 @@ local function prepend(transcript)
   if transcript:is_empty() and not conversation.loading then
     paint.welcome(transcript)
   end
+  if transcript.header[1] then
+    paint.header(transcript)
+  end
 end
 
 ---@param transcript pivi.Transcript

@@ -75,6 +75,15 @@ local function choice_in(transcript, win, index)
   end
 end
 
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+---@return boolean # false if it has no fold
+function M.is_open(transcript, win, index)
+  local state = transcript.folded[win]
+  return state ~= nil and state.made[index] ~= nil and vim.fn.foldclosed(transcript:row(index) + 1) == -1
+end
+
 ---Notes whether the user has opened an entry's fold, which is about to be deleted.
 ---@param transcript pivi.Transcript
 ---@param win integer

@@ -1,6 +1,7 @@
 -- What a transcript's window draws beside the text and in place of a closed fold.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local shape = require("pivi.ui.transcript.shape")
+local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 
@@ -126,11 +127,14 @@ end
 function M.fold_line()
   local transcript, index, offset = look_up(vim.v.foldstart)
   local entry = transcript and offset == 1 and transcript.conversation.entries[index]
-  if entry and (entry.kind == "call" or entry.kind == "attachment") then
+  local rendered = entry and shape.rendered(entry)
+  if entry and rendered then
+    return vim.list_extend({ { shape.indent(entry, 1) or "", "PiviDim" } }, styled.chunks(rendered[1]))
+  elseif entry and (entry.kind == "call" or entry.kind == "attachment") then
     local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
     return (entry.kind == "call" and call_line or attachment_line)(entry --[[@as any]], info.width - info.textoff)
   end
-  local title = entry and shape.title(entry)
+  local title = entry and (entry.kind == "thinking" and transcript and transcript.thinking_label or shape.title(entry))
   if not entry or not title then
     return vim.fn.foldtext()
   end

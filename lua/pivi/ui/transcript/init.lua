@@ -7,6 +7,7 @@ local paint = require("pivi.ui.transcript.paint")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
+local text = require("pivi.base.text")
 
 local M = {}
 
@@ -35,6 +36,9 @@ local HANGING_INDENT = [[^[-+ ] *\d\+ \s*\|^\s*\([-*+>]\|\d\+[.)]\)\s\+]]
 ---@field bare table<integer, true> lines that were drawn before they were painted
 ---@field current? integer the entry under the cursor
 ---@field place? pivi.Place to go back to when everything is drawn
+---@field header pivi.Chunks[] an extension's
+---@field thinking_label? string an extension's word for folded thinking
+---@field on_view? fun() called whenever one of its windows is drawn
 ---@field drawing pivi.Job
 ---@field folding pivi.Job
 ---@field painting pivi.Job
@@ -47,7 +51,7 @@ Transcript.__index = Transcript
 ---@param on_buffer fun(buf: integer) called for each buffer that it gets
 ---@return pivi.Transcript
 function M.new(name, conversation, on_buffer)
-  local self = setmetatable({ name = name, on_buffer = on_buffer }, Transcript)
+  local self = setmetatable({ name = name, on_buffer = on_buffer, header = {} }, Transcript)
   self.drawing = scheduler.job(name, "draw", function(spent)
     return self.buf and draw.run(self, spent)
   end)
@@ -168,6 +172,53 @@ end
 ---@return integer[]
 function Transcript:windows()
   return self.buf and vim.fn.win_findbuf(self.buf) or {}
+end
+
+---@return table<integer, boolean> # for each entry that a window shows, whether its first line is unfolded
+function Transcript:in_view()
+  local shown = {}
+  for _, win in ipairs((self:is_empty() or self.cut) and {} or self:windows()) do
+    vim.api.nvim_win_call(win, function()
+      for index = self:locate(vim.fn.line("w0")) or 1, self:locate(vim.fn.line("w$")) or 0 do
+        folds.ensure(self, win, index)
+        shown[index] = shown[index] or folds.is_open(self, win, index)
+      end
+    end)
+  end
+  return shown
+end
+
+---For an entry whose look has changed, if only in its colours.
+---@param index integer
+function Transcript:redraw(index)
+  if self.buf and index >= self.top and index <= self.bottom then
+    paint.forget(self, index, 1)
+    self.changed[index] = true
+    self.drawing:request()
+    vim.api.nvim__redraw({ buf = self.buf, valid = false, flush = false })
+  end
+end
+
+---@param lines pivi.Chunks[]
+function Transcript:show_header(lines)
+  if not vim.deep_equal(lines, self.header) then
+    self.header = lines
+    if self.buf then
+      paint.header(self)
+      self.drawing:request()
+    end
+  end
+end
+
+---@param label? string
+function Transcript:label_thinking(label)
+  label = label and text.one_line(label)
+  if label ~= self.thinking_label then
+    self.thinking_label = label
+    if self.buf then
+      vim.api.nvim__redraw({ buf = self.buf, valid = false, flush = false })
+    end
+  end
 end
 
 ---@private

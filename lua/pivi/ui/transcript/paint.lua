@@ -6,6 +6,7 @@ local code = require("pivi.ui.code")
 local folds = require("pivi.ui.transcript.folds")
 local markdown = require("pivi.ui.transcript.markdown")
 local shape = require("pivi.ui.transcript.shape")
+local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 
@@ -86,6 +87,20 @@ local function paint_attachment(canvas, attached)
   end
 end
 
+---@param canvas pivi.Canvas
+---@param entry pivi.Entry
+local function paint_rendered(canvas, entry)
+  for number = canvas.from, canvas.to do
+    local line = entry.rendering.lines[number]
+    for _, span in ipairs(line and line.spans or {}) do
+      canvas:highlight(number, span.start, span.stop, styled.group(span.style))
+    end
+    if not line then
+      canvas:fill(number, "PiviPath")
+    end
+  end
+end
+
 ---@type table<string, fun(canvas: pivi.Canvas, entry: any)>
 local painters = {
   user = function(canvas)
@@ -141,7 +156,8 @@ local function paint_lines(transcript, index, from, to, width)
   canvas.memory = painted.memory
   canvas = canvases.new(canvas)
   paint_indent(canvas, entry)
-  painters[entry.kind](canvas, entry)
+  local paint = shape.rendered(entry) and paint_rendered or painters[entry.kind]
+  paint(canvas, entry)
   return true
 end
 
@@ -230,6 +246,20 @@ function M.clear(transcript)
   vim.api.nvim_buf_clear_namespace(transcript.buf, canvases.namespace, 0, -1)
 end
 
+local header_namespace = vim.api.nvim_create_namespace("pivi.header")
+
+---Shows an extension's header above the conversation.
+---@param transcript pivi.Transcript
+function M.header(transcript)
+  local mark = { id = 1, virt_lines = transcript.header, virt_lines_above = true, right_gravity = false }
+  vim.api.nvim_buf_set_extmark(transcript.buf, header_namespace, 0, 0, mark)
+  for _, win in ipairs(transcript:is_empty() and transcript:windows() or {}) do
+    vim.api.nvim_win_call(win, function()
+      vim.fn.winrestview({ topfill = #transcript.header })
+    end)
+  end
+end
+
 ---Shows where to start, in a transcript with no entries.
 ---@param transcript pivi.Transcript
 function M.welcome(transcript)
@@ -252,7 +282,11 @@ end
 function M.enable()
   vim.api.nvim_set_decoration_provider(canvases.namespace, {
     on_win = function(_, _, buf)
-      return by_buffer[buf] ~= nil
+      local transcript = by_buffer[buf]
+      if transcript and transcript.on_view then
+        transcript.on_view()
+      end
+      return transcript ~= nil
     end,
     on_line = function(_, _, buf, row)
       local transcript = by_buffer[buf]

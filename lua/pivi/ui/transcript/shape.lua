@@ -1,5 +1,6 @@
 -- The text of each kind of entry, and which part of it folds.
 local entries = require("pivi.session.conversation.entries")
+local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 
@@ -31,9 +32,21 @@ function M.indent(entry, line)
 end
 
 ---@param entry pivi.Entry
+---@return pivi.Styled[]? # its lines, if an extension has drawn them
+function M.rendered(entry)
+  return entry.rendering and entry.rendering.lines[1] and entry.rendering.lines
+end
+
+---@param entry pivi.Entry|pivi.Call
 ---@return string[]
 function M.lines(entry)
-  if entry.kind == "attachment" and entry.text == "" then
+  local rendered = M.rendered(entry)
+  if rendered then
+    -- No renderer knows what its call did to files.
+    return vim.list_extend(styled.texts(rendered), {
+      entry.changes and tools.changes_line(entry --[[@as pivi.Call]]),
+    })
+  elseif (entry.kind == "attachment" or entry.custom) and entry.text == "" then
     return { M.title(entry) }
   elseif entry.kind ~= "call" then
     return text.lines(entries.current_text(entry), { M.title(entry) })
@@ -51,7 +64,10 @@ end
 ---@return integer? lines how many of its first lines form a fold
 ---@return boolean? open whether that fold starts open
 function M.fold(entry, height)
-  if entry.kind == "thinking" or entry.kind == "summary" or (entry.kind == "attachment" and entry.text ~= "") then
+  if M.rendered(entry) then
+    -- The fold hides nothing. It tells the renderer whether to expand.
+    return 1
+  elseif entry.kind == "thinking" or entry.kind == "summary" or (entry.kind == "attachment" and entry.text ~= "") then
     return height
   elseif entry.kind ~= "call" then
     return nil

@@ -1,0 +1,108 @@
+-- Takes what the companion sends of the extensions' components. docs/dev/plugin.md describes the exchange.
+local completions = require("pivi.features.extension_ui.completions")
+local link = require("pivi.features.extension_ui.link")
+local renderings = require("pivi.features.extension_ui.renderings")
+local screen = require("pivi.features.extension_ui.screen")
+local sgr = require("pivi.base.sgr")
+local shortcuts = require("pivi.features.extension_ui.shortcuts")
+local styled = require("pivi.ui.styled")
+local viewer = require("pivi.ui.viewer")
+local widgets = require("pivi.features.extension_ui.widgets")
+
+local M = {}
+
+---@class pivi.Frame only what has changed
+---@field components? pivi.ComponentsFrame
+---@field widgets? pivi.Widget[]
+---@field offers? {shortcuts?: pivi.Shortcut[], renderers?: table, completion?: pivi.CompletionOffers}
+---@field transcript? {thinking?: string, expanded?: boolean}
+---@field stale? integer[]
+---@field page? string[] what one of Pi's commands has printed
+---@field acted? true the session may have changed
+
+---@param session pivi.Session
+---@param frame pivi.ComponentsFrame
+local function show_components(session, frame)
+  local name = "pivi.features.extension_ui.components"
+  if frame.layers[1] or package.loaded[name] then
+    require("pivi.features.extension_ui.components").of(session):show(frame)
+  end
+end
+
+---@param session pivi.Session
+---@param offers table
+local function take_offers(session, offers)
+  completions.set_offers(session, offers.completion)
+  shortcuts.offer(session, offers.shortcuts or {})
+  renderings.of(session):offer(offers.renderers)
+end
+
+---@param printed string[]
+local function show_page(printed)
+  local lines = vim.tbl_map(sgr.parse, printed)
+  viewer.float("Pi", styled.texts(lines), nil, function(buf)
+    styled.paint(buf, lines)
+  end)
+end
+
+---@param frame pivi.Frame
+---@param caller pivi.SessionCaller
+---@return true
+function M.frame(frame, caller)
+  local session = caller.session
+  if not link.of(session).hosted then
+    link.of(session).hosted = true
+    screen.tell_look(session)
+    screen.tell_draft(session)
+    session:changed()
+  end
+  for _, part in ipairs({
+    { frame.widgets, widgets.set_drawn },
+    { frame.components, show_components },
+    { frame.offers, take_offers },
+  }) do
+    if part[1] then
+      part[2](session, part[1])
+    end
+  end
+  if frame.transcript then
+    renderings.of(session):start_anew(frame.transcript)
+  end
+  if frame.stale then
+    renderings.of(session):outdate(frame.stale)
+  end
+  if frame.page then
+    show_page(frame.page)
+  end
+  if frame.acted and session:is("ready") then
+    session.info:refresh_models()
+    session.restore:check()
+  end
+  return true
+end
+
+---@param args {text: string, replaces?: string}
+---@param caller pivi.SessionCaller
+---@return true
+function M.change_draft(args, caller)
+  local draft = caller.session.draft
+  if not args.replaces then
+    draft:insert(args.text)
+  elseif args.replaces == draft:text() then
+    draft:set(args.text)
+  else
+    draft:suggest(args.text)
+  end
+  return true
+end
+
+---@param session pivi.Session
+function M.detach(session)
+  link.of(session).hosted = false
+  link.await_nothing(session)
+  show_components(session, { layers = {} })
+  take_offers(session, {})
+  renderings.of(session):detach()
+end
+
+return M

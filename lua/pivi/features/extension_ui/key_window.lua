@@ -1,0 +1,197 @@
+-- The window of a component or a program, which takes every key. Like any question it first only shows itself.
+local attention = require("pivi.ui.attention")
+local keys = require("pivi.ui.keys")
+local origins = require("pivi.features.extension_ui.origin")
+local panel = require("pivi.ui.panel")
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
+
+local M = {}
+
+M.HINT = "<C-\\><C-n> leaves"
+M.OPTIONS = {
+  wrap = false,
+  foldenable = false,
+  conceallevel = 0,
+  scrolloff = 0,
+  sidescrolloff = 0,
+  winbar = "",
+  winblend = 0,
+  winhighlight = "NormalFloat:Normal,FloatBorder:PiviLineNumber,FloatTitle:PiviPending,FloatFooter:PiviDim",
+}
+
+local RESUME = { name = "resume", keys = { i = "n", a = "n", ["<CR>"] = "n" }, description = "Give it the keys again" }
+local LATER = { name = "close", keys = { q = "n", ["<Esc>"] = "n" }, description = "Let it wait for :Pi answer" }
+local ABORT = { name = "abort", keys = { ["<C-c>"] = "n" }, description = "End it, and abort the run" }
+local LIST = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys" }
+
+---@class pivi.Exhibit what such a window shows
+---@field text_buffer fun(): integer for while it takes no keys
+---@field terminal_buffer fun(): integer
+---@field place fun(): vim.api.keyset.win_config
+---@field asked? boolean the user has called for it by name
+---@field on_change fun(requested?: boolean) the window has opened or closed, or has another buffer
+
+---@class pivi.KeyWindow
+---@field win? integer until it is closed
+---@field private session pivi.Session
+---@field private exhibit pivi.Exhibit
+---@field private events pivi.AskingEvents
+---@field package origin pivi.Origin
+---@field private stops fun()[]
+---@field private entered? boolean
+local KeyWindow = {}
+KeyWindow.__index = KeyWindow
+
+---Opens it. The cursor stays where it is.
+---@param session pivi.Session
+---@param exhibit pivi.Exhibit
+---@param events pivi.AskingEvents
+---@return pivi.KeyWindow
+function M.open(session, exhibit, events)
+  local self = setmetatable({ session = session, exhibit = exhibit, events = events, stops = {} }, KeyWindow)
+  self.origin = origins.here()
+  panel.show(session)
+  local config = vim.tbl_extend("force", exhibit.place(), { style = "minimal", zindex = 48 })
+  self.win = vim.api.nvim_open_win(exhibit.text_buffer(), false, config)
+  scratch.set_window_options(self.win, M.OPTIONS)
+  return self
+end
+
+---@return boolean
+function KeyWindow:is_open()
+  return self.win ~= nil and vim.api.nvim_win_is_valid(self.win)
+end
+
+function KeyWindow:fit()
+  if self:is_open() then
+    vim.api.nvim_win_set_config(self.win, self.exhibit.place())
+  end
+end
+
+---@private
+function KeyWindow:end_stage()
+  for _, stop in ipairs(self.stops) do
+    stop()
+  end
+  self.stops = {}
+end
+
+---@private
+---@param buf integer
+function KeyWindow:put(buf)
+  vim.api.nvim_win_set_buf(self.win, buf)
+  self:fit()
+  vim.api.nvim_win_set_config(self.win, { style = "minimal" })
+  scratch.set_window_options(self.win, M.OPTIONS)
+  keys.map(buf, RESUME, function()
+    self:take_keys(true)
+  end)
+  keys.map(buf, LATER, self.events.put_off)
+  keys.map(buf, ABORT, function()
+    vim.cmd("Pi abort")
+  end)
+  keys.map(buf, LIST, function()
+    keys.show("component", { RESUME, LATER, ABORT, LIST }, 9)
+  end)
+end
+
+---It stays while the user is in it, or in a float above it.
+---@private
+function KeyWindow:follow_user()
+  local current = vim.api.nvim_get_current_win()
+  if not self:is_open() or current ~= self.win and vim.fn.win_gettype() ~= "popup" then
+    self.events.put_off()
+  elseif current == self.win and vim.api.nvim_get_mode().mode == "nt" then
+    local buf = self.exhibit.text_buffer()
+    if buf ~= vim.api.nvim_get_current_buf() then
+      self:put(buf)
+      self.exhibit.on_change()
+    end
+  end
+end
+
+---@private
+---@param events string[]
+---@param check fun()
+function KeyWindow:check_after(events, check)
+  local checking = scheduler.job(self.session.label, "keep a component", check)
+  local function request()
+    checking:request()
+  end
+  local autocommand = vim.api.nvim_create_autocmd(events, { callback = request })
+  self.stops[#self.stops + 1] = function()
+    vim.api.nvim_del_autocmd(autocommand)
+    checking:cancel()
+  end
+  self.stops[#self.stops + 1] = not self.entered and attention.listen(request) or nil
+end
+
+---@private
+---@param requested? boolean by a key, which may have been struck twice
+function KeyWindow:take_keys(requested)
+  self:end_stage()
+  self.entered = true
+  local buf = self.exhibit.terminal_buffer()
+  -- Many a user leaves a terminal with Escape, which here is the way to cancel.
+  vim.keymap.set("t", "<Esc>", "<Esc>", { buffer = buf, nowait = true })
+  vim.api.nvim_set_current_win(self.win)
+  self:put(buf)
+  self.exhibit.on_change(requested)
+  -- Ahead of any key that the user has typed meanwhile.
+  vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>i"), "in", false)
+  self:check_after({ "TermLeave", "WinEnter", "WinClosed" }, function()
+    self:follow_user()
+  end)
+end
+
+---Opens unasked. Until the pause is over, keys go where they were going.
+function KeyWindow:by_itself()
+  if self.exhibit.asked and attention.awaits(self.session) then
+    return self:take_keys(true)
+  end
+  local function stays()
+    return self:is_open() and attention.welcomes(self.session) or self.events.put_off()
+  end
+  self.exhibit.on_change()
+  self:check_after({ "WinClosed" }, function()
+    stays()
+  end)
+  self.stops[#self.stops + 1] = attention.after_pause(attention.NOTICE_MS, function()
+    if stays() then
+      self:take_keys()
+    end
+  end)
+end
+
+---@return boolean
+function KeyWindow:on_request()
+  if self:is_open() then
+    self:take_keys(true)
+  end
+  return self:is_open()
+end
+
+---Takes it off the screen.
+---@param on_gone fun()
+function KeyWindow:close(on_gone)
+  local win = self.win --[[@as integer]]
+  self:end_stage()
+  self.win = nil
+  scheduler
+    .job(self.session.label, "close a component", function()
+      local had_cursor = vim.api.nvim_get_current_win() == win
+      self.origin:return_from(win)
+      if vim.api.nvim_win_is_valid(win) then
+        vim.api.nvim_win_close(win, true)
+      end
+      self.exhibit.on_change()
+      if had_cursor then
+        self.origin:resume_insert()
+      end
+      on_gone()
+    end)
+    :request()
+end
+
+return M
