@@ -9,8 +9,8 @@ import type { Bridge } from "../bridge.ts";
 import { shellWord } from "../spawns.ts";
 import { attended } from "../unattended.ts";
 
-/** The editor's terminal has its own. */
-const OF_THE_TERMINAL = { TERM: undefined, COLUMNS: undefined, LINES: undefined };
+/** They describe the editor, or the terminal that it runs in. Neovim's own :terminal leaves them out too. */
+const NOT_PASSED_ON = "TERM COLUMNS LINES TERMCAP COLORFGBG COLORTERM VIM VIMRUNTIME".split(" ");
 
 export interface Loan {
   /** A shell command. It must get `status` as its descriptor 3. */
@@ -36,7 +36,8 @@ export function lend(bridge: Bridge, command: string[], options: SpawnOptions, c
   // The shell outlives a Ctrl-C or a hang-up that ends the program, in order to report it.
   const run = `trap : INT QUIT HUP; "$@"${redirections}; echo $? 1<>${shellWord(status)}`;
   const cwd = options.cwd instanceof URL ? fileURLToPath(options.cwd) : resolve(options.cwd ?? "");
-  const env = { ...attended(options.env ?? process.env), ...OF_THE_TERMINAL };
+  const env = attended(options.env ?? process.env);
+  for (const name of NOT_PASSED_ON) delete env[name];
   // In a file, since a long message might not leave Pi before it blocks.
   writeFileSync(
     join(folder, "launch"),

@@ -8,11 +8,16 @@ local PREFIX = "pivi: "
 local MORE = " :messages"
 local HIGHLIGHTS = { [vim.log.levels.WARN] = "WarningMsg", [vim.log.levels.ERROR] = "ErrorMsg" }
 
+---@type string?
+local latest
+
 ---In Insert mode 'showmode' wipes a message at once, so the prompt's status line keeps it until the user goes on.
 ---@param message string
-local function keep_in_sight(message)
+---@param entering? boolean Insert mode is about to begin
+local function keep_in_sight(message, entering)
   local buf = vim.api.nvim_get_current_buf()
-  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and vim.fn.mode() == "i" then
+  latest = message
+  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and (entering or vim.fn.mode() == "i") then
     vim.b[buf].pivi_notice = text.one_line(message)
     vim.cmd.redrawstatus()
     vim.api.nvim_create_autocmd({ "InsertCharPre", "InsertLeave" }, {
@@ -24,6 +29,23 @@ local function keep_in_sight(message)
       end,
     })
   end
+end
+
+---The user has gone on, and so has had the messages so far.
+function M.forget_latest()
+  latest = nil
+end
+
+---For when pivi itself is about to start Insert mode, which would wipe what was said since `forget_latest`.
+function M.keep_latest()
+  vim.api.nvim_create_autocmd("InsertEnter", {
+    once = true,
+    callback = function()
+      if latest then
+        keep_in_sight(latest, true)
+      end
+    end,
+  })
 end
 
 ---@return boolean

@@ -1,6 +1,7 @@
 -- The window of a component or a program, which takes every key. Like any question it first only shows itself.
 local attention = require("pivi.ui.attention")
 local keys = require("pivi.ui.keys")
+local notify = require("pivi.base.notify")
 local origins = require("pivi.features.extension_ui.origin")
 local panel = require("pivi.ui.panel")
 local scheduler = require("pivi.base.scheduler")
@@ -132,6 +133,7 @@ end
 function KeyWindow:take_keys(requested)
   self:end_stage()
   self.entered = true
+  notify.forget_latest()
   local buf = self.exhibit.terminal_buffer()
   -- Many a user leaves a terminal with Escape, which here is the way to cancel.
   vim.keymap.set("t", "<Esc>", "<Esc>", { buffer = buf, nowait = true })

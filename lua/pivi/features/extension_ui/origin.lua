@@ -1,4 +1,6 @@
 -- Where the user was when a question came, and is to be again after it.
+local notify = require("pivi.base.notify")
+
 local M = {}
 
 ---@class pivi.Origin
@@ -28,6 +30,7 @@ function Origin:resume_insert()
     local at_end = cursor[2] >= #vim.fn.getline(cursor[1])
     vim.fn.cursor(cursor[1], cursor[2] + 1)
     if mode == "t" then
+      notify.keep_latest()
       -- Neovim forgets `:startinsert` as it leaves Terminal mode.
       vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>") .. (at_end and "A" or "i"), "in", false)
     else
