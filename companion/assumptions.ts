@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import * as agent from "@earendil-works/pi-coding-agent";
+import { missingInsides } from "./host/pi_insides.ts";
 
 // test/contract checks these lists against the companion's source.
 const EXPORTS = [
@@ -20,6 +21,11 @@ const EXPORTS = [
   "parseArgs",
   "ProjectTrustStore",
   "SettingsManager",
+  "BorderedLoader",
+  "keyHint",
+  "keyText",
+  "sessionEntryToContextMessages",
+  "ToolExecutionComponent",
 ];
 const API = [
   "appendEntry",
@@ -30,7 +36,16 @@ const API = [
   "registerTool",
   "setActiveTools",
 ];
-const SESSION = ["buildSessionProjection", "getBranch", "getEntries", "getHeader", "getLeafEntry", "getLeafId"];
+const SESSION = [
+  "buildSessionProjection",
+  "getBranch",
+  "getEntries",
+  "getEntry",
+  "getCwd",
+  "getHeader",
+  "getLeafEntry",
+  "getLeafId",
+];
 const SESSION_FORMAT = 3;
 
 type Trial = [assumption: string, holds: () => boolean | Promise<boolean>];
@@ -86,6 +101,7 @@ export default function assumptions(pi: ExtensionAPI): void {
       ...offers("the extension API", pi, API),
       ...offers("the session manager", ctx.sessionManager, SESSION),
       [`sessions have format ${SESSION_FORMAT}`, () => ctx.sessionManager.getHeader()?.version === SESSION_FORMAT],
+      ...missingInsides().map((name): Trial => [`Pi has ${name}`, () => false]),
       ...fileTools(ctx as ExtensionToolContext),
     ];
     const broken: string[] = [];

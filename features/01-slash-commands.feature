@@ -87,7 +87,7 @@ Feature: Slash commands
     And the screen shows "Reviewed."
     And the model was not sent "/greet"
 
-  Scenario: A command of Pi's terminal runs its twin or says what to do, and never reaches the model
+  Scenario: A command of Pi's terminal runs its twin or Pi's own screen, and never reaches the model
     When I run ":Pi"
     And I press "/model<C-s>"
     Then the picker offers "scripted/two"
@@ -96,7 +96,9 @@ Feature: Slash commands
     Then the screen shows "Harbour"
     And the Lua expression "require('pivi').descriptor().name == 'Harbour'" is true
     When I press "i/login<C-s>"
-    Then the screen shows "/login: run it in Pi's terminal, then :Pi restart"
-    When I run ":Pi /absent"
+    Then the screen shows "Select authentication method"
+    When I press "<Esc>"
+    And Pi is idle
+    And I run ":Pi /absent"
     Then the screen shows "Pi has no command /absent"
     And the model was called 0 times

@@ -222,9 +222,23 @@ Feature: The user's Pi
     When I type " thought"
     Then the prompt is "Half a thought\n\nThis text was set by the rpc-demo extension."
 
-  Scenario: A question that keeps Pi from starting is named, and the message comes back
+  Scenario: A question for which Pi's start waits is answered, and the message then goes
     Given a file "~/.pi/agent/extensions/eager.ts" containing:
       """
+      export default (pi) => pi.on("session_start", async (_, { ui }) => ui.setStatus("ship", await ui.input("Ship?")));
+      """
+    And the model replies "Away."
+    When I run ":Pi ask Cast off"
+    And the screen shows "Ship?"
+    And I answer the dialog "Ship?" with "Kestrel"
+    Then the screen shows "Away."
+    And the screen shows "Kestrel"
+
+  Scenario: Where pivi cannot host the extensions, such a question is named, and the message comes back
+    Given a file "~/.pi/agent/extensions/eager.ts" containing:
+      """
+      import { InteractiveMode } from "@earendil-works/pi-coding-agent";
+      delete InteractiveMode.prototype.showAuthPrompt;
       export default (pi) => pi.on("session_start", (_, { ui }) => ui.confirm("Ready?", ""));
       """
     When I run ":lua require('pivi.features.extension_ui.dialogs').START_GRACE_MS = 1"

@@ -3,7 +3,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "../bridge.ts";
 import { Host } from "./host.ts";
 import { messageOf } from "./parts.ts";
-import { aroundBinding, missingInsides } from "./pi_insides.ts";
+import { aroundBinding } from "./pi_insides.ts";
 import type { Look } from "./screen.ts";
 
 interface Hosting {
@@ -18,8 +18,6 @@ const shared = globalThis as { [key: symbol]: Hosting | undefined };
 const KEY = Symbol.for("pivi.host");
 
 function start(bridge: Bridge): Hosting {
-  const missing = missingInsides();
-  if (missing.length > 0) return { problem: `no ${missing.join(", ")}` };
   const hosting: Hosting = {};
   aroundBinding(async (session, bindings, bind) => {
     let hosted = bindings;

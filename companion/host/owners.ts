@@ -49,7 +49,11 @@ export function ownerOf(stack: string, extensions: Extension[]): string {
   for (const frame of stack.split("\n").filter((line) => line.trimStart().startsWith("at "))) {
     const owner =
       foreign.find(({ file }) => frame.includes(`${file}:`)) ??
-      foreign.find(({ folder }) => folder && frame.includes(folder));
+      foreign.find(({ folder }) => folder && frame.includes(folder)) ??
+      // What Pi loads may only export what a file of the same name has.
+      foreign.find(
+        ({ path }) => !isIndex(path) && !frame.includes(COMPANION) && frame.includes(`${sep}${basename(path)}:`),
+      );
     if (owner) return nameOf(owner.path);
   }
   return UNKNOWN;

@@ -34,9 +34,13 @@ export class Part {
 
   takeDown(error: unknown): void {
     if (this.broken) return;
+    this.#parts.say(`${this.owner}: its ${this.what} was taken down: ${messageOf(error)}`);
+    this.remove(error);
+  }
+
+  remove(error: unknown): void {
     this.broken = true;
     this.#parts.forget(this);
-    this.#parts.say(`${this.owner}: its ${this.what} was taken down: ${messageOf(error)}`);
     try {
       this.#remove(error);
     } catch {
@@ -113,9 +117,8 @@ export class Parts {
   #onUncaught(error: unknown): void {
     const owner = this.#ownerOf((error instanceof Error && error.stack) || "");
     if (owner !== UNKNOWN && this.#owners.has(owner)) {
-      const own = [...this.#shown].filter((part) => part.owner === owner);
-      for (const part of own) part.takeDown(error);
-      if (own.length === 0) this.say(`${owner}: a component that is gone still runs: ${messageOf(error)}`);
+      this.say(`${owner}: its components were taken down: ${messageOf(error)}`);
+      for (const part of [...this.#shown]) if (part.owner === owner) part.remove(error);
     } else if (process.listenerCount("uncaughtException") === 1) {
       process.off("uncaughtException", this.#contain);
       process.nextTick(() => {

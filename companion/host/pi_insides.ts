@@ -10,7 +10,7 @@ import type {
   SourceInfo,
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import * as pi from "@earendil-works/pi-coding-agent";
+import * as agent from "@earendil-works/pi-coding-agent";
 import type { Component, Container, OverlayOptions, Terminal, TUI } from "@earendil-works/pi-tui";
 import * as piTui from "@earendil-works/pi-tui";
 
@@ -39,6 +39,7 @@ interface Renderer extends TUI {
 }
 
 interface LoginDialog {
+  signal: AbortSignal;
   input: { value: string; render(width: number): string[] };
   replaceInputWithSubmittedText(value: string): void;
 }
@@ -79,7 +80,10 @@ const MASK = "•";
 
 /** What this Pi lacks, as far as that can be told before a session is bound. */
 export function missingInsides(): string[] {
-  const classes = { ...piTui, ...pi } as unknown as Record<string, { prototype: Record<string, unknown> } | undefined>;
+  const classes = { ...piTui, ...agent } as unknown as Record<
+    string,
+    { prototype: Record<string, unknown> } | undefined
+  >;
   return Object.entries(METHODS).flatMap(([owner, names]) =>
     names
       .split(/\s+/)
@@ -91,10 +95,11 @@ export function missingInsides(): string[] {
 export function aroundBinding(
   bind: (session: AgentSession, bindings: Bindings, original: (bindings: Bindings) => Promise<void>) => Promise<void>,
 ): void {
-  const { bindExtensions } = pi.AgentSession.prototype;
-  pi.AgentSession.prototype.bindExtensions = function (bindings) {
+  const bindExtensions = agent.AgentSession?.prototype.bindExtensions;
+  if (!bindExtensions) return;
+  agent.AgentSession.prototype.bindExtensions = function (bindings) {
     const original = (given: Bindings) => bindExtensions.call(this, given);
-    const own = bindings.mode === "rpc" && this.extensionRunner.getExtensionPaths().includes(FIRST);
+    const own = bindings.mode === "rpc" && this.extensionRunner?.getExtensionPaths?.().includes(FIRST);
     return own ? bind(this, bindings, original) : original(bindings);
   };
 }
@@ -115,12 +120,15 @@ export class Insides {
   readonly #runtime: { session: AgentSession };
   readonly #mode: Mode;
   #secret = "";
+  #login: LoginDialog | undefined;
 
   /** Throws if this Pi is not as assumed. */
   constructor(session: AgentSession, terminal: Terminal, hooks: Hooks) {
-    const services = { agentDir: pi.getAgentDir() };
+    const missing = missingInsides();
+    if (missing.length > 0) throw new Error(`no ${missing.join(", ")}`);
+    const services = { agentDir: agent.getAgentDir() };
     const runtime = { session, services, setBeforeSessionInvalidate() {}, setRebindSession() {} };
-    const mode = new pi.InteractiveMode(runtime as never, { terminal, tuiMode: "regular" }) as unknown as Mode;
+    const mode = new agent.InteractiveMode(runtime as never, { terminal, tuiMode: "regular" }) as unknown as Mode;
     const lacking = FIELDS.split(" ").find((field) => !(field in mode));
     if (lacking) throw new Error(`no InteractiveMode.${lacking}`);
     if (!Array.isArray(mode.renderer.overlayStack)) throw new Error("no TuiMainScreen.overlayStack");
@@ -129,7 +137,10 @@ export class Insides {
     Object.assign(mode, {
       showStatus: tell("info"),
       showWarning: tell("warning"),
-      showError: tell("error"),
+      showError: (message: string) => {
+        // Pi takes a login that the user has cancelled for one that has failed.
+        if (!(this.#login?.signal.aborted && message.endsWith("aborted"))) tell("error")(message);
+      },
       handleReloadCommand: hooks.reload,
       // These settings are stored for Pi's terminal, and change nothing here.
       switchTuiMode: () => true,
@@ -152,6 +163,7 @@ export class Insides {
     const mode = this.#mode;
     const ask = mode.showAuthPrompt.bind(mode);
     mode.showAuthPrompt = async (dialog, prompt, provider) => {
+      this.#login = dialog;
       if (prompt.type === "text" || prompt.type === "select") return ask(dialog, prompt, provider);
       const { input, replaceInputWithSubmittedText: echo } = dialog;
       if (typeof input?.value !== "string") throw new Error("pivi cannot mask a secret in this Pi's login");

@@ -13,6 +13,7 @@ export interface Look {
 
 const COLOUR_QUERY = "\x1b]10;?";
 const ESCAPE = "\x1b";
+const PLAIN = 1;
 const SHIFT = 2;
 const ALT = 3;
 const CTRL = 5;
@@ -22,7 +23,7 @@ export function inOldBytes(key: string): string {
   const [, code, modifier] = /^\[(\d+)(?:;(\d+))?u$/.exec(key.slice(1))?.map(Number) ?? [];
   if (code === undefined) return key;
   const character = String.fromCodePoint(code);
-  if (character === ESCAPE && !modifier) return ESCAPE;
+  if (character === ESCAPE && (modifier || PLAIN) === PLAIN) return ESCAPE;
   if (character === "\t" && modifier === SHIFT) return `${ESCAPE}[Z`;
   if (character === " " && modifier === SHIFT) return " ";
   if (/[a-gkln-z]/.test(character) && modifier === CTRL) return String.fromCodePoint(code % 32);

@@ -18,6 +18,8 @@ func TestWhatTheHealthCheckTriesInsidePiHolds(t *testing.T) {
 func TestTheHealthCheckLooksForAllThatTheCompanionUses(t *testing.T) {
 	tried, err := os.ReadFile(healthExtension)
 	paths, _ := filepath.Glob("../../companion/*.ts")
+	hosting, _ := filepath.Glob("../../companion/*/*.ts")
+	paths = append(paths, hosting...)
 	if err != nil || len(paths) < 2 {
 		t.Fatalf("reading the companion: %v", err)
 	}

@@ -13,11 +13,10 @@ local latest
 
 ---In Insert mode 'showmode' wipes a message at once, so the prompt's status line keeps it until the user goes on.
 ---@param message string
----@param entering? boolean Insert mode is about to begin
-local function keep_in_sight(message, entering)
+local function keep_in_sight(message)
   local buf = vim.api.nvim_get_current_buf()
   latest = message
-  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and (entering or vim.fn.mode() == "i") then
+  if vim.b[buf].pivi_part == "prompt" and vim.o.showmode and vim.fn.mode() == "i" then
     vim.b[buf].pivi_notice = text.one_line(message)
     vim.cmd.redrawstatus()
     vim.api.nvim_create_autocmd({ "InsertCharPre", "InsertLeave" }, {
@@ -36,16 +35,13 @@ function M.forget_latest()
   latest = nil
 end
 
----For when pivi itself is about to start Insert mode, which would wipe what was said since `forget_latest`.
-function M.keep_latest()
-  vim.api.nvim_create_autocmd("InsertEnter", {
-    once = true,
-    callback = function()
-      if latest then
-        keep_in_sight(latest, true)
-      end
-    end,
-  })
+---Brings back what was said since `forget_latest`, after pivi itself has changed the mode and so wiped it.
+function M.show_latest()
+  if latest and vim.fn.mode() == "i" then
+    keep_in_sight(latest)
+  elseif latest and vim.o.cmdheight > 0 then
+    vim.api.nvim_echo({ { text.fit(PREFIX .. text.one_line(latest), vim.v.echospace) } }, false, {})
+  end
 end
 
 ---@return boolean

@@ -6,8 +6,8 @@ local M = {}
 
 M.INSTALL = "npm install -g @earendil-works/pi-coding-agent"
 M.OLDEST_NODE = "22.19"
-M.NO_MODEL = "Pi has no model. Send it /login"
-M.NO_LOGIN = "Pi has no login. Send it /login"
+M.NO_MODEL = "Pi has no model. Log in with :Pi /login"
+M.NO_LOGIN = "Pi has no login. Log in with :Pi /login"
 
 ---@param code? string the system's error
 ---@return string

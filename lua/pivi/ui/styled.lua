@@ -61,7 +61,7 @@ end
 ---@param style pivi.Style
 ---@return string
 local function name_of(style)
-  local name = ("PiviStyle_%s_%s_%s"):format(style.fg or "", style.bg or "", style.dim and "d" or ""):gsub("#", "x")
+  local name = ("pivi_style_%s_%s_%s"):format(style.fg or "", style.bg or "", style.dim and "d" or ""):gsub("#", "x")
   for _, attribute in ipairs(ATTRIBUTES) do
     name = style[attribute] and name .. attribute:sub(1, 1) or name
   end

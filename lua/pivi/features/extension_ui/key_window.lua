@@ -174,6 +174,22 @@ function KeyWindow:on_request()
   return self:is_open()
 end
 
+---@param action fun()
+---@return nil
+local function after_terminal_mode(action)
+  local arrived = scheduler.expect()
+  vim.api.nvim_create_autocmd("TermLeave", {
+    once = true,
+    callback = function()
+      scheduler.outside(function()
+        notify.show_latest()
+        action()
+      end)
+      arrived()
+    end,
+  })
+end
+
 ---Takes it off the screen.
 ---@param on_gone fun()
 function KeyWindow:close(on_gone)
@@ -188,7 +204,10 @@ function KeyWindow:close(on_gone)
         vim.api.nvim_win_close(win, true)
       end
       self.exhibit.on_change()
-      if had_cursor then
+      if had_cursor and vim.fn.mode() == "t" then
+        self.origin:leave_terminal_mode()
+        return after_terminal_mode(on_gone)
+      elseif had_cursor then
         self.origin:resume_insert()
       end
       on_gone()

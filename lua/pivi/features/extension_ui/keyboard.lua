@@ -1,5 +1,7 @@
 -- The terminal buffer through which a component gets keys and pastes. No key is stored in a buffer on its way.
 local attention = require("pivi.ui.attention")
+local scheduler = require("pivi.base.scheduler")
+local scratch = require("pivi.base.scratch")
 local sgr = require("pivi.base.sgr")
 
 local M = {}
@@ -17,6 +19,15 @@ local PASTE_END = "\27[201~"
 local Keyboard = {}
 Keyboard.__index = Keyboard
 
+-- Neovim keeps a paste for `.` to repeat, and this one may be a secret. An insert of nothing takes its place.
+local forgetting = scheduler.job("components", "forget a paste", function()
+  local buf = scratch.buffer()
+  vim.api.nvim_buf_call(buf, function()
+    vim.cmd("noautocmd normal! i")
+  end)
+  scratch.delete(buf)
+end)
+
 ---@param on_input fun(bytes: string)
 ---@return pivi.Keyboard
 function M.new(on_input)
@@ -25,6 +36,9 @@ function M.new(on_input)
     on_input = function(_, _, _, bytes)
       if self:lets_through(bytes) then
         on_input(bytes)
+      end
+      if bytes == PASTE_END then
+        forgetting:request()
       end
     end,
   })

@@ -1,6 +1,4 @@
 -- Where the user was when a question came, and is to be again after it.
-local notify = require("pivi.base.notify")
-
 local M = {}
 
 ---@class pivi.Origin
@@ -25,18 +23,22 @@ end
 ---Whoever was typing goes on typing, whatever mode the question leaves behind.
 function Origin:resume_insert()
   local cursor = self.insert
-  local mode = vim.api.nvim_get_mode().mode
-  if cursor and vim.api.nvim_get_current_win() == self.win and (mode == "n" or mode == "t") then
-    local at_end = cursor[2] >= #vim.fn.getline(cursor[1])
+  if cursor and vim.api.nvim_get_current_win() == self.win and vim.api.nvim_get_mode().mode == "n" then
+    local line = vim.fn.getline(cursor[1])
     vim.fn.cursor(cursor[1], cursor[2] + 1)
-    if mode == "t" then
-      notify.keep_latest()
-      -- Neovim forgets `:startinsert` as it leaves Terminal mode.
-      vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>") .. (at_end and "A" or "i"), "in", false)
-    else
-      vim.cmd(at_end and "startinsert!" or "startinsert")
-    end
+    vim.cmd(cursor[2] >= #line and "startinsert!" or "startinsert")
   end
+end
+
+---The same from Terminal mode, which forgets `:startinsert` as it ends.
+function Origin:leave_terminal_mode()
+  local cursor = vim.api.nvim_get_current_win() == self.win and self.insert
+  local resume = ""
+  if cursor then
+    vim.fn.cursor(cursor[1], cursor[2] + 1)
+    resume = cursor[2] >= #vim.fn.getline(cursor[1]) and "A" or "i"
+  end
+  vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>") .. resume, "in", false)
 end
 
 return M
