@@ -66,6 +66,7 @@ func (w *World) installPi() (err error) {
 		Tools: w.config.Tools, Extensions: w.config.Extensions, UserConfig: w.config.UserConfig,
 		Sandbox: w.sandbox, Script: w.model.Script, Waiter: w, Changes: &w.changes,
 		Note: func(text string) { w.timeline.Note("pi", text) }, Acting: w.timeline.MarkAction,
+		Asking: func() bool { return len(w.pickers.Open()) > 0 },
 	})
 	return err
 }

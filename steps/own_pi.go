@@ -8,11 +8,13 @@ import (
 	"pivi/harness"
 	"pivi/harness/piterm"
 	"pivi/harness/wait"
+	"pivi/steps/inpivi"
 )
 
 // The facts that these steps note for later ones.
 const (
 	inTerminal = "Pi runs in its terminal"
+	inPivi     = "Pi runs in pivi"
 	ownPiUsed  = "the scenario has a Pi of its own"
 )
 
@@ -22,16 +24,22 @@ func init() {
 			inTerminal, inTerminal,
 			"From now on prompts, keys, the screen, snapshots and the size are those of the real `pi` in a pseudo-terminal. " +
 				"It starts when a step first needs it.",
-			vetted{vetTerminal, runInTerminal},
+			vetted{vetPlace(inTerminal), runInTerminal},
+		},
+		{
+			inPivi, inPivi,
+			"From now on the scenario's own Pi is the one that `:Pi` starts in Neovim, which needs pivi on its runtime path. " +
+				"It starts when a step first needs it.",
+			vetted{vetPlace(inPivi), runInPivi},
 		},
 		{
 			`Pi starts`, `Pi starts`,
-			"Starts the scenario's own Pi, in RPC mode or in its terminal, and waits until it is up or asks something.",
+			"Starts the scenario's own Pi, in RPC mode, in its terminal or in pivi, and waits until it is up or asks something.",
 			vetted{usesOwnPi, startOwnPi},
 		},
 		{
 			`Pi is prompted with {string}`, `Pi is prompted with "Hi"`,
-			"Sends a prompt or a /command to the scenario's own Pi, and starts that if need be. In the terminal it takes the place of any draft.",
+			"Sends a prompt or a /command to the scenario's own Pi, and starts that if need be. In the terminal and in pivi it takes the place of any draft.",
 			vetted{vetPrompt, promptPi},
 		},
 		{
@@ -57,15 +65,21 @@ func init() {
 	})
 }
 
-func vetTerminal(r *rehearsal, _ ...string) error {
-	if r.facts[ownPiUsed] && !r.facts[inTerminal] {
-		return errTerminalTooLate
+func vetPlace(place string) func(*rehearsal, ...string) error {
+	return func(r *rehearsal, _ ...string) error {
+		switch {
+		case r.facts[place]:
+		case r.facts[inTerminal] || r.facts[inPivi]:
+			return errors.New("an earlier step has put Pi in another place, and a scenario has only one")
+		case r.facts[ownPiUsed]:
+			return errPlaceTooLate
+		}
+		r.facts[place] = true
+		return nil
 	}
-	r.facts[inTerminal] = true
-	return nil
 }
 
-var errTerminalTooLate = errors.New("an earlier step has started Pi in RPC mode: put this step before it")
+var errPlaceTooLate = errors.New("an earlier step has started Pi in RPC mode: put this step before it")
 
 func usesOwnPi(r *rehearsal, _ ...string) error {
 	r.facts[ownPiUsed] = true
@@ -75,6 +89,8 @@ func usesOwnPi(r *rehearsal, _ ...string) error {
 func vetPrompt(r *rehearsal, texts ...string) error {
 	r.facts[ownPiUsed] = true
 	switch {
+	case r.facts[inPivi] && strings.TrimSpace(texts[0]) == "":
+		return errors.New("pivi sends no empty prompt")
 	case !r.facts[inTerminal]:
 		return nil
 	case strings.TrimSpace(texts[0]) == "":
@@ -88,7 +104,7 @@ func runInTerminal(s *Scenario) error {
 		return nil
 	}
 	if s.ownPi.Started() {
-		return errTerminalTooLate
+		return errPlaceTooLate
 	}
 	s.terminal = piterm.In(s.world)
 	s.ownPi = s.terminal
@@ -98,6 +114,21 @@ func runInTerminal(s *Scenario) error {
 	}
 	return nil
 }
+
+func runInPivi(s *Scenario) error {
+	if s.piHasScreen() {
+		return nil
+	}
+	if s.ownPi.Started() {
+		return errPlaceTooLate
+	}
+	s.ownPi = inpivi.In(s.world)
+	s.display = s.ownPi
+	return nil
+}
+
+// piHasScreen reports whether the scenario's own Pi runs in its terminal or in pivi.
+func (s *Scenario) piHasScreen() bool { return s.display == s.ownPi }
 
 func promptPi(s *Scenario, text string) error {
 	return s.world.Pis().Prompting(s.ctx, func() error { return s.ownPi.Send(s.ctx, harness.Prompt(text)) })
@@ -123,7 +154,7 @@ func startOwnPi(s *Scenario) error {
 
 // needPi starts the scenario's own Pi, unless there is one to look at, or an editor to start one.
 func (s *Scenario) needPi() error {
-	if s.ownPi.Started() || (s.terminal == nil && (s.editor.Started() || s.world.Pis().AnyStarted())) {
+	if s.ownPi.Started() || (!s.piHasScreen() && (s.editor.Started() || s.world.Pis().AnyStarted())) {
 		return nil
 	}
 	return startOwnPi(s)

@@ -6,7 +6,7 @@ func init() {
 			`Pi is idle`, `Pi is idle`,
 			"Waits until a Pi has started, and nothing is in flight, held or waiting for an answer.",
 			func(s *Scenario) error {
-				if s.terminal != nil {
+				if s.piHasScreen() {
 					if err := s.needPi(); err != nil {
 						return err
 					}

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	actions = append(actions,
-		inTerminal, `Pi starts`, `Pi is prompted with:`, `Pi runs the user's command "ls"`, `Pi quits`, `Pi is restarted`,
+		inTerminal, inPivi, `Pi starts`, `Pi is prompted with:`, `Pi runs the user's command "ls"`, `Pi quits`, `Pi is restarted`,
 		`the environment variable "API_TOKEN" is "abc"`, `Pi has the flags "--plan --thinking high"`,
 		`Pi starts a new session`, `Pi forks the session at "Hi"`, `Pi moves in the session's tree to "Hello."`,
 		`Pi compacts the session`, `Pi reloads`, `Pi is aborted`, `Pi is steered with "Use Go"`, `Pi is given the follow-up "Now test it"`,
@@ -164,6 +164,10 @@ func init() {
 		given: []string{`Pi has the extension "fixtures/observed.ts"`, inTerminal, `Pi is prompted with "/ask"`, `Pi reloads`, `Pi is idle`},
 		wrong: map[string]string{`Pi is prompted with "/show"`: "put this prompt aside"},
 	}}
+	stories["an editor without pivi"] = []stage{{
+		given: []string{inPivi},
+		wrong: map[string]string{`Pi starts`: "--plugin", `Pi is prompted with "Hi"`: "--plugin", `the screen does not show "figs"`: "--plugin"},
+	}}
 	stories["an editor with no Pi"] = []stage{{
 		given: []string{`I run ":enew"`},
 		wrong: map[string]string{
@@ -187,6 +191,9 @@ func TestAMistakeInAStepOnPiIsFoundBeforeAnythingStarts(t *testing.T) {
 		`the model takes 5001 ms to begin each reply`:               "the limit is 5000",
 		`Pi's thinking level is not "hihg"`:                         "no thinking level",
 		`Pi is prompted with "Hi"; ` + inTerminal:                   "put this step before it",
+		`Pi is prompted with "Hi"; ` + inPivi:                       "put this step before it",
+		inTerminal + "; " + inPivi:                                  "only one",
+		inPivi + `; Pi is prompted with " "`:                        "no empty prompt",
 		inTerminal + `; I run "/plan"`:                              "Pi is prompted with",
 		inTerminal + `; I press "<Retrun>"`:                         "no key <Retrun>",
 		inTerminal + `; Pi is prompted with " "`:                    "no empty prompt",

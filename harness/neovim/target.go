@@ -132,6 +132,15 @@ func (t *Target) AtRest(ctx context.Context, rest wait.Rest) error {
 // AtPrompt reports whether the editor asks to press ENTER.
 func (t *Target) AtPrompt(ctx context.Context) bool { return t.editor != nil && t.editor.atPrompt(ctx) }
 
+// WaitsForKey reports whether the editor is in the middle of a command, other than at such a prompt.
+func (t *Target) WaitsForKey(ctx context.Context) bool {
+	if t.editor == nil || t.editor.atPrompt(ctx) {
+		return false
+	}
+	now, err := t.editor.mode(ctx)
+	return err == nil && now.Blocking
+}
+
 // Dismiss clears the prompt that AtPrompt has reported.
 func (t *Target) Dismiss(ctx context.Context) { t.editor.dismiss(ctx) }
 

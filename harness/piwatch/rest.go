@@ -34,6 +34,10 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 		allowed := w.Pauses(rest, pi.Pid, streams, version)
 		waits := w.waitsOf(pi.Pid)
 		allowed.Hosted = hostedOf(waits)
+		if w.settlesTrust(pi.Pid) && w.config.Asking() {
+			// No record tells of a question that a host asks before Pi reads its input.
+			allowed.Hosted = shim.Hosted{Open: true, Asks: "question of trust", Blocked: true}
+		}
 		allowed.Unawaited = firstUnawaited(pi.Pid, unawaited, waits)
 		own, err := pi.Busy(allowed)
 		if stamp += own; err != nil {

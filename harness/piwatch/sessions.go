@@ -31,10 +31,16 @@ func (w *Watcher) StoreSession(file string) (string, error) {
 	return path, errors.Join(os.MkdirAll(w.config.Sandbox.SessionDir(), 0o700), os.WriteFile(path, content, 0o644))
 }
 
+// SessionOf is the file of a Pi's last session, which need not have been stored. It is empty if there is none.
+func (w *Watcher) SessionOf(pid int) string {
+	session, _ := w.log.last(pid, "session")
+	return session.Name
+}
+
 // ResumeArguments make a new Pi go on in the last session of an earlier one.
 func (w *Watcher) ResumeArguments(pid int) []string {
-	if session, _ := w.log.last(pid, "session"); session.Name != "" {
-		return []string{"--session", session.Name}
+	if file := w.SessionOf(pid); file != "" {
+		return []string{"--session", file}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // SetTrust stores the user's decision on the project, as Pi's /trust does.
@@ -31,4 +32,10 @@ func (w *Watcher) untrusted() bool {
 		}
 	}
 	return false
+}
+
+// settlesTrust reports whether that Pi has found files that need trust, and has yet to start its session.
+func (w *Watcher) settlesTrust(pid int) bool {
+	sessions := slices.DeleteFunc(slices.Clone(w.log.entries("session")), func(each entry) bool { return each.Pid != pid })
+	return len(sessions) == 1 && sessions[0].Untrusted
 }

@@ -47,6 +47,8 @@ type Config struct {
 	// Note is told of each start, and Acting of each action of the scenario's.
 	Note   func(text string)
 	Acting func()
+	// Asking reports whether a picker is open.
+	Asking func() bool
 }
 
 // Watcher is the sandbox's pi command, and all that has come through it.

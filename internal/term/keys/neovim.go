@@ -77,3 +77,13 @@ func neovimPress(modifiers, name string) (pressed key, known bool) {
 	}
 	return pressed, known
 }
+
+// Pieces cuts keys in Neovim's notation before and after each named one.
+func Pieces(text string) (pieces []string) {
+	done := 0
+	for _, at := range neovimKey.FindAllStringIndex(text, -1) {
+		pieces = append(pieces, text[done:at[0]], text[at[0]:at[1]])
+		done = at[1]
+	}
+	return slices.DeleteFunc(append(pieces, text[done:]), func(piece string) bool { return piece == "" })
+}
