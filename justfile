@@ -27,6 +27,10 @@ drive *ARGS:
 test-contract *ARGS:
     @go test -count=1 ./test/contract "$@"
 
+# Run Pi's example extensions in its terminal and in pivi, and print the share that agrees
+parity:
+    @go test -count=1 -timeout 30m -v ./test/parity -parity.all
+
 # Measure speed and memory, each beside its baseline; ARGS choose subjects
 bench *ARGS:
     @go run ./tools/bench "$@"

@@ -86,15 +86,21 @@ func mustPass(t *testing.T, paths []string, buildFlag string) {
 		return
 	}
 	binary := program.Build(t, "pivi-e2e", buildFlag)
+	if problem := Play(t, binary, t.TempDir(), paths...); problem != "" {
+		t.Error(problem)
+	}
+}
+
+// Play runs pivi-e2e within the test's time limit, with its reports in out. It returns what went wrong, or nothing.
+func Play(t *testing.T, binary, out string, arguments ...string) (problem string) {
+	t.Helper()
 	ctx := t.Context()
 	if deadline, limited := t.Deadline(); limited {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-closingTime))
 		defer cancel()
 	}
-	if problem := run(ctx, binary, t.TempDir(), paths...); problem != "" {
-		t.Error(problem)
-	}
+	return run(ctx, binary, out, arguments...)
 }
 
 // run returns what went wrong, or nothing. It leaves out the scenarios that passed, since a long log gets cut.
