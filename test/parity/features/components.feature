@@ -173,6 +173,7 @@ Feature: Components that take keys
     Then the screen shows "Generating handoff prompt..."
     When the model is released
     Then the screen shows "Edit handoff prompt"
+    And the screen shows "Print the tide table."
     When I submit the text that I was given to edit
     Then the screen shows "Handoff ready."
     And the screen does not show "At six."

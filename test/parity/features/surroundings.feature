@@ -109,18 +109,19 @@ Feature: What stands around the conversation
     When Pi is prompted with "Hi"
     Then I am notified of "Ready for input" by "Pi"
 
-  Scenario: mac-system-theme follows the system from light to dark
+  Scenario: mac-system-theme follows the system from dark to light
     Given Pi has its example extension "mac-system-theme"
     And Pi has the extension "fixtures/theme-name.ts"
     And Pi has the settings:
       """
       {"theme": "dark"}
       """
-    And a program "osascript" that prints "false"
+    And a program "osascript" that prints "true"
     When Pi starts
-    Then the screen shows "Drawn in light"
-    Given a program "osascript" that prints "true"
     Then the screen shows "Drawn in dark"
+    Given a program "osascript" that prints "false"
+    Then the screen shows "Drawn in light"
+    And Pi's setting "theme" changes to "light"
 
   Scenario: rpc-demo has a widget, a status, a dialog and a draft
     Given Pi has its example extension "rpc-demo"
