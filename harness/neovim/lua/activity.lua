@@ -28,9 +28,26 @@ local function descendants(pid, found)
   return found
 end
 
+---Neovim copies a terminal's output to its buffer on a timer of 10 ms, with no event. A longer timer fires after it.
+local function await_terminals()
+  local shown = vim.iter(vim.api.nvim_tabpage_list_wins(0)):any(function(window)
+    return vim.bo[vim.api.nvim_win_get_buf(window)].buftype == "terminal"
+  end)
+  if shown then
+    local fired = false
+    vim.fn.timer_start(11, function()
+      fired = true
+    end)
+    vim.wait(1000, function()
+      return fired
+    end, 1)
+  end
+end
+
 ---@param busy_probe string a chunk that returns true while the plugin has work queued
 ---@return { scheduled: integer, busy: boolean, descendants: integer[] }
 function M.state(busy_probe)
+  await_terminals()
   return {
     scheduled = scheduled,
     busy = assert(loadstring(busy_probe, "=busy probe"))() and true or false,
