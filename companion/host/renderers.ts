@@ -100,10 +100,13 @@ export class Renderers {
   }
 
   /** Pi's own component keeps a renderer's state and context. It would swallow an error, and put a box around the rest. */
-  #newCall(wanted: Wanted, part: Part): ToolExecutionComponent {
+  #newCall(wanted: Wanted, kept: Kept): ToolExecutionComponent {
     const { renderCall, renderResult } = this.#insides.toolRenderers(wanted.type) ?? {};
     const guarded = <Args extends unknown[]>(render: ((...args: Args) => Component) | undefined) =>
-      render && ((...args: Args) => part.attempt(() => render(...args)) ?? new Container());
+      render &&
+      // Many a renderer throws at half a call's arguments. Pi's fallback then stands in until the next change.
+      ((...args: Args) =>
+        kept.unfinished ? render(...args) : (kept.part.attempt(() => render(...args)) ?? new Container()));
     const renderers: ToolRenderers = {
       renderShell: "self",
       renderCall: guarded(renderCall),
@@ -118,8 +121,8 @@ export class Renderers {
   #call(wanted: Wanted, kept: Kept): Component | undefined {
     const source = this.#sources.call(wanted.id ?? "", wanted.timestamp);
     if (!source) return;
-    kept.call ??= this.#newCall(wanted, kept.part);
     kept.unfinished = source.phase === "done" ? undefined : wanted;
+    kept.call ??= this.#newCall(wanted, kept);
     kept.call.updateArgs(source.args);
     if (source.result) kept.call.updateResult(source.result, source.phase !== "done");
     if (source.phase !== "streaming") kept.call.setArgsComplete();

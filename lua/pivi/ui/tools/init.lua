@@ -99,7 +99,7 @@ function M.changes_line(call)
   local words = vim.iter(changes_of(call)):fold("", function(joined, piece)
     return joined .. piece[1]
   end)
-  return words:match("^ · (.*)")
+  return words:match("^ (.*)")
 end
 
 ---The three parts of a call's one line.
