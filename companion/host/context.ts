@@ -80,11 +80,7 @@ export function createContext(host: Host, rpc: ExtensionUIContext, ended: AbortS
     setHiddenThinkingLabel: (thinking) => host.changeTranscript({ thinking }),
     setToolsExpanded: (expanded) => host.changeTranscript({ expanded }),
     getToolsExpanded: () => host.transcript.expanded === true,
-    onTerminalInput(listener) {
-      const remove = tui.addInputListener(listener);
-      ended.addEventListener("abort", remove);
-      return remove;
-    },
+    onTerminalInput: (listener) => (ended.aborted ? () => {} : host.listeners.add(host.caller(), listener)),
     addAutocompleteProvider: owned((owner, wrap) => {
       host.completions.add(owner, wrap);
       host.offerAnew();

@@ -8,11 +8,12 @@ import { createContext } from "./context.ts";
 import { overhearNotifications } from "./desktop.ts";
 import { Draft } from "./draft.ts";
 import { Frames } from "./frames.ts";
+import { Listeners } from "./listeners.ts";
 import { nameOf, ownerOf, stackOfCaller } from "./owners.ts";
 import { messageOf, Parts } from "./parts.ts";
 import { type Bindings, Insides } from "./pi_insides.ts";
 import { Renderers, type Wanted } from "./renderers.ts";
-import { type Look, Screen } from "./screen.ts";
+import { inOldBytes, type Look, Screen } from "./screen.ts";
 import { Sources } from "./sources.ts";
 import { Widgets } from "./widgets.ts";
 
@@ -32,6 +33,7 @@ export class Host {
   readonly components: Components;
   readonly widgets: Widgets;
   readonly draft: Draft;
+  readonly listeners: Listeners;
   completions: Completions;
   transcript: Transcript = { epoch: 0 };
   /** Whether Pi reads its input yet. */
@@ -76,6 +78,11 @@ export class Host {
     );
     this.widgets = new Widgets(tui, ui.theme, this.#screen, this.parts);
     this.completions = new Completions(this.insides, this.parts);
+    this.listeners = new Listeners(this.parts, () => this.#frames.hurry());
+    tui.addInputListener((key) => {
+      const data = this.listeners.filter(key);
+      return data === undefined ? { consume: true } : { data };
+    });
     this.#screen.look = look;
     overhearNotifications((words) => this.#rpc.notify(words, "info"));
     bridge.serve(this.#requests(), () => this.#frames.flush());
@@ -119,6 +126,7 @@ export class Host {
     this.#load = new AbortController();
     this.components.retire();
     this.widgets.retire();
+    this.listeners.retire();
     this.#renderers?.retire();
     this.insides.footerData.clearExtensionStatuses();
     this.completions = new Completions(this.insides, this.parts);
@@ -171,6 +179,7 @@ export class Host {
       components: this.components.frame(),
       widgets: this.widgets.frame(),
       offers: this.#offers,
+      listening: this.listeners.any,
       transcript: this.transcript,
     };
     return { state, news };
@@ -202,6 +211,7 @@ export class Host {
         this.#turn = turn;
         this.#screen.split(bytes);
       },
+      listen: ({ key }: { key: string }) => this.listeners.filter(inOldBytes(key)) === undefined,
       dismiss: ({ passive }: { passive: boolean }) => this.components.dismiss(passive),
       command: ({ text }: { text: string }) => {
         this.components.command(text);

@@ -20,6 +20,8 @@ export function isForeign(path: string): boolean {
 }
 
 export function nameOf(path: string): string {
+  const installed = /.*\/node_modules\/(?:@[^/]+\/)?([^/@]+)\/(?!examples\/)/.exec(path)?.[1];
+  if (installed) return installed;
   if (!isIndex(path)) return basename(path);
   return (
     path

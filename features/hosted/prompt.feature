@@ -32,6 +32,18 @@ Feature: Extensions' shortcuts and completions work in the prompt
     And I run ":Pi stop"
     Then the Lua expression "vim.fn.maparg('<M-s>', 'i') == '' and vim.fn.maparg('<C-q>', 'i') ~= ''" is true
 
+  Scenario: A listener to keys gets letters and Escape only while it is taking keys
+    When I run ":Pi /fleet"
+    And Pi is idle
+    And I go to the prompt
+    And I press "i<Esc>i"
+    Then the screen does not show "ashore"
+    When I press "<Down>j"
+    Then the screen shows "ship 2"
+    When I press "<Esc>jam"
+    Then the screen shows "ashore"
+    And the prompt is "jam"
+
   Scenario: A provider's items are offered, and it has its say on the one that is accepted
     When I run ":Pi prompt"
     And Pi is idle

@@ -1,6 +1,7 @@
 -- Takes what the companion sends of the extensions' components. docs/dev/plugin.md describes the exchange.
 local completions = require("pivi.features.extension_ui.completions")
 local link = require("pivi.features.extension_ui.link")
+local listeners = require("pivi.features.extension_ui.listeners")
 local renderings = require("pivi.features.extension_ui.renderings")
 local screen = require("pivi.features.extension_ui.screen")
 local sgr = require("pivi.base.sgr")
@@ -16,6 +17,7 @@ local M = {}
 ---@field widgets? pivi.Widget[]
 ---@field offers? {shortcuts?: pivi.Shortcut[], renderers?: table, completion?: pivi.CompletionOffers}
 ---@field transcript? {thinking?: string, expanded?: boolean}
+---@field listening? boolean an extension listens to keys
 ---@field stale? integer[]
 ---@field page? string[] what one of Pi's commands has printed
 ---@field acted? true the session may have changed
@@ -65,6 +67,9 @@ function M.frame(frame, caller)
       part[2](session, part[1])
     end
   end
+  if frame.listening ~= nil then
+    listeners.set(session, frame.listening)
+  end
   if frame.transcript then
     renderings.of(session):start_anew(frame.transcript)
   end
@@ -102,6 +107,7 @@ function M.detach(session)
   link.await_nothing(session)
   show_components(session, { layers = {} })
   take_offers(session, {})
+  listeners.set(session, false)
   renderings.of(session):detach()
 end
 

@@ -90,13 +90,18 @@ function M.attach(session)
   end
   state.buf = buf
   local listed = {}
+  local described = {}
   for _, key in ipairs(state.keys) do
     local lhs, modes = next(key.keys)
     local free = vim.tbl_filter(function(mode)
       return not is_taken(buf, mode, lhs --[[@as string]])
     end, modes --[[@as string[] ]])
     keys.map(buf, vim.tbl_extend("force", key, { keys = free[1] and { [lhs] = free } or {} }), key.run)
-    listed[#listed + 1] = { name = key.name, description = key.description }
+    -- The list has a row for each description, with all of its keys.
+    if not (free[1] and described[key.description]) then
+      listed[#listed + 1] = { name = key.name, description = key.description }
+    end
+    described[key.description] = true
   end
   vim.b[buf].pivi_more_keys = listed
 end
