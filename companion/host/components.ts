@@ -23,6 +23,8 @@ export interface ComponentsFrame {
   layers: Layer[];
   /** Who has the keys. A key names the turn that it was meant for. */
   turn?: { id: number; name: string; asked: boolean; quiet: boolean };
+  /** A key has ended the last turn. */
+  byKey?: boolean;
 }
 
 /** One call of ctx.ui.custom, one overlay, or one command of Pi's. */
@@ -33,6 +35,8 @@ interface Act {
   close(): void;
   passive?: boolean;
   asked?: boolean;
+  /** It is yet to be shown. */
+  show?: (() => void) | undefined;
 }
 
 export class Components {
@@ -45,6 +49,9 @@ export class Components {
   readonly #dialogs = new Set<number>();
   #command: Act | undefined;
   #lastId = 0;
+  #pressed = false;
+  #endedByKey = false;
+  #hadTurn = false;
 
   /** `changed` is called when an act begins or ends. */
   constructor(insides: Insides, screen: Screen, parts: Parts, changed: () => void, owner: () => string) {
@@ -54,18 +61,32 @@ export class Components {
     this.#changed = changed;
     const { tui } = insides;
     const showOverlay = tui.showOverlay.bind(tui);
+    const hideOverlay = tui.hideOverlay.bind(tui);
+    tui.hideOverlay = () => {
+      hideOverlay();
+      this.#endHiddenOverlays();
+    };
     tui.showOverlay = (component, options) => {
-      const handle = showOverlay(component, options);
       const act = this.#actOf(component) ?? this.#begin(owner(), "overlay", () => handle.hide());
+      const visible = (...size: [number, number]) => act.part.attempt(() => options?.visible?.(...size) ?? true);
+      const keepsKeys = this.#commandIsOpen() && insides.focused;
       act.part.component = component;
       act.passive = options?.nonCapturing === true;
+      const handle = showOverlay(component, Object.create(options ?? null, { visible: { value: visible } }));
+      if (keepsKeys) tui.setFocus(keepsKeys);
       const { hide } = handle;
       handle.hide = () => {
         hide();
-        if (act.part.what === "overlay") this.#end(act);
+        this.#endHiddenOverlays();
       };
       return handle;
     };
+  }
+
+  #endHiddenOverlays(): void {
+    for (const act of this.#acts) {
+      if (act.part.what === "overlay" && !this.#insides.isOverlay(act.part.component)) this.#end(act);
+    }
   }
 
   #begin(owner: string, what: string, close: (error?: unknown) => void): Act {
@@ -83,38 +104,65 @@ export class Components {
     return component && [...this.#acts].find((act) => act.part.component === component);
   }
 
+  /** Its screen may be taking a secret, so nothing else gets the keys meanwhile. */
+  #commandIsOpen(): boolean {
+    return this.#inlineAct()?.asked === true;
+  }
+
+  /** An extension that has failed may have left the screen stopped. */
+  #restartScreen(): void {
+    if (isVacant()) this.#insides.tui.start();
+  }
+
   custom(owner: string): ExtensionUIContext["custom"] {
     return <Result>(...[create, options]: Parameters<ExtensionUIContext["custom"]>) =>
       new Promise<Result>((resolve, reject) => {
-        let finish: (result: undefined) => void = () => {};
+        let finish = resolve as (result: undefined) => void;
         const act = this.#begin(owner, "component", (error) => {
           if (act.part.broken) reject(error);
+          this.#restartScreen();
           finish(undefined);
         });
-        const shown = this.#insides.ui.custom(async (tui, theme, keybindings, done) => {
+        const make: typeof create = async (tui, theme, keybindings, done) => {
           finish = done;
-          act.part.component = await create(tui, theme, keybindings, done);
+          act.part.component = await act.part.own(() => create(tui, theme, keybindings, done));
           if (typeof act.part.component?.render !== "function") throw new Error("it has no render method");
           this.#changed();
           return act.part.component;
-        }, options);
-        shown
-          .then((result) => resolve(result as Result))
-          .catch((error) => act.part.takeDown(error))
-          .finally(() => this.#end(act));
+        };
+        const show = () =>
+          this.#insides.ui
+            .custom(make, options)
+            .then((result) => resolve(result as Result))
+            .catch((error) => act.part.takeDown(error))
+            .finally(() => this.#end(act));
+        if (this.#commandIsOpen()) act.show = show;
+        else show();
       });
   }
 
-  /** Runs a command of Pi's terminal, such as /login. */
-  command(text: string): void {
+  #showWaiting(): void {
+    for (const act of this.#commandIsOpen() ? [] : this.#acts) {
+      const { show } = act;
+      act.show = undefined;
+      show?.();
+    }
+  }
+
+  /** Runs a command of Pi's terminal, such as /login. The result names what is in its way, since Pi would drop that. */
+  command(text: string): { blockedBy?: string } {
+    const open = this.#inlineAct() ?? this.#focusedAct();
+    if (open) return { blockedBy: open.part.owner };
     if (this.#command) this.#end(this.#command);
     const act = this.#begin(text.split(" ")[0] ?? text, "screen", () => this.#insides.closeCommand());
     act.asked = true;
     this.#command = act;
+    this.#restartScreen();
     this.#insides
       .runCommand(text)
       .catch((error) => act.part.takeDown(error))
       .finally(this.#changed);
+    return {};
   }
 
   async whileAsking<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
@@ -136,7 +184,7 @@ export class Components {
   }
 
   #isCovered(act: Act): boolean {
-    return [...this.#dialogs].some((id) => id > act.id);
+    return !act.asked && [...this.#dialogs].some((id) => id > act.id);
   }
 
   /** A component may have handed the focus to a child of its own. */
@@ -159,7 +207,9 @@ export class Components {
 
   press(key: string, turn: number): void {
     const act = this.#focusedAct();
-    if (act && this.#turnOf(act) === turn) act.part.attempt(() => this.#screen.press(key));
+    if (!act || this.#turnOf(act) !== turn) return;
+    this.#pressed = true;
+    act.part.attempt(() => this.#screen.press(key));
   }
 
   /** Ends what takes keys: as Escape would, so that the extension gets the result that it expects, or else with none. */
@@ -185,9 +235,19 @@ export class Components {
       if (!act.passive && !act.asked) this.#parts.say(`${act.part.owner}: its ${act.part.what} outlived its session`);
       this.#close(act);
     }
+    this.#restartScreen();
   }
 
   frame(): ComponentsFrame {
+    const frame = this.#draw();
+    if (this.#hadTurn) this.#endedByKey = this.#pressed;
+    this.#pressed = false;
+    this.#hadTurn = frame.turn !== undefined;
+    return frame.turn ? frame : { ...frame, byKey: this.#endedByKey };
+  }
+
+  #draw(): ComponentsFrame {
+    this.#showWaiting();
     if (isVacant()) return { layers: [] };
     const { columns, rows, widths } = this.#screen.look;
     const draw = (act: Act, component: Component, width: number) =>

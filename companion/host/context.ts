@@ -86,7 +86,9 @@ export function createContext(host: Host, rpc: ExtensionUIContext, ended: AbortS
       host.offerAnew();
     }),
     setEditorComponent: owned((owner, create) => {
-      if (create) parts.say(`${owner} cannot replace the editor: the prompt is Neovim's`, "warning");
+      if (!create || host.refused.has(owner)) return;
+      host.refused.add(owner);
+      rpc.notify(`${owner} cannot replace the editor: the prompt is Neovim's`, "warning");
     }),
     getEditorText: () => host.draft.read(),
     setEditorText: (text) => host.draft.replace(text) || rpc.setEditorText(text),

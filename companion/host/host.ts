@@ -34,6 +34,8 @@ export class Host {
   readonly widgets: Widgets;
   readonly draft: Draft;
   readonly listeners: Listeners;
+  /** The extensions that have been told that they cannot replace the editor. */
+  readonly refused = new Set<string>();
   completions: Completions;
   transcript: Transcript = { epoch: 0 };
   /** Whether Pi reads its input yet. */
@@ -55,7 +57,7 @@ export class Host {
     this.bridge = bridge;
     this.#bindings = bindings;
     this.draft = new Draft(bridge);
-    this.parts = new Parts((message, level) => this.#rpc.notify(message, level), extensionOf);
+    this.parts = new Parts((message) => this.#rpc.notify(message, "error"), extensionOf);
     this.#frames = new Frames(bridge, () => this.#compose());
     this.#screen = new Screen(look, (key) => this.components.press(key, this.#turn));
     this.#screen.onTitle = (title) => this.#rpc.setTitle(title);
@@ -128,9 +130,10 @@ export class Host {
     this.widgets.retire();
     this.listeners.retire();
     this.#renderers?.retire();
+    this.parts.retire();
     this.insides.footerData.clearExtensionStatuses();
     this.completions = new Completions(this.insides, this.parts);
-    this.transcript = { epoch: this.transcript.epoch };
+    this.transcript = { epoch: this.transcript.epoch + 1 };
     this.#offers = {};
     Object.assign(this.#context, createContext(this, this.#rpc, this.#load.signal));
     this.#frames.flush();
@@ -213,10 +216,7 @@ export class Host {
       },
       listen: ({ key }: { key: string }) => this.listeners.filter(inOldBytes(key)) === undefined,
       dismiss: ({ passive }: { passive: boolean }) => this.components.dismiss(passive),
-      command: ({ text }: { text: string }) => {
-        this.components.command(text);
-        return true;
-      },
+      command: ({ text }: { text: string }) => this.components.command(text),
       shortcut: ({ key }: { key: KeyId }) => void this.#runShortcut(key),
       draft: ({ text }: { text: string }) => this.draft.update(text),
       render: ({ wanted }: { wanted: Wanted[] }) => wanted.map((each) => this.#renderers?.render(each) ?? []),

@@ -1,4 +1,5 @@
 // Runs what an extension has given to be drawn. One that throws, floods or crawls is taken down and named.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { type Component, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import { UNKNOWN } from "./owners.ts";
 
@@ -7,7 +8,10 @@ const MAX_CHARACTERS = 4_000_000;
 const SLOW_MS = 2000;
 const MAX_SLOW_FRAMES = 3;
 
-type Tell = (message: string, level: "warning" | "error") => void;
+/** The owner of the part that has begun what runs now. */
+const startedBy = new AsyncLocalStorage<string>();
+
+type Tell = (message: string) => void;
 
 export type Drawn = Component & { dispose?(): void };
 
@@ -34,7 +38,8 @@ export class Part {
 
   takeDown(error: unknown): void {
     if (this.broken) return;
-    this.#parts.say(`${this.owner}: its ${this.what} was taken down: ${messageOf(error)}`);
+    const subject = `${this.owner}: its ${this.what}`;
+    this.#parts.say(`${subject} was taken down: ${messageOf(error)}`, subject);
     this.remove(error);
   }
 
@@ -48,9 +53,14 @@ export class Part {
     }
   }
 
+  /** What this sets off is put down to its owner. */
+  own<Result>(run: () => Result): Result {
+    return startedBy.run(this.owner, run);
+  }
+
   attempt<Result>(run: () => Result): Result | undefined {
     try {
-      return this.broken ? undefined : run();
+      return this.broken ? undefined : this.own(run);
     } catch (error) {
       this.takeDown(error);
     }
@@ -103,10 +113,15 @@ export class Parts {
     this.#shown.delete(part);
   }
 
-  /** Once, since a timer that throws goes on throwing. */
-  say(message: string, level: Parameters<Tell>[1] = "error"): void {
-    if (!this.#said.has(message)) this.#tell(message, level);
-    this.#said.add(message);
+  /** Once for a `subject`, since a timer that throws goes on throwing. */
+  say(message: string, subject = message): void {
+    if (!this.#said.has(subject)) this.#tell(message);
+    this.#said.add(subject);
+  }
+
+  /** In another session, a fault is named again. */
+  retire(): void {
+    this.#said.clear();
   }
 
   invalidate(): void {
@@ -115,9 +130,10 @@ export class Parts {
 
   /** A component's timer throws outside any call of ours. Every other error ends Pi, as it would without pivi. */
   #onUncaught(error: unknown): void {
-    const owner = this.#ownerOf((error instanceof Error && error.stack) || "");
-    if (owner !== UNKNOWN && this.#owners.has(owner)) {
-      this.say(`${owner}: its components were taken down: ${messageOf(error)}`);
+    const named = this.#ownerOf((error instanceof Error && error.stack) || "");
+    const owner = named !== UNKNOWN && this.#owners.has(named) ? named : startedBy.getStore();
+    if (owner) {
+      this.say(`${owner}: its components were taken down: ${messageOf(error)}`, owner);
       for (const part of [...this.#shown]) if (part.owner === owner) part.remove(error);
     } else if (process.listenerCount("uncaughtException") === 1) {
       process.off("uncaughtException", this.#contain);

@@ -164,7 +164,9 @@ export class Insides {
     const ask = mode.showAuthPrompt.bind(mode);
     mode.showAuthPrompt = async (dialog, prompt, provider) => {
       this.#login = dialog;
-      if (prompt.type === "text" || prompt.type === "select") return ask(dialog, prompt, provider);
+      // An extension's provider has one kind of prompt for a name and for a key.
+      const isPisOwn = !this.session.modelRuntime.getRegisteredProviderIds().includes(provider);
+      if (prompt.type === "select" || (prompt.type === "text" && isPisOwn)) return ask(dialog, prompt, provider);
       const { input, replaceInputWithSubmittedText: echo } = dialog;
       if (typeof input?.value !== "string") throw new Error("pivi cannot mask a secret in this Pi's login");
       const { render } = input;
@@ -224,7 +226,19 @@ export class Insides {
   }
 
   layOut(overlay: Overlay, height: number, columns: number, rows: number) {
-    return this.#mode.renderer.resolveOverlayLayout(overlay.options, height, columns, rows);
+    const { width, row, col, maxHeight } = this.#mode.renderer.resolveOverlayLayout(
+      overlay.options,
+      height,
+      columns,
+      rows,
+    );
+    // A terminal gets by with a fraction or worse, and a window does not.
+    const cells = (value: number) => Math.max(Math.floor(value) || 0, 0);
+    return { width: cells(width) || 1, row: cells(row), col: cells(col), maxHeight };
+  }
+
+  isOverlay(component: Component | undefined): boolean {
+    return this.#mode.renderer.overlayStack.some((overlay) => overlay.component === component);
   }
 
   withCursors(lines: string[]): string[] {

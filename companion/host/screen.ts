@@ -1,6 +1,6 @@
 // The terminal that Pi's components believe in. It draws nothing: it has the editor's size and colours, and gives keys.
 import { StdinBuffer, setCapabilityOverrides, type Terminal } from "@earendil-works/pi-tui";
-import { setVacant } from "../terminal/vacancy.ts";
+import { isVacant, setVacant } from "../terminal/vacancy.ts";
 
 /** As lua/pivi/features/extension_ui/screen.lua describes the editor. */
 export interface Look {
@@ -74,6 +74,8 @@ export class Screen implements Terminal {
 
   start(onInput: (data: string) => void): void {
     this.#input = onInput;
+    // Whoever hands over a terminal may pause its input, which here is the RPC stream.
+    if (isVacant()) process.stdin.resume();
     setVacant(false);
   }
 

@@ -1,9 +1,11 @@
 // Pi's input and output are the RPC stream, so no child may inherit them. One that wants to be typed into gets a
 // terminal in the editor. Any other reads nothing, and prints to Pi's log.
 import childProcess, { type ChildProcess, type SpawnOptions } from "node:child_process";
+import { existsSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { delimiter, resolve } from "node:path";
 import type { Bridge } from "../bridge.ts";
-import { type Loan, lend } from "./loan.ts";
+import { folderOf, type Loan, lend } from "./loan.ts";
 import { isVacant } from "./vacancy.ts";
 
 const STARTERS = ["spawn", "spawnSync", "execSync", "execFileSync", "fork"] as const;
@@ -25,6 +27,11 @@ function stdioOf(name: string, { stdio, silent }: Options): unknown[] {
   return name === "fork" ? [each, each, each, "ipc"] : [each, each, each];
 }
 
+function exists(program: string, { cwd = "", env = process.env }: Options): boolean {
+  const folders = program.includes("/") ? [""] : (env.PATH ?? "/usr/bin:/bin").split(delimiter);
+  return folders.some((folder) => existsSync(resolve(folderOf(cwd), folder, program)));
+}
+
 function guard(name: string, original: Start, bridge: Bridge): Start {
   return (file, ...rest) => {
     const args = Array.isArray(rest[0]) ? (rest[0] as string[]) : [];
@@ -43,8 +50,12 @@ function guard(name: string, original: Start, bridge: Bridge): Start {
     const captured = [0, 1, 2].filter(
       (index) => own[index] === undefined || (index === 0 && options.input !== undefined),
     );
-    const loan = typedInto && movable && lend(bridge, command, options, captured);
-    if (!loan) return start(file, args, { stdio: apart });
+    // Node itself is to say that a program is missing.
+    if (!(typedInto && movable && exists(command[0] ?? "", options))) return start(file, args, { stdio: apart });
+    if (name !== "spawn" && !bridge.flushed) {
+      throw new Error(`The editor is busy, so ${file} got no terminal. Try again.`);
+    }
+    const loan = lend(bridge, command, options, captured);
     const changes = {
       stdio: [apart[0], apart[1], apart[2], loan.status],
       shell: name === "execSync" ? "/bin/sh" : false,

@@ -20,9 +20,12 @@ export interface Loan {
   end(): void;
 }
 
-/** `captured` are the descriptors that the extension keeps for itself. Nothing if the editor cannot be told now. */
-export function lend(bridge: Bridge, command: string[], options: SpawnOptions, captured: number[]): Loan | undefined {
-  if (!bridge.flushed) return;
+export function folderOf(cwd: SpawnOptions["cwd"]): string {
+  return cwd instanceof URL ? fileURLToPath(cwd) : resolve(cwd ?? "");
+}
+
+/** `captured` are the descriptors that the extension keeps for itself. */
+export function lend(bridge: Bridge, command: string[], options: SpawnOptions, captured: number[]): Loan {
   const folder = mkdtempSync(join(tmpdir(), "pivi-terminal-"));
   const status = join(folder, "status");
   const pipes = captured.map((descriptor) => [descriptor, join(folder, String(descriptor))] as const);
@@ -35,7 +38,7 @@ export function lend(bridge: Bridge, command: string[], options: SpawnOptions, c
     .join("");
   // The shell outlives a Ctrl-C or a hang-up that ends the program, in order to report it.
   const run = `trap : INT QUIT HUP; "$@"${redirections}; echo $? 1<>${shellWord(status)}`;
-  const cwd = options.cwd instanceof URL ? fileURLToPath(options.cwd) : resolve(options.cwd ?? "");
+  const cwd = folderOf(options.cwd);
   const env = attended(options.env ?? process.env);
   for (const name of NOT_PASSED_ON) delete env[name];
   // In a file, since a long message might not leave Pi before it blocks.

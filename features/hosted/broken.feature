@@ -12,7 +12,6 @@ Feature: A broken component harms only itself
     Then the editor reports the error "broken.ts: its <said>"
     When I run ":Pi ask Hi"
     Then the screen shows "Going on."
-    And the screen shows "Still sound"
     And Pi was started 1 time
 
     Examples:
@@ -20,6 +19,8 @@ Feature: A broken component harms only itself
       | cannot be made     | factory | widget \"w\" was taken down: snapped                 |
       | throws as it draws | render  | footer was taken down: snapped                       |
       | floods             | flood   | header was taken down: it draws over 20000 lines     |
+      | cannot be placed   | visible | component was taken down: snapped                    |
+      | starts no program  | spawn   | components were taken down: spawn no-such-program    |
 
   Scenario: One whose timer throws takes its extension's components down, and Pi goes on
     When I run ":Pi /break timer"
@@ -27,7 +28,17 @@ Feature: A broken component harms only itself
     When I run ":Pi ask Hi"
     Then the screen shows "Going on."
     And the screen does not show "Ticking"
+    And the Lua expression "select(2, vim.fn.execute('messages'):gsub('taken down', '')) == 1" is true
     And Pi was started 1 time
+
+  Scenario: One that stops the screen and throws leaves the others working
+    When I run ":Pi /break stop"
+    Then the editor reports the error "broken.ts: its component was taken down: snapped"
+    When I run ":Pi ask Hi"
+    Then the screen shows "Going on."
+    And the screen shows "Still sound"
+    When I run ":Pi /break key"
+    Then the screen shows "Brittle"
 
   Scenario: One that always asks to be drawn again starves nothing
     When I run ":Pi /break storm"

@@ -34,6 +34,36 @@ Feature: The commands of Pi's terminal work in the editor
     And I press "<CR>"
     Then the file "~/.pi/agent/auth.json" does not contain "gsk-"
 
+  Scenario: What an extension's provider asks for is masked, also in its error
+    Given Pi has the extension "../fixtures/provider-login.ts"
+    When I run ":Pi /login acme"
+    And the screen shows "Paste your token"
+    And I type "tok"
+    Then the screen shows "> •••"
+    When Pi is settled
+    And I press "<CR>"
+    Then the editor reports the error "• is wrong"
+
+  Scenario: A component waits for a login, and no command opens over it
+    Given Pi has the extension "../fixtures/components.ts"
+    And the model holds its next reply
+    And the model calls "listen" with:
+      """
+      {}
+      """
+    When I run ":Pi ask Listen"
+    And the model is holding
+    And I run ":Pi /login groq"
+    And the screen shows "Enter Groq API key"
+    And the model is released
+    And the screen shows "listen · running"
+    And I type "gsk"
+    Then the screen shows "> •••"
+    When I press "<Esc>"
+    Then the screen shows "got \"\""
+    When I run ":Pi /settings"
+    Then the screen shows "components.ts is open"
+
   Scenario: A first user with no model is offered the login
     Given Pi has the extension "../fixtures/logged-out.ts"
     When I run ":Pi"
@@ -66,6 +96,12 @@ Feature: The commands of Pi's terminal work in the editor
   Scenario: /session shows its page
     When I run ":Pi /session"
     Then the screen shows "Session Info"
+
+  Scenario: A page leaves the cursor to a user who has gone on typing
+    When I run ":Pi /session"
+    And I press "iwords"
+    Then the transcript contains "Session Info"
+    And the Lua expression "vim.fn.mode() == 'i' and vim.fn.getline(1) == 'words'" is true
 
   Scenario: An argument that Pi would send to the model is refused
     When I run ":Pi /settings theme"

@@ -62,6 +62,23 @@ Feature: An extension's component takes keys in a window, as a question does
     Then the screen shows "Second is 80 wide"
     And the screen shows "got \"\""
 
+  Scenario: One that ends by itself keeps the keys until the user pauses
+    When I run ":edit notes.txt"
+    And I press "iwords<Esc>"
+    And I run ":Pi /listen"
+    And Pi is settled
+    And I run Lua:
+      """
+      require("pivi.features.extension_ui.components").TYPING_MS = math.huge
+      require("pivi.ui.attention").BOUNCE_MS = 60000
+      """
+    And I press "!"
+    And the Lua expression "require('pivi.features.extension_ui.components').of(require('pivi.session.registry').active()).lingering ~= nil" is true
+    And I press "dd"
+    And I run ":Pi stop"
+    Then the screen does not show "Listener"
+    And the buffer "notes.txt" contains "words"
+
   Scenario: :Pi abort ends one that ignores Escape, and its run
     Given the model calls "listen" with:
       """

@@ -71,6 +71,7 @@ Feature: What an extension only draws is highlighted text
       """
     And the model replies "Looked up."
     When I run ":Pi ask Tides"
+    And Pi is idle
     And the screen shows "No warning"
     And I go to the transcript
     And I go to the line with "No warning"

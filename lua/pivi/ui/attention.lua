@@ -12,14 +12,15 @@ M.BOUNCE_MS = 250
 local namespace = vim.api.nvim_create_namespace("")
 local MOUSE_MOVE = vim.keycode("<MouseMove>")
 
----@type table<fun(), true>
+---@type table<fun(pasted?: boolean), true>
 local listeners = {}
 ---@type fun()?
 local stop_hearing
 
-local function heard()
+---@param pasted? boolean
+local function heard(pasted)
   for listener in pairs(listeners) do
-    listener()
+    listener(pasted)
   end
 end
 
@@ -34,7 +35,7 @@ local function hear_input()
   -- A paste is no key, and raises no event of its own.
   local paste = vim.paste
   local function overhear(...)
-    heard()
+    heard(true)
     return paste(...)
   end
   vim.paste = overhear
@@ -44,7 +45,7 @@ local function hear_input()
   end
 end
 
----@param listener fun() called before each typed key or paste takes effect
+---@param listener fun(pasted?: boolean) called before each typed key or paste takes effect
 ---@return fun() stop
 function M.listen(listener)
   listeners[listener] = true

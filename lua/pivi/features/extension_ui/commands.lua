@@ -3,6 +3,7 @@ local dialogs = require("pivi.features.extension_ui.dialogs")
 local link = require("pivi.features.extension_ui.link")
 local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
+local text = require("pivi.base.text")
 
 local M = {}
 
@@ -15,9 +16,11 @@ end
 ---@param command string
 function M.run(session, command)
   local release = session:begin("requesting")
-  link.ask(session, "command", { text = command }, function(hosted)
+  link.ask(session, "command", { text = command }, function(result)
     release()
-    if not hosted then
+    if result and result.blockedBy then
+      notify.warn(("%s is open; :Pi answer goes to it, and :Pi abort ends it"):format(text.one_line(result.blockedBy)))
+    elseif not result then
       notify.warn(("%s is off with this Pi; run pi in :terminal, then :Pi restart"):format(command:match("%S+")))
     end
   end)

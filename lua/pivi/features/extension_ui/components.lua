@@ -1,5 +1,6 @@
 -- A session's components that take keys. While one has them, it is a question like any other.
 local attention = require("pivi.ui.attention")
+local clock = require("pivi.base.clock")
 local dialogs = require("pivi.features.extension_ui.dialogs")
 local key_window = require("pivi.features.extension_ui.key_window")
 local keyboards = require("pivi.features.extension_ui.keyboard")
@@ -11,13 +12,21 @@ local views = require("pivi.ui.views")
 
 local M = {}
 
+-- Whoever has pressed a key this lately may be about to press another.
+M.TYPING_MS = 1000
+local NOTHING = { layers = {} }
+
 ---@class pivi.ComponentsFrame
 ---@field layers pivi.Layer[]
 ---@field turn? {id: integer, name: string, asked: boolean, quiet: boolean}
+---@field byKey? boolean a key has ended the last turn
 
 ---@class pivi.Components
 ---@field private session pivi.Session
----@field private frame pivi.ComponentsFrame
+---@field private frame pivi.ComponentsFrame as it is shown
+---@field private latest pivi.ComponentsFrame as it was sent
+---@field private last_key number
+---@field private lingering? fun() ends the wait for a pause
 ---@field private focused? pivi.Layer the last that had the keys
 ---@field private dialog? pivi.Dialog
 ---@field private window? pivi.KeyWindow
@@ -31,7 +40,7 @@ Components.__index = Components
 ---@param session pivi.Session
 ---@return pivi.Components
 local function new(session)
-  return setmetatable({ session = session, frame = { layers = {} }, others = {} }, Components)
+  return setmetatable({ session = session, frame = NOTHING, latest = NOTHING, others = {}, last_key = 0 }, Components)
 end
 
 ---@param session pivi.Session
@@ -56,7 +65,7 @@ function Components:terminal_buffer()
     self.keyboard = keyboards.new(function(bytes)
       local turn = self.frame.turn
       if turn then
-        attention.sent_to(self.session)
+        self.last_key = clock.now()
         link.ask(self.session, "keys", { bytes = bytes, turn = turn.id })
       end
     end)
@@ -151,8 +160,9 @@ function Components:follow_windows()
   end
 end
 
+---@private
 ---@param frame pivi.ComponentsFrame
-function Components:show(frame)
+function Components:put_up(frame)
   local before = self.frame.turn
   local turn = frame.turn
   self.frame = frame
@@ -180,6 +190,38 @@ function Components:show(frame)
   end
   self:follow_windows()
   self:draw()
+end
+
+---Shows the latest frame, or nothing while a program has the terminal.
+function Components:update()
+  if self.lingering then
+    self.lingering()
+    self.lingering = nil
+  end
+  self:put_up(link.of(self.session).programs > 0 and NOTHING or self.latest)
+end
+
+---One that ends by itself under the user's fingers stays until they rest, or the next key would reach a file.
+---@param frame pivi.ComponentsFrame
+function Components:show(frame)
+  local has_keys = self.keyboard and vim.api.nvim_get_current_buf() == self.keyboard.buf and vim.fn.mode() == "t"
+  local by_itself = self.frame.turn and not frame.turn and not frame.byKey
+  self.latest = frame
+  if self.lingering and not frame.turn then
+    return
+  elseif has_keys and by_itself and clock.now() - self.last_key < M.TYPING_MS then
+    self.lingering = attention.after_pause(attention.BOUNCE_MS, function()
+      self:update()
+    end)
+  else
+    self:update()
+  end
+end
+
+---For when the child has gone.
+function Components:clear()
+  self.latest = NOTHING
+  self:update()
 end
 
 return M

@@ -1,5 +1,7 @@
 -- Takes what the companion sends of the extensions' components. docs/dev/plugin.md describes the exchange.
+local attention = require("pivi.ui.attention")
 local completions = require("pivi.features.extension_ui.completions")
+local components = require("pivi.features.extension_ui.components")
 local link = require("pivi.features.extension_ui.link")
 local listeners = require("pivi.features.extension_ui.listeners")
 local renderings = require("pivi.features.extension_ui.renderings")
@@ -25,10 +27,7 @@ local M = {}
 ---@param session pivi.Session
 ---@param frame pivi.ComponentsFrame
 local function show_components(session, frame)
-  local name = "pivi.features.extension_ui.components"
-  if frame.layers[1] or package.loaded[name] then
-    require("pivi.features.extension_ui.components").of(session):show(frame)
-  end
+  components.of(session):show(frame)
 end
 
 ---@param session pivi.Session
@@ -39,12 +38,19 @@ local function take_offers(session, offers)
   renderings.of(session):offer(offers.renderers)
 end
 
+---@param session pivi.Session
 ---@param printed string[]
-local function show_page(printed)
+local function show_page(session, printed)
   local lines = vim.tbl_map(sgr.parse, printed)
-  viewer.float("Pi", styled.texts(lines), nil, function(buf)
-    styled.paint(buf, lines)
-  end)
+  if attention.welcomes(session) then
+    viewer.float("Pi", styled.texts(lines), nil, function(buf)
+      styled.paint(buf, lines)
+    end)
+  else
+    -- The user has gone on typing.
+    local words = vim.trim(table.concat(styled.texts(lines), "\n"))
+    session.live.conversation:append({ kind = "summary", title = words:match("[^\n]*"), text = words })
+  end
 end
 
 ---@param frame pivi.Frame
@@ -77,7 +83,7 @@ function M.frame(frame, caller)
     renderings.of(session):outdate(frame.stale)
   end
   if frame.page then
-    show_page(frame.page)
+    show_page(session, frame.page)
   end
   if frame.acted and session:is("ready") then
     session.info:refresh_models()
@@ -105,7 +111,7 @@ end
 function M.detach(session)
   link.of(session).hosted = false
   link.await_nothing(session)
-  show_components(session, { layers = {} })
+  components.of(session):clear()
   take_offers(session, {})
   listeners.set(session, false)
   renderings.of(session):detach()

@@ -26,6 +26,15 @@ local LATER = { name = "close", keys = { q = "n", ["<Esc>"] = "n" }, description
 local ABORT = { name = "abort", keys = { ["<C-c>"] = "n" }, description = "End it, and abort the run" }
 local LIST = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys" }
 
+-- Neovim keeps a paste for `.` to repeat, and this one may be a secret. An insert of nothing takes its place.
+local forgetting = scheduler.job("components", "forget a paste", function()
+  local buf = scratch.buffer()
+  vim.api.nvim_buf_call(buf, function()
+    vim.cmd("noautocmd normal! i")
+  end)
+  scratch.delete(buf)
+end)
+
 ---@class pivi.Exhibit what such a window shows
 ---@field text_buffer fun(): integer for while it takes no keys
 ---@field terminal_buffer fun(): integer
@@ -40,7 +49,7 @@ local LIST = { name = "keys", keys = { ["g?"] = "n" }, description = "List these
 ---@field private events pivi.AskingEvents
 ---@field package origin pivi.Origin
 ---@field private stops fun()[]
----@field private entered? boolean
+---@field entered? boolean it has had the keys
 local KeyWindow = {}
 KeyWindow.__index = KeyWindow
 
@@ -145,6 +154,11 @@ function KeyWindow:take_keys(requested)
   self:check_after({ "TermLeave", "WinEnter", "WinClosed" }, function()
     self:follow_user()
   end)
+  self.stops[#self.stops + 1] = attention.listen(function(pasted)
+    if pasted and vim.api.nvim_get_current_win() == self.win then
+      forgetting:request()
+    end
+  end)
 end
 
 ---Opens unasked. Until the pause is over, keys go where they were going.
@@ -198,13 +212,15 @@ function KeyWindow:close(on_gone)
   self.win = nil
   scheduler
     .job(self.session.label, "close a component", function()
-      local had_cursor = vim.api.nvim_get_current_win() == win
+      -- A user's TermClose autocommand may have taken the window from under the cursor.
+      local had_cursor = vim.api.nvim_get_current_win() == win or self.entered and not vim.api.nvim_win_is_valid(win)
       self.origin:return_from(win)
       if vim.api.nvim_win_is_valid(win) then
         vim.api.nvim_win_close(win, true)
       end
       self.exhibit.on_change()
       if had_cursor and vim.fn.mode() == "t" then
+        attention.sent_to(self.session)
         self.origin:leave_terminal_mode()
         return after_terminal_mode(on_gone)
       elseif had_cursor then

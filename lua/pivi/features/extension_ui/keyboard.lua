@@ -1,7 +1,5 @@
 -- The terminal buffer through which a component gets keys and pastes. No key is stored in a buffer on its way.
 local attention = require("pivi.ui.attention")
-local scheduler = require("pivi.base.scheduler")
-local scratch = require("pivi.base.scratch")
 local sgr = require("pivi.base.sgr")
 
 local M = {}
@@ -15,18 +13,9 @@ local PASTE_END = "\27[201~"
 ---@field buf integer
 ---@field package channel integer
 ---@field private held? {only_enter?: boolean, cancel: fun()}
----@field private pasting? boolean
+---@field private pasting? boolean during a paste: whether it passes
 local Keyboard = {}
 Keyboard.__index = Keyboard
-
--- Neovim keeps a paste for `.` to repeat, and this one may be a secret. An insert of nothing takes its place.
-local forgetting = scheduler.job("components", "forget a paste", function()
-  local buf = scratch.buffer()
-  vim.api.nvim_buf_call(buf, function()
-    vim.cmd("noautocmd normal! i")
-  end)
-  scratch.delete(buf)
-end)
 
 ---@param on_input fun(bytes: string)
 ---@return pivi.Keyboard
@@ -36,9 +25,6 @@ function M.new(on_input)
     on_input = function(_, _, _, bytes)
       if self:lets_through(bytes) then
         on_input(bytes)
-      end
-      if bytes == PASTE_END then
-        forgetting:request()
       end
     end,
   })
@@ -50,9 +36,18 @@ end
 ---@param bytes string
 ---@return boolean
 function Keyboard:lets_through(bytes)
-  local pasted = self.pasting or bytes == PASTE_START
-  self.pasting = pasted and bytes ~= PASTE_END
-  return pasted or not self.held or self.held.only_enter == true and bytes ~= "\r"
+  local held = self.held
+  local passes = self.pasting
+  if passes == nil then
+    passes = not held or held.only_enter == true and bytes ~= "\r"
+  end
+  -- All of a paste shares the fate of its start.
+  if bytes == PASTE_START then
+    self.pasting = passes
+  elseif bytes == PASTE_END then
+    self.pasting = nil
+  end
+  return passes
 end
 
 function Keyboard:release()

@@ -1,5 +1,7 @@
 -- Runs a program that an extension wants to have the terminal. companion/terminal/loan.ts is the other side.
+local components = require("pivi.features.extension_ui.components")
 local dialogs = require("pivi.features.extension_ui.dialogs")
+local explain = require("pivi.pi.explain")
 local json = require("pivi.base.json")
 local key_window = require("pivi.features.extension_ui.key_window")
 local link = require("pivi.features.extension_ui.link")
@@ -11,6 +13,8 @@ local M = {}
 
 -- What a shell says of a program that it cannot run.
 local CANNOT_RUN = 127
+local HUNG_UP = 129
+local OUTPUT_BYTES = 2000
 
 ---@param title string
 ---@return vim.api.keyset.win_config
@@ -40,82 +44,121 @@ local function report(folder, status)
   end
 end
 
----@param buf integer
----@param args {folder: string, title: string}
----@param on_exit fun(status: integer)
----@return integer? job
-local function start(buf, args, on_exit)
-  local launch = json.decode(vim.fn.readblob(args.folder .. "/launch"))
-  local size = place(args.title)
-  return vim.api.nvim_buf_call(buf, function()
-    local job = vim.fn.jobstart(launch.command, {
+---@class pivi.Program
+---@field session pivi.Session
+---@field folder string shared with Pi's stand-in
+---@field title string
+---@field buf integer its terminal
+---@field output string the end of what it has printed
+---@field window? pivi.KeyWindow
+
+---@param program pivi.Program
+---@param status integer
+local function on_exit(program, status)
+  report(program.folder, status)
+  local unseen = not (program.window or {}).entered and explain.log_tail(program.output) or ""
+  if unseen ~= "" then
+    program.session.notices:add("info", unseen)
+  end
+end
+
+---@param program pivi.Program
+---@return integer job
+local function start(program)
+  local launch = json.decode(vim.fn.readblob(program.folder .. "/launch"))
+  -- It holds Pi's environment.
+  os.remove(program.folder .. "/launch")
+  local size = place(program.title)
+  return vim.api.nvim_buf_call(program.buf, function()
+    return vim.fn.jobstart(launch.command, {
       term = true,
       cwd = launch.cwd,
       env = launch.env,
       clear_env = true,
       width = size.width,
       height = size.height,
+      on_stdout = function(_, lines)
+        program.output = text.tail(program.output .. table.concat(lines, "\n"), OUTPUT_BYTES)
+      end,
       on_exit = function(_, status)
-        on_exit(status)
+        on_exit(program, status)
       end,
     })
-    return job > 0 and job or nil
   end)
+end
+
+---@param program pivi.Program
+---@return integer? job
+local function start_quietly(program)
+  local ignored = vim.o.eventignore
+  -- Many a user starts Insert mode there, and is in a file now.
+  vim.o.eventignore = ignored == "" and "TermOpen" or ignored .. ",TermOpen"
+  local started, job = pcall(start, program)
+  vim.o.eventignore = ignored
+  vim.bo[program.buf].buflisted = false
+  return started and job > 0 and job or nil
+end
+
+---Until it has the keys the window is blank. A password that was typed at the sight of its prompt would go to the draft.
+---@param program pivi.Program
+---@param events pivi.AskingEvents
+---@return pivi.KeyWindow
+local function open_window(program, events)
+  local blank = scratch.buffer()
+  vim.bo[blank].bufhidden = "wipe"
+  program.window = key_window.open(program.session, {
+    text_buffer = function()
+      return vim.api.nvim_buf_is_valid(blank) and blank or program.buf
+    end,
+    terminal_buffer = function()
+      return program.buf
+    end,
+    place = function()
+      return place(program.title)
+    end,
+    on_change = function() end,
+  }, events)
+  return program.window
+end
+
+---@param session pivi.Session
+---@param change 1|-1
+local function count_program(session, change)
+  link.of(session).programs = link.of(session).programs + change
+  link.await_nothing(session)
+  components.of(session):update()
 end
 
 ---@param args {folder: string, title: string}
 ---@param caller pivi.SessionCaller
----@return nil
 function M.run(args, caller)
   local session = caller.session
-  local pi = link.of(session)
-  local buf = vim.api.nvim_create_buf(false, true)
-  local dialog = dialogs.ask(session, { method = "program", title = args.title }, function() end)
-  local status = CANNOT_RUN
-  local started, job, ended
-  local ending = scheduler.job(session.label, "end a program", function()
-    if ended then
-      return
-    end
-    ended = true
-    pi.programs = pi.programs - 1
-    if started and job then
-      vim.fn.jobstop(job)
-    end
-    report(args.folder, status)
-    dialogs.drop(dialog, function()
-      scratch.delete(buf)
-    end)
-  end)
-  local function finish(code)
-    status = code
-    ending:request()
+  ---@type pivi.Program
+  local program = { session = session, folder = args.folder, title = args.title, buf = scratch.buffer(), output = "" }
+  local job = start_quietly(program)
+  if not job then
+    scratch.delete(program.buf)
+    report(args.folder, CANNOT_RUN)
+    return
   end
-  pi.programs = pi.programs + 1
-  link.await_nothing(session)
-  started, job = pcall(start, buf, args, finish)
-  if not (started and job) then
-    return finish(CANNOT_RUN)
-  end
-  vim.bo[buf].buflisted = false
-  -- At once: Pi may be blocked, and its end may be waiting for this.
-  dialog.respond = function()
+  count_program(session, 1)
+  local dialog = dialogs.ask(session, { method = "program", title = args.title }, function()
     vim.fn.jobstop(job)
-  end
+  end)
   dialog.present = function(events)
-    local function buffer()
-      return buf
-    end
-    return key_window.open(session, {
-      text_buffer = buffer,
-      terminal_buffer = buffer,
-      place = function()
-        return place(args.title)
-      end,
-      on_change = function() end,
-    }, events)
+    return open_window(program, events)
   end
+  local ending = scheduler.job(session.label, "end a program", function()
+    vim.fn.jobstop(job)
+    dialogs.drop(dialog, function()
+      scratch.delete(program.buf)
+    end)
+    count_program(session, -1)
+  end)
+  -- Pi gives up the call when its stand-in has ended, and also by going.
   caller.on_cancel(function()
+    report(args.folder, HUNG_UP)
+    vim.fs.rm(args.folder, { recursive = true, force = true })
     ending:request()
   end)
 end

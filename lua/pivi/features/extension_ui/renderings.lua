@@ -44,7 +44,8 @@ local function source_of(entry)
   if entry.kind ~= "call" then
     return entry.custom and vim.tbl_extend("error", entry.custom, { type = entry.title })
   end
-  return not entry.by_user and { kind = "tools", type = entry.name, id = entry.id, timestamp = entry.timestamp } or nil
+  local drawable = not (entry.by_user or entry.lacks_result or entry.state == "unanswered")
+  return drawable and { kind = "tools", type = entry.name, id = entry.id, timestamp = entry.timestamp } or nil
 end
 
 ---@param given string[]

@@ -31,10 +31,11 @@ function M.indent(entry, line)
   return entry.depth and ("  "):rep(math.min(entry.depth, MAX_INDENTS) - 1) .. (line == 1 and "↳ " or "  ")
 end
 
----@param entry pivi.Entry
----@return pivi.Styled[]? # its lines, if an extension has drawn them
+---@param entry pivi.Entry|pivi.Call
+---@return pivi.Styled[]? # its lines, if an extension has drawn them. No renderer knows that a result will not come.
 function M.rendered(entry)
-  return entry.rendering and entry.rendering.lines[1] and entry.rendering.lines
+  local lines = entry.rendering and entry.rendering.lines or {}
+  return lines[1] and entry.state ~= "unanswered" and lines or nil
 end
 
 ---@param entry pivi.Entry|pivi.Call
