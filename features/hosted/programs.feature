@@ -78,7 +78,7 @@ Feature: A program that wants the terminal gets one of Neovim's
     Given a program "my-editor" that prints "Editing"
     And the environment variable "EDITOR" is "my-editor"
     When I run ":Pi /edit"
-    Then the screen shows "gave 0"
+    Then Pi notified "gave 0"
     And the program "my-editor" was called with "notes.txt"
 
   Scenario: What a program prints never gets among Pi's records

@@ -149,8 +149,7 @@ function KeyWindow:take_keys(requested)
   vim.api.nvim_set_current_win(self.win)
   self:put(buf)
   self.exhibit.on_change(requested)
-  -- Ahead of any key that the user has typed meanwhile.
-  vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>i"), "in", false)
+  origins.change_mode("i")
   self:check_after({ "TermLeave", "WinEnter", "WinClosed" }, function()
     self:follow_user()
   end)
@@ -220,9 +219,11 @@ function KeyWindow:close(on_gone)
       end
       self.exhibit.on_change()
       if had_cursor and vim.fn.mode() == "t" then
-        attention.sent_to(self.session)
         self.origin:leave_terminal_mode()
-        return after_terminal_mode(on_gone)
+        return after_terminal_mode(function()
+          attention.sent_to(self.session)
+          on_gone()
+        end)
       elseif had_cursor then
         self.origin:resume_insert()
       end

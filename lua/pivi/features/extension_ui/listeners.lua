@@ -36,6 +36,8 @@ local namespace = vim.api.nvim_create_namespace("pivi.listeners")
 
 ---@type table<pivi.Session, boolean?> those with a listener, and whether it took the last key
 local listening = {}
+-- The rest of a mapping goes with the key that was taken.
+local dropping = false
 
 ---@param name string a key in Neovim's notation
 ---@return string? bytes as a terminal sends it
@@ -76,6 +78,10 @@ end
 ---@param typed string
 ---@return string? # empty to drop the key
 local function on_key(_, typed)
+  if dropping and typed == "" then
+    return ""
+  end
+  dropping = false
   local session = typed ~= "" and vim.b.pivi_part == "prompt" and views.session_of(vim.api.nvim_get_current_buf())
   if not session or listening[session] == nil then
     return nil
@@ -86,7 +92,9 @@ local function on_key(_, typed)
   local free = vim.api.nvim_get_mode().mode == "i" and link.of(session).programs == 0
   listening[session] = offered and free and is_taken(session, bytes --[[@as string]]) or false
   if listening[session] then
+    dropping = true
     scheduler.outside(function()
+      dropping = false
       attention.sent_to(session)
     end)
     return ""

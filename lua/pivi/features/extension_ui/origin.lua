@@ -7,6 +7,12 @@ local M = {}
 local Origin = {}
 Origin.__index = Origin
 
+---Leaves the present mode, ahead of any key that waits. The keys count as typed, since an error message drops others.
+---@param keys string of Normal mode, to follow
+function M.change_mode(keys)
+  vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>") .. keys, "int", false)
+end
+
 ---@return pivi.Origin
 function M.here()
   local insert = vim.fn.mode() == "i" and vim.api.nvim_win_get_cursor(0) or nil
@@ -38,7 +44,7 @@ function Origin:leave_terminal_mode()
     vim.fn.cursor(cursor[1], cursor[2] + 1)
     resume = cursor[2] >= #vim.fn.getline(cursor[1]) and "A" or "i"
   end
-  vim.api.nvim_feedkeys(vim.keycode("<C-\\><C-n>") .. resume, "in", false)
+  M.change_mode(resume)
 end
 
 return M

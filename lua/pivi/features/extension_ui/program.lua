@@ -50,12 +50,25 @@ end
 ---@field title string
 ---@field buf integer its terminal
 ---@field output string the end of what it has printed
+---@field users integer of the terminal
 ---@field window? pivi.KeyWindow
+
+---The terminal goes once the program has ended and its window has closed, in either order.
+---@param program pivi.Program
+local function release(program)
+  program.users = program.users - 1
+  if program.users == 0 then
+    scheduler.outside(function()
+      scratch.delete(program.buf)
+    end)
+  end
+end
 
 ---@param program pivi.Program
 ---@param status integer
 local function on_exit(program, status)
   report(program.folder, status)
+  release(program)
   local unseen = not (program.window or {}).entered and explain.log_tail(program.output) or ""
   if unseen ~= "" then
     program.session.notices:add("info", unseen)
@@ -134,7 +147,8 @@ end
 function M.run(args, caller)
   local session = caller.session
   ---@type pivi.Program
-  local program = { session = session, folder = args.folder, title = args.title, buf = scratch.buffer(), output = "" }
+  local program =
+    { session = session, folder = args.folder, title = args.title, buf = scratch.buffer(), output = "", users = 2 }
   local job = start_quietly(program)
   if not job then
     scratch.delete(program.buf)
@@ -151,7 +165,7 @@ function M.run(args, caller)
   local ending = scheduler.job(session.label, "end a program", function()
     vim.fn.jobstop(job)
     dialogs.drop(dialog, function()
-      scratch.delete(program.buf)
+      release(program)
     end)
     count_program(session, -1)
   end)
