@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"pivi/internal/pi/sessionfile"
@@ -68,6 +69,32 @@ func restore(r *rig, t *table) {
 	t.row("The same: all of it is in the buffer", "ms", m["whole"], m["F"], 1)
 	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.04)
 	t.row("The same: Neovim's added memory, against the file's size", "MB", m["memory"], size, 5)
+}
+
+// renderer has an extension draw every call.
+const renderer = `import { Text } from "@earendil-works/pi-tui";
+export default (pi) => pi.registerToolRenderer((tool) => ({ renderCall: () => new Text("Rendered " + tool) }));`
+
+func rendered(r *rig, t *table) {
+	content := r.grown(longHistory)
+	check(os.WriteFile(r.path("renderer.ts"), []byte(renderer), 0o600))
+	plain := r.pi
+	defer func() { r.pi = plain }()
+	r.pi = slices.Concat(plain, []string{"--extension", r.path("renderer.ts")})
+	m := t.medians(func(taken figures) {
+		taken["F"] = r.firstResponse("get_entries", "--session", r.store(content))
+		e := r.editor()
+		e.startTimer()
+		since := e.run("Pi resume "+r.store(content), newest)
+		since("whole")
+		e.await("shown")
+		e.run("call win_execute(bufwinid('transcript'), 'normal [t')", "Rendered ")
+		taken["shown"] = since("shown")
+		taken["stall"] = e.stall()
+		e.quit()
+	})
+	t.row("Restore 20,000 messages, with a renderer for every tool: the last call is rendered, against F", "ms", m["shown"], m["F"], 2)
+	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.04)
 }
 
 func depth(r *rig, t *table) {

@@ -18,6 +18,7 @@ import (
 // subjects are the groups of rows. Each makes what it needs, and then takes its samples.
 var subjects = map[string]func(*rig, *table){
 	"restore":        restore,
+	"rendered":       rendered,
 	"capture":        capture,
 	"stream":         stream,
 	"depth":          depth,

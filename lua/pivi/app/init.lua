@@ -3,7 +3,6 @@
 local bridge = require("pivi.pi.bridge")
 local changes = require("pivi.app.changes")
 local commands = require("pivi.app.commands")
-local completions = require("pivi.features.extension_ui.completions")
 local editor = require("pivi.app.editor")
 local events = require("pivi.session.events")
 local extension_ui = require("pivi.features.extension_ui")
@@ -35,7 +34,7 @@ ui.watch(group, {
   offer_mentions = function(session)
     return require("pivi.features.attach.menu").offer(session)
   end,
-  offer_completions = completions.offer,
+  offer_completions = extension_ui.offer_completions,
 })
 editor.watch(group)
 changes.watch(group)

@@ -30,7 +30,7 @@ end
 ---@param session pivi.Session
 function M.offer_login(session)
   local offer = session:slot(no_offer)
-  if offer.made or not (link.of(session).hosted and session:is("ready")) or models.name(session.info.model) then
+  if offer.made or not session:is("ready") or models.name(session.info.model) then
     return
   end
   offer.made = true

@@ -1,5 +1,6 @@
 -- Takes what the companion sends of the extensions' components. docs/dev/plugin.md describes the exchange.
 local attention = require("pivi.ui.attention")
+local commands = require("pivi.features.extension_ui.commands")
 local completions = require("pivi.features.extension_ui.completions")
 local components = require("pivi.features.extension_ui.components")
 local link = require("pivi.features.extension_ui.link")
@@ -107,10 +108,18 @@ function M.change_draft(args, caller)
   return true
 end
 
+M.offer_completions = completions.offer
+M.map_shortcuts = shortcuts.attach
+
+---@param session pivi.Session
+function M.on_change(session)
+  commands.offer_login(session)
+  renderings.of(session):reveal_entries()
+end
+
 ---@param session pivi.Session
 function M.detach(session)
   link.of(session).hosted = false
-  link.await_nothing(session)
   components.of(session):clear()
   take_offers(session, {})
   listeners.set(session, false)

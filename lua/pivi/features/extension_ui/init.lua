@@ -1,14 +1,10 @@
 -- What extensions show: notices, status texts, widgets, a title and text for the prompt. host.lua has their components.
-local commands = require("pivi.features.extension_ui.commands")
 local dialogs = require("pivi.features.extension_ui.dialogs")
 local events = require("pivi.session.events")
-local host = require("pivi.features.extension_ui.host")
 local json = require("pivi.base.json")
 local link = require("pivi.features.extension_ui.link")
 local questions = require("pivi.session.questions")
-local renderings = require("pivi.features.extension_ui.renderings")
 local screen = require("pivi.features.extension_ui.screen")
-local shortcuts = require("pivi.features.extension_ui.shortcuts")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
 local widgets = require("pivi.features.extension_ui.widgets")
@@ -59,6 +55,19 @@ function M.on_request(session, request)
   end
 end
 
+---Its code is loaded with the first frame, which keeps the first `:Pi` quick.
+---@param name string
+---@return fun(session: pivi.Session)
+local function if_hosted(name)
+  return function(session)
+    if link.of(session).hosted then
+      require("pivi.features.extension_ui.host")[name](session)
+    end
+  end
+end
+
+M.offer_completions = if_hosted("offer_completions")
+
 ---Takes away all that a child's extensions showed.
 ---@param session pivi.Session
 local function reset(session)
@@ -67,7 +76,8 @@ local function reset(session)
   view.badges = {}
   view.title = nil
   widgets.clear(session)
-  host.detach(session)
+  if_hosted("detach")(session)
+  link.await_nothing(session)
 end
 
 ---Ends every question, component and program. An overlay that takes no keys goes only when nothing else is to end.
@@ -87,18 +97,17 @@ function M.watch(group)
     callback = function(event)
       local session = views.session_of(event.buf)
       if session then
-        shortcuts.attach(session)
+        if_hosted("map_shortcuts")(session)
       end
     end,
   })
   events.on("opened", screen.tell_look)
   events.on("draft", screen.tell_draft)
   events.on("detached", reset)
-  events.on("terminal_command", commands.run)
-  events.on("changed", function(session)
-    commands.offer_login(session)
-    renderings.of(session):reveal_entries()
+  events.on("terminal_command", function(session, command)
+    require("pivi.features.extension_ui.commands").run(session, command)
   end)
+  events.on("changed", if_hosted("on_change"))
   events.on("record", function(session, record)
     if record.type == "extension_ui_request" then
       M.on_request(session, record)
