@@ -88,8 +88,12 @@ export class Host {
     this.#screen.look = look;
     overhearNotifications((words) => this.#rpc.notify(words, "info"));
     bridge.serve(this.#requests(), () => this.#frames.flush());
-    // Pi does not exit while a run waits for a component.
-    bridge.onClose(() => void this.components.dismiss(true));
+    // Pi shuts its extensions down only once the run has ended, and that may be waiting for a component.
+    bridge.onClose(() => {
+      // First, or the component's result would start one more model call.
+      void this.insides.session.abort();
+      void this.components.dismiss(true);
+    });
   }
 
   get #rpc(): ExtensionUIContext {

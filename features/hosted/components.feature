@@ -62,6 +62,24 @@ Feature: An extension's component takes keys in a window, as a question does
     Then the screen shows "Second is 80 wide"
     And the screen shows "got \"\""
 
+  Scenario: Nor does one that comes before the user has paused
+    When I run ":Pi /twice"
+    And Pi is settled
+    And I run Lua:
+      """
+      require("pivi.ui.attention").BOUNCE_MS = 60000
+      """
+    And I press "<CR>"
+    And the screen shows "Second is 80 wide"
+    And I type "late"
+    And I paste:
+      """
+      too
+      """
+    And I run ":lua require('pivi.ui.attention').BOUNCE_MS = 1"
+    And I press "ik"
+    Then the screen shows "got \"k\""
+
   Scenario: One that ends by itself keeps the keys until the user pauses
     When I run ":edit notes.txt"
     And I press "iwords<Esc>"
@@ -91,8 +109,13 @@ Feature: An extension's component takes keys in a window, as a question does
     Then Pi is idle
     And the screen does not show "Listener"
 
-  Scenario: The editor can be quit while a run waits for one
-    Given the model calls "listen" with:
+  Scenario: The editor can be quit while a run waits for one, and the extensions are shut down
+    Given a file "~/.pi/agent/extensions/tidy.ts" containing:
+      """
+      import { writeFileSync } from "node:fs";
+      export default (pi) => pi.on("session_shutdown", () => writeFileSync("tidied", ""));
+      """
+    And the model calls "listen" with:
       """
       {}
       """
@@ -100,6 +123,8 @@ Feature: An extension's component takes keys in a window, as a question does
     And Pi is settled
     And I run ":qall"
     Then the editor exits with code 0
+    And the file "tidied" exists
+    And the model was called 1 time
 
   Scenario: A dialog that it opens comes first, and then it has the keys again
     When I run ":Pi /listen"
