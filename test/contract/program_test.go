@@ -38,9 +38,9 @@ func TestThePluginKnowsEachCommandOfPisTerminal(t *testing.T) {
 	var missed []string
 	luatest.Start(t).Exec(t, &missed, `
 		local slash = require("pivi.session.slash")
-		vim.notify = function() end
+		local session = { info = { commands = {} }, agent = { stored = true } }
 		return vim.tbl_filter(function(name)
-			return not slash.twins[name] and not slash.intercept({ info = { commands = {} } }, { text = "/" .. name })
+			return not slash.twins[name] and not slash.intercept(session, { text = "/" .. name })
 		end, ...)`, listsOfPi(t).Commands)
 	equal(t, "commands that would reach the model", strings.Join(missed, " "), "")
 }
