@@ -13,6 +13,9 @@ interface Hosting {
   told?: boolean;
 }
 
+// An editor that is only busy must not cost the session its components.
+const NO_LIMIT = { timeout: Number.POSITIVE_INFINITY };
+
 // Pi loads an extension anew for each session, and the first load's classes serve them all.
 const shared = globalThis as { [key: symbol]: Hosting | undefined };
 const KEY = Symbol.for("pivi.host");
@@ -23,7 +26,7 @@ function start(bridge: Bridge): Hosting {
     let hosted = bindings;
     try {
       if (!hosting.problem) {
-        hosting.host ??= new Host(bridge, session, bindings, await bridge.call<Look>("host_look", {}));
+        hosting.host ??= new Host(bridge, session, bindings, await bridge.call<Look>("host_look", {}, NO_LIMIT));
         hosted = await hosting.host.bind(session, bindings);
       }
     } catch (error) {

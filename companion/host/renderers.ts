@@ -113,7 +113,7 @@ export class Renderers {
       renderResult: guarded(renderResult),
     };
     const tui = { requestRender: () => this.#markStale(wanted.key) } as TUI;
-    const args = this.#sources.call(wanted.id ?? "", wanted.timestamp)?.args;
+    const args = this.#sources.call(wanted.id ?? "", wanted.timestamp)?.args();
     const cwd = this.#insides.session.sessionManager.getCwd();
     return new ToolExecutionComponent(wanted.type, wanted.id ?? "", args, { outputPad: 0 }, renderers, tui, cwd);
   }
@@ -123,7 +123,7 @@ export class Renderers {
     if (!source) return;
     kept.unfinished = source.phase === "done" ? undefined : wanted;
     kept.call ??= this.#newCall(wanted, kept);
-    kept.call.updateArgs(source.args);
+    kept.call.updateArgs(source.args());
     if (source.result) kept.call.updateResult(source.result, source.phase !== "done");
     if (source.phase !== "streaming") kept.call.setArgsComplete();
     if (source.phase === "running") kept.call.markExecutionStarted();

@@ -14,7 +14,8 @@ export type CustomMessage = Extract<Message, { role: "custom" }>;
 const MAX_LIVE_CALLS = 500;
 
 export interface Call {
-  args: unknown;
+  /** While they stream, Pi parses them anew for each reader. So they are read only to be drawn. */
+  args(): unknown;
   phase: "streaming" | "complete" | "running" | "done";
   result?: Parameters<ToolExecutionComponent["updateResult"]>[0];
   /** That of its result's message, which tells it from other calls with its id. */
@@ -42,7 +43,7 @@ export class Sources {
 
   hear(event: AgentSessionEvent): void {
     if (event.type === "tool_execution_start") {
-      this.#set(event.toolCallId, { args: event.args, phase: "running" });
+      this.#set(event.toolCallId, { args: () => event.args, phase: "running" });
     } else if (event.type === "tool_execution_update") {
       this.#change(event.toolCallId, { result: { ...event.partialResult, isError: false } });
     } else if (event.type === "tool_execution_end") {
@@ -56,7 +57,7 @@ export class Sources {
     if (message.role === "assistant") {
       for (const part of message.content) {
         if (part.type === "toolCall")
-          this.#set(part.id, { args: part.arguments, phase: ended ? "complete" : "streaming" });
+          this.#set(part.id, { args: () => part.arguments, phase: ended ? "complete" : "streaming" });
       }
     } else if (message.role === "toolResult") {
       this.#change(message.toolCallId, { phase: "done", result: message, timestamp: message.timestamp });
@@ -76,7 +77,8 @@ export class Sources {
         result = message;
       } else if (message?.role === "assistant" && (result || timestamp === undefined)) {
         const call = message.content.find((part) => part.type === "toolCall" && part.id === id);
-        if (call?.type === "toolCall") return { args: call.arguments, phase: result ? "done" : "complete", result };
+        if (call?.type === "toolCall")
+          return { args: () => call.arguments, phase: result ? "done" : "complete", result };
       }
     }
   }

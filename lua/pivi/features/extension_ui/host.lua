@@ -26,12 +26,6 @@ local M = {}
 ---@field acted? true the session may have changed
 
 ---@param session pivi.Session
----@param frame pivi.ComponentsFrame
-local function show_components(session, frame)
-  components.of(session):show(frame)
-end
-
----@param session pivi.Session
 ---@param offers table
 local function take_offers(session, offers)
   completions.set_offers(session, offers.completion)
@@ -65,14 +59,14 @@ function M.frame(frame, caller)
     screen.tell_draft(session)
     session:changed()
   end
-  for _, part in ipairs({
-    { frame.widgets, widgets.set_drawn },
-    { frame.components, show_components },
-    { frame.offers, take_offers },
-  }) do
-    if part[1] then
-      part[2](session, part[1])
-    end
+  if frame.widgets then
+    widgets.set_drawn(session, frame.widgets)
+  end
+  if frame.components then
+    components.of(session):show(frame.components)
+  end
+  if frame.offers then
+    take_offers(session, frame.offers)
   end
   if frame.listening ~= nil then
     listeners.set(session, frame.listening)
