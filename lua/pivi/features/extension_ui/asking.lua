@@ -5,6 +5,7 @@ local origins = require("pivi.features.extension_ui.origin")
 local pickers = require("pivi.features.extension_ui.picker")
 local scheduler = require("pivi.base.scheduler")
 local text_dialog = require("pivi.features.extension_ui.text_dialog")
+local waits = require("pivi.features.extension_ui.waits")
 local windows = require("pivi.features.extension_ui.question_window")
 
 local M = {}
@@ -22,7 +23,7 @@ local M = {}
 ---@field package origin pivi.Origin
 ---@field package window pivi.QuestionWindow
 ---@field private picker? pivi.Picker
----@field package stops fun()[] end what the present stage waits for
+---@field package waits pivi.Waits
 ---@field private read? boolean the user has had the text by itself, to its end
 ---@field private over? boolean
 local Asking = {}
@@ -36,24 +37,16 @@ Asking.__index = Asking
 function M.new(session, request, wording, events)
   local self = setmetatable({ session = session, request = request, wording = wording, events = events }, Asking)
   self.origin = origins.here()
-  self.stops = {}
+  self.waits = waits.new(session.label)
   self.window = windows.open(wording)
   return self
-end
-
----@private
-function Asking:end_stage()
-  for _, stop in ipairs(self.stops) do
-    stop()
-  end
-  self.stops = {}
 end
 
 ---Takes it off the screen.
 ---@param on_gone fun()
 function Asking:close(on_gone)
   self.over = true
-  self:end_stage()
+  self.waits:end_all()
   local function clear()
     scheduler
       .job(self.session.label, "close a question", function()
@@ -79,38 +72,31 @@ end
 ---@private
 ---@param stays fun(): boolean looked at after each key
 function Asking:put_off_unless(stays)
-  local checking = scheduler.job(self.session.label, "keep a question", function()
+  self.waits:check({ keys = true }, function()
     if not (self.window:is_open() and stays()) then
       self.events.put_off()
     end
   end)
-  local stop_listening = attention.listen(function()
-    checking:request()
-  end)
-  self.stops[#self.stops + 1] = function()
-    stop_listening()
-    checking:cancel()
-  end
 end
 
 ---@private
 ---@param milliseconds integer
 ---@param stays fun(): boolean
 function Asking:go_on_after_pause(milliseconds, stays)
-  self:end_stage()
+  self.waits:end_all()
   self:put_off_unless(stays)
-  self.stops[#self.stops + 1] = attention.after_pause(milliseconds, function()
+  self.waits:add(attention.after_pause(milliseconds, function()
     if self.window:is_open() and stays() then
       self:go_on()
     else
       self.events.put_off()
     end
-  end)
+  end))
 end
 
 ---@private
 function Asking:offer_reading()
-  self:end_stage()
+  self.waits:end_all()
   self.window:enter(self.events.put_off)
   self.window:offer_reading(function()
     self.read = true
@@ -167,7 +153,7 @@ end
 ---@private
 ---@return nil
 function Asking:go_on()
-  self:end_stage()
+  self.waits:end_all()
   local is_edit = self.request.method == "editor"
   local rows = vim.o.lines
   local fits = is_edit and text_dialog.has_room_for(self.wording)

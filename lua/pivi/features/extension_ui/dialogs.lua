@@ -33,6 +33,12 @@ local function open_dialogs()
   return questions.all() --[[@as pivi.Dialog[] ]]
 end
 
+---@param dialog pivi.Dialog
+---@return boolean
+function M.is_open(dialog)
+  return vim.list_contains(open_dialogs(), dialog)
+end
+
 ---@return number milliseconds
 local function now()
   return vim.uv.hrtime() / 1e6
@@ -87,7 +93,7 @@ local function let_wait(dialog)
       question_text.summary(dialog.request)
     )
     require("pivi.features.extension_ui.question_notice").give(message, function()
-      return vim.list_contains(open_dialogs(), dialog) and not (shown and shown.dialog == dialog)
+      return M.is_open(dialog) and not (shown and shown.dialog == dialog)
     end)
   end
 end
@@ -220,7 +226,7 @@ local function after(dialog, milliseconds, action)
   dialog.timer = vim.defer_fn(function()
     scheduler
       .job(dialog.session.label, "dialog deadline", function()
-        if vim.list_contains(open_dialogs(), dialog) then
+        if M.is_open(dialog) then
           action()
         end
       end)
@@ -261,12 +267,6 @@ function M.ask(session, request, respond)
   questions.add(dialog)
   changed()
   return dialog
-end
-
----@param dialog pivi.Dialog
----@return boolean
-function M.is_open(dialog)
-  return vim.list_contains(open_dialogs(), dialog)
 end
 
 ---For a component or a program that has ended.

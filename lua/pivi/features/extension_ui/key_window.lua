@@ -6,6 +6,7 @@ local origins = require("pivi.features.extension_ui.origin")
 local panel = require("pivi.ui.panel")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
+local waits = require("pivi.features.extension_ui.waits")
 
 local M = {}
 
@@ -48,7 +49,7 @@ end)
 ---@field private exhibit pivi.Exhibit
 ---@field private events pivi.AskingEvents
 ---@field package origin pivi.Origin
----@field private stops fun()[]
+---@field package waits pivi.Waits
 ---@field entered? boolean it has had the keys
 local KeyWindow = {}
 KeyWindow.__index = KeyWindow
@@ -59,7 +60,8 @@ KeyWindow.__index = KeyWindow
 ---@param events pivi.AskingEvents
 ---@return pivi.KeyWindow
 function M.open(session, exhibit, events)
-  local self = setmetatable({ session = session, exhibit = exhibit, events = events, stops = {} }, KeyWindow)
+  local self = setmetatable({ session = session, exhibit = exhibit, events = events }, KeyWindow)
+  self.waits = waits.new(session.label)
   self.origin = origins.here()
   panel.show(session)
   local config = vim.tbl_extend("force", exhibit.place(), { style = "minimal", zindex = 48 })
@@ -77,14 +79,6 @@ function KeyWindow:fit()
   if self:is_open() then
     vim.api.nvim_win_set_config(self.win, self.exhibit.place())
   end
-end
-
----@private
-function KeyWindow:end_stage()
-  for _, stop in ipairs(self.stops) do
-    stop()
-  end
-  self.stops = {}
 end
 
 ---@private
@@ -122,25 +116,9 @@ function KeyWindow:follow_user()
 end
 
 ---@private
----@param events string[]
----@param check fun()
-function KeyWindow:check_after(events, check)
-  local checking = scheduler.job(self.session.label, "keep a component", check)
-  local function request()
-    checking:request()
-  end
-  local autocommand = vim.api.nvim_create_autocmd(events, { callback = request })
-  self.stops[#self.stops + 1] = function()
-    vim.api.nvim_del_autocmd(autocommand)
-    checking:cancel()
-  end
-  self.stops[#self.stops + 1] = not self.entered and attention.listen(request) or nil
-end
-
----@private
 ---@param requested? boolean by a key, which may have been struck twice
 function KeyWindow:take_keys(requested)
-  self:end_stage()
+  self.waits:end_all()
   self.entered = true
   notify.forget_latest()
   local buf = self.exhibit.terminal_buffer()
@@ -150,14 +128,14 @@ function KeyWindow:take_keys(requested)
   self:put(buf)
   self.exhibit.on_change(requested)
   origins.change_mode("i")
-  self:check_after({ "TermLeave", "WinEnter", "WinClosed" }, function()
+  self.waits:check({ events = { "TermLeave", "WinEnter", "WinClosed" } }, function()
     self:follow_user()
   end)
-  self.stops[#self.stops + 1] = attention.listen(function(pasted)
+  self.waits:add(attention.listen(function(pasted)
     if pasted and vim.api.nvim_get_current_win() == self.win then
       forgetting:request()
     end
-  end)
+  end))
 end
 
 ---Opens unasked. Until the pause is over, keys go where they were going.
@@ -169,14 +147,14 @@ function KeyWindow:by_itself()
     return self:is_open() and attention.welcomes(self.session) or self.events.put_off()
   end
   self.exhibit.on_change()
-  self:check_after({ "WinClosed" }, function()
+  self.waits:check({ keys = true, events = { "WinClosed" } }, function()
     stays()
   end)
-  self.stops[#self.stops + 1] = attention.after_pause(attention.NOTICE_MS, function()
+  self.waits:add(attention.after_pause(attention.NOTICE_MS, function()
     if stays() then
       self:take_keys()
     end
-  end)
+  end))
 end
 
 ---@return boolean
@@ -207,7 +185,7 @@ end
 ---@param on_gone fun()
 function KeyWindow:close(on_gone)
   local win = self.win --[[@as integer]]
-  self:end_stage()
+  self.waits:end_all()
   self.win = nil
   scheduler
     .job(self.session.label, "close a component", function()
