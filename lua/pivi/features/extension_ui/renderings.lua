@@ -98,10 +98,13 @@ end
 ---@package
 function Renderings:look()
   local transcript = views.of(self.session).transcript
+  if self.asking or not transcript.on_view then
+    return
+  end
   local conversation = transcript.conversation
   local wanted = {}
   local asked = {}
-  for index, open in pairs(self.asking and {} or transcript:in_view()) do
+  for index, open in pairs(transcript:in_view()) do
     local request, rendering = self:want(conversation.entries[index], open)
     wanted[#wanted + 1] = request
     asked[#asked + 1] = rendering and { index = index, rendering = rendering }
