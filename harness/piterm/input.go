@@ -12,8 +12,6 @@ import (
 	"pivi/internal/term/keys"
 )
 
-var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>", "\t", "<Tab>")
-
 // Send takes all but an Ex command. Only a size does not start Pi.
 func (t *Target) Send(ctx context.Context, input harness.Input) error {
 	if size, ok := input.(harness.Size); ok {
@@ -27,7 +25,7 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 	case harness.Keys:
 		return p.press(ctx, string(input))
 	case harness.Text:
-		return p.press(ctx, literal.Replace(string(input)))
+		return p.press(ctx, keys.Literal(string(input)))
 	case harness.Bytes:
 		return p.strike(ctx, func() string { return string(input) })
 	case harness.Paste:

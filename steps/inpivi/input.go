@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"strings"
 
 	"pivi/harness"
 	"pivi/harness/wait"
@@ -13,8 +12,6 @@ import (
 
 //go:embed draft.lua
 var draftLua string
-
-var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>", "\t", "<Tab>")
 
 // Send takes a prompt, a shell command, and all that the editor takes. Only a size does not start Pi.
 func (t *Target) Send(ctx context.Context, input harness.Input) error {
@@ -28,7 +25,7 @@ func (t *Target) Send(ctx context.Context, input harness.Input) error {
 	case harness.Keys:
 		return t.press(ctx, string(input))
 	case harness.Text:
-		return t.press(ctx, literal.Replace(string(input)))
+		return t.press(ctx, keys.Literal(string(input)))
 	case harness.Prompt:
 		return t.submit(ctx, string(input))
 	case harness.Shell:

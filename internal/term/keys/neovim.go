@@ -87,3 +87,8 @@ func Pieces(text string) (pieces []string) {
 	}
 	return slices.DeleteFunc(append(pieces, text[done:]), func(piece string) bool { return piece == "" })
 }
+
+var literal = strings.NewReplacer("<", "<lt>", "\r\n", "<CR>", "\n", "<CR>", "\t", "<Tab>")
+
+// Literal spells a text as the keys that type it, in Neovim's notation.
+func Literal(text string) string { return literal.Replace(text) }

@@ -213,4 +213,14 @@ function M.ensure()
   return M.start({})
 end
 
+---Like `ensure`, for a command that has no use for a new session.
+---@return pivi.Session? # nil after a message
+function M.running()
+  if not M.live()[1] then
+    notify.info("no session is running")
+    return nil
+  end
+  return M.ensure()
+end
+
 return M

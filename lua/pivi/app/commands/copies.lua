@@ -10,14 +10,6 @@ local text = require("pivi.base.text")
 
 local M = {}
 
----@return pivi.Session? # nil after a message
-local function running_session()
-  if not registry.live()[1] then
-    return notify.info("no session is running")
-  end
-  return registry.ensure()
-end
-
 ---@param answer string
 ---@return nil
 local function yank(answer)
@@ -76,7 +68,7 @@ end
 M.subcommands = {
   clone = {
     run = function()
-      local session = running_session()
+      local session = registry.running()
       if session then
         panel.show(session)
         session:enqueue({
@@ -90,7 +82,7 @@ M.subcommands = {
   },
   copy = {
     run = function()
-      local session = registry.help_at_cursor() or running_session()
+      local session = registry.help_at_cursor() or registry.running()
       if session then
         session:enqueue({
           action = "command",

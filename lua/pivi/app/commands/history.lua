@@ -8,18 +8,9 @@ local views = require("pivi.ui.views")
 
 local M = {}
 
----@return pivi.Session? # nil after a message
-local function running_session()
-  if not registry.live()[1] then
-    notify.info("no session is running")
-    return nil
-  end
-  return registry.ensure()
-end
-
 ---@param action fun(session: pivi.Session)
 local function when_ready(action)
-  local session = running_session()
+  local session = registry.running()
   if session then
     session:enqueue({
       action = "command",
@@ -42,7 +33,7 @@ end
 ---@param kind "tree"|"changes"
 ---@param page_of fun(session: pivi.Session, tree: pivi.Tree, task: pivi.Task): pivi.BranchPage|string
 local function show_page(kind, page_of)
-  local session = running_session()
+  local session = registry.running()
   if not session then
     return
   end
@@ -118,7 +109,7 @@ local function prompts_below()
 end
 
 local function undo_rewind()
-  local session = running_session()
+  local session = registry.running()
   if not session then
     return
   end
