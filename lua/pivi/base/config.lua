@@ -50,6 +50,7 @@ M.options = {
     end,
   },
   pivi_start_insert = { default = true, expected = "true or false", valid = is_switch },
+  pivi_previews = { default = true, expected = "true or false", valid = is_switch },
   pivi_review = { default = false, if_wrong = true, expected = "true or false", valid = is_switch },
   pivi_ask_before = {
     default = {},
@@ -114,6 +115,11 @@ end
 ---@return boolean
 function M.start_insert()
   return vim.list_contains({ true, 1 }, get("pivi_start_insert"))
+end
+
+---@return boolean
+function M.previews()
+  return vim.list_contains({ true, 1 }, get("pivi_previews"))
 end
 
 ---@return boolean

@@ -5,10 +5,10 @@ local canvases = require("pivi.ui.canvas")
 local code = require("pivi.ui.code")
 local folds = require("pivi.ui.transcript.folds")
 local markdown = require("pivi.ui.transcript.markdown")
+local paint_call = require("pivi.ui.transcript.paint_call")
 local shape = require("pivi.ui.transcript.shape")
 local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
-local tools = require("pivi.ui.tools")
 
 local M = {}
 
@@ -27,29 +27,6 @@ local HINTS = {
 local function fill(canvas, group)
   for line = canvas.from, canvas.to do
     canvas:fill(line, group)
-  end
-end
-
----@param canvas pivi.Canvas
----@param call pivi.Call
-local function paint_call(canvas, call)
-  if canvas.from == 1 then
-    local name, _, outcome = tools.header(call)
-    local length = #canvas:lines(1, 1)[1]
-    local subject_end = math.max(length - #outcome - #shape.SEPARATOR, #name)
-    canvas:highlight(1, 0, #name, "PiviTool")
-    canvas:highlight(1, #name, subject_end, "PiviSubject")
-    local start = subject_end + #shape.SEPARATOR
-    canvas:highlight(1, subject_end, start, "PiviDim")
-    for _, chunk in ipairs(tools.colour_outcome(call)) do
-      canvas:highlight(1, start, start + #chunk[1], chunk[2])
-      start = start + #chunk[1]
-    end
-  end
-  local body = canvas:part(2, canvas.count)
-  local look = tools.look(call)
-  if body and look.paint and call.state == "done" then
-    look.paint(body, call)
   end
 end
 
