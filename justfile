@@ -39,6 +39,10 @@ bench *ARGS:
 lint *ARGS:
     @go run ./tools/lint "$@"
 
+# Write the options' help and their type from lua/pivi/base/options.lua
+options:
+    @go test -count=1 ./test/spec -run Specs/options_text -spec.update
+
 # Watch pivi fix a bug in a real Neovim, with a scripted model and no API key
 demo *ARGS:
     @go run ./cmd/pivi-e2e demo "$@"

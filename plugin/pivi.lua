@@ -23,6 +23,16 @@ vim.keymap.set("x", "<Plug>(pivi-edit)", function()
   app().edit_selection()
 end, { desc = "Have Pi rewrite the selection" })
 
+vim.api.nvim_create_autocmd("BufFilePre", {
+  group = vim.api.nvim_create_augroup("pivi.editor_session", {}),
+  desc = "Close the dead windows that an editor session makes of pivi's",
+  callback = function()
+    if vim.g.SessionLoad then
+      require("pivi.base.editor_session").make_way()
+    end
+  end,
+})
+
 -- Files that a killed editor left half rewound must not wait for the next `:Pi`.
 if vim.uv.fs_stat(vim.fn.stdpath("state") .. "/pivi/rewinds") then
   vim.schedule(function()

@@ -34,10 +34,8 @@ local function check_options()
   for _, problem in ipairs(problems) do
     health.error(problem)
   end
-  for _, variable in ipairs(vim.fn.getcompletion("g:pivi_", "var")) do
-    if not config.options[variable:sub(3)] then
-      health.warn(("vim.g.%s is not an option"):format(variable:sub(3)), "See :help pivi-options")
-    end
+  for _, unknown in ipairs(config.unknown()) do
+    health.warn(unknown, "See :help pivi-options")
   end
   if #problems == 0 then
     health.ok("The options are valid")

@@ -1,6 +1,26 @@
 -- pivi's Lua interface. Everything else under lua/pivi is private.
 local M = {}
 
+-- Written by `just options`.
+---@class pivi.Options
+---@field command? string|string[]
+---@field arguments? string[]
+---@field review? boolean
+---@field ask_before? ("bash"|"nvim_lua")[]
+---@field previews? boolean
+---@field start_insert? boolean
+---@field bridge_timeout? number
+---@field lsp_timeout? number
+
+---Sets options. pivi works without it.
+---@param options? pivi.Options
+function M.setup(options)
+  local problems = require("pivi.base.config").set(options == nil and {} or options)
+  if problems[1] then
+    require("pivi.base.notify").error("setup(): " .. table.concat(problems, "\n"))
+  end
+end
+
 ---The active session's state, from a cache: asking starts nothing and sends Pi nothing.
 ---@return pivi.Status
 function M.status()

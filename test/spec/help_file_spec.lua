@@ -1,11 +1,11 @@
 -- Holds doc/pivi.txt to the commands, keys, options, highlight groups and functions that exist.
 local app_keys = require("pivi.app.keys")
 local commands = require("pivi.app.commands")
-local config = require("pivi.base.config")
 local files = require("support.files")
 local highlights = require("pivi.ui.highlights")
 local history_keys = require("pivi.features.history.keys")
 local inline = require("pivi.features.inline")
+local options = require("pivi.base.options")
 local pivi = require("pivi")
 local review_keys = require("pivi.features.review.keys")
 local spec = require("support.spec")
@@ -38,7 +38,10 @@ local function what_users_can_name()
       end
     end
   end
-  for tag, named in pairs({ ["*g:%s*"] = config.options, ["*hl-%s*"] = highlights.links, ["*pivi.%s()*"] = pivi }) do
+  for _, option in ipairs(options) do
+    wanted[("*g:pivi_%s*"):format(option.name)] = true
+  end
+  for tag, named in pairs({ ["*hl-%s*"] = highlights.links, ["*pivi.%s()*"] = pivi }) do
     for name in pairs(named) do
       wanted[tag:format(name)] = true
     end

@@ -14,6 +14,8 @@ import (
 var (
 	seed = flag.Int("spec.seed", 1, "the seed of the inputs that a property gets")
 	runs = flag.Int("spec.runs", 200, "how many inputs a property gets")
+
+	update = flag.Bool("spec.update", false, "rewrite the text that a spec generates")
 )
 
 func TestSpecs(t *testing.T) {
@@ -63,7 +65,7 @@ func run(t *testing.T, file string, index int) (problem string) {
 	t.Helper()
 	nvim := luatest.Start(t)
 	load(t, nvim, file)
-	nvim.Exec(t, nil, `require("support.spec").start(...)`, index+1, map[string]int{"seed": *seed, "runs": *runs})
+	nvim.Exec(t, nil, `require("support.spec").start(...)`, index+1, map[string]any{"seed": *seed, "runs": *runs, "update": *update})
 	var outcome struct {
 		Ended   bool   `json:"ended"`
 		Problem string `json:"problem"`

@@ -1,87 +1,93 @@
--- The options. Each is read when it is needed, so there is no setup call.
+-- Sets, checks and reads the options. They live in `vim.g`, and each is read when it is needed.
+local schema = require("pivi.base.options")
+local text = require("pivi.base.text")
+
 local M = {}
 
----@class pivi.Option
----@field default any
----@field if_wrong? any what a wrong value counts as, where the default would drop a safeguard
----@field expected string
----@field valid fun(value: any): boolean
-
----@param value any
----@return boolean
-local function is_words(value)
-  return type(value) == "table"
-    and vim.islist(value)
-    and vim.iter(value):all(function(word)
-      return type(word) == "string"
-    end)
-end
-
----@param value any
----@return boolean
-local function is_switch(value)
-  return type(value) == "boolean" or value == 0 or value == 1
-end
-
-local ASKABLE = { "bash", "nvim_lua" }
+local PREFIX = "pivi_"
 
 ---@type table<string, pivi.Option>
-M.options = {
-  pivi_command = {
-    default = "pi",
-    expected = "a program's name or a list of strings",
-    valid = function(value)
-      return (type(value) == "string" and value ~= "") or (is_words(value) and #value > 0)
-    end,
-  },
-  pivi_arguments = { default = {}, expected = "a list of strings", valid = is_words },
-  pivi_bridge_timeout = {
-    default = 10000,
-    expected = "a number of milliseconds",
-    valid = function(value)
-      return type(value) == "number" and value >= 1 and value < 2 ^ 30
-    end,
-  },
-  pivi_lsp_timeout = {
-    default = 2000,
-    expected = "a number of milliseconds",
-    valid = function(value)
-      return type(value) == "number" and value >= 0 and value < 2 ^ 30
-    end,
-  },
-  pivi_start_insert = { default = true, expected = "true or false", valid = is_switch },
-  pivi_previews = { default = true, expected = "true or false", valid = is_switch },
-  pivi_review = { default = false, if_wrong = true, expected = "true or false", valid = is_switch },
-  pivi_ask_before = {
-    default = {},
-    if_wrong = ASKABLE,
-    expected = 'a list of "bash" and "nvim_lua"',
-    valid = function(value)
-      return is_words(value)
-        and vim.iter(value):all(function(name)
-          return vim.list_contains(ASKABLE, name)
-        end)
-    end,
-  },
-}
+local by_name = {}
+for _, option in ipairs(schema) do
+  by_name[option.name] = option
+end
 
 ---@return string[] # a message for each option that has a wrong value
 function M.problems()
   local problems = {}
-  for name, option in vim.spairs(M.options) do
-    if vim.g[name] ~= nil and not option.valid(vim.g[name]) then
-      problems[#problems + 1] = ("vim.g.%s must be %s"):format(name, option.expected)
+  for _, option in ipairs(schema) do
+    local value = vim.g[PREFIX .. option.name]
+    if value ~= nil and not option.kind.valid(value) then
+      problems[#problems + 1] = ("vim.g.%s%s must be %s"):format(PREFIX, option.name, option.kind.expected)
     end
   end
+  return problems
+end
+
+---@param unknown string
+---@return string? # the option that was probably meant
+local function likely(unknown)
+  local bare = unknown:lower():gsub("^" .. PREFIX, ""):gsub("%A", "")
+  local names = vim.tbl_keys(by_name)
+  table.sort(names, function(one, other)
+    return #one < #other or #one == #other and one < other
+  end)
+  return #bare > 2
+      and vim.iter(names):find(function(name)
+        local letters = name:gsub("_", "")
+        return vim.fn.matchfuzzy({ letters }, bare)[1] or vim.fn.matchfuzzy({ bare }, letters)[1]
+      end)
+    or nil
+end
+
+---@param shown string how the user wrote it
+---@param name string
+---@return string
+local function no_option(shown, name)
+  local meant = likely(name)
+  return ("%s is not an option%s"):format(text.one_line(shown), meant and ("; did you mean %s?"):format(meant) or "")
+end
+
+---@return string[] # a message for each `vim.g.pivi_*` that is no option
+function M.unknown()
+  local messages = {}
+  for _, variable in ipairs(vim.fn.getcompletion("g:" .. PREFIX, "var")) do
+    local name = variable:match("^g:" .. PREFIX .. "(.*)")
+    messages[#messages + 1] = name and not by_name[name] and no_option("vim." .. variable:gsub(":", "."), name) or nil
+  end
+  return messages
+end
+
+---@param values any
+---@return string[] problems
+function M.set(values)
+  if type(values) ~= "table" then
+    return { "it takes a table of options" }
+  end
+  local problems = {}
+  for name, value in pairs(values) do
+    local option = by_name[name]
+    if not option then
+      local shown = type(name) == "string" and name or vim.inspect(value)
+      problems[#problems + 1] = no_option(shown, shown)
+    elseif option.kind.valid(value) then
+      vim.g[PREFIX .. name] = value
+    else
+      -- It stays wrong, so that a safeguard does not drop to its default. A variable cannot hold every Lua value.
+      vim.g[PREFIX .. name] = vim.NIL
+      problems[#problems + 1] = ("%s must be %s"):format(name, option.kind.expected)
+    end
+  end
+  table.sort(problems)
   return problems
 end
 
 ---@param name string
 ---@return any
 local function get(name)
-  local value = vim.g[name]
-  local option = M.options[name]
-  if value == nil or not option.valid(value) then
+  local value = vim.g[PREFIX .. name]
+  local option = by_name[name]
+  if value == nil or not option.kind.valid(value) then
     return vim.deepcopy(value ~= nil and option.if_wrong or option.default)
   end
   return value
@@ -89,7 +95,7 @@ end
 
 ---@return string[]
 function M.command()
-  local command = get("pivi_command")
+  local command = get("command")
   command = type(command) == "string" and { command } or command
   command[1] = command[1]:gsub("^~/", function()
     return vim.uv.os_homedir() .. "/"
@@ -99,37 +105,37 @@ end
 
 ---@return string[]
 function M.arguments()
-  return get("pivi_arguments")
+  return get("arguments")
 end
 
 ---@return number milliseconds
 function M.bridge_timeout()
-  return get("pivi_bridge_timeout")
+  return get("bridge_timeout")
 end
 
 ---@return number milliseconds
 function M.lsp_timeout()
-  return get("pivi_lsp_timeout")
+  return get("lsp_timeout")
 end
 
 ---@return boolean
 function M.start_insert()
-  return vim.list_contains({ true, 1 }, get("pivi_start_insert"))
+  return vim.list_contains({ true, 1 }, get("start_insert"))
 end
 
 ---@return boolean
 function M.previews()
-  return vim.list_contains({ true, 1 }, get("pivi_previews"))
+  return vim.list_contains({ true, 1 }, get("previews"))
 end
 
 ---@return boolean
 function M.review()
-  return vim.list_contains({ true, 1 }, get("pivi_review"))
+  return vim.list_contains({ true, 1 }, get("review"))
 end
 
 ---@return string[] # names of tools
 function M.ask_before()
-  return get("pivi_ask_before")
+  return get("ask_before")
 end
 
 return M

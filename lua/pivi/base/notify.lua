@@ -1,4 +1,5 @@
 -- Messages to the user.
+local message_window = require("pivi.base.message_window")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 
@@ -60,11 +61,6 @@ end
 ---@param message string
 ---@param level integer
 local function show_without_prompt(message, level)
-  if vim.o.cmdheight == 0 then
-    -- There is no line to leave it in.
-    vim.notify(message, level)
-    return
-  end
   local reading = scrolled()
   local more = vim.o.more
   local pausing = vim.o.messagesopt
@@ -75,11 +71,14 @@ local function show_without_prompt(message, level)
   if reading or not scrolled() then
     return
   end
+  -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
+  vim.cmd("silent! redraw")
+  if vim.o.cmdheight == 0 then
+    return message_window.show(message, HIGHLIGHTS[level])
+  end
   local line = text.one_line(message, 2000)
   local room = vim.v.echospace
   local fits = vim.api.nvim_strwidth(line) <= room
-  -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
-  vim.cmd("silent! redraw")
   vim.api.nvim_echo({ { fits and line or text.fit(line, room - #MORE) .. MORE, HIGHLIGHTS[level] } }, false, {})
 end
 
@@ -104,7 +103,8 @@ M.error = at(vim.log.levels.ERROR)
 ---@param message string
 ---@return boolean whole whether all of it shows
 function M.brief(level, message)
-  local line = text.fit(text.one_line(message, 2000), vim.v.echospace - #PREFIX)
+  local room = vim.o.cmdheight == 0 and vim.o.columns - 1 or vim.v.echospace
+  local line = text.fit(text.one_line(message, 2000), room - #PREFIX)
   scheduler.outside(function()
     -- Two messages with no redraw between them raise that prompt too.
     vim.cmd.redraw()

@@ -91,6 +91,11 @@ function M.for_all(generate, holds)
   end
 end
 
+---Whether a spec that generates text is to write it, and not to compare.
+function M.updating()
+  return settings.update
+end
+
 -- The rest is for spec_test.go.
 
 ---Loads a spec file, and gives the names of its tests.

@@ -13,7 +13,7 @@ local function window_to_show(buf)
   local win = source.window_for(buf)
   -- The keys of someone who is typing or selecting must not land in another place.
   local in_use = win == vim.api.nvim_get_current_win() and vim.api.nvim_get_mode().mode ~= "n"
-  return in_use and vim.api.nvim_open_win(buf, false, { win = win, split = "above" }) or win
+  return in_use and source.split(buf, vim.wo[win].diff and source.edge() or { win = win, split = "above" }) or win
 end
 
 ---@param args {path: string, line?: integer, column?: integer}

@@ -84,7 +84,7 @@ end
 ---@private
 ---@param buf integer
 function KeyWindow:put(buf)
-  vim.api.nvim_win_set_buf(self.win, buf)
+  scratch.put(self.win, buf)
   self:fit()
   vim.api.nvim_win_set_config(self.win, { style = "minimal" })
   scratch.set_window_options(self.win, M.OPTIONS)

@@ -28,9 +28,13 @@ function M.toggle()
   vim.bo[buf].bufhidden = "wipe"
   vim.bo[buf].modifiable = false
   win = reveal.if_room(function()
-    local beside = source.window()
+    local beside = source.to_split()
+    if not beside and source.find() then
+      return source.split(buf, source.edge())
+    end
+    beside = beside or source.window()
     local wide = vim.api.nvim_win_get_width(beside) > 4 * vim.api.nvim_win_get_height(beside)
-    return vim.api.nvim_open_win(buf, false, { win = beside, split = wide and "right" or "below" })
+    return source.split(buf, { win = beside, split = wide and "right" or "below" })
   end)
   if not win then
     vim.api.nvim_buf_delete(buf, { force = true })
