@@ -46,6 +46,23 @@ func kindOf(path string) string {
 // Run runs each scenario of a kind once. The race detector, which slows them, gets only those of the sample.
 func Run(t *testing.T, kind string) {
 	t.Helper()
+	scenarios := prepare(t, kind)
+	if program.HasRaceDetector() {
+		var sample []*feature.Scenario
+		sample, scenarios = splitSample(scenarios)
+		mustPass(t, locations(sample, kind), "-race")
+	}
+	mustPass(t, locations(scenarios, kind), "-race=false")
+}
+
+// RunAgain runs the scenarios of a kind with more flags of pivi-e2e.
+func RunAgain(t *testing.T, kind string, flags ...string) {
+	t.Helper()
+	mustPass(t, append(locations(prepare(t, kind), kind), flags...), "-race=false")
+}
+
+func prepare(t *testing.T, kind string) []*feature.Scenario {
+	t.Helper()
 	needs.Pi(t)
 	luatest.DependOn(t, "features", "fixtures", "plugin", "lua", "companion", "doc")
 	t.Chdir("../../..")
@@ -53,12 +70,7 @@ func Run(t *testing.T, kind string) {
 	if len(locations(scenarios, kind)) == 0 {
 		t.Fatalf("no scenario is of the kind %q", kind)
 	}
-	if program.HasRaceDetector() {
-		var sample []*feature.Scenario
-		sample, scenarios = splitSample(scenarios)
-		mustPass(t, locations(sample, kind), "-race")
-	}
-	mustPass(t, locations(scenarios, kind), "-race=false")
+	return scenarios
 }
 
 func loadScenarios(t *testing.T) []*feature.Scenario {

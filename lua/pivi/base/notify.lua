@@ -68,18 +68,42 @@ local function show_without_prompt(message, level)
   local shown, problem = pcall(vim.notify, message, level)
   set_quietly(more, pausing)
   assert(shown, problem)
+  if vim.o.cmdheight == 0 and scrolled() then
+    message_window.show(message, HIGHLIGHTS[level])
+  end
   if reading or not scrolled() then
     return
   end
   -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
   vim.cmd("silent! redraw")
   if vim.o.cmdheight == 0 then
-    return message_window.show(message, HIGHLIGHTS[level])
+    return
   end
   local line = text.one_line(message, 2000)
   local room = vim.v.echospace
   local fits = vim.api.nvim_strwidth(line) <= room
   vim.api.nvim_echo({ { fits and line or text.fit(line, room - #MORE) .. MORE, HIGHLIGHTS[level] } }, false, {})
+end
+
+---The first is being shown. Neovim runs callbacks while it shows a message, so the next would overtake it.
+---@type {message: string, level: integer}[]
+local waiting = {}
+
+---@param message string
+---@param level integer
+local function show_in_turn(message, level)
+  waiting[#waiting + 1] = { message = message, level = level }
+  if #waiting > 1 then
+    return
+  end
+  local shown, problem = pcall(function()
+    while waiting[1] do
+      show_without_prompt(PREFIX .. waiting[1].message, waiting[1].level)
+      keep_in_sight(table.remove(waiting, 1).message)
+    end
+  end)
+  waiting = {}
+  assert(shown, problem)
 end
 
 ---@param level integer
@@ -88,8 +112,7 @@ local function at(level)
   return function(message)
     -- Outside the caller: in a command or a mapping, an error message would be raised as an exception.
     scheduler.outside(function()
-      show_without_prompt(PREFIX .. message, level)
-      keep_in_sight(message)
+      show_in_turn(message, level)
     end)
   end
 end

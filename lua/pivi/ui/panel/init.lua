@@ -26,6 +26,8 @@ local PLAIN = {
   spell = false,
   wrap = true,
   linebreak = true,
+  -- Neovim would scroll the end of a long line out of view, and the lines above the draft.
+  scrolloff = 0,
 }
 
 ---@param win integer
