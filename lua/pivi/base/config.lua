@@ -24,28 +24,15 @@ function M.problems()
   return problems
 end
 
----@param unknown string
----@return string? # the option that was probably meant
-local function likely(unknown)
-  local bare = unknown:lower():gsub("^" .. PREFIX, ""):gsub("%A", "")
-  local names = vim.tbl_keys(by_name)
-  table.sort(names, function(one, other)
-    return #one < #other or #one == #other and one < other
-  end)
-  return #bare > 2
-      and vim.iter(names):find(function(name)
-        local letters = name:gsub("_", "")
-        return vim.fn.matchfuzzy({ letters }, bare)[1] or vim.fn.matchfuzzy({ bare }, letters)[1]
-      end)
-    or nil
-end
-
 ---@param shown string how the user wrote it
 ---@param name string
 ---@return string
 local function no_option(shown, name)
-  local meant = likely(name)
-  return ("%s is not an option%s"):format(text.one_line(shown), meant and ("; did you mean %s?"):format(meant) or "")
+  local start = name:lower():gsub("^" .. PREFIX, ""):match("%a%a%a")
+  local meant = start and vim.iter(schema):find(function(option)
+    return vim.startswith(option.name, start)
+  end)
+  return ("%s is not an option%s"):format(text.one_line(shown), meant and ("; did you mean %s?"):format(meant.name) or "")
 end
 
 ---@return string[] # a message for each `vim.g.pivi_*` that is no option
