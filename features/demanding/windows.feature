@@ -88,6 +88,13 @@ Feature: The user's windows
       | pivi follows a read    | read      | {"path": "c.txt"}                      | Pi follow    | echo                         |
       | an edit is reviewed    | write     | {"path": "c.txt", "content": "plums"}  | Pi review on | 1wincmd w \| normal gA       |
 
+  Scenario: The transcript has its rows back after a tall window has come and gone
+    When I run ":Pi"
+    And I run ":botright new | resize 27"
+    And I run ":close"
+    Then the Lua expression "vim.fn.winheight(vim.fn.bufwinid('prompt')) == 3" is true
+    And the screen shows ":help pivi"
+
   Scenario: A file takes the place of a start screen
     Given the model calls "nvim_open" with:
       """

@@ -151,6 +151,8 @@ function M.watch(group)
         scheduler.outside(function()
           close_lone_prompt(role)
         end)
+      elseif vim.fn.win_gettype(tonumber(event.match)) ~= "popup" then
+        layout.keep_prompt_heights()
       end
     end,
   })

@@ -1,6 +1,7 @@
 -- Finds and opens the panel's windows.
 local prompts = require("pivi.ui.prompt")
 local reveal = require("pivi.ui.reveal")
+local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 
 local M = {}
@@ -92,6 +93,20 @@ local function open_prompt(buf, transcript)
     end)
   end
   return win
+end
+
+---For a window that is about to close. If it had squeezed the panel, Neovim gives all its rows to the prompt.
+function M.keep_prompt_heights()
+  for _, win in ipairs(M.splits()) do
+    local height = math.max(vim.fn.winheight(win), prompts.HEIGHT)
+    if vim.b[vim.api.nvim_win_get_buf(win)].pivi_part == "prompt" then
+      scheduler.outside(function()
+        if vim.list_contains(M.splits(), win) and M.window_of("transcript") and vim.fn.winheight(win) > height then
+          vim.api.nvim_win_set_height(win, height + vim.fn.getwininfo(win)[1].winbar)
+        end
+      end)
+    end
+  end
 end
 
 ---@alias pivi.PanelWindows {transcript: integer, prompt: integer}
