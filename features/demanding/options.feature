@@ -102,3 +102,20 @@ Feature: A demanding user's options
     And I run ":Pi"
     And I press "Hi<C-s>"
     Then the screen shows "Read only."
+
+  Scenario: A hunk on the last line shows whole under a large 'scrolloff'
+    Given the model calls "edit" with:
+      """
+      {"path": "cart.txt", "edits": [{"oldText": "n = 1", "newText": "n = 2"}]}
+      """
+    And the model replies "Edited."
+    When I run ":edit src/cart.txt"
+    And I run ":call append(0, range(100)) | write"
+    And I run ":Pi review on"
+    And I run ":Pi ask Go"
+    And the screen shows "review cart.txt"
+    And I press "ga"
+    Then the screen shows "▸ 1/1  ga accept"
+    When I press "ga"
+    Then the screen shows "Edited."
+    And the Lua expression "vim.wo.scrolloff == 999" is true

@@ -1,11 +1,25 @@
 -- The window of a review, and the hunk that its cursor stands for.
 local reveal = require("pivi.ui.reveal")
+local scratch = require("pivi.base.scratch")
 local source = require("pivi.ui.source")
 
 local M = {}
 
 -- What a window of the user's keeps of its height, while they are not in it.
 local SPARED_ROWS = 3
+
+---The windows whose 'scrolloff' is off for the review, each with its own value.
+---@type table<integer, integer>
+local scrolloffs = {}
+
+---Neovim keeps a cursor with a large 'scrolloff' in view at the cost of the new lines below it.
+---@param win integer
+local function suspend_scrolloff(win)
+  if vim.wo[win].scrolloff > vim.fn.winheight(win) / 4 then
+    scrolloffs[win] = vim.api.nvim_get_option_value("scrolloff", { win = win, scope = "local" })
+    scratch.set_window_options(win, { scrolloff = 0 })
+  end
+end
 
 ---@param review pivi.Review
 ---@return integer? win in this tab page
@@ -40,6 +54,10 @@ end
 ---Closes what `open` made, unless the user has put it to another use or is typing in it.
 ---@param review pivi.Review
 function M.close(review)
+  for win, own in pairs(scrolloffs) do
+    scratch.set_window_options(win, { scrolloff = vim.api.nvim_win_is_valid(win) and own or nil })
+  end
+  scrolloffs = {}
   for _, win in ipairs(review.opened) do
     local current = win == vim.api.nvim_get_current_win()
     if vim.api.nvim_win_is_valid(win) and vim.api.nvim_win_get_buf(win) == review.buf then
@@ -119,6 +137,7 @@ function M.go(review, win)
   local hunk = review.hunks[review.current]
   local first, last = M.span(hunk)
   review.brought = review.current
+  suspend_scrolloff(win)
   vim.api.nvim_win_call(win, function()
     -- With no fold there it fails, and `silent!` would leave that in v:errmsg.
     pcall(vim.api.nvim_command, ("%d,%dfoldopen!"):format(first, last))
