@@ -32,7 +32,10 @@ local function no_option(shown, name)
   local meant = start and vim.iter(schema):find(function(option)
     return vim.startswith(option.name, start)
   end)
-  return ("%s is not an option%s"):format(text.one_line(shown), meant and ("; did you mean %s?"):format(meant.name) or "")
+  return ("%s is not an option%s"):format(
+    text.one_line(shown),
+    meant and ("; did you mean %s?"):format(meant.name) or ""
+  )
 end
 
 ---@return string[] # a message for each `vim.g.pivi_*` that is no option

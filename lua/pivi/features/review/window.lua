@@ -41,8 +41,7 @@ function M.open(review)
       local beside = source.to_split()
       local height = beside and beside ~= vim.api.nvim_get_current_win() and vim.api.nvim_win_get_height(beside) or 0
       local tall = height > 2 * SPARED_ROWS + 2 and height - SPARED_ROWS - 1 or nil
-      local opened = beside
-          and source.split(review.buf, { win = beside, split = "above", height = tall })
+      local opened = beside and source.split(review.buf, { win = beside, split = "above", height = tall })
         or source.window_for(review.buf)
       review.opened[#review.opened + 1] = opened
       return opened

@@ -45,6 +45,7 @@ local function would_end_a_run()
 end
 
 ---@param show fun(session: pivi.Session)
+---@return nil
 local function before_quit(show)
   local own = left_behind()
   local current = vim.api.nvim_get_current_win()

@@ -16,6 +16,7 @@ end
 
 ---@param win integer that shows another buffer than its own
 ---@param home integer
+---@return nil
 local function send_to_code_window(win, home)
   local buf = vim.api.nvim_win_get_buf(win)
   local view = vim.api.nvim_win_call(win, vim.fn.winsaveview)
