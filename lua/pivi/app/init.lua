@@ -31,10 +31,14 @@ ui.watch(group, {
   mark_mentions = function(session, buf, lines)
     require("pivi.features.attach.marks").paint(session, buf, lines)
   end,
-  offer_mentions = function(session)
-    return require("pivi.features.attach.menu").offer(session)
+  menu_sources = function()
+    return {
+      require("pivi.features.extension_ui.completions"),
+      require("pivi.features.attach.menu"),
+      require("pivi.ui.prompt.slash_menu"),
+      require("pivi.app.argument_menu"),
+    }
   end,
-  offer_completions = extension_ui.offer_completions,
 })
 editor.watch(group)
 changes.watch(group)

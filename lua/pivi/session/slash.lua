@@ -1,5 +1,6 @@
 -- Slash commands. Pi's terminal has some of its own, which in RPC mode would reach the model as text.
 local events = require("pivi.session.events")
+local questions = require("pivi.session.questions")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -63,6 +64,23 @@ function M.is_extension_command(session, text)
   return (find(session, text:match("^/(%S+)")) or {}).source == "extension"
 end
 
+---@param session pivi.Session
+---@return boolean # whether Pi will soon list its commands and models, with no answer from the user
+function M.are_coming(session)
+  return session:is("starting") and not questions.any_of(session)
+end
+
+---@param session pivi.Session
+---@param name string
+---@param has_argument boolean
+---@return string? # the subcommand of `:Pi` that runs in its place
+function M.subcommand_for(session, name, has_argument)
+  local builtin = name:lower()
+  if not find(session, name) and (session.agent.stored or FOR_ANY_AGENT[builtin]) then
+    return builtin == "resume" and has_argument and "resume" or M.twins[builtin]
+  end
+end
+
 ---Deals with a message that must not go to Pi.
 ---@param session pivi.Session
 ---@param message pivi.Message
@@ -80,8 +98,8 @@ function M.intercept(session, message)
     return false, ("%s has no /%s"):format(session.label, builtin)
   elseif M.twins[builtin] then
     local release = session:begin("requesting")
+    local subcommand = M.subcommand_for(session, name, argument ~= "")
     scheduler.outside(function()
-      local subcommand = builtin == "resume" and argument ~= "" and "resume" or M.twins[builtin]
       events.emit("subcommand", session, subcommand, argument)
       release()
     end)

@@ -1,10 +1,10 @@
 -- Keeps the views in step with their sessions.
 local events = require("pivi.session.events")
 local highlights = require("pivi.ui.highlights")
+local menu = require("pivi.ui.prompt.menu")
 local panel = require("pivi.ui.panel")
 local questions = require("pivi.session.questions")
 local registry = require("pivi.session.registry")
-local slash_menu = require("pivi.ui.prompt.slash_menu")
 local status = require("pivi.session.status")
 local statusline = require("pivi.ui.statusline")
 local styled = require("pivi.ui.styled")
@@ -63,9 +63,7 @@ function M.watch(group, hooks)
   events.on("draft", function(session)
     views.of(session).prompt:decorate()
   end)
-  events.on("commands", function(session)
-    slash_menu.offer(session, views.of(session).prompt.buf)
-  end)
+  events.on("changed", menu.catch_up)
 end
 
 return M

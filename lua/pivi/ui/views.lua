@@ -1,9 +1,11 @@
 -- What shows of each session: its transcript, its prompt, and what others put on its status line.
-local menus = require("pivi.ui.prompt.menus")
+local menu = require("pivi.ui.prompt.menu")
 local prompts = require("pivi.ui.prompt")
 local registry = require("pivi.session.registry")
 local scratch = require("pivi.base.scratch")
+local spots = require("pivi.ui.prompt.spot")
 local transcripts = require("pivi.ui.transcript")
+local typing = require("pivi.ui.prompt.typing")
 
 local M = {}
 
@@ -17,8 +19,7 @@ local M = {}
 ---@class pivi.ViewHooks what the layers above add to a view
 ---@field map_keys fun(buf: integer, part: "transcript"|"prompt", reloaded: boolean)
 ---@field mark_mentions fun(session: pivi.Session, buf: integer, lines: string[])
----@field offer_mentions fun(session: pivi.Session): boolean tells whether a mention is being typed
----@field offer_completions fun(session: pivi.Session) those of extensions
+---@field menu_sources fun(): pivi.MenuSource[] the first that has items fills the menu
 
 ---@type pivi.ViewHooks
 local hooks
@@ -49,7 +50,7 @@ local function create(session)
   local prompt = prompts.new(name .. "/prompt", session.draft, {
     on_buffer = function(buf)
       adopt(session, buf, "prompt")
-      menus.attach(session, buf, hooks)
+      typing.watch(session, buf, hooks.menu_sources)
     end,
     mark_mentions = function(buf, lines)
       hooks.mark_mentions(session, buf, lines)
@@ -69,6 +70,16 @@ end
 function M.buffers(session)
   local view = M.of(session)
   return vim.list_extend({ view.transcript.buf }, { view.prompt.buf })
+end
+
+---Opens the prompt's menu where the user is typing, whatever the word.
+---@param session pivi.Session
+---@param source pivi.MenuSource
+function M.open_menu(session, source)
+  if vim.fn.mode() == "i" then
+    menu.follow(session, hooks.menu_sources(), spots.here(), source)
+    menu.update()
+  end
 end
 
 ---@param buf integer

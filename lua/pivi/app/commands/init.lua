@@ -76,6 +76,23 @@ function M.run(command)
   end
 end
 
+---@param name string of a subcommand
+---@param typed string
+---@param lead string the same, as on the command line
+---@return string[] # the arguments that start so; for a model, then those that hold it
+function M.arguments(name, typed, lead)
+  local complete = (M.subcommands[name] or {}).complete
+  local starting = {}
+  local holding = {}
+  for _, candidate in ipairs(complete and complete(lead) or {}) do
+    local at = candidate:find(typed, 1, true)
+    if at == 1 or at and name == "model" then
+      table.insert((at == 1 or candidate:find("/" .. typed, 1, true)) and starting or holding, candidate)
+    end
+  end
+  return vim.list_extend(starting, holding)
+end
+
 ---@param lead string
 ---@param line string up to the cursor
 ---@return string[]
@@ -84,8 +101,8 @@ function M.complete(lead, line)
   local session = registry.active()
   local candidates = {}
   if name then
-    local complete = (M.subcommands[name:lower()] or {}).complete
-    candidates = complete and complete(lead) or {}
+    local twin = session and name:find("^/") and slash.subcommand_for(session, name:sub(2), true)
+    return M.arguments(twin or name:lower(), lead, lead)
   elseif not vim.startswith(lead, "/") then
     candidates = vim.tbl_keys(M.subcommands)
     table.sort(candidates)
@@ -95,7 +112,7 @@ function M.complete(lead, line)
     end
   end
   return vim.tbl_filter(function(candidate)
-    return vim.startswith(candidate, lead) or (name == "model" and candidate:find(lead, 1, true) ~= nil)
+    return vim.startswith(candidate, lead)
   end, candidates)
 end
 

@@ -237,9 +237,10 @@ function M.unfinished(lines)
 end
 
 ---@param name string
+---@param quoted? boolean even if it needs no quotes
 ---@return string # the mention that names it
-function M.write(name)
-  local bare = read_mention(name)
+function M.write(name, quoted)
+  local bare = not quoted and read_mention(name)
   if bare and bare.name == name then
     return "@" .. name
   end

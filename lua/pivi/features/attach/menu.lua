@@ -1,15 +1,13 @@
--- Offers buffers, files and reports, in Neovim's own completion menu, after an @.
+-- The menu's source for buffers, files and reports, after an @.
 local buffers = require("pivi.workspace.buffers")
 local file = require("pivi.features.attach.file")
 local mentions = require("pivi.features.attach.mentions")
 local paths = require("pivi.base.paths")
-local popup = require("pivi.ui.prompt.popup")
 local reports = require("pivi.features.attach.reports")
 local scheduler = require("pivi.base.scheduler")
 local search = require("pivi.features.attach.search")
 local shell = require("pivi.session.shell")
 local text = require("pivi.base.text")
-local views = require("pivi.ui.views")
 
 local M = {}
 
@@ -17,16 +15,20 @@ local MAX_FOLDER_ENTRIES = 2000
 
 ---@type string? where the mention starts for which the files were last listed
 local listed_for
+---@type fun()? the newest search, to run again when the files are listed
+local search_again
 
----@param session pivi.Session
+---@param spot pivi.Spot
 ---@return integer? start
 ---@return string? typed
-local function at_cursor(session)
-  if vim.api.nvim_get_current_buf() == views.of(session).prompt.buf and vim.fn.mode() == "i" then
-    local lines = vim.api.nvim_buf_get_text(0, 0, 0, vim.fn.line(".") - 1, vim.fn.col(".") - 1, {})
-    if not shell.is_command(lines[1]) then
-      return mentions.unfinished(lines)
-    end
+local function mention_at(spot)
+  if not spot.before:find("@", 1, true) then
+    return nil
+  end
+  local lines = vim.api.nvim_buf_get_lines(spot.buf, 0, spot.row - 1, true)
+  lines[spot.row] = spot.before
+  if not shell.is_command(lines[1]) then
+    return mentions.unfinished(lines)
   end
 end
 
@@ -68,18 +70,18 @@ end
 
 ---@param word string
 ---@param note? string
----@return table
+---@return pivi.MenuItem
 local function item(word, note)
   -- The menu cuts a long line at its end, where the file's name is.
   local room = math.max(vim.api.nvim_win_get_width(0) - 16, 30)
   local label = text.one_line(word, 1000)
   label = vim.api.nvim_strwidth(label) > room and "@…" .. text.tail(label, room - 2) or label
-  return { word = word, abbr = label, menu = note, equal = 1 }
+  return { word = word, abbr = label, menu = note }
 end
 
 ---@param name string
 ---@param buf? integer
----@return table[] # the ranges that the user has in mind, most likely
+---@return pivi.MenuItem[] # the ranges that the user has in mind, most likely
 local function ranges_of(name, buf)
   local items = {}
   local win = buf and vim.fn.win_findbuf(buf)[1]
@@ -95,20 +97,44 @@ local function ranges_of(name, buf)
   return items
 end
 
+---@param name string
+---@param range? string
+---@param note? string
+---@param closed boolean a closing quote stands after the cursor, as a plugin for pairs puts it
+---@return pivi.MenuItem
+local function item_for(name, range, note, closed)
+  local mention = mentions.write(name, closed)
+  local result = item(mention .. (range or ""), note)
+  if closed and not range then
+    result.word = mention:sub(1, -2)
+    result.closing = '"'
+  end
+  result.inside = not range and vim.endswith(name, "/") and #mention:match('"?$') or nil
+  return result
+end
+
 ---@param typed string
 ---@param found string[] files that match it, less its range
 ---@param cwd string
----@return table[]
-local function items_for(typed, found, cwd)
+---@param closed boolean as for `item_for`
+---@return pivi.MenuItem[]
+local function items_for(typed, found, cwd, closed)
   local wanted, range = typed:match("^(.+)(:[%d-]*)$")
   local open, notes, numbers = open_buffers(cwd)
   if range == ":" then
     return ranges_of(wanted, numbers[wanted])
   end
-  local names = typed == "" and open or search.rank(open, wanted or typed)
+  wanted = wanted or typed
+  -- The first item is what <Tab> takes: the file that is typed in full, even an ignored one, and no far-fetched buffer.
+  local names = { (vim.uv.fs_stat(paths.resolve(wanted, cwd)) or {}).type == "file" and wanted or nil }
+  local far_fetched = {}
+  for _, name in ipairs(typed == "" and open or search.rank(open, wanted)) do
+    table.insert(name:lower():find(wanted:lower(), 1, true) and names or far_fetched, name)
+  end
   local special = {}
   local items = {}
-  local seen = {}
+  -- A folder gives way to its contents.
+  local seen = { [typed] = vim.endswith(typed, "/") }
   for _, name in ipairs(found) do
     -- git also lists a file that was deleted, and a submodule as if it were a file.
     local stat = vim.uv.fs_stat(paths.resolve(name, cwd))
@@ -118,54 +144,62 @@ local function items_for(typed, found, cwd)
     notes[":" .. name] = report.description
     special[#special + 1] = vim.startswith(name, (typed:gsub("^:", ""))) and ":" .. name or nil
   end
-  for _, name in ipairs(vim.list_extend(names, special)) do
+  for _, name in ipairs(vim.list_extend(vim.list_extend(names, far_fetched), special)) do
     if not seen[name] and not name:find("\n", 1, true) then
       seen[name] = true
-      items[#items + 1] = item(mentions.write(name) .. (range or ""), notes[name])
+      items[#items + 1] = item_for(name, range, notes[name], closed)
     end
   end
   return items
 end
 
----@param session pivi.Session
----@return nil
-local function fill(session)
-  local start, typed = at_cursor(session)
-  if not start or not typed then
-    return
+---@param _ pivi.Session
+---@param spot pivi.Spot
+---@return boolean
+function M.claims(_, spot)
+  local claimed = mention_at(spot) ~= nil
+  if not claimed and listed_for then
+    listed_for = nil
+    search_again = nil
+    search.cancel()
   end
-  ---@param found string[]
-  local function show(found)
-    local unchanged = vim.deep_equal({ at_cursor(session) }, { start, typed })
-    if unchanged and vim.fn.complete_info({ "selected" }).selected < 0 then
-      popup.show(start, items_for(typed, found, session.workspace.root))
-    end
-  end
-  local name = typed:match("^(.+):[%d-]*$") or typed
-  if search.is_blind() or name:find("^~?/") or name:find("^%.%.?/") then
-    return show(in_folder(name, session.workspace.root))
-  end
-  search.find(name, show)
+  return claimed
 end
 
 ---@param session pivi.Session
----@return boolean # whether a mention is being typed
-function M.offer(session)
-  local start, typed = at_cursor(session)
-  local place = start and ("%d:%d:%d"):format(views.of(session).prompt.buf, vim.fn.line("."), start)
-  search.cancel()
-  if place and (place ~= listed_for or typed == "") then
-    search.refresh(session.workspace.root, function()
-      scheduler
-        .job(session.label, "offer files", function()
-          fill(session)
-        end)
-        :request()
+---@param spot pivi.Spot
+---@param give pivi.Give
+function M.find(session, spot, give)
+  local cwd = session.workspace.root
+  local start, typed = mention_at(spot)
+  ---@cast start integer
+  ---@cast typed string
+  local name = typed:match("^(.+):[%d-]*$") or typed
+  local closed = spot.before:find('^@"', start) ~= nil and vim.startswith(spot.after, '"')
+  ---@param found string[]
+  ---@param more? boolean
+  local function show(found, more)
+    give({ start = start, items = items_for(typed, found, cwd, closed) }, more)
+  end
+  ---@return nil
+  function search_again()
+    search.cancel()
+    if search.is_blind() or name:find("^~?/") or name:find("^%.%.?/") then
+      return show(in_folder(name, cwd))
+    end
+    search.find(name, show)
+  end
+  local place = ("%d:%d:%d"):format(spot.buf, spot.row, start)
+  if place ~= listed_for or typed == "" then
+    listed_for = place
+    local job = scheduler.job(session.label, "offer files", function()
+      return search_again and search_again()
+    end)
+    search.refresh(cwd, function()
+      job:request()
     end)
   end
-  listed_for = place
-  fill(session)
-  return place ~= nil
+  search_again()
 end
 
 return M

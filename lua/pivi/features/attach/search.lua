@@ -1,23 +1,16 @@
 -- The project's files that match what is typed. They are listed by another process and ranked in slices, so the
 -- size of the tree costs no key its time.
-local program = require("pivi.features.attach.program")
+local listing = require("pivi.features.attach.listing")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 
-local MAX_INDEX_BYTES = 16 * 1024 * 1024
 local BATCH = 200
 local MAX_MATCHES = 50
 
--- ripgrep reads .gitignore outside a repository too.
-local LISTERS = {
-  { "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard" },
-  { "rg", "--no-config", "--files", "--null", "--hidden", "--no-require-git", "--glob", "!.git" },
-}
-
 ---@class pivi.Index
 ---@field cwd? string
----@field names? string each ends in a NUL; nil until they are listed
+---@field parts? pivi.Listed[] nil until they are listed
 ---@field listing? boolean
 
 ---@type pivi.Index
@@ -40,29 +33,17 @@ function M.refresh(cwd, on_listed)
   local own = index
   local arrived = scheduler.expect()
   own.listing = true
-  ---@param position integer
-  ---@param names string
-  ---@return nil
-  local function try(position, names)
-    if names ~= "" or not LISTERS[position] then
-      own.names = names
-      own.listing = false
-      arrived()
-      return on_listed()
-    end
-    local on_exit = vim.schedule_wrap(function(output)
-      try(position + 1, output.text)
-    end)
-    if not program.start(LISTERS[position], cwd, MAX_INDEX_BYTES, on_exit) then
-      try(position + 1, "")
-    end
-  end
-  try(1, "")
+  listing.start(cwd, function(parts)
+    own.parts = parts
+    own.listing = false
+    on_listed()
+    arrived()
+  end)
 end
 
 ---@return boolean # whether neither program has named a file
 function M.is_blind()
-  return index.names == ""
+  return index.parts ~= nil and not index.parts[1]
 end
 
 ---@param names string[]
@@ -77,7 +58,10 @@ local function score(names, typed)
     local start = name:lower():find(wanted, name:match("^.*/()[^/]") or 1, true)
     local bonus = typed ~= "" and start and (name:sub(start - 1, start - 1):find("^/?$") and 2e6 or 1e6) or 0
     local depth = select(2, name:gsub("/.", ""))
-    scored[position] = { name = name, score = found[3][position] and found[3][position] + bonus or -depth }
+    local points = found[3][position] and found[3][position] + bonus or -depth
+    -- Once a folder is typed, its own entries come first.
+    local is_inside = vim.endswith(typed, "/") and vim.startswith(name, typed)
+    scored[position] = { name = name, score = is_inside and 3e6 - depth or points }
   end
   return scored
 end
@@ -118,9 +102,10 @@ end
 
 ---Finds files and their folders: at once in a small project. A new search takes the place of the last.
 ---@param typed string
----@param on_found fun(names: string[]) gets the best so far after the first slice, and again at the end
+---@param on_found fun(names: string[], more?: boolean) gets the best so far after the first slice, and again at the end
 function M.find(typed, on_found)
-  local next_name = (index.names or ""):gmatch("(%Z+)%z")
+  local next_name = listing.names(index.parts or {})
+  local listed = index.parts ~= nil
   local best = {}
   local folders = {}
   work = function(spent)
@@ -140,14 +125,14 @@ function M.find(typed, on_found)
       best = merge(best, batch, typed)
       if not name then
         work = nil
-        on_found(names_of(best))
+        on_found(names_of(best), not listed or index.listing and not best[1])
         return false
       end
     until spent()
     return true
   end
   if work(scheduler.stopwatch()) then
-    on_found(names_of(best))
+    on_found(names_of(best), true)
     ranking:request()
   end
 end

@@ -1,6 +1,7 @@
--- Offers what extensions complete, in the prompt's menu: by their providers, and for their commands' arguments.
+-- The menu's source for what extensions complete: by their providers, and for their commands' arguments.
 local link = require("pivi.features.extension_ui.link")
-local popup = require("pivi.ui.prompt.popup")
+local slash = require("pivi.session.slash")
+local spots = require("pivi.ui.prompt.spot")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
 
@@ -13,96 +14,80 @@ local M = {}
 
 ---@alias pivi.Around {before: string, after: string} the draft, on each side of the cursor
 
----@return {offers?: pivi.CompletionOffers, showing?: boolean}
+---@return {offers?: pivi.CompletionOffers}
 local function none()
   return {}
 end
 
 ---@param session pivi.Session
----@return pivi.Around? # nil unless the user is typing in its prompt
+---@return pivi.Around
 local function around_cursor(session)
-  if vim.api.nvim_get_current_buf() == views.of(session).prompt.buf and vim.fn.mode() == "i" then
-    local draft = session.draft:text()
-    local cursor = vim.api.nvim_buf_get_offset(0, vim.fn.line(".") - 1) + vim.fn.col(".") - 1
-    return { before = draft:sub(1, cursor), after = draft:sub(cursor + 1) }
-  end
+  local draft = session.draft:text()
+  local cursor = vim.api.nvim_buf_get_offset(0, vim.fn.line(".") - 1) + vim.fn.col(".") - 1
+  return { before = draft:sub(1, cursor), after = draft:sub(cursor + 1) }
 end
 
----The menu puts in an item's value. Once that is accepted, the provider has its say.
+---The menu shows an item's value. Once that is accepted, the provider has its say.
 ---@param session pivi.Session
----@param asked table the arguments for `complete`, less the item
----@param items table[]
-local function on_accept(session, asked, items)
-  vim.api.nvim_create_autocmd("CompleteDone", {
-    group = vim.api.nvim_create_augroup("pivi.extension_completion", {}),
-    buffer = 0,
-    once = true,
-    callback = function()
-      local item = vim.v.event.reason == "accept" and items[vim.tbl_get(vim.v.completed_item, "user_data", "pivi")]
-      local accepted = around_cursor(session)
-      session:slot(none).showing = false
-      if not item then
-        return
-      end
-      link.ask(session, "complete", vim.tbl_extend("error", asked, { item = item }), function(result)
-        if result and accepted and vim.deep_equal(accepted, around_cursor(session)) then
+---@param asked {draft: pivi.Around, prefix: string, item: table}
+---@return pivi.MenuItem
+local function item_of(session, asked)
+  local item = asked.item
+  return {
+    word = text.one_line(text.of(item.value), 2000),
+    abbr = text.fit(text.one_line(text.of(item.label or item.value)), 50),
+    menu = text.fit(text.one_line(text.of(item.description)), 50),
+    put = function(done)
+      local spot = spots.here()
+      local draft = session.draft:text()
+      link.ask(session, "complete", asked, function(result)
+        if result and spots.is_here(spot) and session.draft:text() == draft then
           local above = text.lines(result.before)
           session.draft:set(result.before .. result.after)
           vim.api.nvim_win_set_cursor(0, { #above, #above[#above] })
         end
+        done()
       end)
     end,
-  })
+  }
 end
 
 ---@param session pivi.Session
----@param draft pivi.Around
----@param found {prefix: string, items: table[]}
-local function show(session, draft, found)
-  local items = {}
-  for position, item in ipairs(found.items) do
-    items[position] = {
-      word = text.one_line(text.of(item.value), 2000),
-      abbr = text.fit(text.one_line(text.of(item.label or item.value)), 50),
-      menu = text.fit(text.one_line(text.of(item.description)), 50),
-      equal = 1,
-      dup = 1,
-      user_data = { pivi = position },
-    }
-  end
-  popup.show(math.max(vim.fn.col(".") - #text.of(found.prefix), 1), items)
-  on_accept(session, { draft = draft, prefix = found.prefix }, found.items)
-  session:slot(none).showing = true
-end
-
----@param offers pivi.CompletionOffers
----@param before string
+---@param spot pivi.Spot
 ---@return boolean
-local function is_triggered(offers, before)
-  local word = text.tail(before, 1000):reverse():match("^%S*"):reverse():gsub("^[(%[{<`]*", "")
-  local command = not before:find("\n", 1, true) and before:match("^/(%S*)")
+function M.claims(session, spot)
+  local offers = session:slot(none).offers
+  local command = spot.row == 1 and spot.before:match("^/(%S*)")
+  if not offers then
+    -- Pi has yet to say which commands complete.
+    local unknown = command and slash.are_coming(session) and not slash.subcommand_for(session, command, true)
+    return (unknown or slash.is_extension_command(session, spot.before)) and spot.before:find("^/%S+ %S*$") ~= nil
+  elseif command and (offers.owners[1] or vim.list_contains(offers.commands, command)) then
+    return true
+  end
+  local word = text.tail(spot.before, 1000):reverse():match("^%S*"):reverse():gsub("^[(%[{<`]*", "")
   return vim.iter(offers.triggers):any(function(trigger)
     return vim.startswith(word, trigger)
-  end) or command and (offers.owners[1] ~= nil or vim.list_contains(offers.commands, command)) or false
+  end)
 end
 
 ---@param session pivi.Session
----@param force? boolean the user has asked for it
-function M.offer(session, force)
-  local state = session:slot(none)
-  local offers = state.offers
-  local draft = offers and (offers.owners[1] or offers.commands[1]) and around_cursor(session)
-  if not (offers and draft and (force or state.showing or is_triggered(offers, draft.before))) then
-    return
+---@param spot pivi.Spot
+---@param give pivi.Give
+---@param forced boolean
+---@return nil
+function M.find(session, spot, give, forced)
+  if session:is("starting") or not session.child or link.of(session).programs > 0 then
+    return give(nil, slash.are_coming(session))
   end
-  link.ask(session, "suggest", { draft = draft, force = force == true }, function(found)
-    if not vim.deep_equal(draft, around_cursor(session)) then
-      return
-    elseif found and found.items[1] then
-      show(session, draft, found)
-    elseif state.showing then
-      popup.close()
-    end
+  local draft = around_cursor(session)
+  link.ask(session, "suggest", { draft = draft, force = forced }, function(found)
+    give(found and {
+      start = math.max(#spot.before + 1 - #text.of(found.prefix), 1),
+      items = vim.tbl_map(function(item)
+        return item_of(session, { draft = draft, prefix = found.prefix, item = item })
+      end, found.items),
+    })
   end)
 end
 
@@ -125,7 +110,7 @@ function M.key(session)
         ("Complete (%s); also after %s"):format(table.concat(offers.owners, ", "), table.concat(offers.triggers, " "))
       ),
       run = function()
-        M.offer(session, true)
+        views.open_menu(session, M)
       end,
     }
 end

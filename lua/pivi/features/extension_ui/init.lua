@@ -66,8 +66,6 @@ local function if_hosted(name)
   end
 end
 
-M.offer_completions = if_hosted("offer_completions")
-
 ---Takes away all that a child's extensions showed.
 ---@param session pivi.Session
 local function reset(session)

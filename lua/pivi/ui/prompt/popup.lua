@@ -6,7 +6,7 @@ local own = {}
 local opening = false
 
 ---@param start integer the column from which an item replaces the text
----@param items table[] none closes the menu
+---@param items pivi.MenuItem[] none closes the menu
 function M.show(start, items)
   local buf = vim.api.nvim_get_current_buf()
   if not own[buf] then
@@ -27,9 +27,27 @@ function M.show(start, items)
     })
   end
   vim.bo[buf].completeopt = "menuone,noselect"
+  local rows = {}
+  for position, item in ipairs(items) do
+    local row = { word = item.word, abbr = item.abbr, kind = item.kind, menu = item.menu, equal = 1, dup = 1 }
+    row.user_data = { pivi = position }
+    rows[position] = row
+  end
   opening = true
-  vim.fn.complete(start, items)
+  vim.fn.complete(start, rows)
   opening = false
+end
+
+---@param row table as in `v:completed_item`
+---@return integer? # among the items that were shown
+function M.position_of(row)
+  return type(row.user_data) == "table" and row.user_data.pivi or nil
+end
+
+---@return integer? # the position of the item that the user has moved to, in any menu
+function M.selected()
+  local index = vim.fn.pumvisible() == 1 and vim.fn.complete_info({ "selected" }).selected or -1
+  return index >= 0 and index + 1 or nil
 end
 
 ---Closes the menu, if it is one of pivi's. The text stays as it is.
@@ -39,7 +57,7 @@ function M.close()
   end
 end
 
----For a draft that is being sent. Until the next key Neovim would count as completing, and no question could open.
+---Until the next key Neovim would count as completing: no question could open, and the key might erase text.
 function M.finish()
   if vim.api.nvim_get_mode().mode == "ic" then
     M.close()

@@ -1,5 +1,4 @@
--- Offers the slash commands, in Neovim's own completion menu, when the draft starts with a slash.
-local popup = require("pivi.ui.prompt.popup")
+-- The menu's source for the name of a slash command.
 local slash = require("pivi.session.slash")
 local text = require("pivi.base.text")
 
@@ -8,27 +7,38 @@ local M = {}
 local KINDS = { prompt = "template", pivi = "" }
 
 ---@param session pivi.Session
----@param buf? integer its prompt's
-function M.offer(session, buf)
-  if vim.api.nvim_get_current_buf() ~= buf or vim.fn.mode() ~= "i" or vim.fn.line(".") > 1 then
-    return
-  end
-  local typed = vim.api.nvim_get_current_line():sub(1, vim.fn.col(".") - 1):match("^/(%S*)$")
-  if not typed then
-    return
-  end
-  local items = {}
+---@param typed string
+---@return pivi.MenuItem[] # that very name, then those that start so, then those that hold it
+local function items_for(session, typed)
+  local ranks = { {}, {}, {} }
   for _, command in ipairs(slash.offers(session)) do
-    if command.name:lower():find(typed:lower(), 1, true) then
-      items[#items + 1] = {
-        word = "/" .. command.name,
+    local at = command.name:lower():find(typed:lower(), 1, true)
+    if at then
+      table.insert(ranks[#command.name == #typed and 1 or at == 1 and 2 or 3], {
+        word = "/" .. text.one_line(command.name),
         kind = KINDS[command.source] or command.source,
         menu = text.fit(text.one_line(text.of(command.description)), 40),
-        equal = 1,
-      }
+      })
     end
   end
-  popup.show(1, items)
+  return vim.list_extend(vim.list_extend(ranks[1], ranks[2]), ranks[3])
+end
+
+---@param session pivi.Session
+---@param spot pivi.Spot
+---@return boolean
+function M.claims(session, spot)
+  local typed = spot.row == 1 and spot.before:match("^/(%S*)$")
+  -- With a second slash it is more likely a path.
+  return typed and (not typed:find("/", 1, true) or items_for(session, typed)[1] ~= nil) or false
+end
+
+---@param session pivi.Session
+---@param spot pivi.Spot
+---@param give pivi.Give
+function M.find(session, spot, give)
+  local items = items_for(session, spot.before:sub(2))
+  give({ start = 1, items = items }, slash.are_coming(session) and (items[1] or {}).word ~= spot.before)
 end
 
 return M
