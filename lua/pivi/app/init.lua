@@ -12,6 +12,7 @@ local keys = require("pivi.app.keys")
 local notify = require("pivi.base.notify")
 local operations = require("pivi.app.operations")
 local panel = require("pivi.ui.panel")
+local paste_key = require("pivi.app.paste_key")
 local proposals = require("pivi.workspace.proposals")
 local ui = require("pivi.ui")
 
@@ -27,7 +28,12 @@ end)
 
 local group = vim.api.nvim_create_augroup("pivi", {})
 ui.watch(group, {
-  map_keys = keys.attach,
+  map_keys = function(buf, part, reloaded)
+    keys.attach(buf, part, reloaded)
+    if part == "prompt" then
+      paste_key.attach(buf, reloaded)
+    end
+  end,
   mark_mentions = function(session, buf, lines)
     require("pivi.features.attach.marks").paint(session, buf, lines)
   end,
@@ -44,6 +50,9 @@ editor.watch(group)
 changes.watch(group)
 follow.watch()
 extension_ui.watch(group)
+if vim.uv.fs_stat(vim.fn.stdpath("state") .. "/pivi/pasted") then
+  require("pivi.features.attach.pasted").sweep()
+end
 
 events.on("subcommand", function(_, name, argument)
   commands.call(name, argument)

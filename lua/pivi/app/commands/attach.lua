@@ -10,6 +10,7 @@ local text = require("pivi.base.text")
 local M = {}
 
 local REPORTS = { "diagnostics", "diff", "quickfix" }
+local LABELS = { ["%"] = "The current file", clipboard = "The image on the clipboard" }
 
 ---@param name string absolute for a file
 ---@param range? string
@@ -63,8 +64,23 @@ local function read_argument(argument)
   return paths.resolve(name or word, cwd), range
 end
 
+local function attach_clipboard()
+  local paste = require("pivi.features.attach.paste")
+  paste.take(function(path, problem)
+    if path then
+      add(vim.fn.fnamemodify(path, ":~"))
+    else
+      paste.complain(problem)
+    end
+  end)
+end
+
 ---@param argument string
+---@return nil
 local function attach(argument)
+  if argument == "clipboard" then
+    return attach_clipboard()
+  end
   local name, range = read_argument(argument)
   if name then
     add(name, range)
@@ -75,10 +91,10 @@ end
 
 local function pick()
   local reports = require("pivi.features.attach.reports")
-  vim.ui.select(vim.list_extend({ "%" }, REPORTS), {
+  vim.ui.select(vim.list_extend({ "%", "clipboard" }, REPORTS), {
     prompt = "Attach",
     format_item = function(name)
-      return reports[name] and reports[name].description or "The current file"
+      return LABELS[name] or reports[name].description
     end,
   }, function(name)
     if name then
@@ -98,7 +114,7 @@ M.subcommands = {
       local files = vim.tbl_map(function(name)
         return vim.fn.escape(name, " \\'\"")
       end, vim.fn.getcompletion(lead, "file"))
-      return vim.list_extend(vim.list_extend({}, REPORTS), files)
+      return vim.list_extend(vim.list_extend({ "clipboard" }, REPORTS), files)
     end,
     run = function(argument, command)
       local selection = selections.of(command, 1)

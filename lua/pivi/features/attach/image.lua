@@ -23,6 +23,17 @@ local function format_of(content)
   end
 end
 
+---@param content string
+---@return string? format
+---@return string? problem
+function M.check(content)
+  if #content > MAX_BYTES then
+    return nil, ("is larger than %d MB"):format(MAX_BYTES / 2 ^ 20)
+  end
+  local format = format_of(content)
+  return format, not format and "is damaged" or nil
+end
+
 ---@param path string
 ---@return boolean
 function M.is_image(path)
