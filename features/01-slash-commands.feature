@@ -2,7 +2,7 @@
 Feature: Slash commands
   A slash at the start of the prompt offers Pi's commands, skills and templates.
 
-  Boundary: The menu is Neovim's own; completion plugins are not tried. Of the terminal's commands, /model, /name and /login stand for the rest.
+  Boundary: The menu is Neovim's own; menus.feature has its keys. Of the terminal's commands, /model, /name and /login stand for the rest.
 
   Background:
     Given the editor must not ask to press ENTER

@@ -3,7 +3,7 @@ Feature: Mentions
   An @ in the prompt completes files and open buffers, and attaches their text as it is, saved or not.
   :Pi attach adds diagnostics, the quickfix list or the git diff.
 
-  Boundary: The menu is Neovim's own; completion plugins are not tried. A prompt template gets names, not text.
+  Boundary: The menu is Neovim's own; menus.feature has its keys. A prompt template gets names, not text.
 
   Background:
     Given the editor must not ask to press ENTER

@@ -31,6 +31,7 @@ Feature: Tab and Enter in the prompt's menu
       | /gre<CR>Ada                   | /greet Ada                          |
       | /sail C<Tab>.                 | /sail Cádiz.                        |
       | See @coun<CR>and @crt<Tab>now | See @count.go and @src/cart.lua now |
+      | ()<Left>@coun<Tab>            | (@count.go)                         |
       | @sr<Tab><Tab>now              | @src/cart.lua now                   |
       | @mydo<CR><CR>now              | @\"my docs/meeting notes.txt\" now  |
 
@@ -94,6 +95,23 @@ Feature: Tab and Enter in the prompt's menu
     And I press "/thinking<CR>"
     Then the picker offers "off"
 
+  Scenario: A draft that comes back opens no menu
+    When I run ":Pi"
+    And Pi is idle
+    And I type "@count.go:9 @count.go "
+    Then the prompt is "@count.go:9 @count.go "
+    When I press "<C-s>"
+    Then the screen shows "count.go has only 1 line"
+    And Pi is idle
+    And the Lua expression "vim.fn.pumvisible() == 0" is true
+
+  Scenario: The first item is the likeliest, not any open buffer that has the letters
+    When I run ":call writefile([], 'src/carrot_unit.lua')"
+    And I run ":edit src/carrot_unit.lua"
+    And I run ":Pi"
+    And I press "@coun<Tab>"
+    Then the prompt is "@count.go "
+
   Scenario: An argument is text, not a command
     When I run ":Pi"
     And Pi is idle
@@ -115,18 +133,26 @@ Feature: Tab and Enter in the prompt's menu
 
     Examples:
       | keys    |
-      | <Tab>   |
+      | <Tab>x  |
       | <Space> |
-      | <C-e>   |
       | <Esc>   |
+      | <C-o>0  |
+
+  Scenario: Other completion stays off until a character is typed, so that a second Enter takes nothing of theirs
+    When I run ":Pi"
+    And I press "@coun<CR><CR>"
+    Then the prompt is "@count.go \n"
+    And the Lua expression "vim.b.completion == false" is true
 
   Scenario Outline: The keys work with <options>
     When I run ":silent! set <options>"
     And I run ":Pi"
     And I type "countless @coun"
     Then the screen shows "@count.go"
-    When I press "<Tab>and @sr<CR><CR>"
-    Then the prompt is "countless @count.go and @src/cart.lua "
+    And the Lua expression "vim.fn.exists('+autocomplete') == 0 or vim.fn.eval('&autocomplete') == 0" is true
+    When I press "<Tab>and @sr<CR><CR>."
+    Then the prompt is "countless @count.go and @src/cart.lua ."
+    And the Lua expression "vim.fn.exists('+autocomplete') == 0 or vim.o.autocomplete == vim.go.autocomplete" is true
 
     Examples:
       | options                                             |

@@ -8,7 +8,7 @@ local M = {}
 local MAX_ITEMS = 200
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return string? subcommand
 ---@return string? typed
 local function read(session, spot)
@@ -20,14 +20,14 @@ local function read(session, spot)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return boolean
 function M.claims(session, spot)
   return read(session, spot) ~= nil
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@param give pivi.Give
 function M.find(session, spot, give)
   local subcommand, typed = read(session, spot)

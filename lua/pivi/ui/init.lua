@@ -8,6 +8,7 @@ local registry = require("pivi.session.registry")
 local status = require("pivi.session.status")
 local statusline = require("pivi.ui.statusline")
 local styled = require("pivi.ui.styled")
+local typing = require("pivi.ui.prompt.typing")
 local views = require("pivi.ui.views")
 
 local M = {}
@@ -63,6 +64,7 @@ function M.watch(group, hooks)
   events.on("draft", function(session)
     views.of(session).prompt:decorate()
   end)
+  events.on("draft", typing.forget)
   events.on("changed", menu.catch_up)
 end
 

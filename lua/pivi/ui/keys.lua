@@ -86,10 +86,12 @@ end
 ---@param name string
 ---@param keys pivi.BoundKey[]
 ---@param note? [string, string] as for `show`
+---@param others? pivi.Key[] listed too, but mapped elsewhere
 ---@return pivi.KeySet
-function M.with_list(name, keys, note)
+function M.with_list(name, keys, note, others)
   local function list()
-    M.show(name, vim.list_extend(vim.list_slice(keys), vim.b.pivi_more_keys or {}), 13, note)
+    local own = vim.list_extend(vim.list_slice(keys), others or {})
+    M.show(name, vim.list_extend(own, vim.b.pivi_more_keys or {}), 13, note)
   end
   keys[#keys + 1] = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", run = list }
   return { name = name, keys = keys }

@@ -154,8 +154,10 @@ function M.read(task, tools)
   local first_problem
   for _, tool in ipairs(tools) do
     local content, problem = read_with(task, tool)
-    if content or content == false and tool.final then
-      return content or nil
+    if type(content) == "string" then
+      return content
+    elseif content == false and tool.final then
+      return nil
     end
     first_problem = first_problem or problem
   end

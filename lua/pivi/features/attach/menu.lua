@@ -18,7 +18,7 @@ local listed_for
 ---@type fun()? the newest search, to run again when the files are listed
 local search_again
 
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return integer? start
 ---@return string? typed
 local function mention_at(spot)
@@ -154,7 +154,7 @@ local function items_for(typed, found, cwd, closed)
 end
 
 ---@param _ pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return boolean
 function M.claims(_, spot)
   local claimed = mention_at(spot) ~= nil
@@ -167,7 +167,7 @@ function M.claims(_, spot)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@param give pivi.Give
 function M.find(session, spot, give)
   local cwd = session.workspace.root

@@ -53,7 +53,7 @@ local function item_of(session, asked)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return boolean
 function M.claims(session, spot)
   local offers = session:slot(none).offers
@@ -72,7 +72,7 @@ function M.claims(session, spot)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@param give pivi.Give
 ---@param forced boolean
 ---@return nil

@@ -29,18 +29,18 @@ local BETTER_LIST_MS = 1000
 ---@alias pivi.Give fun(offer?: pivi.Offer, more?: boolean) `more` if a better answer may follow
 
 ---@class pivi.MenuSource
----@field claims fun(session: pivi.Session, spot: pivi.Spot): boolean asked at each key, so it must be quick
----@field find fun(session: pivi.Session, spot: pivi.Spot, give: pivi.Give, forced: boolean)
+---@field claims fun(session: pivi.Session, spot: pivi.TypingSpot): boolean asked at each key, so it must be quick
+---@field find fun(session: pivi.Session, spot: pivi.TypingSpot, give: pivi.Give, forced: boolean)
 
 ---@class pivi.Search
----@field spot pivi.Spot
+---@field spot pivi.TypingSpot
 ---@field answers {offer?: pivi.Offer, more?: boolean}[] of the sources that claim the spot; the first with items wins
 ---@field early boolean Pi had not started
 
 ---@class pivi.Menu
 ---@field session pivi.Session
 ---@field sources pivi.MenuSource[]
----@field spot pivi.Spot where the user last typed
+---@field spot pivi.TypingSpot where the user last typed
 ---@field forced? pivi.MenuSource the user has asked for this one
 ---@field search? pivi.Search
 ---@field shown? pivi.Offer
@@ -64,7 +64,7 @@ local function best(search)
 end
 
 ---@param own pivi.Menu
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return pivi.MenuSource[]
 local function claimants(own, spot)
   return vim.tbl_filter(function(source)
@@ -132,7 +132,7 @@ local function put(own, offer, item, gap)
   else
     local spot = spots.here()
     local rest = spot.after:sub(#(item.closing or "") + 1)
-    gap = item.inside and "" or gap
+    gap = (item.inside or rest:find("^[)%].,;:!?]")) and "" or gap
     local covered = #(item.closing or "") + (vim.startswith(rest, gap) and #gap or 0)
     spots.replace(offer.start, covered, item.word .. (item.closing or "") .. gap, item.inside or 0)
     own.spot = spots.here()
@@ -150,19 +150,21 @@ end
 
 ---Keys can come faster than the list.
 ---@param own pivi.Menu
+---@param hasty boolean the key will hardly take an item, so it does not wait for Pi's start
 ---@return pivi.Offer?
-local function await_offer(own)
+local function await_offer(own, hasty)
   local spot = spots.here()
   if not spots.continues(own.spot, spot) then
     return nil
   end
   own.spot = spot
-  local in_view = own.search and vim.deep_equal(own.search.spot, spot) and own.shown
-  if not (own.search and vim.deep_equal(own.search.spot, spot)) then
+  local is_current = own.search and vim.deep_equal(own.search.spot, spot)
+  local in_view = is_current and own.shown
+  if not is_current then
     look_up(own)
   end
   local _, cause = vim.wait(in_view and BETTER_LIST_MS or LIST_MS, function()
-    return menu ~= own or select(2, best(own.search))
+    return menu ~= own or (in_view or hasty) and own.search.early or select(2, best(own.search))
   end, 1)
   local interrupted = cause == -2
   return not interrupted and menu == own and spots.is_here(spot) and best(own.search) or nil
@@ -187,7 +189,8 @@ local function accepting(name, lhs, description, gap, takes_first)
   local function run()
     local own = menu
     local selected = own and own.shown and popup.selected()
-    local offer = own and (selected and own.shown or await_offer(own))
+    local hasty = takes_first ~= nil and spots.here().before:find("%s$") ~= nil
+    local offer = own and (selected and own.shown or await_offer(own, hasty))
     if own and offer and (selected or not takes_first or takes_first(offer)) then
       return put(own, offer, offer.items[selected or 1], gap)
     end
@@ -230,27 +233,14 @@ end
 ---@param own pivi.Menu
 local function begin(own)
   local buf = own.spot.buf
-  local group = vim.api.nvim_create_augroup("pivi.menu", {})
-  ---@param events string|string[]
+  ---@param event string
   ---@param callback fun()
-  local function on(events, callback)
-    vim.api.nvim_create_autocmd(events, { group = group, buffer = buf, callback = callback })
+  local function on(event, callback)
+    vim.api.nvim_create_autocmd(event, { group = "pivi.menu", buffer = buf, callback = callback })
   end
   menu = own
-  own.undo = {
-    function()
-      vim.api.nvim_del_augroup_by_id(group)
-    end,
-    lent_keys.lend(buf, M.keys),
-    other_menus.hold_off(buf),
-  }
-  -- <C-c> skips InsertLeave, and may interrupt ModeChanged.
-  on({ "InsertLeave", "InsertEnter", "BufLeave", "BufUnload" }, release)
-  on("ModeChanged", function()
-    if not vim.v.event.new_mode:find("^i") then
-      release()
-    end
-  end)
+  own.undo = { spots.on_leaving(buf, "pivi.menu", release), lent_keys.lend(buf, M.keys) }
+  other_menus.hold_off(buf)
   on("CursorMovedI", function()
     if not spots.continues(own.spot, spots.here()) then
       release()
@@ -264,7 +254,7 @@ end
 ---Takes the keys if a source claims the spot, and else gives them back. It works while text is locked.
 ---@param session pivi.Session
 ---@param sources pivi.MenuSource[]
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@param forced? pivi.MenuSource
 function M.follow(session, sources, spot, forced)
   local own = menu or { session = session, sources = sources, spot = spot, undo = {} }

@@ -1,6 +1,7 @@
 -- Keeps completion plugins, and 'autocomplete', from opening a second menu. With their menus shut, their keys for
 -- next, previous and cancel fall back to Neovim's.
 local failures = require("pivi.base.failures")
+local spots = require("pivi.ui.prompt.spot")
 
 local M = {}
 
@@ -40,24 +41,34 @@ local function hold_off_autocomplete(buf)
   end
 end
 
+---@type fun()[] empty unless they are held off
+local undo = {}
+
+---For when a character is typed outside pivi's words. Any earlier, blink.cmp would open for the last one that it missed.
+function M.let_go()
+  local steps = undo
+  undo = {}
+  for _, step in ipairs(steps) do
+    failures.protect("editor", "give completion back", step)
+  end
+end
+
+---Holds them off until `let_go`, or the end of Insert mode.
 ---@param buf integer the current one
----@return fun() undo
 function M.hold_off(buf)
-  local own = {}
+  if undo[1] then
+    return
+  end
+  undo[1] = spots.on_leaving(buf, "pivi.other_menus", M.let_go)
   for name, value in pairs(VARIABLES) do
-    own[name] = vim.b[buf][name]
+    local own = vim.b[buf][name]
     vim.b[buf][name] = value
-  end
-  local steps = { hold_off_autocomplete(buf) }
-  steps[#steps + 1] = failures.protect("editor", "keep nvim-cmp's menu shut", hold_off_nvim_cmp, buf)
-  return function()
-    for name in pairs(VARIABLES) do
-      vim.b[buf][name] = own[name]
-    end
-    for _, undo in ipairs(steps) do
-      undo()
+    undo[#undo + 1] = function()
+      vim.b[buf][name] = own
     end
   end
+  undo[#undo + 1] = hold_off_autocomplete(buf)
+  undo[#undo + 1] = failures.protect("editor", "keep nvim-cmp's menu shut", hold_off_nvim_cmp, buf)
 end
 
 ---Shuts a menu that was open already. The others do so by themselves.

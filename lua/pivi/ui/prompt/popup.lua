@@ -5,6 +5,17 @@ local M = {}
 local own = {}
 local opening = false
 
+---noice.nvim cuts each later list to the width of the one that opened the menu.
+---@param rows table[]
+local function widen(rows)
+  local widest = 0
+  for _, row in ipairs(rows) do
+    widest = math.max(widest, vim.api.nvim_strwidth(row.abbr or row.word))
+  end
+  local note = rows[#rows].menu or ""
+  rows[#rows].menu = note .. (" "):rep(vim.api.nvim_win_get_width(0) - 8 - widest - vim.api.nvim_strwidth(note))
+end
+
 ---@param start integer the column from which an item replaces the text
 ---@param items pivi.MenuItem[] none closes the menu
 function M.show(start, items)
@@ -32,6 +43,9 @@ function M.show(start, items)
     local row = { word = item.word, abbr = item.abbr, kind = item.kind, menu = item.menu, equal = 1, dup = 1 }
     row.user_data = { pivi = position }
     rows[position] = row
+  end
+  if rows[1] and package.loaded.noice then
+    widen(rows)
   end
   opening = true
   vim.fn.complete(start, rows)

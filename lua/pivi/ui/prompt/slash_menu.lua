@@ -25,7 +25,7 @@ local function items_for(session, typed)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@return boolean
 function M.claims(session, spot)
   local typed = spot.row == 1 and spot.before:match("^/(%S*)$")
@@ -34,7 +34,7 @@ function M.claims(session, spot)
 end
 
 ---@param session pivi.Session
----@param spot pivi.Spot
+---@param spot pivi.TypingSpot
 ---@param give pivi.Give
 function M.find(session, spot, give)
   local items = items_for(session, spot.before:sub(2))

@@ -1,11 +1,23 @@
 -- Watches the user type in the prompt: the menu follows, and no option rewrites the text.
 local menu = require("pivi.ui.prompt.menu")
+local other_menus = require("pivi.ui.prompt.other_menus")
 local popup = require("pivi.ui.prompt.popup")
 local spots = require("pivi.ui.prompt.spot")
 
 local M = {}
 
 local NO_INDENTING = { autoindent = false, smartindent = false, cindent = false, lisp = false, indentexpr = "" }
+
+---@return {last?: pivi.TypingSpot} # where the user was after the last change
+local function none()
+  return {}
+end
+
+---A draft that pivi has made shorter was not erased by the user.
+---@param session pivi.Session
+function M.forget(session)
+  session:slot(none).last = nil
+end
 
 ---A line break would cut a mention, and a list's or a comment's mark would be repeated. `gq` still works.
 local function stop_formatting()
@@ -18,7 +30,7 @@ end
 ---@param character string about to be inserted
 ---@return boolean
 local function may_end_abbreviation(character)
-  return vim.fn.match(character, [[\k]]) < 0 and vim.fn.maplist(true)[1] ~= nil
+  return vim.fn.match(character, [[\k]]) < 0 and vim.fn.maplist(1)[1] ~= nil
 end
 
 ---@param session pivi.Session
@@ -33,8 +45,7 @@ function M.watch(session, buf, sources)
   end
   local typed = false
   local retyping = false
-  ---@type pivi.Spot?
-  local last
+  local state = session:slot(none)
 
   -- After a reload they are as the user has set them.
   for name, value in pairs(vim.bo[buf].filetype == "" and NO_INDENTING or {}) do
@@ -43,7 +54,7 @@ function M.watch(session, buf, sources)
   on({ "BufEnter", "InsertEnter" }, function()
     stop_formatting()
     typed = false
-    last = spots.here()
+    state.last = spots.here()
   end)
   -- Keys that are typed ahead raise no other event, and the next one may be <Tab>.
   on("InsertCharPre", function()
@@ -59,23 +70,27 @@ function M.watch(session, buf, sources)
       typed = true
       spot.before = spot.before .. vim.v.char
       menu.follow(session, sources(), spot)
+      if not menu.is_open() then
+        other_menus.let_go()
+      end
     end
   end)
   -- <C-e> takes an item's text away again, which is no erasing.
   on("CompleteDone", function()
     if vim.v.event.reason == "cancel" then
       typed = false
-      last = nil
+      state.last = nil
     end
   end)
   -- Only typing and erasing open the menu: choosing from it changes the text too.
   on({ "TextChangedI", "TextChangedP" }, function()
     local spot = spots.here()
+    local last = state.last
     local erased = last
       and spots.continues(last, spot)
       and #spot.before < #last.before
       and vim.startswith(last.before, spot.before)
-    last = spot
+    state.last = spot
     if popup.selected() then
       typed = false
     elseif (typed or erased) and vim.fn.mode() == "i" then
