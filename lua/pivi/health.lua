@@ -25,6 +25,10 @@ local function check_editor()
   if vim.fn.executable("git") == 0 then
     health.warn("git is not on PATH, so what a command does to files cannot be shown, reviewed or rewound")
   end
+  local _, no_clipboard = require("pivi.features.attach.clipboard").tools()
+  if no_clipboard then
+    health.info("Clipboard: " .. no_clipboard)
+  end
 end
 
 ---@return boolean valid

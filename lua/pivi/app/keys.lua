@@ -4,6 +4,7 @@ local inspect = require("pivi.app.commands.inspect")
 local keys = require("pivi.ui.keys")
 local motions = require("pivi.ui.transcript.motions")
 local panel = require("pivi.ui.panel")
+local paste_key = require("pivi.app.paste_key")
 local questions = require("pivi.session.questions")
 local talk = require("pivi.app.commands.talk")
 local views = require("pivi.ui.views")
@@ -159,7 +160,7 @@ M.sets = {
     },
     answering(TYPING),
     close,
-  }),
+  }, { "<Tab> <CR>", "In the menu: accept an item" }, { paste_key.key }),
 }
 
 ---@param buf integer
