@@ -71,6 +71,56 @@ Feature: Authored text
       │ yes | no │ 2 │
       """
 
+  Scenario: Code shows letter for letter
+    Given the model replies:
+      """
+      Call f(*args, **kwargs) or g(*a, *b) first.
+
+      - ```py
+        x = 1
+        ```
+
+      ```py
+      y = a*2*b + _c_
+      ```
+      """
+    When I run ":Pi ask Is it h(*x, *y)?"
+    Then the screen shows "y = a*2*b + _c_"
+    And the screen shows "Call f(*args, **kwargs) or g(*a, *b) first."
+    And the screen shows "Is it h(*x, *y)?"
+
+  Scenario: A cell wraps in its column, and its row shows its own text when the cursor goes into it
+    Given the editor is 43 columns by 40 rows
+    And the model replies:
+      """
+      | key | meaning |
+      |---|---|
+      | wait | How long **the client** waits before it tries the next server |
+      | tries | 3 |
+      """
+    When I run ":Pi ask Show me"
+    Then the screen shows:
+      """
+      │ wait  │ How long the client waits    │
+      │       │ before it tries the next     │
+      │       │ server                       │
+      """
+    And "the client" is highlighted as "PiviStrong"
+    When I go to the transcript
+    And I press "G0gkgk"
+    Then the screen shows "│ wait  │ How long the client waits    │"
+    When I press "/tries the<CR>"
+    Then the screen shows "| wait | How long the client waits"
+    When I press "0"
+    Then the screen shows "│ wait  │ How long the client waits    │"
+    When I press "w"
+    Then the screen shows "| wait | How long the client waits"
+    When I press "0"
+    And I run ":setlocal number"
+    Then the screen shows "│       │ waits before it tries    │"
+    When the editor is 100 columns by 40 rows
+    Then the screen shows "│ wait  │ How long the client waits before it tries the next server │"
+
   Scenario: Code is highlighted in its own language, and is not read as Markdown
     Given the model replies:
       """

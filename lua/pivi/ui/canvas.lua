@@ -10,6 +10,8 @@ M.namespace = vim.api.nvim_create_namespace("pivi.paint")
 ---@field from integer the first line to decorate
 ---@field to integer the last
 ---@field width integer the cells that a line has in the window
+---@field win? integer a window that wraps lines as all do that show the buffer now
+---@field covers? table<integer, pivi.Cover> by the buffer's line, what was done with those that are to be covered
 ---@field memory table kept between paintings of the same entry
 local Canvas = {}
 Canvas.__index = Canvas

@@ -138,7 +138,7 @@ end
 
 ---@param canvas pivi.Canvas
 ---@param filetype? string
----@param margin_of? fun(line: string): integer? the bytes before a line's code; nil for a line that has none
+---@param margin_of? fun(line: string, number: integer): integer? the bytes before a line's code; nil for a line that has none
 function M.paint(canvas, filetype, margin_of)
   if not filetype then
     return
@@ -147,7 +147,9 @@ function M.paint(canvas, filetype, margin_of)
   local lines = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count))
   local margins = {}
   for number, line in ipairs(lines) do
-    margins[number] = #line <= M.MAX_LINE_BYTES and (margin_of and margin_of(line) or not margin_of and 0) or #line
+    margins[number] = #line <= M.MAX_LINE_BYTES
+        and (margin_of and margin_of(line, first + number - 1) or not margin_of and 0)
+      or #line
     lines[number] = line:sub(margins[number] + 1)
   end
   ---@type pivi.Excerpt

@@ -1,87 +1,144 @@
--- Markdown's blocks, line by line, so that any part of a long answer can be painted without parsing the rest.
+-- Paints Markdown. Only markup is hidden, and where that is in doubt, nothing is.
 local code = require("pivi.ui.code")
-local fencing = require("pivi.base.fences")
 local inline = require("pivi.ui.transcript.markdown_inline")
+local reader = require("pivi.ui.transcript.markdown_blocks")
 local tables = require("pivi.ui.transcript.markdown_table")
 
 local M = {}
 
----@param canvas pivi.Canvas
----@param last integer
----@return table<integer, pivi.Fence|false> # for each line up to `last`, the fence that is open after it
-local function scan(canvas, last)
-  local memory = canvas.memory --[[@as {fences: table<integer, pivi.Fence|false>, scanned: integer}]]
-  memory.fences = memory.fences or { [0] = false }
-  memory.scanned = memory.scanned or 0
-  for _, line in ipairs(memory.scanned < last and canvas:lines(memory.scanned + 1, last) or {}) do
-    memory.scanned = memory.scanned + 1
-    memory.fences[memory.scanned] = fencing.after(line, memory.scanned, memory.fences[memory.scanned - 1])
-  end
-  return memory.fences
-end
+-- A longer paragraph shows as it is written, as does one of more than `inline.MAX_BYTES`.
+local PARAGRAPH_LINES = 300
 
 ---@param memory table
 ---@param line integer the first line that may have changed
+---@return integer # the first whose look may change with it
 function M.forget(memory, line)
-  memory.scanned = memory.scanned and math.max(math.min(memory.scanned, line - 1), 0)
+  local blocks = memory.blocks --[[@as pivi.Blocks?]]
+  if not blocks then
+    return line
+  end
+  local above = blocks:forget(line)
+  return above and above.kind ~= "fenced" and above.kind ~= "html" and math.max(above.first, line - PARAGRAPH_LINES)
+    or line
 end
 
 ---@param canvas pivi.Canvas
+---@param blocks pivi.Blocks
 ---@param number integer
 ---@param line string
-local function paint_prose(canvas, number, line)
-  local heading = line:match("^#+ +")
-  local indent, bullet = line:match("^(%s*)([-*+]) ")
-  local start = 0
-  if heading then
-    canvas:conceal(number, 0, #heading)
-    canvas:highlight(number, 0, #line, "PiviHeading", 90)
-  elseif line:find("^%-%-%-+%s*$") or line:find("^%*%*%*+%s*$") or line:find("^___+%s*$") then
-    canvas:mark(
-      number,
-      0,
-      { virt_text = { { ("─"):rep(canvas.width), "PiviLineNumber" } }, virt_text_pos = "overlay" }
-    )
-    return
-  elseif bullet then
-    canvas:conceal(number, #indent, #indent + 1, indent == "" and "•" or "◦", "PiviBullet")
-    start = #indent + 2
-  elseif line:find("^>") then
-    canvas:conceal(number, 0, 1, "│", "PiviDim")
-    canvas:highlight(number, 1, #line, "PiviDim", 90)
-  elseif line:find("^%s*%d+[.)] ") then
-    canvas:highlight(number, 0, #line:match("^%s*%d+[.)]"), "PiviBullet")
+local function paint_margin(canvas, blocks, number, line)
+  local margin = line:sub(1, (blocks:start(number)))
+  for after, mark in margin:gmatch("()(%d*[^%s%d])") do
+    local start = after --[[@as integer]] - 1
+    if mark == ">" then
+      canvas:conceal(number, start, start + 1, "│", "PiviDim")
+    elseif #mark == 1 then
+      canvas:conceal(number, start, start + 1, blocks:depth(number) > 1 and "◦" or "•", "PiviBullet")
+    else
+      canvas:highlight(number, start, start + #mark, "PiviBullet")
+    end
   end
-  inline.paint(canvas, number, line, start)
+  local quote = margin:find(">", 1, true)
+  if quote then
+    canvas:highlight(number, quote, #line, "PiviDim", 80)
+  end
+  if line:byte(-1) == 13 then
+    canvas:conceal(number, #line - 1, #line)
+  end
+end
+
+---Each paints the lines `from` to `to` of a block.
+---@type table<string, fun(canvas: pivi.Canvas, blocks: pivi.Blocks, block: pivi.Block, from: integer, to: integer)>
+local painters = { table = tables.paint }
+
+function painters.paragraph(canvas, blocks, block, from, to)
+  local last = blocks:last(block, to, block.first + PARAGRAPH_LINES)
+  if last >= block.first + PARAGRAPH_LINES then
+    return
+  end
+  local texts = blocks:lines(block.first, last)
+  local defining = true
+  for position, line in ipairs(texts) do
+    texts[position] = line:sub(blocks:start(block.first + position - 1) + 1)
+    -- The definition of a link is no prose.
+    defining = defining and texts[position]:find(reader.DEFINITION) ~= nil
+    texts[position] = defining and "" or texts[position]
+  end
+  local spans = inline.spans(table.concat(texts, "\n"))
+  local below = blocks:at(last + 1)
+  local offset = 0
+  for number = block.first, to do
+    local length, start = #texts[number - block.first + 1], blocks:start(number)
+    if number >= from then
+      inline.paint(canvas, number, spans, offset, length, start)
+    end
+    if below and below.kind == "underline" then
+      canvas:highlight(number, start, start + length, "PiviHeading", 90)
+    end
+    offset = offset + length + 1
+  end
+end
+
+function painters.heading(canvas, blocks, _, number)
+  local line, start = blocks:lines(number, number)[1], blocks:start(number)
+  local from = line:match("^#+[ \t]*()", start + 1) - 1
+  local closing = line:reverse():match("^[ \t]*#+[ \t]+") or ""
+  local to = math.max(#line - #closing, from)
+  canvas:conceal(number, start, from)
+  canvas:highlight(number, start, #line, "PiviHeading", 90)
+  inline.paint(canvas, number, inline.spans(line:sub(from + 1, to)), 0, to - from, from)
+  if to < #line then
+    canvas:conceal(number, to, #line)
+  end
+end
+
+function painters.rule(canvas, blocks, block, number)
+  local line, start = blocks:lines(number, number)[1], blocks:start(number)
+  local stroke = ("─"):rep(block.kind == "rule" and canvas.width or math.min(#line - start, canvas.width))
+  canvas:mark(number, start, { virt_text = { { stroke, "PiviLineNumber" } }, virt_text_pos = "overlay" })
+end
+
+painters.underline = painters.rule
+
+function painters.indented(canvas, _, _, from, to)
+  for number = from, to do
+    canvas:fill(number, "PiviCodeBlock")
+  end
+end
+
+function painters.fenced(canvas, blocks, block, from, to)
+  local last = blocks:last(block, to, to + code.CONTEXT_LINES)
+  for number = from, to do
+    canvas:fill(number, "PiviCodeBlock")
+    if blocks:is_fence(number) then
+      local line, start = blocks:lines(number, number)[1], blocks:start(number)
+      local after = line:match("^%" .. block.marker:sub(1, 1) .. "+()", start + 1) - 1
+      canvas:conceal(number, start, after)
+      canvas:highlight(number, after, #line, "PiviDim")
+    end
+  end
+  local body = canvas:part(block.first + 1, blocks:is_fence(last) and last - 1 or last)
+  if body then
+    code.paint(body, code.filetype_of_language(block.language), function(_, number)
+      return (blocks:start(block.first + number))
+    end)
+  end
 end
 
 ---@param canvas pivi.Canvas
 function M.paint(canvas)
-  local horizon = math.min(canvas.to + code.CONTEXT_LINES, canvas.count)
-  local fences = scan(canvas, horizon)
+  local blocks = canvas.memory.blocks or reader.new()
+  canvas.memory.blocks = blocks
+  blocks:read_from(canvas.count, function(first, last)
+    return canvas:lines(first, last)
+  end)
   local done = 0
   for number, line in canvas:each_line() do
-    local before = fences[number - 1]
-    local after = fences[number]
-    if before or after then
-      canvas:fill(number, "PiviCodeBlock")
-    end
-    if before and after then
-      if number > done then
-        done = number
-        while done < horizon and fences[done + 1] == after do
-          done = done + 1
-        end
-        code.paint(assert(canvas:part(after.line + 1, done)), code.filetype_of_language(after.language))
-      end
-    elseif before or after then
-      local indent, marker = line:match("^(%s*)([`~]+)")
-      canvas:conceal(number, #indent, #indent + #marker)
-      canvas:highlight(number, #indent + #marker, #line, "PiviDim")
-    elseif number > done and tables.is_row(line) then
-      done = tables.paint(canvas, number)
-    elseif number > done then
-      paint_prose(canvas, number, line)
+    paint_margin(canvas, blocks, number, line)
+    local block = number > done and blocks:at(number)
+    if block and painters[block.kind] then
+      done = blocks:last(block, number, canvas.to)
+      painters[block.kind](canvas, blocks, block, number, done)
     end
   end
 end

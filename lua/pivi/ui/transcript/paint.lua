@@ -3,6 +3,7 @@ local agents = require("pivi.pi.agents")
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local canvases = require("pivi.ui.canvas")
 local code = require("pivi.ui.code")
+local cover = require("pivi.ui.transcript.cover")
 local folds = require("pivi.ui.transcript.folds")
 local markdown = require("pivi.ui.transcript.markdown")
 local paint_call = require("pivi.ui.transcript.paint_call")
@@ -19,8 +20,14 @@ local HINTS = {
 }
 
 ---@class pivi.Painted
----@field lines table<integer, true>
+---@field lines table<integer, true|pivi.Cover> for a line that can be covered, how it was painted
 ---@field memory table what the entry's painter keeps
+---@field layout? string what its lines were laid out for
+
+---@class pivi.Layout
+---@field width integer
+---@field win? integer as for a canvas
+---@field key string differs whenever the layout does
 
 ---@param canvas pivi.Canvas
 ---@param group string
@@ -105,18 +112,55 @@ local function note_seen(transcript, index)
   return transcript.painted[index]
 end
 
+---The tab page in which each transcript was last on screen.
+---@type table<pivi.Transcript, integer>
+local seen_in = setmetatable({}, { __mode = "k" })
+
+---Marks belong to the buffer, so the windows that are on screen together get one layout.
+---@param transcript pivi.Transcript
+---@param current integer the window to go by if none of them is left
+---@return pivi.Layout
+local function layout_of(transcript, current)
+  local layout = { width = math.huge }
+  local windows = vim.tbl_filter(function(win)
+    return vim.api.nvim_win_get_tabpage(win) == seen_in[transcript]
+  end, transcript:windows())
+  for _, win in ipairs(windows[1] and windows or { current }) do
+    local info = vim.fn.getwininfo(win)[1]
+    local key = info.width - info.textoff .. cover.wrapping(win)
+    layout.width = math.max(math.min(layout.width, info.width - info.textoff), 1)
+    layout.key = (layout.key or key) == key and key or "mixed"
+    layout.win = layout.key ~= "mixed" and win or nil
+  end
+  layout.key = ("%s %s"):format(layout.width, layout.key)
+  return layout
+end
+
+---@param transcript pivi.Transcript
+---@param index integer
+---@param line integer
+---@return boolean
+local function is_painted(transcript, index, line)
+  local how = transcript.painted[index] and transcript.painted[index].lines[line]
+  return how == true or (how ~= nil and how == cover.wanted(transcript.buf, transcript:row(index) + line))
+end
+
 ---@param transcript pivi.Transcript
 ---@param index integer
 ---@param from integer
 ---@param to integer
----@param width integer
+---@param layout pivi.Layout
 ---@return boolean painted
-local function paint_lines(transcript, index, from, to, width)
+local function paint_lines(transcript, index, from, to, layout)
   local painted = note_seen(transcript, index)
-  while from <= to and painted.lines[from] do
+  if (painted.layout or layout.key) ~= layout.key then
+    M.forget(transcript, index, 1, true)
+  end
+  painted.layout = layout.key
+  while from <= to and is_painted(transcript, index, from) do
     from = from + 1
   end
-  while from <= to and painted.lines[to] do
+  while from <= to and is_painted(transcript, index, to) do
     to = to - 1
   end
   if from > to then
@@ -129,12 +173,17 @@ local function paint_lines(transcript, index, from, to, width)
   end
   M.erase(transcript.buf, row + from - 1, row + to)
   local canvas = { buf = transcript.buf, row = row, count = transcript.heights[index], from = from, to = to }
-  canvas.width = width
+  canvas.width = layout.width
+  canvas.win = layout.win
+  canvas.covers = {}
   canvas.memory = painted.memory
   canvas = canvases.new(canvas)
   paint_indent(canvas, entry)
   local paint = shape.rendered(entry) and paint_rendered or painters[entry.kind]
   paint(canvas, entry)
+  for number, how in pairs(canvas.covers) do
+    painted.lines[number - row] = how
+  end
   return true
 end
 
@@ -153,8 +202,8 @@ end
 ---@param win integer the current window
 ---@return boolean painted
 function M.window(transcript, win)
-  local info = vim.fn.getwininfo(win)[1]
-  local room = info.height
+  local layout = layout_of(transcript, win)
+  local room = vim.fn.winheight(win)
   local any = false
   local index, line = transcript:locate(vim.fn.line("w0"))
   while index and index <= transcript.bottom and room > 0 do
@@ -168,7 +217,7 @@ function M.window(transcript, win)
     end
     local last = math.min(transcript.heights[index], line + room - 1)
     if line <= last then
-      any = paint_lines(transcript, index, line, last, info.width - info.textoff) or any
+      any = paint_lines(transcript, index, line, last, layout) or any
       room = room - (last - line + 1)
     end
     index = index + 1
@@ -181,12 +230,12 @@ end
 ---@param transcript pivi.Transcript
 ---@param win integer
 function M.leftovers(transcript, win)
-  local info = vim.fn.getwininfo(win)[1]
+  local layout = layout_of(transcript, win)
   for bare in pairs(transcript.bare) do
     transcript.bare[bare] = nil
     local index, line = transcript:locate(bare)
     if index and line <= transcript.heights[index] and not transcript.cut then
-      paint_lines(transcript, index, line, line, info.width - info.textoff)
+      paint_lines(transcript, index, line, line, layout)
     end
   end
 end
@@ -203,15 +252,18 @@ function M.forget(transcript, index, from, same_text)
   if not painted or height == 0 then
     return
   end
+  if from > 1 then
+    from = markdown.forget(painted.memory, from)
+  elseif not same_text then
+    painted.memory = {}
+  end
   -- The line above too: its fill ends on the first of these, and would stretch over what is put in there.
   from = math.max(from - 1, 1)
   M.erase(transcript.buf, row + from - 1, row + height)
   if from == 1 then
     painted.lines = {}
-    painted.memory = same_text and painted.memory or {}
     return
   end
-  markdown.forget(painted.memory, from - 1)
   for line = from, height do
     painted.lines[line] = nil
   end
@@ -258,8 +310,15 @@ end
 ---Notices a line that is drawn bare, as after a fold was opened.
 function M.enable()
   vim.api.nvim_set_decoration_provider(canvases.namespace, {
-    on_win = function(_, _, buf)
+    on_win = function(_, win, buf)
       local transcript = by_buffer[buf]
+      local tab = transcript and vim.api.nvim_win_get_tabpage(win)
+      if transcript and seen_in[transcript] ~= tab then
+        if seen_in[transcript] then
+          transcript.painting:request()
+        end
+        seen_in[transcript] = tab
+      end
       if transcript and transcript.on_view then
         transcript.on_view()
       end
@@ -268,8 +327,7 @@ function M.enable()
     on_line = function(_, _, buf, row)
       local transcript = by_buffer[buf]
       local index, line = transcript:locate(row + 1)
-      local painted = transcript.painted[index]
-      if index and line <= transcript.heights[index] and not (painted and painted.lines[line]) then
+      if index and line <= transcript.heights[index] and not is_painted(transcript, index, line) then
         transcript.bare[row + 1] = true
         transcript.painting:request_paced()
       end

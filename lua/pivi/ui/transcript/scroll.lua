@@ -111,12 +111,6 @@ end
 ---@param change {topline: integer, height: integer, width: integer}
 function M.on_scrolled(transcript, win, change)
   local resized = change.height ~= 0 or change.width ~= 0
-  if change.width ~= 0 and not transcript:is_empty() then
-    -- Rules and tables were laid out for the old width.
-    for index in pairs(transcript.painted) do
-      paint.forget(transcript, index, 1)
-    end
-  end
   local wheeled_to_end = change.topline > 0
     and win ~= vim.api.nvim_get_current_win()
     and vim.fn.line("w$", win) == vim.fn.line("$", win)
