@@ -180,3 +180,15 @@ Feature: Authored text
     And I go to the line with "Thinking"
     And I press "zo"
     Then "fourth musing" is highlighted as "PiviThinking"
+
+  Scenario: A key yanks a code block, or the answer
+    Given the model replies "Run:\n\n- ```sh\n  make *\n  ```"
+    When I run ":Pi ask How?"
+    Then the screen shows "make *"
+    And Pi is idle
+    When I go to the transcript
+    And I press "Ggy"
+    Then the Lua expression "vim.fn.getreg('0') == 'make *' .. string.char(10)" is true
+    When I go to the line with "Run:"
+    And I press "gy"
+    Then the Lua expression "#vim.fn.getreg('0', 1, true) == 5" is true

@@ -499,3 +499,21 @@ Feature: Mentions
     And I cancel the picker
     Then the screen shows "nothing was attached"
     And the prompt is "Half a thought"
+
+  Scenario: A fence on a list marker's line ends, and a mention below it counts
+    Given a file "late.txt" containing:
+      """
+      quinces
+      """
+    And the model replies "Seen."
+    When I run ":Pi"
+    And I paste:
+      """
+      - ```sh
+        make
+        ```
+
+      See @late.txt too
+      """
+    And I press "<C-s>"
+    Then the model was sent "quinces"

@@ -1,5 +1,5 @@
 -- Finds what a draft may name: @mentions, and paths of images as terminals paste them. It looks at no file.
-local fences = require("pivi.base.fences")
+local markdown_blocks = require("pivi.base.markdown.blocks")
 
 local M = {}
 
@@ -202,14 +202,21 @@ local function scan_line(line, row, alone, found)
   end)
 end
 
+---@param blocks pivi.Blocks
+---@param number integer
+---@return boolean
+local function is_fenced(blocks, number)
+  local block = blocks:at(number)
+  return block ~= nil and block.kind == "fenced"
+end
+
 ---@param lines string[]
 ---@return pivi.Mention[]
 function M.find(lines)
   local found = {}
-  local fence = false ---@type pivi.Fence|false
+  local blocks = markdown_blocks.new(lines)
   for number, line in ipairs(lines) do
-    fence = fences.after(line, number, fence)
-    if not fence and line:find("[@/]") then
+    if line:find("[@/]") and not is_fenced(blocks, number) then
       local alone = not (lines[number - 1] or ""):find("%S") and not (lines[number + 1] or ""):find("%S")
       scan_line(line, number - 1, alone, found)
     end
@@ -221,11 +228,7 @@ end
 ---@return integer? start the column of the @ of a mention that is being typed
 ---@return string? typed its name so far
 function M.unfinished(lines)
-  local fence = false ---@type pivi.Fence|false
-  for number, line in ipairs(lines) do
-    fence = fences.after(line, number, fence)
-  end
-  local line = fence and "" or lines[#lines]
+  local line = is_fenced(markdown_blocks.new(lines), #lines) and "" or lines[#lines]
   local start
   local typed
   each_word(line, function(at)

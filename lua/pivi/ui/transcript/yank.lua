@@ -1,7 +1,7 @@
 -- Yanks the code block under the cursor, or else the entry.
 local entries = require("pivi.session.conversation.entries")
 local notify = require("pivi.base.notify")
-local reader = require("pivi.ui.transcript.markdown_blocks")
+local reader = require("pivi.base.markdown.blocks")
 local scratch = require("pivi.base.scratch")
 local shape = require("pivi.ui.transcript.shape")
 local text = require("pivi.base.text")
@@ -16,10 +16,7 @@ local PLAIN = { thinking = "the thinking", attachment = "the attachment", notice
 ---@param number integer
 ---@return string[]? # the code of the block that this line is in
 local function code_at(lines, number)
-  local blocks = reader.new()
-  blocks:read_from(#lines, function(first, last)
-    return vim.list_slice(lines, first, last)
-  end)
+  local blocks = reader.new(lines)
   local block = number >= 1 and blocks:at(number)
   if not block or (block.kind ~= "fenced" and block.kind ~= "indented") then
     return nil

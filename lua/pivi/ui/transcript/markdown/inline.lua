@@ -1,7 +1,7 @@
 -- What is markup within a paragraph. Neovim's own Markdown parser finds the links and the entities. It is not shown
 -- code, in which it takes a backtick for the end, nor `$`, which it takes for mathematics, nor emphasis.
-local emphasis = require("pivi.ui.transcript.markdown_emphasis")
-local html = require("pivi.ui.transcript.markdown_html")
+local emphasis = require("pivi.ui.transcript.markdown.emphasis")
+local html = require("pivi.base.markdown.html")
 
 local M = {}
 

@@ -1,7 +1,7 @@
 -- What a table's cells hold, and how wide its columns are.
-local cells = require("pivi.ui.transcript.markdown_cells")
-local inline = require("pivi.ui.transcript.markdown_inline")
-local wrap = require("pivi.ui.transcript.markdown_wrap")
+local cells = require("pivi.base.markdown.cells")
+local inline = require("pivi.ui.transcript.markdown.inline")
+local wrap = require("pivi.ui.transcript.markdown.wrap")
 
 local M = {}
 

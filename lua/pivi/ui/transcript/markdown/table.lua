@@ -1,8 +1,8 @@
 -- Draws a table. A row that fits keeps its own text, with virtual padding. Any other is covered by its wrapped cells.
-local columns = require("pivi.ui.transcript.markdown_columns")
+local columns = require("pivi.ui.transcript.markdown.columns")
 local cover = require("pivi.ui.transcript.cover")
-local inline = require("pivi.ui.transcript.markdown_inline")
-local wrap = require("pivi.ui.transcript.markdown_wrap")
+local inline = require("pivi.ui.transcript.markdown.inline")
+local wrap = require("pivi.ui.transcript.markdown.wrap")
 
 local M = {}
 

@@ -1,8 +1,8 @@
 -- CommonMark's blocks and GFM's tables, read a line at a time, so that a delta costs only its own lines.
 -- To know whether a fence is open, all that is above must be read. Neovim's block parser stalls the editor
 -- for that, and 300 nested quotes crash it.
-local cells = require("pivi.ui.transcript.markdown_cells")
-local html = require("pivi.ui.transcript.markdown_html")
+local cells = require("pivi.base.markdown.cells")
+local html = require("pivi.base.markdown.html")
 
 local M = {}
 
@@ -369,9 +369,14 @@ function Blocks:read_from(count, read)
   self.read = read
 end
 
+---@param lines? string[] the text, if it is all there
 ---@return pivi.Blocks
-function M.new()
-  return setmetatable({ count = 0, scanned = 0, states = { [0] = nest().blank }, starts = {}, spares = {} }, Blocks)
+function M.new(lines)
+  local self = setmetatable({ scanned = 0, states = { [0] = nest().blank }, starts = {}, spares = {} }, Blocks)
+  self:read_from(lines and #lines or 0, function(first, last)
+    return vim.list_slice(lines or {}, first, last)
+  end)
+  return self
 end
 
 return M

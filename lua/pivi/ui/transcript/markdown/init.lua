@@ -1,8 +1,8 @@
 -- Paints Markdown. Only markup is hidden, and where that is in doubt, nothing is.
 local code = require("pivi.ui.code")
-local inline = require("pivi.ui.transcript.markdown_inline")
-local reader = require("pivi.ui.transcript.markdown_blocks")
-local tables = require("pivi.ui.transcript.markdown_table")
+local inline = require("pivi.ui.transcript.markdown.inline")
+local reader = require("pivi.base.markdown.blocks")
+local tables = require("pivi.ui.transcript.markdown.table")
 
 local M = {}
 
