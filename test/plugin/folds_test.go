@@ -14,7 +14,7 @@ var foldsLua string
 
 // Neovim moves manual folds by other rules in Insert mode.
 func TestFoldsKeepToTheirEntries(t *testing.T) {
-	actions := []string{"call", "call", "thinking", "answer", "grow", "grow", "grow", "finish", "truncate", "reopen", "split"}
+	actions := []string{"call", "call", "thinking", "answer", "grow", "grow", "grow", "finish", "fail", "truncate", "reopen", "split"}
 	step := rapid.Custom(func(t *rapid.T) map[string]any {
 		return map[string]any{
 			"action": rapid.SampledFrom(actions).Draw(t, "action"),

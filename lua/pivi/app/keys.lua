@@ -11,6 +11,7 @@ local views = require("pivi.ui.views")
 local M = {}
 
 local MOTION = { "n", "x", "o" }
+local AT_CURSOR = { "n", "x" }
 local TYPING = { "n", "i" }
 
 ---@param subcommand string
@@ -74,6 +75,23 @@ local function answering(modes)
   }
 end
 
+---@param name string
+---@param letter string of Neovim's fold key
+---@param description string
+---@param open? boolean
+---@return pivi.BoundKey
+local function folding(name, letter, description, open)
+  return {
+    name = name,
+    keys = { ["z" .. letter] = "n", ["z" .. letter:upper()] = "n" },
+    when = motions.is_on_preview,
+    description = description,
+    run = function()
+      motions.set_folds(open)
+    end,
+  }
+end
+
 ---@type table<"transcript"|"prompt", pivi.KeySet>
 M.sets = {
   transcript = keys.with_list("transcript", {
@@ -104,22 +122,41 @@ M.sets = {
     {
       name = "open",
       keys = { ["<CR>"] = "n" },
-      description = "Open the entry's place",
+      description = "Open the place at the cursor, or the entry's",
       run = in_session(inspect.open_place),
+    },
+    {
+      name = "open-file",
+      keys = { gf = AT_CURSOR, gF = AT_CURSOR, ["[f"] = "n", ["]f"] = "n" },
+      description = "Open the file at the cursor",
+      run = in_session(inspect.open_file),
+    },
+    {
+      name = "open-split",
+      keys = { ["<C-w>f"] = AT_CURSOR, ["<C-w>F"] = AT_CURSOR, ["<C-w><C-f>"] = AT_CURSOR },
+      description = "The same, in a new window",
+      run = in_session(inspect.open_file, "split"),
+    },
+    {
+      name = "open-tab",
+      keys = { ["<C-w>gf"] = AT_CURSOR, ["<C-w>gF"] = AT_CURSOR },
+      description = "The same, in a new tab page",
+      run = in_session(inspect.open_file, "tab"),
     },
     { name = "detail", keys = { K = "n" }, description = "Show arguments and result", run = command("detail") },
     { name = "diff", keys = { gd = "n" }, description = "Compare before and after an edit", run = command("diff") },
     { name = "output", keys = { go = "n" }, description = "Open the full output", run = command("output") },
     {
       name = "expand",
-      -- Renderers name the second, which is Pi's key for it.
-      keys = { za = "n", ["<C-o>"] = "n" },
-      when = function()
-        return motions.start_of_rendering() ~= nil
-      end,
+      -- Renderers name this, which is Pi's key for it.
+      keys = { ["<C-o>"] = "n" },
+      when = motions.is_on_rendering,
       description = "Expand or collapse what an extension draws",
-      run = motions.toggle_rendering,
+      run = motions.set_folds,
     },
+    folding("toggle", "a", "Open or close all of an entry"),
+    folding("unfold", "o", "Open it", true),
+    folding("fold", "c", "Close it", false),
     {
       name = "prompt",
       keys = { i = "n" },
@@ -128,7 +165,7 @@ M.sets = {
     },
     answering("n"),
     close,
-  }, { "za zR zM", "Neovim's fold keys open and close entries" }),
+  }, { "zR zM", "Open or close all entries" }),
   prompt = keys.with_list("prompt", {
     {
       name = "send",

@@ -1,6 +1,7 @@
 -- Changes a conversation step by step, and returns the first way in which a window's text or folds are wrong.
 local steps = ...
 local entries = require("pivi.session.conversation.entries")
+local parts = require("pivi.ui.transcript.parts")
 local scheduler = require("pivi.base.scheduler")
 local shape = require("pivi.ui.transcript.shape")
 
@@ -45,6 +46,13 @@ local actions = {
     end
     return entry and live:close(index)
   end,
+  fail = function(index, entry, words)
+    if entry and entry.kind == "call" then
+      entry.state = "failed"
+      entry.text = table.concat({ words, "a.c:1: error: " .. ("long "):rep(99), words, "a.c:2: error: no", words }, "\n")
+    end
+    return entry and live:close(index)
+  end,
   truncate = function(index, entry)
     return entry and conversation:truncate(index)
   end,
@@ -63,9 +71,13 @@ local function fault()
   for index, entry in ipairs(conversation.entries) do
     lines[#lines + 1] = index > 1 and shape.gap(conversation.entries[index - 1], entry) and "" or nil
     local own = shape.lines(entry)
-    local count = shape.fold(entry, #own)
-    for line = 1, count or 0 do
-      folds[#lines + line] = ("1:%d-%d"):format(#lines + 1, #lines + count)
+    local function read_body()
+      return vim.list_slice(own, 2)
+    end
+    for _, fold in ipairs((parts.folds(entry, #own, read_body))) do
+      for line = fold.first, fold.last do
+        folds[#lines + line] = ("1:%d-%d"):format(#lines + fold.first, #lines + fold.last)
+      end
     end
     vim.list_extend(lines, own)
   end

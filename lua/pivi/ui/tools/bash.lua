@@ -1,4 +1,5 @@
 -- The model's bash tool, and the user's own shell command.
+local cause = require("pivi.ui.tools.cause")
 local text = require("pivi.base.text")
 
 ---@param call pivi.Call
@@ -10,6 +11,20 @@ local function cut_notice(call)
   end
 end
 
+---A progress bar draws over its own line, and only its last state counts.
+---@param call pivi.Call
+---@return string
+local function output_of(call)
+  local output = text.plain(call.text:find("\27", 1, true) and call.text:gsub("\27%[[01]?G", "\r") or call.text)
+  if not output:find("\r", 1, true) then
+    return output
+  end
+  local lines = vim.tbl_map(function(line)
+    return line:match("^.*\r([^\r]+)") or line:match("^[^\r]*")
+  end, text.lines(output))
+  return table.concat(lines, "\n")
+end
+
 ---@type pivi.Look
 return {
   subject = function(args)
@@ -18,6 +33,15 @@ return {
   outcome = function(call)
     local lines = call.text == "(no output)" and 0 or text.line_count(text.plain(call.text))
     return cut_notice(call) or lines == 0 and "no output" or text.count(lines, "line")
+  end,
+  output = output_of,
+  cause = function(body, call)
+    -- What Pi adds below the output is on the call's line already.
+    local last = #body - (not call.by_user and body[#body]:find("^Command ") and 1 or 0)
+    while last > 0 and (body[last] == "" or body[last] == "(no output)" or body[last]:find("^%[Showing l.*%]$")) do
+      last = last - 1
+    end
+    return cause.of(vim.list_slice(body, 1, last))
   end,
   paint = function(canvas, call)
     if cut_notice(call) and not call.by_user then

@@ -3,6 +3,10 @@ local code = require("pivi.ui.code")
 local file = require("pivi.ui.tools.file")
 local text = require("pivi.base.text")
 
+local PREVIEW_LINES = 10
+-- Of a longer diff, so that the new lines show beside the old.
+local LINES_OF_A_RUN = 4
+
 ---@param line string
 ---@return integer? # the bytes before the text, on a line that the edited file has
 local function margin_after_edit(line)
@@ -32,6 +36,21 @@ local function line_after_edit(diff, body_line)
   return place
 end
 
+---@type pivi.Previewer
+local function changed_lines(diff)
+  local all = {}
+  local starts = {}
+  local run = 0
+  for number, line in ipairs(diff) do
+    if line:find("^[+-]") then
+      run = line:byte() == (diff[number - 1] or ""):byte() and run + 1 or 1
+      all[#all + 1] = number
+      starts[#starts + 1] = run <= LINES_OF_A_RUN and number or nil
+    end
+  end
+  return #all <= PREVIEW_LINES and all or vim.list_slice(starts, 1, 2 * LINES_OF_A_RUN)
+end
+
 ---@type pivi.Look
 return {
   subject = file.subject,
@@ -45,6 +64,7 @@ return {
       .. (review ~= "" and ", " .. review or "")
   end,
   body = diff_of,
+  preview = changed_lines,
   paint = function(canvas, call)
     for number, line in canvas:each_line() do
       local sign = line:sub(1, 1)

@@ -1,9 +1,12 @@
 -- How a tool call looks. Each known tool has one small table; what it leaves out comes from the default.
+local cause = require("pivi.ui.tools.cause")
 local changed = require("pivi.ui.tools.changed")
 local entries = require("pivi.session.conversation.entries")
 local text = require("pivi.base.text")
 
 local M = {}
+
+local TAIL_LINES = 6
 
 ---@class pivi.Location
 ---@field path string absolute
@@ -13,12 +16,17 @@ local M = {}
 ---@field type? string as in a quickfix list
 ---@field body_line? integer the line of the entry's body that stands for it
 
+---@alias pivi.Previewer fun(body: string[], call: pivi.Call): integer[] the lines that show unfolded, in order
+
 ---@class pivi.Look
 ---@field subject? fun(args: table): string what the call is about
 ---@field about_file? boolean the subject is a path
 ---@field outcome? fun(call: pivi.Call): string of a call that succeeded
 ---@field reason? fun(call: pivi.Call): string of a call that failed
 ---@field body? fun(call: pivi.Call): string what a call that succeeded unfolds to
+---@field output? fun(call: pivi.Call): string what any other call does
+---@field preview? pivi.Previewer of a call that succeeded
+---@field cause? pivi.Previewer of a call that failed
 ---@field paint? fun(canvas: pivi.Canvas, call: pivi.Call) decorates that body
 ---@field locations? fun(call: pivi.Call, cwd: string): pivi.Location[]
 ---@field place? fun(call: pivi.Call, cwd: string, body_line?: integer): pivi.Location? where `<CR>` goes
@@ -34,7 +42,7 @@ local looks = {
   nvim_lua = require("pivi.ui.tools.lua"),
   nvim_open = require("pivi.ui.tools.open"),
   nvim_references = require("pivi.ui.tools.places"),
-  nvim_rename = require("pivi.ui.tools.places"),
+  nvim_rename = require("pivi.ui.tools.rename"),
   nvim_symbols = require("pivi.ui.tools.places"),
   read = require("pivi.ui.tools.read"),
   write = require("pivi.ui.tools.write"),
@@ -143,7 +151,44 @@ end
 ---@return string
 function M.body(call)
   local look = M.look(call)
-  return call.state == "done" and not call.lacks_result and look.body and look.body(call) or text.plain(call.text)
+  local make = call.state == "done" and not call.lacks_result and look.body or look.output
+  return make and make(call) or text.plain(call.text)
+end
+
+---@type pivi.Previewer
+local function tail(body)
+  local last = #body
+  while last > 0 and not body[last]:find("%S") do
+    last = last - 1
+  end
+  return vim.fn.range(math.max(last - TAIL_LINES + 1, 1), last)
+end
+
+---The call's own line has the error's first.
+---@type pivi.Previewer
+local function rest_of_error(body)
+  local rest = vim.list_slice(body)
+  for number, line in ipairs(body) do
+    if line:find("%S") then
+      rest[number] = ""
+      break
+    end
+  end
+  -- Pi repeats the arguments that it refuses.
+  local repeated = vim.iter(ipairs(rest)):find(function(_, line)
+    return line == "Received arguments:"
+  end)
+  return cause.of(vim.list_slice(rest, 1, repeated and repeated - 1))
+end
+
+---@param call pivi.Call
+---@return pivi.Previewer? # nil if the call is one line
+function M.previewer(call)
+  local look = M.look(call)
+  if call.state == "failed" then
+    return look.cause or rest_of_error
+  end
+  return (call.state == "running" or call.by_user) and tail or call.state == "done" and look.preview or nil
 end
 
 ---@param number number

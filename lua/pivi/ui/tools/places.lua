@@ -36,7 +36,7 @@ return {
   outcome = function(call)
     local places = places_of(call)
     local files = {}
-    if call.name == "nvim_rename" or #places == 0 then
+    if #places == 0 then
       return (call.text:match("[^\n]*"):gsub("[.:]$", ""))
     elseif #places == 1 then
       -- A library's path would leave no room for the line.

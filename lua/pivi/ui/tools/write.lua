@@ -2,6 +2,8 @@ local edit = require("pivi.ui.tools.edit")
 local file = require("pivi.ui.tools.file")
 local text = require("pivi.base.text")
 
+local PREVIEW_LINES = 5
+
 ---@param call pivi.Call
 ---@return string
 local function content(call)
@@ -24,6 +26,9 @@ return {
   end,
   body = function(call)
     return has_diff(call) and edit.body(call) or content(call)
+  end,
+  preview = function(body, call)
+    return has_diff(call) and edit.preview(body, call) or vim.fn.range(1, math.min(#body, PREVIEW_LINES))
   end,
   paint = function(canvas, call)
     return (has_diff(call) and edit or file).paint(canvas, call)

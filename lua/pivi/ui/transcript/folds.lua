@@ -1,11 +1,12 @@
 -- Manual folds, made in each window: those on screen at once, the others in the background.
 -- A 'foldexpr' would be asked about every line whenever a window opens, and not at all in Insert mode.
-local shape = require("pivi.ui.transcript.shape")
+local parts = require("pivi.ui.transcript.parts")
 
 local M = {}
 
 ---@class pivi.WindowFolds
 ---@field made table<integer, boolean> for each entry with a fold, whether it was made open
+---@field previews table<integer, pivi.Fold[]> the folds of each entry that shows lines between them
 ---@field chosen table<integer, boolean> the user's choice in this window, for a fold that is made again
 ---@field swept? integer every entry below this index has its fold
 
@@ -24,7 +25,7 @@ local function state_of(transcript, win)
     local view = vim.fn.winsaveview()
     vim.cmd("noautocmd normal! zE")
     vim.fn.winrestview(view)
-    transcript.folded[win] = { made = {}, chosen = {} }
+    transcript.folded[win] = { made = {}, previews = {}, chosen = {} }
   end
   return transcript.folded[win]
 end
@@ -33,23 +34,32 @@ end
 ---@param state pivi.WindowFolds
 ---@param index integer
 local function make(transcript, state, index)
-  local count, open = shape.fold(transcript.conversation.entries[index], transcript.heights[index])
+  local height = transcript.heights[index]
   -- Older history that goes in above the first line would land inside a fold there.
   local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
-  local is_drawn = transcript.heights[index] > 0
-  if not (count and is_drawn) or state.made[index] ~= nil or (index == transcript.top and more_above) then
+  if height == 0 or state.made[index] ~= nil or (index == transcript.top and more_above) then
     return
   end
-  local line = transcript:row(index) + 1
+  local row = transcript:row(index)
+  local entry = transcript.conversation.entries[index]
+  local folds, open = parts.folds(entry, height, function()
+    return vim.api.nvim_buf_get_lines(transcript.buf, row + 1, row + height, true)
+  end)
+  if not folds[1] then
+    return
+  end
   -- After zR new folds open too. A level that only comes from 'foldlevelstart' is meant for files.
   local level = vim.wo.foldlevel
   open = open or (level > 0 and level ~= vim.o.foldlevelstart)
   local choice = vim.F.if_nil(state.chosen[index], transcript.opened[index], open)
   state.made[index] = open
   state.chosen[index] = nil
-  vim.api.nvim_command(("%d,%dfold"):format(line, line + count - 1))
-  if choice then
-    vim.api.nvim_command(line .. "foldopen")
+  state.previews[index] = folds[1].last < height and entry.kind == "call" and folds or nil
+  for _, fold in ipairs(folds) do
+    vim.api.nvim_command(("%d,%dfold"):format(row + fold.first, row + fold.last))
+    if choice then
+      vim.api.nvim_command(row + fold.first .. "foldopen")
+    end
   end
 end
 
@@ -61,6 +71,29 @@ function M.ensure(transcript, win, index)
   if state and state.made[index] == nil and state_of(transcript, win) then
     make(transcript, state, index)
   end
+end
+
+---@param transcript pivi.Transcript
+---@param win integer
+---@param index integer
+---@return pivi.Fold[]? # its folds, if it shows lines between them
+function M.of_preview(transcript, win, index)
+  local state = transcript.folded[win]
+  return state and state.made[index] ~= nil and state.previews[index] or nil
+end
+
+---@param transcript pivi.Transcript
+---@param win integer the current window
+---@param index integer
+---@return integer # how many of the lines around its preview are hidden
+function M.count_hidden(transcript, win, index)
+  local count = 0
+  for _, fold in ipairs(M.of_preview(transcript, win, index) or {}) do
+    if not fold.cut and vim.fn.foldclosed(transcript:row(index) + fold.first) ~= -1 then
+      count = count + fold.last - math.max(fold.first, 2) + 1
+    end
+  end
+  return count
 end
 
 ---@param transcript pivi.Transcript

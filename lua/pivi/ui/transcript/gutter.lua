@@ -1,5 +1,7 @@
 -- What a transcript's window draws beside the text and in place of a closed fold.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
+local folds = require("pivi.ui.transcript.folds")
+local parts = require("pivi.ui.transcript.parts")
 local shape = require("pivi.ui.transcript.shape")
 local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
@@ -66,7 +68,7 @@ function M.column()
   local entry = transcript.conversation.entries[index] --[[@as pivi.Call]]
   local sign = SIGNS[entry.state or entry.level or entry.kind] or " "
   if offset > 1 or vim.v.virtnum ~= 0 then
-    sign = shape.fold(entry, 1) and "%#PiviLineNumber#│" or " "
+    sign = parts.has_fold(entry) and "%#PiviLineNumber#│" or " "
   end
   local current = index == transcript.current and tonumber(vim.g.actual_curwin) == vim.api.nvim_get_current_win()
   return (current and "%#PiviCurrent#▎" or " ") .. sign .. "%* "
@@ -88,8 +90,9 @@ end
 ---A call's line, with its subject and outcome cut so that both show.
 ---@param call pivi.Call
 ---@param width integer
+---@param hidden integer lines to count, if there is room
 ---@return [string, string][]
-local function call_line(call, width)
+local function call_line(call, width, hidden)
   local name, subject, outcome = tools.header(call)
   local cells = vim.api.nvim_strwidth
   local indent = shape.indent(call, 1) or ""
@@ -111,7 +114,40 @@ local function call_line(call, width)
     chunks[#chunks + 1] = room > 0 and { text.fit(piece[1], room), piece[2] } or nil
     room = room - cells(piece[1])
   end
+  local count = shape.SEPARATOR .. text.count(hidden, "more line")
+  chunks[#chunks + 1] = hidden > 0 and cells(count) <= room and { count, "PiviDim" } or nil
   return chunks
+end
+
+---A closed fold of a call. The last of those around a preview counts what they all hide.
+---@param transcript pivi.Transcript
+---@param index integer
+---@param offset integer
+---@param width integer
+---@return [string, string][]
+local function call_fold(transcript, index, offset, width)
+  local win = vim.api.nvim_get_current_win()
+  local call = transcript.conversation.entries[index] --[[@as pivi.Call]]
+  local own, last
+  for _, fold in ipairs(folds.of_preview(transcript, win, index) or {}) do
+    own = fold.first == offset and fold or own
+    last = not fold.cut and fold or last
+  end
+  local hidden = own == last and folds.count_hidden(transcript, win, index) or 0
+  if offset == 1 then
+    return call_line(call, width, hidden)
+  end
+  local indent = shape.indent(call, offset) or ""
+  if not (own and own.cut) then
+    return { { indent .. "⋯" .. (hidden > 0 and " " .. text.count(hidden, "more line") or ""), "PiviDim" } }
+  end
+  local line = vim.api.nvim_buf_get_lines(transcript.buf, vim.v.foldstart - 1, vim.v.foldstart, true)[1]
+  local room = math.max(width - #indent, 2)
+  -- A line that still grows has its news at the end.
+  if call.state == "running" and offset == transcript.heights[index] and #line > room then
+    line = "…" .. text.tail(line, room - 1)
+  end
+  return { { indent, "PiviDim" }, { text.fit(text.one_line(line, room * 4), room), "Normal" } }
 end
 
 ---@param attached pivi.Attached
@@ -126,16 +162,20 @@ end
 ---@return string|[string, string][]
 function M.fold_line()
   local transcript, index, offset = look_up(vim.v.foldstart)
-  local entry = transcript and offset == 1 and transcript.conversation.entries[index]
-  local rendered = entry and shape.rendered(entry)
-  if entry and rendered then
+  local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
+  local entry = transcript and transcript.conversation.entries[index]
+  local rendered = entry and offset == 1 and shape.rendered(entry)
+  if not (transcript and index and offset and entry) or (offset > 1 and entry.kind ~= "call") then
+    return vim.fn.foldtext()
+  elseif rendered then
     return vim.list_extend({ { shape.indent(entry, 1) or "", "PiviDim" } }, styled.chunks(rendered[1]))
-  elseif entry and (entry.kind == "call" or entry.kind == "attachment") then
-    local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
-    return (entry.kind == "call" and call_line or attachment_line)(entry --[[@as any]], info.width - info.textoff)
+  elseif entry.kind == "call" then
+    return call_fold(transcript, index, offset, info.width - info.textoff)
+  elseif entry.kind == "attachment" then
+    return attachment_line(entry --[[@as pivi.Attached]], info.width - info.textoff)
   end
-  local title = entry and (entry.kind == "thinking" and transcript and transcript.thinking_label or shape.title(entry))
-  if not entry or not title then
+  local title = entry.kind == "thinking" and transcript.thinking_label or shape.title(entry)
+  if not title then
     return vim.fn.foldtext()
   end
   local size = text.count(vim.v.foldend - vim.v.foldstart, "line")

@@ -32,6 +32,7 @@ function M.at(transcript, from, moved)
   end
   for _, folds in pairs(transcript.folded) do
     renumber(folds.made, from, bottom, moved)
+    renumber(folds.previews, from, bottom, moved)
     renumber(folds.chosen, from, bottom, moved)
   end
   transcript.current = moved[transcript.current] or transcript.current

@@ -1,5 +1,6 @@
--- Moves the cursor from entry to entry.
+-- Moves the cursor from entry to entry, and folds the entry that it is in.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
+local folds = require("pivi.ui.transcript.folds")
 local shape = require("pivi.ui.transcript.shape")
 
 local M = {}
@@ -31,18 +32,48 @@ function M.jump(transcript, step, kind)
   end
 end
 
----@return integer? line the first of the entry under the cursor, if an extension draws that
-function M.start_of_rendering()
+---@return pivi.Entry? entry the one under the cursor
+---@return integer[]? starts the first line of each of its folds, if it shows lines outside them
+local function under_cursor()
   local transcript = by_buffer[vim.api.nvim_get_current_buf()]
   local index = transcript and transcript:locate(vim.fn.line("."))
   local entry = index and transcript.conversation.entries[index]
-  return index and entry and shape.rendered(entry) and transcript:row(index) + 1 or nil
+  if not (index and entry) then
+    return nil
+  end
+  local own = shape.rendered(entry) and { { first = 1 } }
+    or folds.of_preview(transcript, vim.api.nvim_get_current_win(), index)
+  return entry, own and vim.tbl_map(function(fold)
+    return transcript:row(index) + fold.first
+  end, own)
 end
 
-function M.toggle_rendering()
-  local line = M.start_of_rendering()
-  if line and vim.fn.foldlevel(line) > 0 then
-    vim.cmd(line .. (vim.fn.foldclosed(line) == -1 and "foldclose" or "foldopen"))
+---@return boolean # whether an extension draws the entry under the cursor
+function M.is_on_rendering()
+  local entry = under_cursor()
+  return entry ~= nil and shape.rendered(entry) ~= nil
+end
+
+---@return boolean # whether Neovim's own fold keys would miss a part of the entry under the cursor
+function M.is_on_preview()
+  return select(2, under_cursor()) ~= nil
+end
+
+---Opens or closes all the folds of such an entry.
+---@param open? boolean by default, whether any is closed
+function M.set_folds(open)
+  local starts = vim.tbl_filter(function(line)
+    return vim.fn.foldlevel(line) > 0
+  end, select(2, under_cursor()) or {})
+  if open == nil then
+    open = vim.iter(starts):any(function(line)
+      return vim.fn.foldclosed(line) ~= -1
+    end)
+  end
+  -- As `zc` does after `zn`.
+  vim.wo[0][0].foldenable = vim.wo.foldenable or not open
+  for _, line in ipairs(starts) do
+    vim.cmd(line .. (open and "foldopen" or "foldclose"))
   end
 end
 

@@ -1,4 +1,4 @@
--- The text of each kind of entry, and which part of it folds.
+-- The text of each kind of entry.
 local entries = require("pivi.session.conversation.entries")
 local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
@@ -8,9 +8,6 @@ local M = {}
 
 M.SEPARATOR = " · "
 
--- The end of a command's output stays below its closed fold while it runs, and for good if the user ran it.
-local TAIL_LINES = 6
-local SHORT_OUTPUT_LINES = 20
 local MAX_INDENTS = 8
 
 ---@param entry pivi.Entry
@@ -58,26 +55,6 @@ function M.lines(entry)
   local body = tools.body(entry)
   local is_said = entry.state == "failed" and body == tools.colour_outcome(entry)[1][1]
   return (body == "" or is_said) and lines or text.lines(body, lines)
-end
-
----@param entry pivi.Entry
----@param height integer
----@return integer? lines how many of its first lines form a fold
----@return boolean? open whether that fold starts open
-function M.fold(entry, height)
-  if M.rendered(entry) then
-    -- The fold hides nothing. It tells the renderer whether to expand.
-    return 1
-  elseif entry.kind == "thinking" or entry.kind == "summary" or (entry.kind == "attachment" and entry.text ~= "") then
-    return height
-  elseif entry.kind ~= "call" then
-    return nil
-  end
-  ---@cast entry pivi.Call
-  if entry.by_user and entry.state ~= "running" and height <= SHORT_OUTPUT_LINES then
-    return height, height > 1
-  end
-  return (entry.by_user or entry.state == "running") and math.max(height - TAIL_LINES, 1) or height
 end
 
 ---@param entry pivi.Entry|pivi.Call
