@@ -1,6 +1,6 @@
 @goal-3
 Feature: Collapsed tool calls
-  A finished call is one line that gives its subject and its outcome.
+  A finished call is one line that gives its subject and its outcome. Below it, one that changed a file shows how.
 
   Boundary: The looks are told apart by sign and highlight group; how a colour scheme shows those groups is its own affair.
 
@@ -12,7 +12,7 @@ Feature: Collapsed tool calls
       pears
       """
 
-  Scenario: Each finished call is one line
+  Scenario: A read or a command is one line, and a change shows its lines
     Given the model calls "read" with:
       """
       {"path": "notes.txt"}
@@ -36,8 +36,51 @@ Feature: Collapsed tool calls
       """
       ✓ read notes.txt · 2 lines
       ✓ bash seq 701 704 · 4 lines
+      ✓ edit notes.txt · +2 -1 · 1 more line
+      │ -2 pears
+      │ +2 plums
+      │ +3 figs
+      ✓ write new.txt · 1 line
+      │   1 quinces
+
+      All done.
+      """
+    And the screen does not show "apples"
+    And the screen does not show "702"
+
+  Scenario: With no previews, each finished call is one line
+    Given I run ":let g:pivi_previews = v:false"
+    And the model calls "read" with:
+      """
+      {"path": "notes.txt"}
+      """
+    And the model also calls "bash" with:
+      """
+      {"command": "seq 701 704"}
+      """
+    And the model calls "edit" with:
+      """
+      {"path": "notes.txt", "edits": [{"oldText": "pears", "newText": "plums\nfigs"}]}
+      """
+    And the model also calls "write" with:
+      """
+      {"path": "new.txt", "content": "quinces\n"}
+      """
+    And the model also calls "bash" with:
+      """
+      {"command": "seq 801 803; exit 1"}
+      """
+    And the model replies "All done."
+    When I run ":Pi ask Work"
+    Then Pi is idle
+    And the tool "bash" failed with "802"
+    And the screen shows:
+      """
+      ✓ read notes.txt · 2 lines
+      ✓ bash seq 701 704 · 4 lines
       ✓ edit notes.txt · +2 -1
       ✓ write new.txt · 1 line
+      ✗ bash seq 801 803; exit 1 · exited with code 1
 
       All done.
       """

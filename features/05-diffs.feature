@@ -1,6 +1,6 @@
 @goal-5
 Feature: Diffs
-  An edit unfolds to the diff that Pi reported, and opens as before and after.
+  An edit shows its changed lines, unfolds to the diff that Pi reported, and opens as before and after.
 
   Boundary: Before and after are rebuilt from that diff and the file. Once the changed lines have changed again, only the diff's own lines show.
 
@@ -23,6 +23,56 @@ Feature: Diffs
     When I run ":Pi ask Edit"
     Then the screen shows "Edited."
     And Pi is idle
+
+  Scenario: An edit shows its changed lines and counts the others, also when it is restored
+    Then the screen shows:
+      """
+      ✓ edit values.lua · +3 -2
+      │ -20 local v20 = "old 20"
+      │ +20 local v20 = "new 20"
+      │ +21 local extra
+      │ ⋯
+      │ -35 local v35 = "old 35"
+      │ +36 local v35 = "new 35"
+      │ ⋯ 19 more lines
+      """
+    And "+21 local extra" is highlighted as "PiviAdded"
+    And the screen does not show "old 19"
+    When the editor is restarted
+    And I run ":Pi resume"
+    Then the screen shows:
+      """
+      │ +36 local v35 = "new 35"
+      │ ⋯ 19 more lines
+      """
+    When I go to the transcript
+    And I go to the line with "new 35"
+    And I press "<CR>"
+    Then the Lua expression "vim.fn.expand('%:t') == 'values.lua' and vim.fn.line('.') == 36" is true
+
+  Scenario Outline: <open> opens all of an edit from <where>, shows no line twice, and <close> brings its preview back
+    When I go to the transcript
+    And I go to the line with "<line>"
+    And I press "<open>"
+    Then the Lua expression "vim.fn.max(vim.fn.map(vim.fn.range(1, vim.fn.line('$')), 'foldclosed(v:val)')) == -1" is true
+    And the Lua expression "#vim.fn.matchbufline('%', 'local extra', 1, '$') == 1" is true
+    When I press "<close>"
+    Then the screen shows "│ ⋯ 19 more lines"
+    And the screen shows "│ +21 local extra"
+
+    Examples:
+      | where        | line            | open | close |
+      | its own line | edit values.lua | za   | za    |
+      | a shown line | local extra     | zo   | zc    |
+      | a gap        | old 22          | zA   | zC    |
+      | anywhere     | Edited.         | zR   | zM    |
+
+  Scenario: A search opens only the fold that has the match
+    When I go to the transcript
+    And I press "gg/old 22<CR>"
+    Then the screen shows "old 23"
+    And the screen shows "│ ⋯ 10 more lines"
+    And the screen does not show "old 19"
 
   Scenario: An edit unfolds to Pi's diff
     When I go to the transcript

@@ -21,6 +21,33 @@ Feature: Shell output
     And the screen shows "All done."
     And the screen does not show "│ 720"
 
+  Scenario: A progress bar shows its last state, and a long line takes one row
+    Given a file "fetch.sh" containing:
+      """
+      seq 701 720
+      seq -s, 2000
+      printf 'at %s%%\r' 10 20 30; echo
+      seq -s, 3000 | tr -d '\n'
+      mkfifo gate; cat gate
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "sh fetch.sh"}
+      """
+    When I run ":Pi ask Work"
+    Then the screen shows:
+      """
+      ● bash sh fetch.sh · running · 17 more lines
+      │ 718
+      │ 719
+      │ 720
+      │ 1,2,3,4,
+      │ at 30%
+      2999,3000
+      """
+    When I run ":Pi abort"
+    Then the tool "bash" failed with "aborted"
+
   Scenario: The user's command shows its output while it runs, and can be stopped
     When I run ":Pi bash mkfifo gate; echo $$ > pid; seq 701 703; cat gate"
     Then the screen shows "cat gate · running"

@@ -58,7 +58,7 @@ Feature: Motions
     Then the cursor is on a line with "bash seq 3000"
     When I press "2[t"
     Then the cursor is on a line with "read notes.txt"
-    When I press "V]ty"
+    When I press "V]tjjy"
     Then the Lua expression "vim.fn.getreg('0'):match('^read notes.*%+3 figs\\n$') ~= nil" is true
 
   Scenario: To an entry's file, its first change and its full output

@@ -60,11 +60,13 @@ Feature: Restored history
     When I go to the transcript
     And I press "gg2]t"
     Then the cursor is on a line with "edit tides.lua"
-    And the screen does not show "closes = 21"
-    When I press "zozt"
+    When I press "zt"
     Then the screen shows "closes = 21"
+    And the screen does not show "1 local opens = 6"
+    When I press "zozt"
+    Then the screen shows "1 local opens = 6"
     When I press "zc"
-    Then the screen does not show "closes = 21"
+    Then the screen does not show "1 local opens = 6"
     When I press "/^702<CR>"
     Then the cursor is on a line with "702"
 

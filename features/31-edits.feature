@@ -33,6 +33,12 @@ Feature: Edits
     Then the screen shows:
       """
       ✓ edit a.txt · +2 -2, saved with your unsaved text
+      │ -2 two
+      │ +2 2a
+      │ +3 2b
+      │ ⋯
+      │ -5 five
+      │ ⋯ 5 more lines
       ✓ edit a.txt · +1 -1
       """
     And the screen does not show "+1 -1, saved"

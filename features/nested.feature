@@ -31,6 +31,8 @@ Feature: Nested calls
       ✓ codemode
       ✓ ↳ read a.txt · 2 lines
       ✓ ↳ edit a.txt · +1 -1
+      │   -2 two
+      │   +2 TWO
       ✗ ↳ read gone.txt · ENOENT
       """
     When I go to the transcript

@@ -49,7 +49,8 @@ local actions = {
   fail = function(index, entry, words)
     if entry and entry.kind == "call" then
       entry.state = "failed"
-      entry.text = table.concat({ words, "a.c:1: error: " .. ("long "):rep(99), words, "a.c:2: error: no", words }, "\n")
+      entry.text =
+        table.concat({ words, "a.c:1: error: " .. ("long "):rep(99), words, "a.c:2: error: no", words }, "\n")
     end
     return entry and live:close(index)
   end,

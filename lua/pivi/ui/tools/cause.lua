@@ -62,11 +62,13 @@ local TELLING = {
 }
 
 local FRAMES = { '^%s*File ".*", line %d', "^%s*at .*:%d", "^%s*%-%-> ", "^%s*❯ .*:%d", "^%s*[^%s:]+%.%a+:%d+" }
-local FOREIGN = { "node_modules", "node:", "site%-packages", "/lib/python", "<frozen", "/rustc/", "/%.cargo/", "/pkg/mod/" }
+local FOREIGN =
+  { "node_modules", "node:", "site%-packages", "/lib/python", "<frozen", "/rustc/", "/%.cargo/", "/pkg/mod/" }
 vim.list_extend(FOREIGN, { "/src/testing/", "/src/runtime/", "/src/reflect/" })
 
 local ERRORS = { "^%s*[%w.]*Error%f[%W]", "^%s*[%w.]*Exception%f[%W]", "%f[%a][Ee]rror:", "^fatal:", "^FAILED " }
-local COMPLAINTS = { "%f[%a]ERROR%f[%A]", "%f[%a]FATAL%f[%A]", "not found", "No such file", "denied", "^npm error", "^npm ERR" }
+local COMPLAINTS =
+  { "%f[%a]ERROR%f[%A]", "%f[%a]FATAL%f[%A]", "not found", "No such file", "denied", "^npm error", "^npm ERR" }
 local PARTING = { ": Leaving directory ", "^npm error", "^npm ERR", "^Node%.js v" }
 
 ---@param line string
@@ -186,7 +188,8 @@ local function complaining(lines, patterns)
     if fits(line, patterns) and #picked < MAX_LINES - PLAIN_TAIL then
       picked[#picked + 1] = number
       -- Python prints the stack first, and most others after.
-      local step = (lines[number - 1] or ""):find("^%s+%S") and not (lines[number + 1] or ""):find("^%s+at ") and -1 or 1
+      local step = (lines[number - 1] or ""):find("^%s+%S") and not (lines[number + 1] or ""):find("^%s+at ") and -1
+        or 1
       local near = number + step
       while (lines[near] or ""):find("^%s") and math.abs(near - number) < BLOCK_LINES do
         if is_own_frame(lines[near]) then

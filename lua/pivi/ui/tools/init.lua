@@ -7,6 +7,7 @@ local text = require("pivi.base.text")
 local M = {}
 
 local TAIL_LINES = 6
+local SHORT_REASON_BYTES = 40
 
 ---@class pivi.Location
 ---@field path string absolute
@@ -164,11 +165,18 @@ local function tail(body)
   return vim.fn.range(math.max(last - TAIL_LINES + 1, 1), last)
 end
 
----The call's own line has the error's first.
+---@param call pivi.Call
+---@return boolean # whether it failed for a reason that a narrow window would cut. An errno says all at its start.
+function M.has_long_reason(call)
+  local reason = call.state == "failed" and not M.look(call).reason and outcome_of(call) or ""
+  return #reason > SHORT_REASON_BYTES and not reason:find("^E%u+: ")
+end
+
+---The call's own line has the error's first, unless that is long.
 ---@type pivi.Previewer
-local function rest_of_error(body)
+local function rest_of_error(body, call)
   local rest = vim.list_slice(body)
-  for number, line in ipairs(body) do
+  for number, line in ipairs(M.has_long_reason(call) and {} or body) do
     if line:find("%S") then
       rest[number] = ""
       break

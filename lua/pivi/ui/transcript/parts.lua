@@ -95,9 +95,12 @@ function M.folds(entry, height, read_body)
   if entry.by_user and not is_running and height <= SHORT_OUTPUT_LINES and #entry.text <= SHORT_OUTPUT_BYTES then
     return whole, height > 1
   end
-  local pick = entry.kind == "call" and height > 1 and tools.previewer(entry)
+  local pick = entry.kind == "call" and tools.previewer(entry)
   if not pick or not (is_running or entry.by_user or config.previews()) then
     return whole
+  elseif height == 1 then
+    -- Open, the line wraps.
+    return whole, tools.has_long_reason(entry)
   end
   local body = read_body()
   return around(body, pick(body, entry), is_running and RUNNING_LINE_CELLS or LINE_CELLS)
