@@ -2,8 +2,8 @@
 local history = require("pivi.app.commands.history")
 local notify = require("pivi.base.notify")
 local paths = require("pivi.base.paths")
+local places = require("pivi.app.commands.places")
 local registry = require("pivi.session.registry")
-local source = require("pivi.ui.source")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
 local viewer = require("pivi.ui.viewer")
@@ -16,17 +16,19 @@ local MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 ---@param session pivi.Session
 ---@return pivi.Call? entry of any kind
 ---@return integer? offset the cursor's line in it
+---@return integer? index
 local function under_cursor(session)
   local transcript = views.of(session).transcript
   if vim.api.nvim_get_current_buf() == transcript.buf then
     local index, offset = transcript:locate(vim.fn.foldclosed(".") == -1 and vim.fn.line(".") or vim.fn.foldclosed("."))
     return transcript.conversation.entries[index], --[[@as pivi.Call?]]
-      offset
+      offset,
+      index
   end
 end
 
 ---@param missing string
----@param fits fun(call: pivi.Call, cwd: string): any
+---@param fits fun(call: pivi.Call): any
 ---@param run fun(call: pivi.Call, cwd: string)
 ---@param preferred? fun(call: pivi.Call): any which entries count first, when the cursor does not decide
 ---@return pivi.Subcommand
@@ -39,7 +41,7 @@ local function on_call(missing, fits, run, preferred)
       end
       local conversation = session.live.conversation
       local function is_fitting(entry)
-        return entry and entry.kind == "call" and fits(entry, session.workspace.root)
+        return entry and entry.kind == "call" and fits(entry)
       end
       local call = under_cursor(session)
       if call and call.kind == "call" and not is_fitting(call) then
@@ -73,49 +75,75 @@ local function show_output(call)
   viewer.tab({ { name = "output", lines = text.lines(text.plain(output)) } })
 end
 
----@param call pivi.Call
----@param cwd string
-local function fill_quickfix(call, cwd)
-  local name, subject = tools.header(call)
-  require("pivi.ui.lists").open(name .. " " .. subject, tools.locations(call, cwd))
-end
-
----@param attached pivi.Attached
+---@param entry pivi.Entry|pivi.Call|pivi.Attached
 ---@param offset integer the cursor's line in it
 ---@param cwd string
-local function open_attachment(attached, offset, cwd)
-  local path = paths.resolve(attached.name, cwd)
-  if attached.image then
-    require("pivi.features.attach.image").open(attached.image)
-  elseif vim.fn.filereadable(path) == 1 then
-    source.open({ path = path, line = (tonumber(attached.about:match("^lines? (%d+)")) or 1) + math.max(offset - 2, 0) })
-  else
-    viewer.tab({ { name = "attachment", lines = text.lines(attached.text) } })
+---@return pivi.Location? # in the file that the entry is about
+local function own_place(entry, offset, cwd)
+  if entry.kind == "call" then
+    ---@cast entry pivi.Call
+    return tools.place(entry, cwd, offset > 1 and math.min(offset - 1, text.line_count(tools.body(entry))) or nil)
+  end
+  local path = entry.kind == "attachment" and not entry.image and paths.resolve(entry.name, cwd)
+  if path and vim.fn.filereadable(path) == 1 then
+    return { path = path, line = (tonumber(entry.about:match("^lines? (%d+)")) or 1) + math.max(offset - 2, 0) }
   end
 end
 
----Goes to the file of the entry under the cursor, or to its output if it has no file.
----@param session pivi.Session
----@return nil
-function M.open_place(session)
-  local call, offset = under_cursor(session)
-  if call and offset and call.kind == "attachment" then
-    return open_attachment(call --[[@as pivi.Attached]], offset, session.workspace.root)
-  elseif not call or call.kind ~= "call" then
-    return notify.info("this entry has no place to open")
-  end
-  local location = tools.place(
-    call,
-    session.workspace.root,
-    offset > 1 and math.min(offset - 1, text.line_count(tools.body(call))) or nil
-  )
-  if location then
-    source.open(location)
-  elseif call.lacks_result then
+---@param entry pivi.Entry|pivi.Call|pivi.Attached one that leads to no file
+local function show_content(entry)
+  if entry.image then
+    require("pivi.features.attach.image").open(entry.image)
+  elseif entry.kind == "attachment" then
+    viewer.tab({ { name = "attachment", lines = text.lines(entry.text) } })
+  elseif entry.kind ~= "call" then
+    notify.info("this line has no place to open")
+  elseif entry.lacks_result then
     notify.info("Pi stores no output of a nested call")
   else
-    show_output(call)
+    show_output(entry --[[@as pivi.Call]])
   end
+end
+
+---@param session pivi.Session
+---@param opening pivi.Opening
+---@param otherwise fun(entry: pivi.Entry)
+---@return nil
+local function open(session, opening, otherwise)
+  local entry, offset, index = under_cursor(session)
+  if not (entry and offset and index) then
+    return notify.info("this line has no place to open")
+  end
+  -- A closed fold shows a line of the text only if that is one of a preview, cut short.
+  local is_folded = vim.fn.foldclosed(".") ~= -1
+  local is_hidden = is_folded and (offset == 1 or vim.fn.foldclosedend(".") > vim.fn.foldclosed("."))
+  local spot = {
+    index = index,
+    line = is_hidden and "" or vim.api.nvim_get_current_line(),
+    column = is_folded and 0 or vim.fn.col(".") - 1,
+    own = own_place(entry, offset, session.workspace.root),
+  }
+  places.open(session, spot, opening, function()
+    otherwise(entry)
+  end)
+end
+
+---Goes to the place at the cursor, else to the entry's file, else to its image or its output.
+---@param session pivi.Session
+function M.open_place(session)
+  open(session, nil, show_content)
+end
+
+---As `gf` and its relatives do, but never in the transcript's window.
+---@param session pivi.Session
+---@param opening pivi.Opening
+function M.open_file(session, opening)
+  if vim.fn.mode() ~= "n" then
+    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
+  end
+  open(session, opening, function()
+    notify.info("this line names no file that exists")
+  end)
 end
 
 ---@type table<string, pivi.Subcommand>
@@ -144,16 +172,15 @@ M.subcommands = {
       return call.name == "bash"
     end
   ),
-  quickfix = on_call(
-    "no places to list",
-    function(call, cwd)
-      return #tools.locations(call, cwd) > 0
+  quickfix = {
+    run = function()
+      local session = registry.help_at_cursor() or registry.active()
+      if not session then
+        return notify.warn("no places to list")
+      end
+      places.fill_quickfix(session, select(3, under_cursor(session)))
     end,
-    fill_quickfix,
-    function(call)
-      return tools.look(call).locations
-    end
-  ),
+  },
 }
 
 return M
