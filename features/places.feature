@@ -157,3 +157,8 @@ Feature: Places
       _G.meanwhile = vim.bo.filetype
       """
     Then the Lua expression "meanwhile == 'pivi' and here() == 'many/deep/far.txt:8:1'" is true
+
+  Scenario: A place that exists looks like a link
+    Given the model replies "See words/count.go:16, and not gone.go:3."
+    When I run ":Pi ask Where?"
+    Then "words/count.go:16" is highlighted as "PiviLink"

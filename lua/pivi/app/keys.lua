@@ -8,6 +8,7 @@ local paste_key = require("pivi.app.paste_key")
 local questions = require("pivi.session.questions")
 local talk = require("pivi.app.commands.talk")
 local views = require("pivi.ui.views")
+local yank = require("pivi.ui.transcript.yank")
 
 local M = {}
 
@@ -158,6 +159,14 @@ M.sets = {
     folding("toggle", "a", "Open or close all of an entry"),
     folding("unfold", "o", "Open it", true),
     folding("fold", "c", "Close it", false),
+    {
+      name = "yank",
+      keys = { gy = "n" },
+      description = "Yank the code block, or the entry",
+      run = in_session(function(session)
+        yank.at_cursor(views.of(session).transcript)
+      end),
+    },
     {
       name = "prompt",
       keys = { i = "n" },

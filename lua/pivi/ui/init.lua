@@ -1,6 +1,7 @@
 -- Keeps the views in step with their sessions.
 local events = require("pivi.session.events")
 local highlights = require("pivi.ui.highlights")
+local links = require("pivi.ui.places.links")
 local menu = require("pivi.ui.prompt.menu")
 local panel = require("pivi.ui.panel")
 local questions = require("pivi.session.questions")
@@ -44,6 +45,7 @@ end
 function M.watch(group, hooks)
   views.set_hooks(hooks)
   highlights.define()
+  links.enable()
   panel.watch(group)
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
   vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = styled.define_anew })

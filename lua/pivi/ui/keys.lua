@@ -54,11 +54,10 @@ end
 ---Lists keys as they are mapped now in the current buffer.
 ---@param part string
 ---@param keys pivi.Key[]
----@param width integer of the keys' column
+---@param width integer the least of the keys' column
 ---@param note? [string, string] a last row, for what Neovim's own keys do there
 function M.show(part, keys, width, note)
-  local row = (" %%-%ds %%s"):format(width)
-  local lines = {}
+  local rows = {}
   local mappings = vim.list_extend(vim.api.nvim_buf_get_keymap(0, "n"), vim.api.nvim_buf_get_keymap(0, "i"))
   for _, key in ipairs(keys) do
     local names = {}
@@ -75,10 +74,13 @@ function M.show(part, keys, width, note)
     names = vim.tbl_keys(names)
     table.sort(names)
     local is_default = key.keys ~= nil
-    lines[#lines + 1] =
-      row:format((names[1] or is_default) and table.concat(names, " ") or M.plug(key), key.description)
+    rows[#rows + 1] = { (names[1] or is_default) and table.concat(names, " ") or M.plug(key), key.description }
+    width = math.max(width, names[1] and #rows[#rows][1] or 0)
   end
-  lines[#lines + 1] = note and row:format(unpack(note))
+  rows[#rows + 1] = note
+  local lines = vim.tbl_map(function(row)
+    return (" %s%s %s"):format(row[1], (" "):rep(width - #row[1]), row[2])
+  end, rows)
   viewer.float("Keys of the " .. part, lines)
 end
 

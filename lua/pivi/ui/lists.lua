@@ -1,4 +1,6 @@
 -- Places as a quickfix or location list.
+local notify = require("pivi.base.notify")
+local reveal = require("pivi.ui.reveal")
 local source = require("pivi.ui.source")
 local text = require("pivi.base.text")
 
@@ -27,8 +29,14 @@ end
 function M.open(title, locations)
   M.push(title, locations)
   vim.cmd.stopinsert()
-  vim.api.nvim_set_current_win(source.window())
-  vim.cmd("belowright copen " .. math.min(#locations, 10))
+  local opened = reveal.if_room(function()
+    vim.api.nvim_set_current_win(source.to_split() or source.window())
+    vim.cmd(("%s copen %d"):format(source.to_split() and "belowright" or "botright", math.min(#locations, 10)))
+    return true
+  end)
+  if not opened then
+    notify.warn("no room for the list's window; :cfirst goes to its first place")
+  end
 end
 
 return M

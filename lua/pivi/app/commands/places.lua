@@ -21,7 +21,7 @@ local AT_ONCE_MS = 100
 ---@param location pivi.Location
 ---@param opening pivi.Opening
 local function go_to(location, opening)
-  local beside = source.find()
+  local beside = source.to_split()
   if opening and vim.fn.filereadable(location.path) == 1 then
     local buf = vim.fn.bufadd(location.path)
     if opening == "tab" then
@@ -29,7 +29,7 @@ local function go_to(location, opening)
       vim.api.nvim_set_current_buf(buf)
     elseif beside then
       reveal.if_room(function()
-        return vim.api.nvim_open_win(buf, true, { win = beside, vertical = false })
+        return vim.api.nvim_set_current_win(source.split(buf, { win = beside, vertical = false }))
       end)
     end
   end

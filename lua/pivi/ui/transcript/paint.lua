@@ -210,15 +210,16 @@ function M.window(transcript, win)
     folds.ensure(transcript, win, index)
     note_seen(transcript, index)
     local row = transcript:row(index)
-    local fold_end = vim.fn.foldclosedend(row + line)
-    if fold_end ~= -1 then
-      room = room - 1
-      line = fold_end - row + 1
-    end
-    local last = math.min(transcript.heights[index], line + room - 1)
-    if line <= last then
-      any = paint_lines(transcript, index, line, last, layout) or any
-      room = room - (last - line + 1)
+    while line <= transcript.heights[index] and room > 0 do
+      local fold_end = vim.fn.foldclosedend(row + line)
+      local last = fold_end == -1 and math.min(transcript.heights[index], line + room - 1) or fold_end - row
+      -- A preview has more folds below it.
+      for _, fold in ipairs(fold_end == -1 and folds.of_preview(transcript, win, index) or {}) do
+        last = fold.first > line and math.min(last, fold.first - 1) or last
+      end
+      any = fold_end == -1 and paint_lines(transcript, index, line, last, layout) or any
+      room = room - (fold_end == -1 and last - line + 1 or 1)
+      line = last + 1
     end
     index = index + 1
     line = 1
