@@ -129,7 +129,7 @@ M.sets = {
     },
     {
       name = "open-file",
-      keys = { gf = AT_CURSOR, gF = AT_CURSOR, ["[f"] = "n", ["]f"] = "n" },
+      keys = { gf = AT_CURSOR, gF = AT_CURSOR },
       description = "Open the file at the cursor",
       run = in_session(inspect.open_file),
     },
