@@ -1,10 +1,5 @@
 -- The keys of the tree and of the changes. Their mappings, their hints and the `g?` list all come from this table.
-
----@class pivi.PageKey: pivi.Key its name is also that of the page's action
----@field hint? string for the bar above the page
-
-local list = { name = "keys", keys = { ["g?"] = "n" }, description = "List these keys", hint = "keys" }
-local close = { name = "close", keys = { q = "n" }, description = "Close the page", hint = "close" }
+local page = require("pivi.ui.page")
 
 ---@type table<"tree"|"changes", pivi.PageKey[]>
 return {
@@ -35,8 +30,8 @@ return {
     },
     { name = "diff", keys = { gd = "n" }, description = "Show what this turn changed", hint = "changes" },
     { name = "detail", keys = { K = "n" }, description = "Show the prompt and the last answer in full" },
-    list,
-    close,
+    page.LIST_KEY,
+    page.CLOSE_KEY,
   },
   changes = {
     { name = "open", keys = { ["<CR>"] = "n" }, description = "Open the file at this line", hint = "open" },
@@ -51,7 +46,7 @@ return {
     { name = "previous-entry", keys = { ["[["] = "n" }, description = "Previous file" },
     { name = "next-hunk", keys = { ["]c"] = "n" }, description = "Next hunk" },
     { name = "previous-hunk", keys = { ["[c"] = "n" }, description = "Previous hunk" },
-    list,
-    close,
+    page.LIST_KEY,
+    page.CLOSE_KEY,
   },
 }

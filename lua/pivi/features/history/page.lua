@@ -1,8 +1,8 @@
 -- A tab page of read-only lines with keys of its own. A line is decorated when it first comes on screen.
 local canvases = require("pivi.ui.canvas")
-local keys = require("pivi.ui.keys")
 local notify = require("pivi.base.notify")
 local page_keys = require("pivi.features.history.keys")
+local pages = require("pivi.ui.page")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
 local viewer = require("pivi.ui.viewer")
@@ -13,20 +13,6 @@ local BLOCK_LINES = 50
 local WAITING = "Reading the session…"
 local UNREAD = "Pi ended before it could read the session."
 
-local OPTIONS = {
-  number = false,
-  relativenumber = false,
-  signcolumn = "no",
-  foldcolumn = "0",
-  statuscolumn = " ",
-  colorcolumn = "",
-  cursorline = true,
-  list = false,
-  spell = false,
-  foldenable = false,
-  fillchars = "eob: ",
-}
-
 ---@class pivi.BranchPage
 ---@field lines string[]
 ---@field cursor integer
@@ -34,24 +20,6 @@ local OPTIONS = {
 ---@field actions table<string, pivi.PageAction> by the names of its keys
 
 ---@alias pivi.PageAction fun(line: integer, close: fun(), repaint: fun())
-
----@param kind "tree"|"changes"
----@param buf integer
----@param act fun(name: string)
----@return string # the bar that names the main keys
-local function map_keys(kind, buf, act)
-  local hints = {}
-  for _, key in ipairs(page_keys[kind]) do
-    -- The viewer has mapped the key that closes.
-    if key.name ~= "close" then
-      keys.map(buf, key, function()
-        act(key.name)
-      end)
-    end
-    hints[#hints + 1] = key.hint and ("%%#PiviTool#%s %%#PiviDim#%s"):format(next(key.keys), key.hint)
-  end
-  return " " .. table.concat(hints, "  ")
-end
 
 ---@param page pivi.BranchPage
 ---@param buf integer
@@ -113,15 +81,11 @@ function M.open(kind)
   ---@type pivi.BranchPage?
   local shown
   local repaint
-  local winbar = map_keys(kind, buf, function(name)
-    if name == "keys" then
-      keys.show(kind, page_keys[kind], 6)
-    elseif shown then
+  pages.set_up(win, kind, page_keys[kind], function(name)
+    if shown then
       shown.actions[name](vim.fn.line("."), close, repaint)
     end
-  end)
-  local own = { winbar = winbar, wrap = kind == "changes" }
-  scratch.set_up_window(win, "pivi-" .. kind, vim.tbl_extend("error", OPTIONS, own))
+  end, { wrap = kind == "changes" })
   return function(page)
     if not vim.list_contains(vim.fn.win_findbuf(buf), win) then
       return
