@@ -1,8 +1,8 @@
 -- Lists a project's stored sessions, each with its name or first prompt.
-local entries = require("pivi.session.conversation.entries")
 local files = require("pivi.session.stored.file")
 local json = require("pivi.base.json")
 local locate = require("pivi.session.stored.locate")
+local said = require("pivi.session.stored.said")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 
@@ -20,6 +20,12 @@ local THOROUGH_BYTES = 64 * 1024 * 1024
 ---@field name? string
 ---@field prompt? string the start of the first one
 ---@field scanned integer bytes looked at; a session file only grows
+
+---@param stored pivi.Stored
+---@return string
+function M.title(stored)
+  return stored.name or stored.prompt or "empty"
+end
 
 ---@type table<string, pivi.Stored>
 local known = {}
@@ -49,7 +55,7 @@ end
 local function read_block(stored, block)
   each_record_with(stored.prompt and "" or block, '"user"', function(record)
     if record.type == "message" and type(record.message) == "table" and record.message.role == "user" then
-      stored.prompt = text.one_line(entries.authored(record.message.content))
+      stored.prompt = said.label(record.message.content)
       return true
     end
   end)
@@ -69,27 +75,13 @@ end
 local function scan(file, stored, enough)
   local length = stored.prompt and BLOCK_BYTES or GLANCE_BYTES
   while stored.scanned < file.size do
-    local block = file:read(stored.scanned, length)
-    local whole = #block
-    while whole > 0 and block:byte(whole) ~= 10 do
-      whole = whole - 1
-    end
-    if #block < length then
-      read_block(stored, block)
-      stored.scanned = stored.scanned + whole
-      return true
-    elseif whole == 0 then
-      local line_length = file:line_length(stored.scanned)
-      -- Past the limit, the session is listed as far as it was read. Opening it says why.
-      stored.scanned = line_length and stored.scanned or file.size
-      length = line_length or length
-    else
-      read_block(stored, block:sub(1, whole))
-      stored.scanned = stored.scanned + whole
-      length = math.min(length * 4, BLOCK_BYTES)
-      if enough() then
-        return false
-      end
+    -- Past the limit of a line, the session is listed as far as it was read. Opening it says why.
+    local block, whole, last = file:lines_from(stored.scanned, length)
+    read_block(stored, block)
+    stored.scanned = stored.scanned + whole
+    length = math.min(length * 4, BLOCK_BYTES)
+    if last or enough() then
+      return last
     end
   end
   return true

@@ -13,6 +13,7 @@ M.BLOCK_BYTES = 64 * 1024
 ---@field id string
 ---@field cwd? string
 ---@field version integer
+---@field parent? string the file of which it is a copy
 
 ---@class pivi.SessionFile
 ---@field path string
@@ -58,6 +59,7 @@ local function parse_header(start)
   return {
     id = header.id,
     cwd = type(header.cwd) == "string" and header.cwd or nil,
+    parent = type(header.parentSession) == "string" and header.parentSession or nil,
     version = type(header.version) == "number" and header.version or 1,
   }
 end
@@ -110,6 +112,7 @@ function File:read(offset, length)
 end
 
 ---Looks for a line's end, and keeps none of the line.
+---@private
 ---@param offset integer where it starts
 ---@return integer? # its bytes, with one for its newline; nil if it is past the limit
 function File:line_length(offset)
@@ -120,6 +123,30 @@ function File:line_length(offset)
       return length + stop - 1 <= MAX_LINE_BYTES and length + stop or nil
     end
   end
+end
+
+---@param offset integer where a line starts
+---@param length integer about how much to read; a longer line is read whole
+---@return string block of whole lines, but for a last one that has no newline yet
+---@return integer whole the bytes that need no second look
+---@return boolean last nothing follows, or a line past the limit does
+function File:lines_from(offset, length)
+  local block = self:read(offset, length)
+  local whole = #block
+  while whole > 0 and block:byte(whole) ~= 10 do
+    whole = whole - 1
+  end
+  if #block < length then
+    return block, whole, true
+  elseif whole > 0 then
+    return block:sub(1, whole), whole, false
+  end
+  local line_length = self:line_length(offset)
+  -- The file may have been changed between the two reads.
+  if not line_length or line_length <= length then
+    return "", self.size - offset, true
+  end
+  return self:lines_from(offset, line_length)
 end
 
 function File:close()
