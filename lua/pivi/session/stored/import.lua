@@ -3,6 +3,8 @@ local branches = require("pivi.session.stored.branch")
 local files = require("pivi.session.stored.file")
 local json = require("pivi.base.json")
 local locate = require("pivi.session.stored.locate")
+local paths = require("pivi.base.paths")
+local relocate = require("pivi.workspace.checkpoints.relocate")
 local store = require("pivi.workspace.checkpoints.store")
 
 local M = {}
@@ -106,16 +108,21 @@ local function import(file, root, rehome, pause)
     return nil, "is a broken session: " .. fault
   end
   -- Drafts and records of changes go by the id, so two stored sessions must not share one.
-  local id = locate.by_id(file.header.id, root) and new_id() or nil
-  local path, code = write_copy(file, folder, { id = id, cwd = rehome and root or nil }, pause)
-  if path and id and not rehome then
-    -- Without it a rewind is refused, and says why.
-    store.inherit(
-      store.new(function()
-        return id, path
-      end),
-      file.header.id
-    )
+  local original = store.new(function()
+    return file.header.id, file.path
+  end)
+  local is_taken = locate.by_id(file.header.id, root) or rehome and store.size(original) > 0
+  local id = is_taken and new_id() or nil
+  local fields = rehome and { id = id, cwd = root, parentSession = paths.real(file.path) } or { id = id }
+  local path, code = write_copy(file, folder, fields, pause)
+  local own = store.new(function()
+    return id or file.header.id, path
+  end)
+  -- Without the record of changes a rewind is refused, and says why.
+  if path and id and rehome then
+    relocate.record(original, own, paths.real(paths.resolve(file.header.cwd or root, root)), paths.real(root), pause)
+  elseif path and id then
+    store.inherit(own, file.header.id)
   end
   return path, code and ("cannot be copied to %s (%s)"):format(folder, code)
 end

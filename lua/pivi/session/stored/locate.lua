@@ -91,6 +91,20 @@ function M.recent(cwd, most)
   return list
 end
 
+---@param path string of a session whose folder is gone
+---@param cwd string
+---@return string? # the file in which it has gone on in this project, unless it has grown since
+function M.copy_of(path, cwd)
+  local real = paths.real(path)
+  local changed = (vim.uv.fs_stat(path) or { mtime = { sec = 0 } }).mtime.sec
+  for _, file in ipairs(M.files((M.folder(cwd)))) do
+    local header = file.modified >= changed and files.header(file.path)
+    if header and header.parent == real and header.cwd and vim.uv.fs_realpath(header.cwd) == cwd then
+      return file.path
+    end
+  end
+end
+
 ---Looks at headers, since a file can have any name. This project's sessions come first, then every other's.
 ---@param id string
 ---@param cwd string
