@@ -75,3 +75,40 @@ Feature: Prior sessions
       | by the project setting | {"sessionDir": "~/set"} | {"sessionDir": "ours"} |          |                         | /project/ours/ |
       | by the variable        | {"sessionDir": "~/set"} | {}                     | ~/var    |                         | /home/var/     |
       | by --session-dir       | {"sessionDir": "~/set"} | {}                     | ~/var    | '--session-dir', 'flag' | /project/flag/ |
+
+  Scenario: Words find their sessions, and a preview follows the cursor
+    Given Pi has the stored session "fixtures/sessions/harbour.jsonl"
+    And Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    And I run ":lua vim.uv.fs_utime(vim.env.PIVI_E2E_SESSIONS .. '/harbour.jsonl', 0, 1000)"
+    And I note Pi's input and session files
+    When I run ":Pi prior *"
+    Then the screen shows "2 stored sessions"
+    And the screen shows "Winston ripens last."
+    When I press "j"
+    Then the screen shows "It opens at"
+    And the screen does not show "Winston"
+    When I press "s"
+    And I answer the dialog "Search" with "NINE harbour"
+    Then the screen shows "Found in 1 of 2 stored sessions: NINE harbour"
+    And the screen shows "❯ Keep it open until nine."
+    And "nine" is highlighted as "PiviMatch"
+    And the screen does not show "It opens at"
+    And the session files are unchanged
+    And Pi was started 0 times
+    When I press "<CR>"
+    Then the transcript contains "Fair winds."
+    And the Lua expression "vim.fn.tabpagenr('$') == 1" is true
+
+  Scenario Outline: The search's page closes whole by <keys>, at <columns> by <rows>
+    Given Pi has the stored session "fixtures/sessions/orchard.jsonl"
+    And the editor is <columns> columns by <rows> rows
+    When I run ":set winfixbuf laststatus=3 | Pi prior timestamp"
+    Then the screen shows "Found in 0 of 1"
+    When I press "<CR><keys>"
+    Then the Lua expression "#vim.api.nvim_list_wins() == 1" is true
+
+    Examples:
+      | columns | rows | keys      |
+      | 20      | 6    | q         |
+      | 80      | 24   | <C-w>wq   |
+      | 160     | 40   | :quit<CR> |

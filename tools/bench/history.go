@@ -125,9 +125,15 @@ func prior(r *rig, t *table) {
 		taken["start"] = r.firstResponse("get_state", "--no-session")
 		e := r.editor()
 		taken["open"] = e.run("Pi prior", "")("picker")
+		e.startTimer()
+		searched := e.run("Pi prior unsaid", "Found in 0 of")
+		taken["searched"] = searched("shown")
+		taken["stall"] = e.stall()
 		e.quit()
 	})
 	check(os.RemoveAll(r.path("sessions")))
 	t.row(fmt.Sprintf("`:Pi prior` over 1,000 sessions of %.1f MB: the picker is open, against bare Pi's start",
 		float64(len(content))/1e6), "ms", m["open"], m["start"], 0.5)
+	t.row(fmt.Sprintf("A search of them all for a word that none has (%.1f s): longest stall", m["searched"]/1000),
+		"ms", m["stall"], m["start"], 0.1)
 }

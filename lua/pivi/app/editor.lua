@@ -1,10 +1,11 @@
--- What the editor's own events mean for the sessions, and the event that tells the editor of them.
+-- What the editor's own events mean for the sessions.
 local bridge = require("pivi.pi.bridge")
 local disk = require("pivi.workspace.disk")
-local events = require("pivi.session.events")
+local lifecycle = require("pivi.session.lifecycle")
+local overview = require("pivi.features.overview")
 local registry = require("pivi.session.registry")
-local status = require("pivi.session.status")
 local transport = require("pivi.pi.transport")
+local user_events = require("pivi.app.user_events")
 
 local M = {}
 
@@ -35,24 +36,17 @@ local function look_for_other_writers()
   end
 end
 
----@type pivi.Status?
-local announced
-
-local function announce_status()
-  local active = status.of(registry.active())
-  if not vim.deep_equal(active, announced) then
-    announced = active
-    vim.api.nvim_exec_autocmds("User", { pattern = "PiviStatus", modeline = false, data = active })
-  end
-end
-
 ---@param group integer
 function M.watch(group)
   disk.watch(group)
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, callback = bridge.close })
   vim.api.nvim_create_autocmd("VimLeavePre", { group = group, nested = true, callback = leave })
   vim.api.nvim_create_autocmd(RETURNS, { group = group, callback = look_for_other_writers })
-  events.on("changed", announce_status)
+  lifecycle.set_offer(function(homeless)
+    require("pivi.app.new_folder").offer(homeless)
+  end)
+  overview.watch(group)
+  user_events.watch()
 end
 
 return M

@@ -69,6 +69,11 @@ function M.open(descriptor)
   end
   local header = file and files.header(file)
   local found = header and header.id == id and file or locate.by_id(id, folder, file and vim.fs.dirname(file))
+  if vim.fn.isdirectory(folder) == 0 then
+    -- A project that was renamed may have taken its sessions along.
+    folder = vim.fn.getcwd()
+    found = found or locate.by_id(id, folder)
+  end
   if found then
     return registry.resume(found)
   elseif file and not header and vim.uv.fs_stat(file) then

@@ -12,6 +12,8 @@ local M = {}
 ---| "reopening" # (prompt) a stored prompt becomes the draft again, and a listener may change its `text`
 ---| "subcommand" # (name, argument) the user sent a slash command that `:Pi` carries out
 ---| "terminal_command" # (text) the user sent one that only Pi's terminal has
+---| "asked" # (kind, text) a "question" or a "review" has come for the user
+---| "ended" # (ending) its work is over, or its Pi has failed
 ---| "settled" # calls may have ended, and files may have changed behind the editor
 ---| "stopping" # the user stops it; its state is still the old one
 ---| "detached" # its child is gone, or is going

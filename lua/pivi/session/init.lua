@@ -14,9 +14,11 @@ local other_writers = require("pivi.session.other_writers")
 local outboxes = require("pivi.session.outbox")
 local queues = require("pivi.session.queue")
 local restore = require("pivi.session.restore")
+local runs = require("pivi.session.runs")
 local scheduler = require("pivi.base.scheduler")
 local shells = require("pivi.session.shell")
 local states = require("pivi.session.states")
+local tallies = require("pivi.session.tally")
 local workspaces = require("pivi.workspace")
 
 local M = {}
@@ -45,6 +47,8 @@ local M = {}
 ---@field restore pivi.Restore
 ---@field other_writers pivi.OtherWriters
 ---@field claim pivi.Claim
+---@field runs pivi.Runs
+---@field tally pivi.Tally
 ---@field package activities table<table, pivi.Activity> by a token for each that is under way
 ---@field package slots table<any, any>
 ---@field package facts pivi.Facts
@@ -73,6 +77,8 @@ local function add_parts(self)
   self.restore = restore.new(self)
   self.other_writers = other_writers.new(self)
   self.claim = claims.new()
+  self.runs = runs.new(self)
+  self.tally = tallies.new(self)
 end
 
 ---@param number integer
@@ -97,6 +103,7 @@ function M.new(number, root, agent)
   end)
   self.publishing = scheduler.job(self.label, "status", function()
     self.other_writers:look_if_idle()
+    self.runs:look()
     events.emit("changed", self)
   end)
   add_parts(self)
@@ -189,6 +196,7 @@ end
 ---@param in_place? boolean it is the same one, read anew
 function Session:show(conversation, in_place)
   self.live = live.new(conversation)
+  self.tally:refresh()
   events.emit("conversation", self, in_place)
 end
 
@@ -228,6 +236,9 @@ function Session:detach(transition, callback, keep_queue)
   self.child = nil
   self.other_writers:forget_rejoin()
   self:end_activities()
+  if transition ~= "exit" then
+    self.runs:cut_off()
+  end
   if not keep_queue then
     self.outbox:return_all()
     self.queue:drop(queues.is_command)
@@ -247,6 +258,13 @@ function Session:detach(transition, callback, keep_queue)
   else
     gone()
   end
+end
+
+---For a Pi that has ended by itself, or cannot go on.
+---@param failure? string what the user is told of it, unless it ended in order
+function Session:exit(failure)
+  self:detach("exit")
+  self.runs:cut_off(failure)
 end
 
 ---@param message string why its Pi must not write to the file
@@ -272,6 +290,9 @@ end
 ---@param on_success? fun(data: any)
 ---@param always? fun() called first, whatever the answer
 function Session:request(command, on_success, always)
+  if command.type == "abort" then
+    self.runs:note_abort()
+  end
   self.child:request(command, function(response)
     if response.exited then
       return

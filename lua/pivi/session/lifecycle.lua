@@ -12,10 +12,28 @@ local recover = require("pivi.session.draft.recover")
 
 local M = {}
 
+---@class pivi.Homeless a session whose folder is gone
+---@field folder string
+---@field file? string
+---@field session? pivi.Session if it is live
+
+---@type fun(homeless: pivi.Homeless)
+local offer
+
+---@param given fun(homeless: pivi.Homeless) asks the user whether it is to go on in the editor's folder
+function M.set_offer(given)
+  offer = given
+end
+
+---@param homeless pivi.Homeless
+function M.offer_new_folder(homeless)
+  offer(homeless)
+end
+
 ---@param session pivi.Session
 ---@param message string
 local function fail(session, message)
-  session:detach("exit")
+  session:exit(message)
   notify.error(message)
 end
 
@@ -24,8 +42,8 @@ end
 ---@param message string
 ---@param details string
 function M.give_up(session, message, details)
-  session:detach("exit")
-  notify.brief("error", message)
+  session:exit(message)
+  notify.brief("error", session.notices:named(message))
   session.live.conversation:append(entries.notice("error", vim.trim(message .. "\n" .. details)))
 end
 
@@ -36,10 +54,12 @@ local function on_exit(session, exit)
   local advice = session.agent.after_exit
   if not session:is("ready") then
     session.info:forget_model()
-    fail(session, explain.failed_start(exit, log))
+    local message = explain.failed_start(exit, log)
+    session:exit(message)
+    notify.error(session.notices:named(message))
   elseif exit.code == 0 and exit.signal == 0 and not exit.reason and not session:is("answering") then
-    session:detach("exit")
-    notify.brief("info", "Pi has ended; " .. advice)
+    session:exit()
+    notify.brief("info", session.notices:named("Pi has ended; " .. advice))
   else
     M.give_up(session, ("Pi ended (%s); %s"):format(explain.exit(exit), advice), explain.log_tail(log))
   end
@@ -141,14 +161,19 @@ function M.target_of(session)
 end
 
 ---@param session pivi.Session
-function M.stop(session)
+---@param callback? fun() called when its Pi is gone
+function M.stop(session, callback)
   events.emit("stopping", session)
-  session:detach("stop")
+  session:detach("stop", callback)
 end
 
 ---@param session pivi.Session
 ---@return boolean started
 function M.restart(session)
+  if vim.fn.isdirectory(session.workspace.root) == 0 then
+    offer({ folder = session.workspace.root, file = session.info.file, session = session })
+    return false
+  end
   local target, problem = M.target_of(session)
   if not target then
     notify.error(("cannot restart: %s; :Pi new starts another"):format(problem))

@@ -1,9 +1,18 @@
 -- Messages that the user did not cause. One that is too long for the message line goes to the transcript as well.
 local entries = require("pivi.session.conversation.entries")
 local notify = require("pivi.base.notify")
+local question_text = require("pivi.session.question_text")
 local text = require("pivi.base.text")
 
 local M = {}
+
+---@type (fun(session: pivi.Session): boolean)?
+local in_view
+
+---@param given fun(session: pivi.Session): boolean
+function M.set_in_view(given)
+  in_view = given
+end
 
 ---@class pivi.Notices
 ---@field private session pivi.Session
@@ -17,11 +26,22 @@ function M.new(session)
   return setmetatable({ session = session, recent = {} }, Notices)
 end
 
+---@return boolean
+function Notices:is_out_of_view()
+  return in_view ~= nil and not in_view(self.session)
+end
+
+---@param message string
+---@return string # after the session's name, if the user might take it for another's
+function Notices:named(message)
+  return self:is_out_of_view() and ("%s: %s"):format(question_text.asker(self.session), message) or message
+end
+
 ---@param level any "error", "warning", or else information
 ---@param message string
 function Notices:add(level, message)
   message = text.plain(message)
-  if not notify.brief(level, message) then
+  if not notify.brief(level, self:named(message)) then
     local live = self.session.live
     level = level == "error" and "error" or "warning"
     live.conversation:append(entries.notice(level, message))

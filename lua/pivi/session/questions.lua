@@ -36,11 +36,19 @@ function M.count()
 end
 
 ---@param session pivi.Session
+---@return pivi.Question?
+function M.first_of(session)
+  for _, question in ipairs(open) do
+    if question.session == session then
+      return question
+    end
+  end
+end
+
+---@param session pivi.Session
 ---@return boolean
 function M.any_of(session)
-  return vim.iter(open):any(function(question)
-    return question.session == session
-  end)
+  return M.first_of(session) ~= nil
 end
 
 ---@return string? # the oldest of them, with its session, in one line

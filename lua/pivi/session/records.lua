@@ -1,6 +1,7 @@
 -- What each record from Pi does to a session.
 local entries = require("pivi.session.conversation.entries")
 local events = require("pivi.session.events")
+local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -9,12 +10,13 @@ local M = {}
 local HANDLERS = {
   agent_start = function(session)
     session:begin("answering")
+    session.runs:begin()
   end,
   agent_settled = function(session)
     session:finish("answering")
     session.info:forget_retry()
     session.outbox:on_run_end()
-    session.info:refresh()
+    session.info:refresh(session.runs:settle())
     session.restore:check_if_stale()
   end,
   turn_end = function(session)
@@ -23,7 +25,10 @@ local HANDLERS = {
   message_end = function(session, record)
     if record.message.role == "user" then
       session.outbox:on_user_message()
+    elseif record.message.role == "assistant" then
+      session.runs:note_answer(record.message)
     end
+    session.tally:refresh()
   end,
   compaction_start = function(session)
     session:begin("compacting")
@@ -35,6 +40,11 @@ local HANDLERS = {
       session.live.conversation:append(entries.notice("error", text.of(record.errorMessage)))
     end
     session.info:refresh_usage()
+  end,
+  entry_appended = function(session, record)
+    if record.entry.customType == summaries.ENTRY then
+      session.tally:refresh(true)
+    end
   end,
   bash_execution_update = function(session, record)
     session.shell:on_output(text.of(record.delta))

@@ -57,6 +57,15 @@ function M.live()
   end, list)
 end
 
+---@return pivi.Session[] # the live ones, by their numbers
+function M.in_order()
+  local live = M.live()
+  table.sort(live, function(a, b)
+    return a.number < b.number
+  end)
+  return live
+end
+
 ---@return pivi.Session[] # all of them, and the help agent
 function M.with_help()
   return vim.list_extend(M.all(), { help })
@@ -121,6 +130,13 @@ function M.activate(session)
   M.promote(session)
 end
 
+---Ends a session. It can still be read if it was the last.
+---@param session pivi.Session
+function M.stop(session)
+  lifecycle.stop(session)
+  M.activate(M.live()[1] or session)
+end
+
 ---A new active session, with no child yet.
 ---@param cwd? string
 ---@param number? integer
@@ -156,21 +172,25 @@ function M.resume(path)
   local header, problem = files.header(path)
   if not header then
     return notify.error(("%s %s"):format(vim.fs.basename(path), problem))
-  elseif header.cwd and vim.fn.isdirectory(header.cwd) == 0 then
-    -- Pi refuses to start there, but only after it may have rewritten the file.
-    return notify.error(("the session's folder %s is gone"):format(header.cwd))
   end
   local real = vim.uv.fs_realpath(path)
   local session = vim.iter(M.live()):find(function(other)
     return other.info.id == header.id and vim.uv.fs_realpath(other.info.file or "") == real
   end)
-  if session then
-    M.activate(session)
-    return M.ensure()
-  end
-  local refusal = claim.refusal(path)
+  local refusal = not session and claim.refusal(path)
   if refusal then
     return notify.error(refusal .. "; :Pi new starts another")
+  elseif header.cwd and vim.fn.isdirectory(header.cwd) == 0 then
+    -- Pi refuses to start there, but only after it may have rewritten the file.
+    local copy = not session and locate.copy_of(path, vim.fn.getcwd())
+    if copy then
+      return M.resume(copy)
+    end
+    lifecycle.offer_new_folder({ folder = header.cwd, file = path, session = session })
+    return nil
+  elseif session then
+    M.activate(session)
+    return M.ensure()
   end
   return M.start({ file = path }, header.cwd)
 end

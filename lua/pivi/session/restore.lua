@@ -63,6 +63,7 @@ function Restore:read(source, options, callback)
     elseif options.in_place then
       session:show(conversation, true)
     end
+    session.tally:refresh()
     callback()
   end)
   if not options.in_place then

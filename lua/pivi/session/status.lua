@@ -1,6 +1,7 @@
 -- A session's cached state as plain data.
 local models = require("pivi.pi.models")
 local questions = require("pivi.session.questions")
+local waiting = require("pivi.session.waiting")
 
 local M = {}
 
@@ -15,6 +16,18 @@ local M = {}
 ---@field model? string as provider/id
 ---@field thinking? string
 ---@field name? string
+---@field waiting? integer live sessions that wait for the user; nil for none
+---@field sessions? pivi.Brief[] the live ones, by their numbers; nil for none
+
+---@class pivi.Brief
+---@field number integer
+---@field name? string
+---@field task? string its name, else its last prompt
+---@field state string as in `pivi.Status`
+---@field waits? pivi.Wait
+---@field files integer that it has changed
+---@field cost number
+---@field active boolean
 
 ---@param session pivi.Session
 ---@return string
@@ -23,6 +36,28 @@ local function state_of(session)
     return session:is("starting") and "starting" or session.state
   end
   return session:is("compacting") and "compacting" or session:is("busy") and "running" or "idle"
+end
+
+---Loaded by whoever has a session, and not by a status line that asks before there is one.
+---@return table
+local function registry()
+  return require("pivi.session.registry")
+end
+
+---@param session pivi.Session
+---@return pivi.Brief
+function M.brief(session)
+  local name = session.agent.title or session.info.name
+  return {
+    number = session.number,
+    name = name,
+    task = name or session.tally.known.prompt,
+    state = state_of(session),
+    waits = waiting.of(session),
+    files = session.tally.known.count,
+    cost = session.info.stats.cost or 0,
+    active = session == registry().active(),
+  }
 end
 
 ---@param session? pivi.Session
@@ -34,6 +69,10 @@ function M.of(session)
   end
   local known = session.info
   local state = state_of(session)
+  local briefs = vim.tbl_map(M.brief, registry().in_order())
+  local waits = #vim.tbl_filter(function(brief)
+    return brief.waits ~= nil
+  end, briefs)
   return {
     state = state,
     running = state == "running" or state == "compacting",
@@ -45,6 +84,8 @@ function M.of(session)
     model = models.name(known.model),
     thinking = known.thinking,
     name = session.agent.title or known.name,
+    waiting = waits > 0 and waits or nil,
+    sessions = briefs[1] and briefs,
   }
 end
 

@@ -10,6 +10,7 @@ M.EXPRESSION =
 
 local SIGNS = { idle = "○", exited = "✗", stopped = "■" }
 local MAX_PART_BYTES = 80
+local NAME_CELLS = 16
 
 ---@param parts string[]
 ---@return string
@@ -29,10 +30,31 @@ local function literal(words)
 end
 
 ---@param session pivi.Session
+---@param state string
+---@return string # with its sign
+function M.state_of(session, state)
+  return ("%s %s"):format(SIGNS[state] or "●", session.info.retry and "retrying " .. session.info.retry or state)
+end
+
+---@param session pivi.Session
+---@param status pivi.Status
+---@return string?
+local function others_waiting(session, status)
+  local others = vim.tbl_filter(function(brief)
+    return brief.waits ~= nil and brief.number ~= session.number
+  end, status.sessions or {})
+  if #others ~= 1 then
+    return others[1] and ("▸ %d sessions wait"):format(#others)
+  end
+  local name = others[1].name and text.fit(text.one_line(others[1].name), NAME_CELLS)
+  return ("▸ %s waits"):format(name or ("session " .. others[1].number))
+end
+
+---@param session pivi.Session
 ---@param status pivi.Status
 ---@return string
 local function right_side(session, status)
-  local parts = {}
+  local parts = { others_waiting(session, status) }
   for _, words in vim.spairs(views.of(session).badges) do
     parts[#parts + 1] = words
   end
@@ -48,8 +70,7 @@ end
 ---@param status pivi.Status
 ---@return {width: integer, line: string}[] # the widest first
 local function layouts_of(session, status)
-  local state = session.info.retry and "retrying " .. session.info.retry or status.state
-  local lead = ("%s %s"):format(SIGNS[status.state] or "●", state)
+  local lead = M.state_of(session, status.state)
   local right = right_side(session, status)
   local left = { lead, status.name or views.of(session).title }
   local layouts = {}

@@ -4,8 +4,6 @@ local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local paths = require("pivi.base.paths")
 local registry = require("pivi.session.registry")
-local scheduler = require("pivi.base.scheduler")
-local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -28,39 +26,18 @@ local function yank(answer)
   notify.info("copied the last answer" .. (has_clipboard and ", to the clipboard too" or "; there is no clipboard"))
 end
 
----@param source string
----@param root string
----@param rehome boolean
-local function copy_and_open(source, root, rehome)
-  tasks.start({ label = "editor" }, "import a session", function(task)
-    local path, problem = require("pivi.session.stored.import").copy(source, root, rehome, task.pause)
-    if not path then
-      return notify.error(("%s %s"):format(vim.fs.basename(source), problem))
-    end
-    scheduler.outside(function()
-      local session = registry.resume(path)
-      if session then
-        panel.show(session)
-      end
-    end)
-  end)
-end
-
 ---@param file string as the user typed it, maybe in quotes
 ---@return nil
 local function import(file)
   local source = paths.resolve(select(2, file:match("^([\"'])(.*)%1$")) or file, vim.fn.getcwd())
   local root = registry.root()
+  local new_folder = require("pivi.app.new_folder")
   local header = files.header(source)
   if not (header and header.cwd) or vim.fn.isdirectory(header.cwd) == 1 then
-    return copy_and_open(source, root, false)
+    return new_folder.open_copy(source, root, false)
   end
-  local question = ("The session's folder %s is gone."):format(text.one_line(header.cwd))
-  vim.ui.select({ "Go on in " .. root, "Cancel" }, { prompt = question }, function(_, choice)
-    if choice ~= 1 then
-      return notify.info("cancelled; nothing was imported")
-    end
-    copy_and_open(source, root, true)
+  new_folder.ask(header.cwd, root, "nothing was imported", function()
+    new_folder.open_copy(source, root, true)
   end)
 end
 

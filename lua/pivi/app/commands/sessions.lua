@@ -4,9 +4,10 @@ local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local registry = require("pivi.session.registry")
-local scheduler = require("pivi.base.scheduler")
+local said = require("pivi.session.stored.said")
 local status = require("pivi.session.status")
 local text = require("pivi.base.text")
+local waiting = require("pivi.session.waiting")
 
 local M = {}
 
@@ -20,6 +21,11 @@ local function show(session)
   end
 end
 
+---@param stored pivi.Stored
+local function resume(stored)
+  show(registry.resume(stored.path))
+end
+
 ---@param session pivi.Session
 ---@return string
 local function title_of(session)
@@ -27,7 +33,7 @@ local function title_of(session)
   local first = conversation.entries[conversation:find(conversation.first, 1, function(entry)
     return entry.kind == "user"
   end)]
-  return text.one_line(session.info.name or first and first.text or "empty", 60)
+  return text.one_line(session.info.name or first and said.label(first.text) or "empty", 60)
 end
 
 ---@param name string a session's name or number
@@ -45,38 +51,19 @@ local function live_names()
   end, registry.live())
 end
 
----@param list pivi.Stored[]
----@return nil
-local function pick_stored(list)
-  if #list == 0 then
-    return notify.info("this folder has no stored session")
-  end
-  vim.ui.select(list, {
-    prompt = "Resume a session",
-    format_item = function(stored)
-      return ("%s · %s"):format(
-        text.fit(stored.name or stored.prompt or "empty", 60),
-        text.age(os.time() - stored.modified)
-      )
-    end,
-  }, function(stored)
-    show(stored and registry.resume(stored.path))
-  end)
-end
-
 local function pick_live()
-  local list = registry.live()
+  local list = registry.in_order()
   if #list == 0 then
     return notify.info("no session is running")
   end
-  table.sort(list, function(a, b)
-    return a.number < b.number
-  end)
   vim.ui.select(list, {
     prompt = "Go to a session",
     format_item = function(session)
-      local mark = session == registry.active() and " · active" or ""
-      return ("%s · %s%s"):format(title_of(session), status.of(session).state, mark)
+      local brief = status.brief(session)
+      local parts = { title_of(session), brief.state }
+      parts[#parts + 1] = waiting.WORDS[brief.waits]
+      parts[#parts + 1] = brief.active and "active" or nil
+      return table.concat(parts, " · ")
     end,
   }, function(session)
     show(vim.list_contains(registry.live(), session) and session or nil)
@@ -114,8 +101,7 @@ M.subcommands = {
       elseif not session then
         return notify.info("no session is running")
       end
-      lifecycle.stop(session)
-      registry.activate(registry.live()[1] or session)
+      registry.stop(session)
     end,
   },
   restart = {
@@ -172,12 +158,24 @@ M.subcommands = {
     end,
   },
   prior = {
+    argument = "[words]",
+    run = function(words)
+      if words == "" then
+        require("pivi.features.prior").pick(resume)
+      else
+        require("pivi.features.prior").search(words, resume)
+      end
+    end,
+  },
+  overview = {
     run = function()
-      require("pivi.session.stored.catalog").list(vim.fn.getcwd(), function(list)
-        scheduler.outside(function()
-          pick_stored(list)
-        end)
-      end)
+      local actions = vim.tbl_extend("error", require("pivi.app.overview_actions"), {
+        stored = function(_, close)
+          close()
+          M.subcommands.prior.run("*")
+        end,
+      })
+      require("pivi.features.overview.page").open(actions)
     end,
   },
 }

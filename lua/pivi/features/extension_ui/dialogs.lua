@@ -1,5 +1,6 @@
 -- Questions to the user, oldest first. One opens by itself only where it can take no key that is meant for something else.
 local attention = require("pivi.ui.attention")
+local events = require("pivi.session.events")
 local lifecycle = require("pivi.session.lifecycle")
 local notify = require("pivi.base.notify")
 local question_text = require("pivi.session.question_text")
@@ -92,7 +93,7 @@ local function let_wait(dialog)
       question_text.asker(dialog.session),
       question_text.summary(dialog.request)
     )
-    require("pivi.features.extension_ui.question_notice").give(message, function()
+    require("pivi.ui.waiting_notice").give("warning", message, function()
       return M.is_open(dialog) and not (shown and shown.dialog == dialog)
     end)
   end
@@ -156,7 +157,7 @@ end
 ---@param dialog pivi.Dialog
 ---@return pivi.Asking|pivi.KeyWindow
 local function show(dialog)
-  local events = {
+  local handlers = {
     answered = function(value)
       answer(dialog, value)
     end,
@@ -169,8 +170,8 @@ local function show(dialog)
       take_off_screen(dialog)
     end,
   }
-  local asking = dialog.present and dialog.present(events)
-    or require("pivi.features.extension_ui.asking").new(dialog.session, dialog.request, wording_of(dialog), events)
+  local asking = dialog.present and dialog.present(handlers)
+    or require("pivi.features.extension_ui.asking").new(dialog.session, dialog.request, wording_of(dialog), handlers)
   shown = { dialog = dialog, asking = asking }
   return asking
 end
@@ -195,16 +196,17 @@ deciding = scheduler.job("dialogs", "ask", function()
   end
 end)
 
----Opens the oldest question.
+---@param session? pivi.Session any by default
 ---@return nil
-function M.open_oldest()
+function M.open_oldest_of(session)
   if shown and not shown.closing then
     return not shown.asking:on_request() and notify.info("a question is open; :Pi abort cancels it") or nil
   elseif shown then
     return notify.info("the last question is still closing")
   end
   local dialog = vim.iter(open_dialogs()):find(function(candidate)
-    return not (candidate.held or candidate.editor and candidate.editor.buf == vim.api.nvim_get_current_buf())
+    return candidate.session == (session or candidate.session)
+      and not (candidate.held or candidate.editor and candidate.editor.buf == vim.api.nvim_get_current_buf())
   end)
   if not dialog then
     notify.info((open_dialogs()[1] or {}).held and "Pi takes no answer while it starts" or "no question waits")
@@ -217,6 +219,11 @@ function M.open_oldest()
   else
     show(dialog):on_request()
   end
+end
+
+---Opens the oldest question.
+function M.open_oldest()
+  M.open_oldest_of(nil)
 end
 
 ---@param dialog pivi.Dialog
@@ -265,6 +272,7 @@ end
 function M.ask(session, request, respond)
   local dialog = { session = session, request = request, respond = respond }
   questions.add(dialog)
+  events.emit("asked", session, "question", question_text.summary(request))
   changed()
   return dialog
 end
@@ -293,7 +301,7 @@ local function keep_deadline(dialog)
     -- Pi goes on by itself, and does not say so.
     after(dialog, request.timeout, function()
       remove(dialog, function()
-        notify.brief("warning", "no answer in time: " .. question_text.summary(request))
+        notify.brief("warning", dialog.session.notices:named("no answer in time: " .. question_text.summary(request)))
       end)
     end)
   end
@@ -340,7 +348,7 @@ function M.withdraw(session, asked)
     -- Pi ignores this, but whoever reads its input sees the question end.
     dialog.respond({ cancelled = true })
     remove(dialog, function()
-      notify.brief("warning", "no longer asked: " .. question_text.summary(dialog.request))
+      notify.brief("warning", session.notices:named("no longer asked: " .. question_text.summary(dialog.request)))
     end)
   end
 end

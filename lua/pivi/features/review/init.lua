@@ -13,6 +13,7 @@ local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
+local waiting = require("pivi.session.waiting")
 local window = require("pivi.features.review.window")
 
 local M = {}
@@ -27,6 +28,7 @@ local function publish(session)
   end, queue.all())
   local more = #own > 1 and (" and %d more"):format(#own - 1) or ""
   views.of(session).badges["pivi.review"] = own[1] and ("▸ review %s%s"):format(own[1].name, more)
+  waiting.set_review(session, own[1] and own[1].name .. more)
   session:changed()
   events.emit("settled", session)
 end
@@ -58,6 +60,14 @@ local function watch(review)
 end
 
 ---@param review pivi.Review
+---@param way string how the user gets there
+local function announce(review, way)
+  local news = review.doubt or ("%s to review in %s"):format(text.count(#review.hunks, "hunk"), review.name)
+  review.announced = true
+  notify.brief("info", (review.session and review.session.notices:named(news) or news) .. way)
+end
+
+---@param review pivi.Review
 local function show(review)
   local session = review.session
   review.lent = { lent_keys.lend(review.buf, keys.review) }
@@ -66,7 +76,8 @@ local function show(review)
   end
   vim.b[review.buf].pivi_reviewed = true
   watch(review)
-  local win = window.open(review)
+  -- A page of sessions is about to be left, and its tab page with it.
+  local win = not vim.b.pivi_of_sessions and window.open(review) or nil
   queue.locate(review)
   -- The cursor of the window that the user is in is the user's.
   if win and win ~= vim.api.nvim_get_current_win() then
@@ -78,8 +89,9 @@ local function show(review)
     window.show_top()
   end
   publish(session)
-  local news = review.doubt or ("%s to review in %s"):format(text.count(#review.hunks, "hunk"), review.name)
-  notify.brief("info", news .. "; :Pi review goes there")
+  if not (review.announced and session and session.notices:is_out_of_view()) then
+    announce(review, "; :Pi review goes there")
+  end
 end
 
 ---@param review pivi.Review
@@ -124,15 +136,15 @@ end
 ---@param review pivi.Review
 ---@return nil
 local function step(review)
-  local waiting = queue.all()
-  if not vim.list_contains(waiting, review) then
+  local all = queue.all()
+  if not vim.list_contains(all, review) then
     return
   end
   -- It goes on in another window on the file.
   review.closed = review.closed and not window.find(review)
   if review.cancelled or review.closed or not vim.api.nvim_buf_is_loaded(review.buf) then
     return finish(review)
-  elseif review ~= waiting[1] then
+  elseif review ~= all[1] then
     return
   elseif not review.lent then
     show(review)
@@ -163,8 +175,14 @@ function M.open(proposal)
   -- The first is announced only once its keys work.
   if first and review.session then
     publish(review.session)
+    if review.session ~= first.session and review.session.notices:is_out_of_view() then
+      announce(review, ", after " .. first.name)
+    end
   elseif first then
     notify.brief("info", "the answer waits its turn after the review of " .. first.name)
+  end
+  if review.session then
+    events.emit("asked", review.session, "review", review.name)
   end
   review.job:request()
   return function()

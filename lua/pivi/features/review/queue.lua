@@ -16,6 +16,7 @@ local M = {}
 ---@field opened integer[] windows that were made for it
 ---@field draft? pivi.HunkDraft
 ---@field lent? (fun())[] once it is shown: each gives back a buffer's keys
+---@field announced? boolean
 ---@field closed? boolean
 
 ---@type pivi.Review[] the first is the one that shows

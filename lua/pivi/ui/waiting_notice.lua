@@ -1,4 +1,4 @@
--- The one notice of a question that waits, given so that it neither disturbs a command line nor is wiped unseen.
+-- The one notice of something that waits for the user, given so that it neither disturbs a command line nor is wiped unseen.
 local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
@@ -25,24 +25,25 @@ local function show_again(message, waits)
       show_again(message, waits)
     elseif waits() then
       vim.cmd.redraw()
-      vim.api.nvim_echo({ { text.fit("pivi: " .. message, vim.v.echospace), "WarningMsg" } }, false, {})
+      vim.api.nvim_echo({ { text.fit("pivi: " .. text.one_line(message), vim.v.echospace), "WarningMsg" } }, false, {})
     end
   end)
 end
 
+---@param level "info"|"warning"
 ---@param message string
 ---@param waits fun(): boolean
-function M.give(message, waits)
+function M.give(level, message, waits)
   if vim.fn.getcmdtype() ~= "" then
     after("CmdlineLeave", function()
       if waits() then
-        M.give(message, waits)
+        M.give(level, message, waits)
       end
     end)
     return
   end
-  notify.brief("warning", message)
-  if vim.o.showmode and vim.fn.mode() ~= "n" then
+  notify.brief(level, message)
+  if vim.o.showmode and vim.o.cmdheight > 0 and vim.fn.mode() ~= "n" then
     show_again(message, waits)
   end
 end
