@@ -6,15 +6,17 @@ local highlights = require("pivi.ui.highlights")
 local history_keys = require("pivi.features.history.keys")
 local inline = require("pivi.features.inline")
 local options = require("pivi.base.options")
+local overview_keys = require("pivi.features.overview.keys")
 local paste_key = require("pivi.app.paste_key")
 local pivi = require("pivi")
+local prior_keys = require("pivi.features.prior.keys")
 local review_keys = require("pivi.features.review.keys")
 local spec = require("support.spec")
 
 local help = files.read(spec.repository .. "/doc/pivi.txt")
 
 local function key_lists()
-  local lists = vim.tbl_values(history_keys)
+  local lists = vim.list_extend(vim.tbl_values(history_keys), { overview_keys, prior_keys })
   for _, sets in ipairs({ app_keys.sets, review_keys, { inline.keys, { keys = { paste_key.key } } } }) do
     for _, set in pairs(sets) do
       table.insert(lists, set.keys)
