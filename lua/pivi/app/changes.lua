@@ -67,6 +67,12 @@ function M.watch(group)
     end
   end)
   events.on("detached", on_detached)
+  -- The user's own shell command is not watched.
+  events.on("settled", function(session)
+    if not session.agent.read_only and vim.v.exiting == vim.NIL then
+      require("pivi.workspace.moves").follow_missing(session.workspace.root)
+    end
+  end)
   events.on("record", function(session, record)
     if record.type == "agent_start" and not session.agent.read_only then
       require(CAPTURE).prepare(session.workspace)

@@ -1,6 +1,7 @@
 -- Carries out a plan's changes: all of them or none, under a journal.
 local fit_plan = require("pivi.workspace.fit_plan")
 local journals = require("pivi.workspace.journal")
+local moves = require("pivi.workspace.moves")
 local paths = require("pivi.base.paths")
 local put = require("pivi.workspace.put")
 local safe_write = require("pivi.workspace.safe_write")
@@ -71,6 +72,7 @@ local function write(journal, changes, is_way_back)
         break
       end
     end
+    moves.follow_plan(journal.root, (is_way_back or not problems[1]) and changes or {})
     put.finish(changes)
   end)
   return problems
@@ -144,7 +146,13 @@ end
 ---@return string[] problems one for each file that stays as the journal's work left it
 function M.take_back(journal)
   local plan, problems = way_back(journal)
-  local changes, conflicts = fit_plan.changes(journal.root, plan)
+  local stranded = {}
+  for _, change in ipairs(journal.changes) do
+    if change.move and not change.move.is_done then
+      stranded[change.move.buf] = true
+    end
+  end
+  local changes, conflicts = fit_plan.changes(journal.root, plan, stranded)
   local failures = write(journal, changes, true)
   if failures[1] then
     journal:leave()

@@ -16,12 +16,42 @@ local function exists(buf)
   return vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf)) ~= nil
 end
 
+---@class pivi.LastSeen a buffer's file, which keeps these facts when it is moved
+---@field device integer
+---@field inode integer
+---@field born string
+---@field changed string
+---@field is_behind? boolean the buffer lacked a change to it
+
+---@param path string
+---@return pivi.LastSeen?
+function M.facts_of(path)
+  local stat = vim.uv.fs_stat(path)
+  return stat
+    and {
+      device = stat.dev,
+      inode = stat.ino,
+      born = stat.birthtime.sec > 0 and ("%d.%d"):format(stat.birthtime.sec, stat.birthtime.nsec) or "",
+      changed = ("%d.%d %d"):format(stat.mtime.sec, stat.mtime.nsec, stat.size),
+    }
+end
+
+---@param buf integer
+local function note_file(buf)
+  local facts = M.facts_of(vim.api.nvim_buf_get_name(buf))
+  if facts then
+    facts.is_behind = vim.b[buf].pivi_behind
+    vim.b[buf].pivi_last_seen = facts
+  end
+end
+
 ---Neovim reports a changed file once, whoever asks, so the buffer keeps the news until it is read or written.
 ---@param group integer
 function M.watch(group)
   local just_read = {}
   for _, buf in ipairs(buffers.all()) do
     vim.b[buf].pivi_new = not exists(buf) or nil
+    note_file(buf)
   end
   vim.api.nvim_create_autocmd({ "BufNewFile", "BufReadPost", "BufWritePost" }, {
     group = group,
@@ -29,6 +59,7 @@ function M.watch(group)
       if event.match == vim.api.nvim_buf_get_name(event.buf) then
         vim.b[event.buf].pivi_behind = nil
         vim.b[event.buf].pivi_new = event.event == "BufNewFile" or nil
+        note_file(event.buf)
         just_read[event.buf] = event.event == "BufReadPost"
         if just_read[event.buf] then
           baseline.forget(event.buf)
@@ -113,6 +144,7 @@ local function catch_up(buf, news)
     M.reload(buf)
   end
   adopt_last_newline(buf)
+  note_file(buf)
   local conflict = vim.b[buf].pivi_behind == true and exists(buf)
   if conflict and not was_known then
     news[#news + 1] = text.one_line(vim.fs.basename(vim.api.nvim_buf_get_name(buf)), 20)

@@ -3,6 +3,7 @@ local advance = require("pivi.workspace.checkpoints.advance")
 local buffers = require("pivi.workspace.buffers")
 local contents = require("pivi.workspace.content")
 local disk = require("pivi.workspace.disk")
+local moves = require("pivi.workspace.moves")
 local paths = require("pivi.base.paths")
 local put = require("pivi.workspace.put")
 local save = require("pivi.workspace.save")
@@ -15,6 +16,7 @@ local M = {}
 ---@field stored? pivi.FileState what is on the disk
 ---@field buf? integer whose text is `from`
 ---@field unshare? boolean it must stop being a hard link
+---@field move? pivi.BufferMove its file goes to another path, and so does its buffer, whose text stays out of this change
 
 ---@param path string
 ---@param find fun(path: string): integer?
@@ -117,15 +119,24 @@ end
 
 ---@param root string
 ---@param plan pivi.FileSteps[]
+---@param stranded? table<integer, true> buffers whose text is to stay out of it
 ---@return pivi.FileChange[] changes of the files that have no problem, by path
 ---@return string[] problems
-function M.changes(root, plan)
-  local find = buffers.finder()
+function M.changes(root, plan, stranded)
+  local moving = moves.of_plan(plan)
+  local find_any = buffers.finder()
+  local function find(path)
+    local buf = find_any(path)
+    return not (moving[path] or (stranded or {})[buf]) and buf or nil
+  end
   local by_path = {}
   local problems = {}
   for _, file in ipairs(plan) do
     local change, problem = change_for(file, find)
-    by_path[file.path] = not problem and change or nil
+    if change and not problem then
+      change.move = moving[file.path]
+      by_path[file.path] = change
+    end
     problems[#problems + 1] = problem and paths.label(root, file.path) .. problem
   end
   for path, change in vim.spairs(by_path) do

@@ -3,6 +3,7 @@
 local checkpoints = require("pivi.workspace.checkpoints")
 local config = require("pivi.base.config")
 local git = require("pivi.workspace.capture.git")
+local moves = require("pivi.workspace.moves")
 local paths = require("pivi.base.paths")
 local projects = require("pivi.workspace.capture.project")
 local states = require("pivi.workspace.file_state")
@@ -112,7 +113,13 @@ end
 ---@param ended fun()
 local function finish(watch, ended)
   with_watcher(watch.workspace, function(watcher)
-    watcher:finish(watch, ended)
+    watcher:finish(watch, function()
+      local news = watch:news()
+      watches.after_recording(function()
+        moves.follow_call(watch.workspace.root, watches.net(news))
+      end)
+      ended()
+    end)
   end)
 end
 

@@ -6,6 +6,7 @@ local patch = require("pivi.workspace.patch")
 local paths = require("pivi.base.paths")
 local states = require("pivi.workspace.file_state")
 local trail = require("pivi.workspace.trail")
+local watches = require("pivi.workspace.capture.watch")
 
 local M = {}
 
@@ -22,27 +23,13 @@ local MAX_GAPS = 10
 ---@field goesOn? true a sub-agent still works for it, and a later entry will say more
 ---@field review? string what became of its hunks, unless all were accepted
 
----@param watch pivi.Watch
----@return pivi.WatchedStep[] # from each file's first state to its last, by path
-local function net_steps(watch)
-  local by_path = {}
-  for _, step in ipairs(watch:in_order()) do
-    by_path[step.path] = { path = step.path, from = (by_path[step.path] or step).from, to = step.to }
-  end
-  local net = {}
-  for _, step in vim.spairs(by_path) do
-    net[#net + 1] = not (states.same(step.from, step.to) or states.is_of_folder(step)) and step or nil
-  end
-  return net
-end
-
 ---Safe in a fast callback.
 ---@param watch pivi.Watch
 ---@return pivi.Summary
----@return pivi.WatchedStep[] steps one for each of its `files`
+---@return pivi.PathStep[] steps one for each of its `files`
 function M.draft(watch)
   local root = vim.uv.fs_realpath(watch.workspace.root) or watch.workspace.root
-  local net = net_steps(watch)
+  local net = watches.net(watch:in_order())
   local named = vim.list_slice(net, 1, MAX_FILES)
   local summary = { format = FORMAT, at = math.floor(clock.now()), count = #net, review = watch.review }
   summary.goesOn = watch.goes_on or nil

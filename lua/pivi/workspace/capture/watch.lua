@@ -193,6 +193,20 @@ function Watch:in_order()
   return steps
 end
 
+---@param steps pivi.WatchedStep[] oldest first
+---@return pivi.PathStep[] # from each file's first state to its last, by path
+function M.net(steps)
+  local by_path = {}
+  for _, step in ipairs(steps) do
+    by_path[step.path] = { path = step.path, from = (by_path[step.path] or step).from, to = step.to }
+  end
+  local net = {}
+  for _, step in vim.spairs(by_path) do
+    net[#net + 1] = not (states.same(step.from, step.to) or states.is_of_folder(step)) and step or nil
+  end
+  return net
+end
+
 ---@param watch pivi.Watch
 ---@param path string
 ---@return integer # how well the change fits it
