@@ -7,7 +7,7 @@ local text = require("pivi.base.text")
 
 local M = {}
 
----@return {made?: boolean}
+---@return {dialog?: pivi.Dialog}
 local function no_offer()
   return {}
 end
@@ -26,19 +26,30 @@ function M.run(session, command)
   end)
 end
 
----Once for a session whose Pi has no model.
----@param session pivi.Session
-function M.offer_login(session)
+---@param session pivi.Session that is ready
+function M.ask_for_login(session)
   local offer = session:slot(no_offer)
-  if offer.made or not session:is("ready") or models.name(session.info.model) then
+  local open = offer.dialog and dialogs.is_open(offer.dialog) and offer.dialog
+  if open and not open.waits then
     return
+  elseif open then
+    -- It was put off, and is wanted now.
+    dialogs.drop(open)
   end
-  offer.made = true
-  dialogs.ask(session, { method = "confirm", title = "Pi has no model. Log in?" }, function(answer)
+  local title = ("Pi has no %s. Log in?"):format(models.name(session.info.model) and "login" or "model")
+  offer.dialog = dialogs.ask(session, { method = "confirm", title = title }, function(answer)
     if answer.confirmed then
       M.run(session, "/login")
     end
   end)
+end
+
+---Once for a session whose Pi has no model.
+---@param session pivi.Session
+function M.offer_login(session)
+  if not session:slot(no_offer).dialog and session:is("ready") and not models.name(session.info.model) then
+    M.ask_for_login(session)
+  end
 end
 
 return M

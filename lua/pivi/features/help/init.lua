@@ -1,6 +1,7 @@
 -- The help agent: a read-only session beside the working ones, which is stored nowhere.
 local editor_view = require("pivi.features.help.editor_view")
 local lifecycle = require("pivi.session.lifecycle")
+local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local recall = require("pivi.session.draft.recall")
@@ -25,6 +26,9 @@ local function send(message)
   if not running then
     session.workspace:move_to(vim.fn.getcwd())
     lifecycle.open(session, {})
+  elseif session:is("ready") and not models.name(session.info.model) then
+    -- The user may have logged in since, in another Pi.
+    lifecycle.restart(session)
   end
   panel.show_end(session)
   session.outbox:add(message)

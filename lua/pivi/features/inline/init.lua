@@ -5,6 +5,7 @@ local buffers = require("pivi.workspace.buffers")
 local config = require("pivi.base.config")
 local hunks = require("pivi.workspace.hunks")
 local lent_keys = require("pivi.ui.lent_keys")
+local login = require("pivi.session.login")
 local notify = require("pivi.base.notify")
 local proposals = require("pivi.workspace.proposals")
 local recall = require("pivi.session.draft.recall")
@@ -72,6 +73,7 @@ end
 local function fail(edit, problem)
   recall.add(registry.root(), edit.instruction)
   notify.brief("warning", "not edited: " .. problem)
+  login.offer_if_missing(problem)
 end
 
 ---@param edit pivi.InlineEdit
