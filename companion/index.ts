@@ -14,6 +14,7 @@ import { addEditorNote } from "./note.ts";
 import { recordPlaces } from "./paths.ts";
 import { turnOnSearch } from "./search.ts";
 import { takeOverFileTools } from "./takeover.ts";
+import { keepTypedTemplates } from "./typed.ts";
 import { leaveCommandsUnattended } from "./unattended.ts";
 
 export default function companion(pi: ExtensionAPI): void {
@@ -22,6 +23,7 @@ export default function companion(pi: ExtensionAPI): void {
   addEditorTools(pi, bridge);
   recordPlaces(pi, bridge);
   warnOfBlockedImages(pi);
+  keepTypedTemplates(pi);
   if (bridge.role === "help") {
     confineToHelp(pi, bridge);
     return;

@@ -1,7 +1,9 @@
 -- Looks after the user's messages until Pi has stored them. Whatever Pi does not take goes back to the draft.
 local entries = require("pivi.session.conversation.entries")
 local events = require("pivi.session.events")
+local explain = require("pivi.pi.explain")
 local files = require("pivi.session.stored.file")
+local login = require("pivi.session.login")
 local notify = require("pivi.base.notify")
 local prompt_command = require("pivi.session.prompt_command")
 local queues = require("pivi.session.queue")
@@ -21,13 +23,14 @@ local M = {}
 ---@class pivi.Outbox
 ---@field private session pivi.Session
 ---@field private since? {file?: string, size: integer, messages: integer} the last message that found Pi idle
+---@field private templates table<string, string> what the user typed, by its expansion in Pi's queue
 local Outbox = {}
 Outbox.__index = Outbox
 
 ---@param session pivi.Session
 ---@return pivi.Outbox
 function M.new(session)
-  return setmetatable({ session = session }, Outbox)
+  return setmetatable({ session = session, templates = {} }, Outbox)
 end
 
 ---@param items pivi.Queued[]
@@ -38,11 +41,23 @@ local function texts_of(items)
   end, items)
 end
 
+---@private
 ---@param steering string[]
----@param follow_up string[]
+---@param follow_up? string[]
 ---@return string[] # Pi's queue as the user wrote it
-local function authored(steering, follow_up)
-  return vim.tbl_map(entries.authored, vim.list_extend(vim.list_extend({}, steering), follow_up))
+function Outbox:authored(steering, follow_up)
+  return vim.tbl_map(function(queued)
+    return self.templates[queued] or entries.authored(queued)
+  end, vim.list_extend(vim.list_extend({}, steering), follow_up or {}))
+end
+
+---@private
+---@param message pivi.Message
+---@return string? # the newest of its kind in Pi's queue
+function Outbox:newest_like(message)
+  local info = self.session.info
+  local list = message.kind == "steer" and info.steering or info.follow_up
+  return list[#list]
 end
 
 ---@param message pivi.Message
@@ -107,9 +122,15 @@ function Outbox:on_answer(item, response)
   session.queue:remove(function(other)
     return other == item and not message.started
   end)
+  -- With a later message on its way, the newest in the queue may be that one.
+  local expansion = disposition == "queued" and not session.queue:first(queues.is_sent) and self:newest_like(message)
+  if expansion then
+    self.templates[expansion] = prompt_command.is_template(session, message.text) and message.text or nil
+  end
   if not response.success then
     session.draft:give_back({ message.text })
     session:report_refusal(response)
+    login.offer_if_missing(explain.refusal(tostring(response.error)), session)
   elseif disposition == "handled" then
     -- An extension may have switched sessions or moved in the tree, and no record says so.
     session.restore:check()
@@ -188,8 +209,8 @@ function Outbox:pending()
   local session = self.session
   local list = {}
   for _, group in ipairs({
-    { "steer", vim.tbl_map(entries.authored, session.info.steering) },
-    { "follow-up", vim.tbl_map(entries.authored, session.info.follow_up) },
+    { "steer", self:authored(session.info.steering) },
+    { "follow-up", self:authored(session.info.follow_up) },
     { "move", session:is("move_behind_start") and { "waits for Pi's start; :Pi abort drops it" } or {} },
     { "waiting", texts_of(session.queue:list(queues.is_unsent)) },
   }) do
@@ -218,7 +239,7 @@ function Outbox:clear_pis_queue(unsent, callback)
     session.queue:remove(function(item)
       return vim.list_contains(unsent, item)
     end)
-    callback(vim.list_extend(authored(cleared.steering, cleared.followUp), texts_of(unsent)))
+    callback(vim.list_extend(self:authored(cleared.steering, cleared.followUp), texts_of(unsent)))
   end)
 end
 
@@ -265,10 +286,9 @@ function Outbox:texts_with(sent)
   local info = self.session.info
   local first = sent[1] and sent[1].message
   -- Pi reports its queue just before it answers, so the newest message can be in both places.
-  local newest = first and (first.kind == "steer" and info.steering or info.follow_up)
-  local is_twice = first and newest and newest[1] and first.text == entries.authored(newest[#newest])
+  local is_twice = first and first.text == self:authored({ self:newest_like(first) })[1]
   local items = vim.list_extend(vim.list_slice(sent, is_twice and 2 or 1), self.session.queue:list(queues.is_unsent))
-  return vim.list_extend(authored(info.steering, info.follow_up), texts_of(items))
+  return vim.list_extend(self:authored(info.steering, info.follow_up), texts_of(items))
 end
 
 ---@return string[] # what would be lost with the editor. An extension's command that is running has arrived.

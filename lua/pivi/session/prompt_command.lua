@@ -18,7 +18,7 @@ local M = {}
 ---@param session pivi.Session
 ---@param text string
 ---@return boolean
-local function is_template(session, text)
+function M.is_template(session, text)
   return vim.iter(session.info.commands):any(function(command)
     return command.source == "prompt" and command.name == text:match("^/(%S+)")
   end)
@@ -38,14 +38,16 @@ function M.of(session, message)
   elseif attached.images and models.name(model) and model and not vim.list_contains(model.input, "image") then
     local advice = attached.has_pasted and "put the path in backticks, or use :Pi model" or ":Pi model chooses another"
     return nil, ("%s takes no images; %s"):format(models.name(model), advice)
-  elseif attached.block and is_template(session, message.text) then
+  elseif attached.block and M.is_template(session, message.text) then
     -- Pi would split the attached text into the template's arguments.
     if attached.has_text then
       notify.info("a template gets the names that you mention, not their text")
     end
     attached = { images = attached.images }
   end
-  local words = message.text .. (message.context or "")
+  -- Pi reads a skill's name up to the first space, across lines.
+  local gap = message.context and message.text:find("^/skill:%S+$") and " " or ""
+  local words = message.text .. gap .. (message.context or "")
   -- Words that end like a block of attachments would be read back as one, and be missing from a returned draft.
   local mistakable = words:find(envelope.OPENING, 1, true) and " " or ""
   words = words .. (attached.block or mistakable)

@@ -109,7 +109,7 @@ local function node_of(reading, stored)
   node.time = since and since / 1000
   node.words = shown[1] and words_of(shown[1])
   if message.role == "user" then
-    node.prompt = message.content or ""
+    node.prompt = entries.typed_content(message) or ""
   elseif message.role == "toolResult" then
     local result = { succeeded = message.isError ~= true, summary = summaries.of(message) }
     reading.results[text.of(message.toolCallId)] = result

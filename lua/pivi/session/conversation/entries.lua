@@ -1,5 +1,6 @@
 -- Pi's messages and stored entries as the entries of a transcript. Live and restored history both come through here.
 local envelope = require("pivi.session.conversation.envelope")
+local skills = require("pivi.session.conversation.skills")
 local summaries = require("pivi.session.conversation.summary")
 local text = require("pivi.base.text")
 
@@ -150,10 +151,29 @@ local function split_images(content)
   return #parts == 1 and parts[1] or table.concat(parts, "\n"), images
 end
 
+---@param name string
+---@param expansion string what the model got for a slash command
+---@return pivi.Attached
+local function expansion_entry(name, expansion)
+  expansion = expansion:gsub("\n$", "")
+  local about = text.count(text.line_count(expansion), "line")
+  return { kind = "attachment", name = name, about = about, text = expansion, filetype = "markdown" }
+end
+
+---@param message table of the user's
+---@return any # its content, with the /template that companion/typed.ts has noted in the place of the expansion
+function M.typed_content(message)
+  if type(message.piviTyped) ~= "string" then
+    return message.content
+  end
+  return vim.list_extend({ { type = "text", text = message.piviTyped } }, (select(2, split_images(message.content))))
+end
+
 ---@param message table
 ---@return pivi.Entry[]
 local function from_user(message)
-  local words, images = split_images(message.content)
+  local content = M.typed_content(message)
+  local words, images = split_images(content)
   local list = { { kind = "user", text = words } }
   if images[1] or words:find(envelope.OPENING, 1, true) then
     local written, attachments, remarks = envelope.read(words)
@@ -169,6 +189,13 @@ local function from_user(message)
     local view = words:sub(start + #M.VIEW_OPENING, -#M.VIEW_CLOSING - 1)
     list[1].text = words:sub(1, start - 1)
     list[#list + 1] = { kind = "summary", title = "Your view", text = view }
+  end
+  local typed, skill = skills.read(list[1].text)
+  if skill then
+    list[1].text = typed
+    table.insert(list, 2, expansion_entry("skill " .. skill.name, skill.text))
+  elseif content ~= message.content then
+    table.insert(list, 2, expansion_entry("template " .. typed:match("^/?(%S*)"), (split_images(message.content))))
   end
   return list
 end

@@ -15,7 +15,7 @@ local function unheard(unsent, pause)
   local texts = {}
   files.each_added(unsent.file, unsent.heard.size, function(stored)
     local message = stored.type == "message" and type(stored.message) == "table" and stored.message or {}
-    texts[#texts + 1] = message.role == "user" and entries.authored(message.content) or nil
+    texts[#texts + 1] = message.role == "user" and entries.authored(entries.typed_content(message)) or nil
     pause()
   end)
   return vim.list_slice(texts, 1, math.max(#texts - unsent.heard.messages, 0))
