@@ -91,3 +91,23 @@ Feature: When Pi cannot start
     And the prompt is "my words"
     When I run ":checkhealth pivi"
     Then the buffer "health://" contains "Pi has no login. Log in with :Pi /login"
+
+  Scenario Outline: The page of <command> has what Pi said as it failed
+    Given a file "pi.sh" containing:
+      """
+      read -r _ <gate; printf 'Loading\nthe extension tides.ts is broken\n' >&2; exit 3
+      """
+    When I run ":call system('mkfifo gate') | let g:pivi_command = ['sh', 'pi.sh']"
+    And I run ":Pi"
+    And I run "<command>"
+    Then the screen shows "Reading the session…"
+    When I run ":call writefile([''], 'gate', 'S')"
+    Then the editor reports the error "exit code 3"
+    And the Lua expression "vim.fn.getline('$') == 'the extension tides.ts is broken'" is true
+    When I press "<CR>q"
+    Then the Lua expression "vim.fn.tabpagenr('$') == 1" is true
+
+    Examples:
+      | command     |
+      | :Pi tree    |
+      | :Pi changes |

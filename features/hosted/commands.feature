@@ -112,3 +112,48 @@ Feature: The commands of Pi's terminal work in the editor
     When I run ":Pi /mcp"
     Then the screen shows "<C-\\><C-n> leaves"
     And the screen shows "MCP servers"
+
+  Scenario Outline: <command> with no model offers the login, also after a no
+    Given Pi has the extension "../fixtures/logged-out.ts"
+    When I run ":Pi"
+    And I answer the dialog "Pi has no model. Log in?" with "No"
+    And Pi is idle
+    And I run "<command>"
+    And I answer the dialog "Pi has no model. Log in?" with "Yes"
+    Then the screen shows "Select authentication method"
+
+    Examples:
+      | command           |
+      | :Pi model         |
+      | :Pi model sonnet  |
+      | :Pi /model        |
+      | :Pi thinking      |
+      | :Pi thinking high |
+      | :Pi compact       |
+
+  Scenario Outline: <command> as the first command with no model offers the login
+    Given Pi has the extension "../fixtures/logged-out.ts"
+    When I press "iwords<Esc>"
+    And I run "<command>"
+    And I answer the dialog "Pi has no model. Log in?" with "Yes"
+    Then the screen shows "Select authentication method"
+
+    Examples:
+      | command        |
+      | :Pi model      |
+      | :Pi edit Shout |
+
+  Scenario Outline: <command> with no model is refused, and offers the login
+    Given Pi has the extension "../fixtures/logged-out.ts"
+    When I run ":Pi"
+    And I answer the dialog "Pi has no model. Log in?" with "No"
+    And Pi is idle
+    And I run "<command> my words"
+    Then the editor reports the error "Pi has no model"
+    When I answer the dialog "Pi has no model. Log in?" with "Yes"
+    Then the screen shows "Select authentication method"
+
+    Examples:
+      | command  |
+      | :Pi ask  |
+      | :Pi help |

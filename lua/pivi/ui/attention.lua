@@ -88,7 +88,7 @@ local function between_commands()
   return (mode == "n" or mode == "nt" or mode == "i" and vim.b.pivi_part == "prompt")
     and vim.fn.state("moa") == ""
     and vim.fn.reg_recording() == ""
-    and vim.fn.win_gettype() ~= "popup"
+    and (vim.fn.win_gettype() ~= "popup" or vim.b.pivi_wait == true)
 end
 
 ---@param session pivi.Session

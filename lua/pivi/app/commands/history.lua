@@ -1,33 +1,42 @@
 -- Subcommands that look back in a session, or go back.
+local explain = require("pivi.pi.explain")
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
-local scheduler = require("pivi.base.scheduler")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
+local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
----@param action fun(session: pivi.Session)
-local function when_ready(action)
-  local session = registry.running()
-  if session then
-    session:enqueue({
-      action = "command",
-      run = function()
-        action(session)
-      end,
-    })
-  end
-end
+local QUESTIONS = {
+  fork = "Change a prompt and send it anew (files stay as they are)",
+  rewind = "Rewind the conversation and the files to before a prompt",
+}
 
 ---@param session pivi.Session
 ---@param action fun(tree?: pivi.Tree, task: pivi.Task) with no tree if Pi has ended
+---@param ended fun(ok: boolean)
 ---@param file_alone? boolean
-local function with_tree(session, action, file_alone)
+local function with_tree(session, action, ended, file_alone)
   tasks.start(session, "read the tree", function(task)
     action(require("pivi.features.history.tree").of(session, task, file_alone), task)
-  end)
+  end, ended)
+end
+
+---A message has room for one line of the cause, and is soon gone.
+---@param session pivi.Session whose Pi has ended
+---@return pivi.BranchPage? # none if it has left no words
+local function page_of_cause(session)
+  local log = session:is("exited") and session.last_child and explain.log_tail(session.last_child.log) or ""
+  local function nothing() end
+  local actions = setmetatable({}, {
+    __index = function()
+      return nothing
+    end,
+  })
+  local lines = text.lines(log, { "Pi ended before it could read the session. Its last words:", "" })
+  return log ~= "" and { lines = lines, cursor = 1, paint = nothing, actions = actions } or nil
 end
 
 ---@param kind "tree"|"changes"
@@ -41,7 +50,11 @@ local function show_page(kind, page_of)
   local file_alone = session.restore:file_suffices()
   local function read()
     with_tree(session, function(tree, task)
-      fill(tree and page_of(session, tree, task))
+      fill(tree and page_of(session, tree, task) or page_of_cause(session))
+    end, function(ok)
+      if not ok then
+        fill("the session could not be read; see :checkhealth pivi")
+      end
     end, file_alone)
   end
   if file_alone then
@@ -62,34 +75,50 @@ local function describe(turn, gaps)
     .. (gaps > 0 and (" · %s not covered"):format(text.count(gaps, "call")) or "")
 end
 
----@param title string
+---@param session pivi.Session
+---@param tree pivi.Tree
 ---@param kind "fork"|"rewind"
-local function go_to_picked(title, kind)
-  local move = require("pivi.features.history.move")
-  when_ready(function(session)
-    if move.refused(session) then
-      return
+---@param wait pivi.Wait
+---@return nil
+local function pick_prompt(session, tree, kind, wait)
+  local trees = require("pivi.features.history.tree")
+  local prompts = trees.prompts(tree)
+  if not prompts[1] then
+    return wait:finish(function()
+      notify.info("there is no earlier prompt")
+    end)
+  end
+  local count_gaps = trees.gap_counter(tree)
+  local function gaps_before(turn)
+    return kind == "rewind" and count_gaps(tree.stages[turn.id]) or 0
+  end
+  local function format_item(turn)
+    return describe(turn, gaps_before(turn))
+  end
+  wait:select(prompts, { prompt = QUESTIONS[kind], format_item = format_item }, function(turn)
+    if not turn then
+      return notify.info("cancelled; nothing was changed")
+    end
+    require("pivi.features.history.move").go(session, kind, turn.id, gaps_before(turn))
+  end)
+end
+
+---@param kind "fork"|"rewind"
+local function go_to_picked(kind)
+  local session = registry.running()
+  if not session then
+    return
+  end
+  waiting.for_pi(session, kind == "fork" and "Fork" or "Rewind", function(wait)
+    if require("pivi.features.history.move").refused(session) then
+      return wait:finish()
     end
     with_tree(session, function(tree)
-      local prompts = tree and require("pivi.features.history.tree").prompts(tree) or {}
-      if not (tree and prompts[1]) then
-        return notify.info(tree and "there is no earlier prompt" or "Pi has ended")
+      if tree then
+        pick_prompt(session, tree, kind, wait)
       end
-      local count_gaps = require("pivi.features.history.tree").gap_counter(tree)
-      local function gaps_before(turn)
-        return kind == "rewind" and count_gaps(tree.stages[turn.id]) or 0
-      end
-      local function format_item(turn)
-        return describe(turn, gaps_before(turn))
-      end
-      scheduler.outside(function()
-        vim.ui.select(prompts, { prompt = title, format_item = format_item }, function(turn)
-          if not turn then
-            return notify.info("cancelled; nothing was changed")
-          end
-          move.go(session, kind, turn.id, gaps_before(turn))
-        end)
-      end)
+    end, function()
+      wait:finish()
     end)
   end)
 end
@@ -160,14 +189,14 @@ M.subcommands = {
   },
   fork = {
     run = function()
-      go_to_picked("Change a prompt and send it anew (files stay as they are)", "fork")
+      go_to_picked("fork")
     end,
   },
   rewind = with_word("rewind", "undo", function(undo)
     if undo then
       undo_rewind()
     else
-      go_to_picked("Rewind the conversation and the files to before a prompt", "rewind")
+      go_to_picked("rewind")
     end
   end),
   changes = with_word("changes", "turn", function(one_turn)

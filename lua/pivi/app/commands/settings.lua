@@ -1,9 +1,11 @@
 -- Subcommands that change or save the active session. None of their Pi commands writes the global settings.
+local attention = require("pivi.ui.attention")
+local login = require("pivi.app.login")
 local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
-local scheduler = require("pivi.base.scheduler")
 local status = require("pivi.session.status")
+local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
@@ -26,28 +28,61 @@ local function when_ready(run, action)
   end
 end
 
+---Without an argument there is a list to wait for. With one, the user can go on at once.
+---@param title string
+---@param run fun(session: pivi.Session, argument: string, wait?: pivi.Wait)
+---@return fun(argument: string)
+local function with_list(title, run)
+  return function(argument)
+    local session = registry.ensure()
+    if session and argument ~= "" then
+      attention.sent_to(session)
+      session:enqueue({
+        action = "command",
+        run = function()
+          run(session, argument)
+        end,
+      })
+    elseif session then
+      waiting.for_pi(session, title, function(wait)
+        run(session, "", wait)
+      end)
+    end
+  end
+end
+
 ---@param session pivi.Session
----@param prompt string
----@param items string[]
----@param current? string
+---@param wait pivi.Wait
+---@param list {prompt: string, items: string[], current?: string}
 ---@param choose fun(session: pivi.Session, item: string)
-local function pick(session, prompt, items, current, choose)
-  scheduler.outside(function()
-    vim.ui.select(items, {
-      prompt = prompt,
-      format_item = function(item)
-        return item == current and item .. " (current)" or item
-      end,
-    }, function(item)
-      if item then
-        session:enqueue({
-          action = "command",
-          run = function()
-            choose(session, item)
-          end,
-        })
-      end
-    end)
+local function pick(session, wait, list, choose)
+  wait:select(list.items, {
+    prompt = list.prompt,
+    format_item = function(item)
+      return item == list.current and item .. " (current)" or item
+    end,
+  }, function(item)
+    if item then
+      session:enqueue({
+        action = "command",
+        run = function()
+          choose(session, item)
+        end,
+      })
+    end
+  end)
+end
+
+---@param session pivi.Session
+---@param wait? pivi.Wait
+---@return nil
+local function offer_login(session, wait)
+  if not wait then
+    return login.offer(session)
+  end
+  wait:finish(function()
+    attention.sent_to(session)
+    login.offer(session)
   end)
 end
 
@@ -74,23 +109,35 @@ end
 
 ---@param session pivi.Session
 ---@param wanted string
+---@param wait? pivi.Wait
 ---@return nil
-local function set_model(session, wanted)
+local function set_model(session, wanted, wait)
   local found = models_named(session, wanted)
-  if #found == 0 then
+  if not session.info.models[1] then
+    return offer_login(session, wait)
+  elseif not found[1] then
     return notify.error(("no model matches %s; :Pi model lists them"):format(wanted))
-  elseif #found > 1 or wanted == "" then
-    return pick(session, "Model", vim.tbl_map(models.name, found), status.of(session).model, set_model)
+  elseif not (wait or found[2]) then
+    return session.info:choose_model(found[1])
+  elseif not (wait or attention.awaits(session)) then
+    return notify.warn(("%d models match %s; :Pi model lists them"):format(#found, wanted))
   end
-  session.info:choose_model(found[1])
+  local list = { prompt = "Model", items = vim.tbl_map(models.name, found), current = status.of(session).model }
+  pick(session, wait or waiting.open("Model"), list, set_model)
 end
 
 ---@param session pivi.Session
 ---@param wanted string
-local function set_thinking(session, wanted)
+---@param wait? pivi.Wait
+---@return nil
+local function set_thinking(session, wanted, wait)
+  if not models.name(session.info.model) then
+    return offer_login(session, wait)
+  end
   session:request_first({ type = "get_available_thinking_levels" }, function(data)
-    if wanted == "" then
-      pick(session, "Thinking level", data.levels, session.info.thinking, set_thinking)
+    if wait then
+      local list = { prompt = "Thinking level", items = data.levels, current = session.info.thinking }
+      pick(session, wait, list, set_thinking)
     elseif vim.list_contains(data.levels, wanted:lower()) then
       session:request_first({ type = "set_thinking_level", level = wanted:lower() })
     else
@@ -106,11 +153,11 @@ M.subcommands = {
     complete = function()
       return model_names(registry.active())
     end,
-    run = when_ready(function(session, wanted)
+    run = with_list("Model", function(session, wanted, wait)
       -- Pi goes on looking for models after it has started.
       local finish = session:begin("requesting")
       session.info:refresh_models(function()
-        set_model(session, wanted)
+        set_model(session, wanted, wait)
         finish()
       end)
     end),
@@ -120,7 +167,7 @@ M.subcommands = {
     complete = function()
       return LEVELS
     end,
-    run = when_ready(set_thinking),
+    run = with_list("Thinking level", set_thinking),
   },
   name = {
     argument = "[name]",
@@ -137,6 +184,9 @@ M.subcommands = {
   compact = {
     argument = "[instructions]",
     run = when_ready(function(session, instructions)
+      if not models.name(session.info.model) then
+        return login.offer(session)
+      end
       session:request_first({ type = "compact", customInstructions = instructions ~= "" and instructions or nil })
     end, "compact"),
   },

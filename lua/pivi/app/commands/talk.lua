@@ -1,18 +1,35 @@
 -- Subcommands that send Pi something, or take it back.
 local attention = require("pivi.ui.attention")
 local dialogs = require("pivi.features.extension_ui.dialogs")
+local events = require("pivi.session.events")
 local extension_ui = require("pivi.features.extension_ui")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local popup = require("pivi.ui.prompt.popup")
 local recall = require("pivi.session.draft.recall")
 local registry = require("pivi.session.registry")
+local scheduler = require("pivi.base.scheduler")
 local selections = require("pivi.workspace.selection")
 local shell = require("pivi.session.shell")
+local slash = require("pivi.session.slash")
 local text = require("pivi.base.text")
 local viewer = require("pivi.ui.viewer")
 
 local M = {}
+
+-- These take the cursor, which must not happen later, when the user has gone on.
+local OPENS_AT_ONCE = { fork = true, model = true, resume = true, thinking = true, tree = true }
+
+---@param session pivi.Session
+---@param message pivi.Message
+---@return string? # the subcommand for a slash command that opens a picker or a page
+local function opener_of(session, message)
+  local name = message.text:match("^/(%a+)$")
+  local is_pis = vim.iter(session.info.commands):any(function(command)
+    return command.name == name
+  end)
+  return name and not is_pis and OPENS_AT_ONCE[name:lower()] and slash.twins[name:lower()] or nil
+end
 
 ---@param message pivi.Message
 function M.send(message)
@@ -23,7 +40,18 @@ function M.send(message)
   end
   attention.sent_to(session)
   panel.show_end(session)
-  session.outbox:add(message)
+  local opener = opener_of(session, message)
+  local function open()
+    events.emit("subcommand", session, opener, "")
+  end
+  if not opener then
+    session.outbox:add(message)
+  elseif vim.fn.mode() == "i" then
+    -- The keys that end a completion are yet to be read in the prompt.
+    scheduler.outside(open)
+  else
+    open()
+  end
 end
 
 ---@param session pivi.Session

@@ -36,7 +36,10 @@ function M.start(session)
       capture.after_recording(session.workspace, go_on)
     end)
     local response = task.ask({ type = "clone" })
-    if not response.success then
+    if session:is("exited") then
+      -- A message would take the place of the one with the cause.
+      return
+    elseif not response.success then
       notify.error("not cloned: " .. tostring(response.error))
     elseif response.data.cancelled then
       notify.info("an extension kept the session")

@@ -11,13 +11,13 @@ local panel = require("pivi.ui.panel")
 local paths = require("pivi.base.paths")
 local read = require("pivi.features.history.read")
 local report = require("pivi.features.history.report")
-local scheduler = require("pivi.base.scheduler")
 local scroll = require("pivi.ui.transcript.scroll")
 local slash = require("pivi.session.slash")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local trees = require("pivi.features.history.tree")
 local views = require("pivi.ui.views")
+local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
@@ -218,18 +218,23 @@ local function move_for(tree, kind, id)
   }
 end
 
+---@param session pivi.Session
 ---@param gaps string[]
 ---@param go_on fun()
-local function ask_about(gaps, go_on)
+---@return nil
+local function ask_about(session, gaps, go_on)
   local more = gaps[2] and (" and %s"):format(text.count(#gaps - 1, "more call")) or ""
-  local question = ("Not covered: %s%s. Rewind the rest?"):format(gaps[1], more)
-  scheduler.outside(function()
-    vim.ui.select({ "Rewind the rest", "Cancel" }, { prompt = question }, function(_, choice)
-      if choice ~= 1 then
-        return notify.info("cancelled; nothing was changed")
-      end
-      go_on()
-    end)
+  local uncovered = ("Not covered: %s%s."):format(gaps[1], more)
+  if not attention.awaits(session) then
+    -- The user has gone on typing, and a picker would take those keys.
+    return session.notices:add("warning", "nothing moved; ask again to rewind the rest. " .. uncovered)
+  end
+  local options = { prompt = uncovered .. " Rewind the rest?" }
+  waiting.open("Rewind"):select({ "Rewind the rest", "Cancel" }, options, function(_, choice)
+    if choice ~= 1 then
+      return notify.info("cancelled; nothing was changed")
+    end
+    go_on()
   end)
 end
 
@@ -249,7 +254,10 @@ local function start(session, kind, turn, told)
   tasks.start(session, "move", function(task)
     -- The tree that the user chose from may be old by now.
     local tree = trees.of(session, task)
-    if not tree or session.child ~= child or session:is("busy") then
+    if session:is("exited") then
+      -- A message would take the place of the one with the cause.
+      return
+    elseif not tree or session.child ~= child or session:is("busy") then
       return notify.warn("Pi has ended, or begun a run; nothing moved")
     end
     local move, refusal = move_for(tree, kind, turn)
@@ -262,7 +270,7 @@ local function start(session, kind, turn, told)
       move.gaps = checkpoints.gaps(vim.list_extend(undone or {}, redone))
     end
     if #move.gaps > told then
-      return ask_about(move.gaps, function()
+      return ask_about(session, move.gaps, function()
         M.go(session, kind, turn, #move.gaps)
       end)
     end
