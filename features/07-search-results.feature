@@ -18,6 +18,7 @@ Feature: Search results
       one Apple
       """
 
+  @default-options
   Scenario: Results stand under file headings, with the matches highlighted and the text as it came
     Given the model calls "grep" with:
       """

@@ -41,6 +41,7 @@ Feature: Reads
     And "# a Python remark" is highlighted as "pythonComment"
     And "from Lua" is highlighted as "@string.lua"
 
+  @default-options
   Scenario: A key opens the file at the line read, or at the line under the cursor
     When I go to the line with "[slug].py"
     And I press "<CR>"
@@ -53,6 +54,7 @@ Feature: Reads
     And I press "zv<CR>"
     Then the Lua expression "vim.bo.filetype == 'python' and vim.fn.line('.') == 5" is true
 
+  @default-options
   Scenario: With only the transcript open, the file gets a window with the user's options
     When I run ":only"
     And I go to the line with "read init.lua"

@@ -129,6 +129,7 @@ Feature: Folding changes nothing
     When I type " thought"
     Then the prompt is "half a thought"
 
+  @default-options
   Scenario: Two windows keep their own folds
     Given the model also calls "bash" with:
       """

@@ -9,6 +9,7 @@ Feature: What help is told
     And the editor is 80 columns by 24 rows
     And the model replies "Seen."
 
+  @default-options
   Scenario: The view is from before any window opened, and leaves out what is off screen
     When I run Lua:
       """

@@ -2,7 +2,7 @@
 Feature: Pending messages
   What the model has not seen yet is visible, and is never lost.
 
-  Boundary: A message that Pi has expanded from a template or a skill comes back expanded.
+  Boundary: skills.feature has the messages that Pi expands from a template or a skill.
 
   Background:
     Given the editor must not ask to press ENTER

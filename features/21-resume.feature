@@ -82,6 +82,7 @@ Feature: Resume
     Then Pi has 2 running processes
     And the transcript does not contain "Fair winds."
 
+  @default-options
   Scenario: What names no session gets a message, and starts nothing
     Given a file "notes.txt" containing:
       """

@@ -14,6 +14,7 @@ Feature: Descriptors
       saved = { format = 1, id = "harbour-session", file = store .. "/harbour.jsonl", folder = vim.fn.getcwd(), name = "Harbour hours" }
       """
 
+  @default-options
   Scenario: It survives JSON, and restoring it twice gives one child
     When I run ":Pi resume harbour"
     And Pi is idle
@@ -56,6 +57,7 @@ Feature: Descriptors
       | holds another session | orchard.jsonl |
       | is gone               | gone.jsonl    |
 
+  @default-options
   Scenario: Editor sessions get no hook
     When I run ":Pi resume harbour"
     And Pi is idle

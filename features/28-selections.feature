@@ -16,6 +16,7 @@ Feature: Selections
     When I run ":edit src/a.lua"
     And I press "3GA, unsaved<Esc>"
 
+  @default-options
   Scenario Outline: It is sent with its path and position, unsaved text included
     Given the model replies "Seen."
     When I press "<keys>Pi ask Explain<CR>"
@@ -33,6 +34,7 @@ Feature: Selections
       | 3G0wve<Esc>:3,3   | line 3                             | charlie three, unsaved             |
       | 3G0wve<Cmd>       | line 3, columns 9-13               | three                              |
 
+  @default-options
   Scenario: Later typing does not change a queued message
     Given the model holds its next reply
     And the model replies "First."
@@ -45,6 +47,7 @@ Feature: Selections
     Then request 2 matches "And this\?\n\nsrc/a.lua, line 2, unsaved:\n```lua\nbravo two\n```"
     And the model was not sent "changed later"
 
+  @default-options
   Scenario: With no text, the selection goes into the draft, fenced so that it cannot end early
     When I press "1Gcc```<Esc>"
     And I press "Vj:Pi<CR>"

@@ -79,6 +79,7 @@ Feature: Edits
     When I press "u"
     Then the Lua expression "vim.fn.join(vim.fn.getline(1, '$')) == 'one two three four five six before'" is true
 
+  @default-options
   Scenario: Marks, folds and the cursor stay, and the trail lists the places
     Given the model calls "edit" with:
       """

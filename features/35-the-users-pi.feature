@@ -148,6 +148,7 @@ Feature: The user's Pi
     When I press "<Up>"
     Then the prompt is "Mine\nLine 2\nLine 3"
 
+  @default-options
   Scenario: The editor dialog takes no keys from another window, and an abort keeps its text
     Given Pi has the extension "fixtures/show-ui.ts"
     When I run ":edit log.txt"

@@ -12,6 +12,7 @@ Feature: The user's editor
       pears
       """
 
+  @default-options
   Scenario: No global key or option is set, and the source window stays as it was
     Given the editor is 160 columns by 40 rows
     And the model calls "edit" with:

@@ -129,9 +129,10 @@ M.subcommands = {
   keys = {
     run = function()
       local session = registry.help_at_cursor() or registry.active() or registry.ensure()
-      if session then
+      local windows = session and panel.show(session)
+      if windows then
         -- The list is of the keys as that buffer has them mapped.
-        vim.api.nvim_set_current_win((select(2, panel.show(session))))
+        vim.api.nvim_set_current_win(windows.prompt)
         vim.fn.maparg("<Plug>(pivi-keys)", "n", false, true).callback()
       end
     end,

@@ -3,6 +3,7 @@ local catalog = require("pivi.session.stored.catalog")
 local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
+local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
@@ -39,12 +40,15 @@ end
 
 ---@param list pivi.Stored[]
 ---@param resume fun(stored: pivi.Stored)
+---@param wait pivi.Wait
 ---@return nil
-local function pick(list, resume)
+local function pick(list, resume, wait)
   if #list == 0 then
-    return notify.info("this folder has no stored session")
+    return wait:finish(function()
+      notify.info("this folder has no stored session")
+    end)
   end
-  vim.ui.select(list, {
+  wait:select(list, {
     prompt = "Resume a session (:Pi prior {words} searches)",
     kind = "pivi.prior",
     format_item = function(stored)
@@ -60,10 +64,10 @@ end
 
 ---@param resume fun(stored: pivi.Stored)
 function M.pick(resume)
-  catalog.list(vim.fn.getcwd(), function(list)
-    scheduler.outside(function()
-      pick(list, resume)
-    end)
+  local cwd = vim.fn.getcwd()
+  local wait = waiting.open("Resume", "reading the sessions")
+  catalog.list(cwd, function(list)
+    pick(list, resume, wait)
   end)
 end
 

@@ -1,4 +1,5 @@
 -- Lists a project's stored sessions, each with its name or first prompt.
+local entries = require("pivi.session.conversation.entries")
 local files = require("pivi.session.stored.file")
 local json = require("pivi.base.json")
 local locate = require("pivi.session.stored.locate")
@@ -55,7 +56,7 @@ end
 local function read_block(stored, block)
   each_record_with(stored.prompt and "" or block, '"user"', function(record)
     if record.type == "message" and type(record.message) == "table" and record.message.role == "user" then
-      stored.prompt = said.label(record.message.content)
+      stored.prompt = said.label(entries.typed_content(record.message))
       return true
     end
   end)

@@ -25,7 +25,7 @@ end
 function M.of(stored)
   local message = stored.type == "message" and type(stored.message) == "table" and stored.message or {}
   if message.role == "user" then
-    return { by = "user", text = typed(message.content) }
+    return { by = "user", text = typed(entries.typed_content(message)) }
   end
   local answers = {}
   for _, entry in ipairs(message.role == "assistant" and entries.from_message(message) or {}) do
