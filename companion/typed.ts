@@ -28,6 +28,7 @@ export function keepTypedTemplates(pi: ExtensionAPI): void {
     const isIt = (input: Input) => input.text === text;
     const list = lists.find((inputs) => inputs.some(isIt)) ?? lists.find((inputs) => inputs.length > 0);
     const [input] = list?.splice(Math.max(list.findIndex(isIt), 0), 1) ?? [];
-    return input?.isTemplate && !isIt(input) ? { message: { ...message, piviTyped: input.text } } : undefined;
+    if (!input?.isTemplate || isIt(input)) return undefined;
+    return { message: { ...message, piviTyped: { format: 1, text: input.text } } };
   });
 }

@@ -1,10 +1,10 @@
 -- What the overview's keys do.
 local attention = require("pivi.ui.attention")
 local dialogs = require("pivi.features.extension_ui.dialogs")
-local extension_ui = require("pivi.features.extension_ui")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local registry = require("pivi.session.registry")
+local talk = require("pivi.app.commands.talk")
 local waiting = require("pivi.session.waiting")
 
 ---@param act fun(session: pivi.Session, close: fun())
@@ -47,11 +47,7 @@ return {
     registry.activate(session)
     panel.focus_prompt(session)
   end),
-  abort = on_a_session(function(session)
-    session.outbox:abort()
-    extension_ui.abort(session)
-    session.shell:abort()
-  end),
+  abort = on_a_session(talk.abort),
   stop = on_a_session(registry.stop),
   start = function(_, close)
     close()

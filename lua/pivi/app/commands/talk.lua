@@ -118,11 +118,14 @@ local function with_session(run)
   }
 end
 
-local abort_run = with_session(function(session)
+---@param session pivi.Session
+function M.abort(session)
   session.outbox:abort()
   extension_ui.abort(session)
   session.shell:abort()
-end)
+end
+
+local abort_run = with_session(M.abort)
 
 ---@type table<string, pivi.Subcommand>
 M.subcommands = {

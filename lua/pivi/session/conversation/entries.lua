@@ -163,10 +163,11 @@ end
 ---@param message table of the user's
 ---@return any # its content, with the /template that companion/typed.ts has noted in the place of the expansion
 function M.typed_content(message)
-  if type(message.piviTyped) ~= "string" then
+  local typed = message.piviTyped
+  if type(typed) ~= "table" or typed.format ~= 1 or type(typed.text) ~= "string" then
     return message.content
   end
-  return vim.list_extend({ { type = "text", text = message.piviTyped } }, (select(2, split_images(message.content))))
+  return vim.list_extend({ { type = "text", text = typed.text } }, (select(2, split_images(message.content))))
 end
 
 ---@param message table
