@@ -335,3 +335,10 @@ Feature: What earlier releases of the plugin stored opens whole
     And the file "data" has the bytes "\0\0"
     And the Lua expression "vim.fn.join(vim.fn.readdir('.')) .. ' to ' .. vim.fn.resolve('link') == 'a.txt data link old.txt to a.txt'" is true
     And Pi is idle
+
+  Scenario: A message that was made from a template shows as it was typed
+    Given the project and the stored files of "4807df1/templates"
+    When I run ":Pi resume"
+    Then the screen shows "❯ /check the cart"
+    And the transcript contains "Sweep the floor."
+    And Pi is idle
