@@ -52,6 +52,8 @@ local function put(win, buf)
         statusline = " %{get(b:, 'pivi_notice', 'Prompt')}%<",
         -- With one status line for the whole editor, the transcript has none of its own.
         winbar = vim.o.laststatus == 3 and statusline.EXPRESSION or "",
+        -- Colour schemes dim the bar of another window, and this one is read from there.
+        winhighlight = "WinBarNC:WinBar",
       })
     )
   end
