@@ -52,6 +52,7 @@ Feature: Nothing invented
 
   Scenario: An edit with no stored diff shows none
     Given Pi has the stored session "fixtures/sessions/no-diff.jsonl"
+    And the editor is 80 columns by 40 rows
     When I run ":Pi resume"
     Then the screen shows "edit tides.lua · no diff stored"
     And the transcript does not contain "closes = 21"

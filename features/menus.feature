@@ -32,6 +32,7 @@ Feature: Tab and Enter in the prompt's menu
       | /sail C<Tab>.                 | /sail Cádiz.                        |
       | See @coun<CR>and @crt<Tab>now | See @count.go and @src/cart.lua now |
       | ()<Left>@coun<Tab>            | (@count.go)                         |
+      | .go<Home>@coun<Tab>now        | @count.go now                       |
       | @sr<Tab><Tab>now              | @src/cart.lua now                   |
       | @mydo<CR><CR>now              | @\"my docs/meeting notes.txt\" now  |
 

@@ -88,6 +88,35 @@ Feature: The user's windows
       | pivi follows a read    | read      | {"path": "c.txt"}                      | Pi follow    | echo                         |
       | an edit is reviewed    | write     | {"path": "c.txt", "content": "plums"}  | Pi review on | 1wincmd w \| normal gA       |
 
+  Scenario: The panel looks the same in a second tab page
+    Given the model replies "It is `so`."
+    When I run ":set number"
+    And I run ":Pi ask Is it?"
+    And the screen shows "It is so."
+    And I run ":tabnew"
+    And I run ":Pi"
+    Then the screen shows "❯ Is it?"
+    And the screen shows "It is so."
+    And the screen shows "❯ Ask Pi…"
+
+  Scenario: A plugin that deletes the prompt's buffer and keeps its window leaves no file there
+    When I run ":edit a.txt"
+    And I run ":Pi"
+    And I press "half a thought<Esc>"
+    And I run ":let prompt = bufnr() | buffer a.txt | execute 'bdelete!' prompt"
+    Then the Lua expression "layout() == '(a.txt | transcript)'" is true
+    When I run ":Pi"
+    Then the prompt is "half a thought"
+
+  Scenario: With a file still to edit, the panel stays closed for the second quit
+    When I run ":args a.txt b.txt"
+    And I run ":Pi"
+    And Pi is idle
+    And I press "<Esc><C-w>h:q<CR>"
+    Then the editor reports the error "E173"
+    And Pi is idle
+    And the Lua expression "layout() == 'a.txt'" is true
+
   Scenario: The transcript has its rows back after a tall window has come and gone
     When I run ":Pi"
     And I run ":botright new | resize 27"

@@ -101,7 +101,12 @@ end
 ---@return string[]
 function M.seen()
   local errors = vim.list_slice(noticed)
+  local was_scrolled = vim.fn.state("s") ~= ""
   local history = vim.fn.execute("messages")
+  if not was_scrolled and vim.fn.state("s") ~= "" then
+    -- With 'cmdheight' 0, even a silent listing blanks the last row.
+    vim.cmd("silent! redraw")
+  end
   -- ":silent!" sets v:errmsg too, but shows nothing.
   earlier[vim.v.errmsg] = true
   for message in vim.spairs(earlier) do

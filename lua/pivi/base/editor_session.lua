@@ -14,7 +14,7 @@ local function rename_all(suffix)
 end
 
 ---Wipes out the empty buffers that an editor session or a renaming left under pivi's names, with their windows.
-local function delete_dead_buffers()
+function M.delete_dead_buffers()
   for _, buf in ipairs(vim.api.nvim_list_bufs()) do
     local dead = scratch.is_own(buf) and not vim.b[buf].pivi_name
     if dead and vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= 1 then
@@ -31,13 +31,13 @@ function M.make_way()
     return
   end
   loading = true
-  delete_dead_buffers()
+  M.delete_dead_buffers()
   rename_all(".aside")
   scheduler.outside(function()
     loading = false
-    delete_dead_buffers()
+    M.delete_dead_buffers()
     rename_all("")
-    delete_dead_buffers()
+    M.delete_dead_buffers()
   end)
 end
 

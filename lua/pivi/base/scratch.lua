@@ -5,6 +5,7 @@ local SCHEME = "pivi://"
 
 -- A new window takes these from the one that it was split from.
 local UNBOUND = { scrollbind = false, cursorbind = false, diff = false }
+local OF_THE_LAYOUT = { scroll = true, winfixheight = true, winfixwidth = true, previewwindow = true }
 
 ---@param buf integer
 ---@return boolean
@@ -62,6 +63,20 @@ function M.put(win, buf)
     M.set_window_options(win, { winfixbuf = false })
     vim.api.nvim_win_set_buf(win, buf)
     M.set_window_options(win, { winfixbuf = fixed or nil })
+  end
+end
+
+---Neovim hands a buffer's window options on only once it has left a window.
+---@param from integer
+---@param to integer
+function M.copy_window_options(from, to)
+  for name, info in pairs(vim.api.nvim_get_all_options_info()) do
+    if info.scope == "win" and not OF_THE_LAYOUT[name] then
+      local value = vim.api.nvim_get_option_value(name, { win = from, scope = "local" })
+      if value ~= vim.api.nvim_get_option_value(name, { win = to, scope = "local" }) then
+        M.set_window_options(to, { [name] = value })
+      end
+    end
   end
 end
 

@@ -32,9 +32,14 @@ function Notices:is_out_of_view()
 end
 
 ---@param message string
----@return string # after the session's name, if the user might take it for another's
+---@return string # with the session's name, if the user might take it for another's
 function Notices:named(message)
-  return self:is_out_of_view() and ("%s: %s"):format(question_text.asker(self.session), message) or message
+  if not self:is_out_of_view() then
+    return message
+  end
+  local name = question_text.asker(self.session)
+  local crowds_out = vim.api.nvim_strwidth(name) > vim.o.columns / 3
+  return crowds_out and ("%s, in %s"):format(message, name) or ("%s: %s"):format(name, message)
 end
 
 ---@param level any "error", "warning", or else information

@@ -54,7 +54,7 @@ end
 ---Lists keys as they are mapped now in the current buffer.
 ---@param part string
 ---@param keys pivi.Key[]
----@param width integer the least of the keys' column
+---@param width integer of the keys' column; a longer list of keys gets a row of its own
 ---@param note? [string, string] a last row, for what Neovim's own keys do there
 function M.show(part, keys, width, note)
   local rows = {}
@@ -75,12 +75,17 @@ function M.show(part, keys, width, note)
     table.sort(names)
     local is_default = key.keys ~= nil
     rows[#rows + 1] = { (names[1] or is_default) and table.concat(names, " ") or M.plug(key), key.description }
-    width = math.max(width, names[1] and #rows[#rows][1] or 0)
   end
   rows[#rows + 1] = note
-  local lines = vim.tbl_map(function(row)
-    return (" %s%s %s"):format(row[1], (" "):rep(width - #row[1]), row[2])
-  end, rows)
+  local lines = {}
+  for _, row in ipairs(rows) do
+    local names = row[1]
+    if #names > width and names:find(" ") then
+      lines[#lines + 1] = " " .. names
+      names = ""
+    end
+    lines[#lines + 1] = (" %s%s %s"):format(names, (" "):rep(width - #names), row[2])
+  end
   viewer.float("Keys of the " .. part, lines)
 end
 

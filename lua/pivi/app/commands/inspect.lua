@@ -119,7 +119,7 @@ local function open(session, opening, otherwise)
   local is_hidden = is_folded and (offset == 1 or vim.fn.foldclosedend(".") > vim.fn.foldclosed("."))
   local spot = {
     index = index,
-    line = is_hidden and "" or vim.api.nvim_get_current_line(),
+    line = (is_hidden or entry.kind == "attachment" and offset == 1) and "" or vim.api.nvim_get_current_line(),
     column = is_folded and 0 or vim.fn.col(".") - 1,
     own = own_place(entry, offset, session.workspace.root),
   }

@@ -59,13 +59,14 @@ function M.at_cursor(session, otherwise)
   if reading then
     return
   end
+  local spot = spots.here()
   local waiting = true
   reading = true
   M.take(function(path, problem)
     reading = false
     if path then
       return insert(session, path)
-    elseif not (otherwise and waiting) then
+    elseif not (otherwise and (waiting or spots.is_here(spot))) then
       return M.complain(problem)
     end
     -- One who never pastes images hears only once that it would not work.

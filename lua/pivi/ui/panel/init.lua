@@ -1,6 +1,7 @@
 -- The two windows of a session: the transcript, and the prompt below it.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local config = require("pivi.base.config")
+local editor_session = require("pivi.base.editor_session")
 local gutter = require("pivi.ui.transcript.gutter")
 local layout = require("pivi.ui.panel.layout")
 local notify = require("pivi.base.notify")
@@ -33,7 +34,13 @@ local PLAIN = {
 ---@param win integer
 ---@param buf integer
 local function put(win, buf)
+  local elsewhere = vim.iter(vim.fn.win_findbuf(buf)):find(function(other)
+    return vim.w[other].pivi_home == buf
+  end)
   scratch.put(win, buf)
+  if elsewhere and vim.w[win].pivi_home ~= buf then
+    scratch.copy_window_options(elsewhere, win)
+  end
   strays.reserve(win, buf)
   if vim.b[buf].pivi_part == "transcript" then
     scratch.set_up_window(
@@ -137,6 +144,8 @@ end
 
 ---@param group integer
 function M.watch(group)
+  -- A plugin manager may have loaded pivi only after an editor session.
+  editor_session.delete_dead_buffers()
   strays.watch(group)
   quitting.watch(group, M.show)
   vim.api.nvim_create_autocmd("WinLeave", {

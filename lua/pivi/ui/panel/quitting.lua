@@ -9,9 +9,10 @@ local views = require("pivi.ui.views")
 local M = {}
 
 ---@param win integer
----@return boolean # whether Neovim would quit in spite of it
+---@return boolean # whether it only serves the others
 local function is_minor(win)
-  return vim.bo[vim.api.nvim_win_get_buf(win)].buftype == "help" or vim.wo[win].previewwindow
+  local kind = vim.bo[vim.api.nvim_win_get_buf(win)].buftype
+  return kind == "help" or kind == "quickfix" or vim.wo[win].previewwindow
 end
 
 ---@return integer[]? # pivi's windows in this tab page, if they are all that the current one would leave behind
@@ -19,7 +20,7 @@ local function left_behind()
   local current = vim.api.nvim_get_current_win()
   local buf = vim.api.nvim_get_current_buf()
   local splits = layout.splits()
-  local is_passing = vim.bo.buftype == "quickfix" or (scratch.is_own(buf) and not vim.b.pivi_part)
+  local is_passing = scratch.is_own(buf) and not vim.b.pivi_part
   if is_passing or is_minor(current) or not vim.list_contains(splits, current) then
     return nil
   end
@@ -65,9 +66,9 @@ local function before_quit(show)
     sessions[#sessions + 1] = views.session_of(vim.api.nvim_win_get_buf(win))
     vim.api.nvim_win_close(win, true)
   end
-  -- Neovim may yet refuse, as for unsaved text.
+  -- Neovim may yet refuse, as for unsaved text. After E173 it obeys the next `:quit`, if no command comes between.
   scheduler.outside(function()
-    if vim.api.nvim_get_current_win() == current then
+    if vim.api.nvim_get_current_win() == current and not vim.v.errmsg:find("^E173:") then
       vim.iter(sessions):each(show)
       vim.cmd(count == #layout.splits() and sizes or "")
     end

@@ -58,6 +58,12 @@ local function move_split(win, from)
   local place, origin = vim.fn.getwininfo(win)[1], vim.fn.getwininfo(from)[1]
   local stacked = place.wincol == origin.wincol and place.width == origin.width
   local abreast = place.winrow == origin.winrow and place.height + place.winbar == origin.height + origin.winbar
+  if vim.wo[from].diff then
+    vim.api.nvim_win_call(from, vim.cmd.diffoff)
+  end
+  if vim.b[buf].pivi_part == "prompt" then
+    M.reserve(win, buf)
+  end
   -- `:botright` and `:copen` say where they want their window.
   if vim.list_contains({ "", "help" }, vim.bo[buf].buftype) and (stacked or abreast) then
     -- For the moment it counts as the panel's, so that it is not found itself.
@@ -84,8 +90,13 @@ local look = scheduler.job("editor", "move a file out of the panel", function()
       M.reserve(win, vim.b[buf].pivi_part and buf or home)
     elseif home and vim.api.nvim_buf_is_loaded(home) then
       send_to_code_window(win, home)
-    else
+    elseif home then
+      -- A plugin has deleted the buffer and kept its window, which is no place for a file.
+      local is_spare = source.find() ~= nil and (vim.o.hidden or not vim.bo[buf].modified)
       M.reserve(win, nil)
+      if is_spare then
+        vim.api.nvim_win_hide(win)
+      end
     end
   end
 end)

@@ -60,7 +60,7 @@ local function readings_before(text, stop)
     local name = opens(text, before) and text:sub(before + 1, stop)
     -- Neither a time of day nor a URL's host is a file.
     if name and name:find("[%a\128-\255]") and not name:find("^ ") and not name:find("^//") then
-      table.insert(readings, 1, { start = before, name = name })
+      table.insert(readings, 1, { start = before, name = (name:gsub("\\([_*])", "%1")) })
     end
   end
   return readings

@@ -131,9 +131,11 @@ local function put(own, offer, item, gap)
     release()
   else
     local spot = spots.here()
-    local rest = spot.after:sub(#(item.closing or "") + 1)
+    local tail = spot.after:match("^%S*[%w_]") or ""
+    local replaced = item.closing or vim.endswith(item.word, tail) and tail or ""
+    local rest = spot.after:sub(#replaced + 1)
     gap = (item.inside or rest:find("^[)%].,;:!?]")) and "" or gap
-    local covered = #(item.closing or "") + (vim.startswith(rest, gap) and #gap or 0)
+    local covered = #replaced + (vim.startswith(rest, gap) and #gap or 0)
     spots.replace(offer.start, covered, item.word .. (item.closing or "") .. gap, item.inside or 0)
     own.spot = spots.here()
     own.forced = nil

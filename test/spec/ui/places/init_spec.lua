@@ -140,3 +140,10 @@ spec.it("prefers the file that the session touched, and else gives each of that 
     { "two/deep/a.go:2" }
   )
 end)
+
+spec.it("reads a name without Markdown's escapes", function()
+  local root = make({ "count_test.go" })
+  local named =
+    places.at({ scope = scope_of({ entries.notice("warning", "") }), line = [[See count\_test.go:12]], column = 5 })
+  spec.equal({ named.paths, named.line }, { { root .. "/count_test.go" }, 12 })
+end)

@@ -60,6 +60,7 @@ end)
 local LOOKS = {
   ["stars that close nothing"] = { "Call f(*args, **kwargs) or g(*a, *b) first." },
   ["products"] = { "2*3*4, a*b*c and f(x)*g(y)*2" },
+  ["an index before a call"] = { "handlers[name](arg) and a[i](j)" },
   ["names with underscores"] = { "snake_case_name, pkg/__init__.py and self.__dict__" },
   ["tildes"] = { "~/a or ~/b, about ~3, ~~gone~~", "~/a or ~/b, about ~3, gone" },
   ["emphasis"] = { "*a* _b_ **c** __d__ ***e*** **f *g* h**", "a b c d e f g h" },

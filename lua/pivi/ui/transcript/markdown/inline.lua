@@ -151,7 +151,9 @@ local function is_sound(text, link, before)
   local label = text:sub(link.from + 1, link.to):gsub("\\.", ""):gsub("%b``", ""):gsub("%b[]", "")
   local holds_link = before and before.start > link.start and before.from == before.start + 1
   local angled = text:match("^%s*()<", link.to + 3)
-  return not (label:find("[][]") or holds_link or (angled and not text:find("^<[^<>\n]*>[%s)]", angled)))
+  -- `handlers[name](arg)` is code more often than a link.
+  local is_index = link.start > 0 and text:find("^[%w_]%[", link.start) ~= nil
+  return not (is_index or label:find("[][]") or holds_link or (angled and not text:find("^<[^<>\n]*>[%s)]", angled)))
 end
 
 ---@param text string
