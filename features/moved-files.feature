@@ -133,3 +133,43 @@ Feature: A buffer follows its file
     When I run ":lua vim.lsp.config('lua', { cmd = { 'lua-language-server' }, filetypes = { 'lua' }, root_markers = { '.git' } }); vim.lsp.enable('lua')"
     And I run ":Pi ask Move it"
     Then the Lua expression "listed() == 'basket.lua' and #vim.lsp.get_clients({ bufnr = 1 }) == 1 and #vim.diagnostic.get(1) > 0" is true
+
+  Scenario: Neovim asks before unsaved text replaces a change that came before the move
+    Given the model calls "bash" with:
+      """
+      {"command": "sed -i s/sloes/SLOES/ src/cart.txt"}
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "git mv src/cart.txt basket.txt"}
+      """
+    And the model replies "Moved."
+    When I press "3GAtones<Esc>"
+    And I run ":Pi ask Move it"
+    Then the screen shows "Moved."
+    And Pi is idle
+    When I press ":write<CR>"
+    Then the screen shows "The file has been changed since reading it"
+    When I press "n"
+    Then the editor asks to press ENTER after "has been changed since reading it"
+    And the file "basket.txt" contains "SLOES"
+    And the buffer "basket.txt" contains "plumstones"
+
+  Scenario: A buffer that has followed a backup comes back when that is removed
+    Given the model calls "bash" with:
+      """
+      {"command": "mv src/cart.txt src/cart.bak"}
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "sed s/sloes/SLOES/ src/cart.bak > src/cart.txt"}
+      """
+    And the model calls "bash" with:
+      """
+      {"command": "rm src/cart.bak"}
+      """
+    And the model replies "Done."
+    When I run ":Pi ask Shout"
+    Then the buffer "src/cart.txt" contains "SLOES"
+    And Pi is idle
+    And the Lua expression "listed() == 'src/cart.txt'" is true

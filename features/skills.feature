@@ -99,3 +99,26 @@ Feature: A skill or a template shows as it was typed
     Then the model was sent "Sweep the floor."
     And the screen shows "+ skill tidy · 2 lines"
     And the screen shows "Your view"
+
+  Scenario: An input that another extension takes gives its name to no other message
+    Given a file "~/.pi/agent/extensions/eat.ts" containing:
+      """
+      export default (pi) => pi.on("input", ({ text }) => (text.includes("EAT") ? { action: "handled" } : undefined));
+      """
+    And the model holds its next reply
+    And the model replies "One."
+    And the model replies "Two."
+    And the model replies "Three."
+    And the model replies "Four."
+    When I run ":Pi ask Start"
+    And the model is holding
+    And I run ":Pi follow-up /check alpha"
+    And I run ":Pi follow-up /check EAT"
+    And I run ":Pi follow-up /check beta"
+    And I run ":Pi follow-up /skill:tidy gamma"
+    And Pi is settled
+    And the model is released
+    Then the screen shows "Four."
+    And the screen shows "❯ /check beta"
+    And the screen shows "❯ /skill:tidy gamma"
+    And the session file does not contain "EAT"

@@ -17,7 +17,7 @@ Feature: Waiting for a picker
   Scenario Outline: Keys that are typed ahead of <command> are dropped
     When I run "<command>"
     Then the screen shows "waiting for Pi · <Esc> cancels"
-    When I press "ddZZ2<CR>ix"
+    When I press "ddZZ2<CR>ix:qall!<CR>"
     Then the screen shows "keys are ignored until the list opens"
     Given a file "go-on" containing:
       """
@@ -53,6 +53,21 @@ Feature: Waiting for a picker
       | <Esc>  |
       | <C-c>  |
       | <C-w>p |
+
+  Scenario: A paste is dropped too
+    When I run ":Pi fork"
+    And the screen shows "waiting for Pi"
+    And I paste:
+      """
+      pasted
+      words
+      """
+    Then the screen shows "keys are ignored until the list opens"
+    Given a file "go-on" containing:
+      """
+      """
+    When I cancel the picker
+    Then the Lua expression "vim.fn.bufname() == 'a.txt' and vim.fn.undotree().seq_last == 0" is true
 
   Scenario: Whoever was typing in the prompt goes on typing
     When I run ":Pi"

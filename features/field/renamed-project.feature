@@ -88,3 +88,21 @@ Feature: The project's folder is renamed
     And I run ":Pi ask Count"
     Then the file "new/notes.txt" contains "two"
     And the screen shows "idle · fresh"
+
+  Scenario: Under 'autochdir' the project's folder is offered, and its buffers go along
+    Given a file "old/src/deep.txt" containing:
+      """
+      deep
+      """
+    When I run ":cd old | Pi ask Count"
+    And Pi is idle
+    And I run ":set autochdir | edit src/deep.txt"
+    And I press "Aer<Esc>"
+    And the shell command "mv old new" is run
+    And I run ":lua local own = vim.ui.select; vim.ui.select = function(items, _, choose) vim.ui.select = own; choose(items[1], 1) end"
+    And I run ":Pi restart"
+    Then the Lua expression "vim.endswith((require('pivi').descriptor() or { folder = '' }).folder, '/new')" is true
+    And the transcript contains "Counted."
+    And Pi is idle
+    When I run ":wall"
+    Then the file "new/src/deep.txt" contains "deeper"

@@ -1,10 +1,12 @@
 -- Lets a session whose folder is gone go on in another. Pi takes the folder from the file's header, so that is a copy.
 local attention = require("pivi.ui.attention")
+local choose = require("pivi.base.choose")
 local delivered = require("pivi.session.draft.delivered")
 local drafts = require("pivi.session.draft.store")
 local files = require("pivi.session.stored.file")
 local import = require("pivi.session.stored.import")
 local lifecycle = require("pivi.session.lifecycle")
+local moves = require("pivi.workspace.moves")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local paths = require("pivi.base.paths")
@@ -45,16 +47,19 @@ function M.open_copy(source, root, rehome, unsent)
 end
 
 ---@param gone string
----@param root string
+---@param roots string[]
 ---@param otherwise string what a cancel leaves undone
----@param go_on fun()
-function M.ask(gone, root, otherwise, go_on)
+---@param go_on fun(root: string)
+function M.ask(gone, roots, otherwise, go_on)
+  local items = vim.tbl_map(function(root)
+    return "Go on in " .. text.one_line(root, 1000)
+  end, roots)
   local question = ("The session's folder %s is gone."):format(text.one_line(gone))
-  vim.ui.select({ "Go on in " .. text.one_line(root, 1000), "Cancel" }, { prompt = question }, function(_, choice)
-    if choice ~= 1 then
+  choose(vim.list_extend(items, { "Cancel" }), { prompt = question }, function(_, choice)
+    if not roots[choice] then
       return notify.info("cancelled; " .. otherwise)
     end
-    go_on()
+    go_on(roots[choice])
   end)
 end
 
@@ -133,24 +138,50 @@ local function plan_for_live(homeless, session, root)
   end
 end
 
+---Under 'autochdir' the editor's folder is that of a file, somewhere below the project's.
+---@param gone string
+---@param cwd string
+---@return string? # where the gone folder is, if one above `cwd` is what a part of its path was renamed to
+local function renamed_to(gone, cwd)
+  local kept = vim.iter(vim.fs.parents(gone)):find(vim.uv.fs_stat)
+  local old = kept and vim.fs.relpath(kept, gone)
+  local new = kept and vim.fs.relpath(kept, cwd)
+  local guess = old and new and new ~= "." and vim.fs.joinpath(kept, new:match("^[^/]+")) .. old:gsub("^[^/]+", "")
+  return guess and guess ~= cwd and vim.fn.isdirectory(guess) == 1 and guess or nil
+end
+
+---@param homeless pivi.Homeless
+---@param root string
+---@return (fun())? go_on
+---@return string? problem
+local function plan_for(homeless, root)
+  if homeless.session then
+    return plan_for_live(homeless, homeless.session, root)
+  end
+  return plan_for_stored(homeless, root)
+end
+
 ---@param homeless pivi.Homeless
 ---@return nil
 function M.offer(homeless)
   -- Unlike getcwd(), this follows a renaming also after :lcd.
-  local root = vim.uv.cwd()
-  local go_on, problem
-  if root and homeless.session then
-    go_on, problem = plan_for_live(homeless, homeless.session, root)
-  elseif root then
-    go_on, problem = plan_for_stored(homeless, root)
-  else
-    problem = "so is the editor's; :cd to where the project is now"
+  local cwd = vim.uv.cwd()
+  local roots = {}
+  local plans = {}
+  local problem = "so is the editor's; :cd to where the project is now" ---@type string?
+  local guess = cwd and vim.o.autochdir and renamed_to(homeless.folder, cwd)
+  for _, root in ipairs(guess and { guess, cwd } or { cwd }) do
+    plans[root], problem = plan_for(homeless, root)
+    roots[#roots + 1] = plans[root] and root
   end
-  if not (root and go_on) then
+  if not roots[1] then
     return notify.error(("the session's folder %s is gone, and %s"):format(text.one_line(homeless.folder), problem))
   end
   scheduler.outside(function()
-    M.ask(homeless.folder, root, "the session stays as it was", go_on)
+    M.ask(homeless.folder, roots, "the session stays as it was", function(root)
+      moves.follow_folder(homeless.folder, root)
+      plans[root]()
+    end)
   end)
 end
 

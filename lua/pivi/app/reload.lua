@@ -30,6 +30,7 @@ local OWN_NAME = ...
 ---@field draft string
 ---@field borrowed boolean it showed a stored session's draft, which is on disk again
 ---@field waiting pivi.Message[] sent while the old child was ending
+---@field unseen? pivi.Ending
 ---@field transcript? integer
 ---@field prompt? integer
 
@@ -54,6 +55,7 @@ function M.adopt(handovers, prompts)
       session.outbox:add(message)
     end
     lifecycle.open(session, handover.target, true)
+    session.runs.unseen = handover.unseen
     if handover.borrowed then
       recover.start(session, true)
     end
@@ -90,6 +92,7 @@ local function swap(sessions)
       session.draft:set(session.draft:unsent())
     end
     handover.place = view.place or view.transcript:remember_place()
+    handover.unseen = session.runs.unseen
     handover.draft = session.draft:text()
     handover.transcript = view.transcript:release()
     handover.prompt = view.prompt:release()

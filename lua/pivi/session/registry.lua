@@ -85,6 +85,11 @@ function M.root()
   return session and session.workspace.root or vim.fn.getcwd()
 end
 
+---@return string # whose sessions are listed, and where a new one works. 'autochdir' moves with no thought of projects.
+function M.folder()
+  return vim.o.autochdir and M.root() or vim.fn.getcwd()
+end
+
 ---@return pivi.Session?
 function M.help()
   return help
@@ -97,7 +102,7 @@ end
 
 ---@return pivi.Session # the help agent, with no child yet
 function M.add_help()
-  help = sessions.new(0, vim.fn.getcwd(), agents.help)
+  help = sessions.new(0, M.folder(), agents.help)
   return help
 end
 
@@ -143,7 +148,7 @@ end
 ---@return pivi.Session
 function M.add(cwd, number)
   count = math.max(count + (number and 0 or 1), number or 0)
-  local session = sessions.new(number or count, cwd or vim.fn.getcwd(), agents.work)
+  local session = sessions.new(number or count, cwd or M.folder(), agents.work)
   M.activate(session)
   return session
 end
@@ -182,7 +187,7 @@ function M.resume(path)
     return notify.error(refusal .. "; :Pi new starts another")
   elseif header.cwd and vim.fn.isdirectory(header.cwd) == 0 then
     -- Pi refuses to start there, but only after it may have rewritten the file.
-    local copy = not session and locate.copy_of(path, vim.fn.getcwd())
+    local copy = not session and locate.copy_of(path, M.folder())
     if copy then
       return M.resume(copy)
     end

@@ -1,6 +1,7 @@
 -- The wait before a picker. A small window has the cursor meanwhile, so keys that are typed ahead reach no file, and
 -- whoever leaves it gets no picker. Those keys are dropped: they would choose from a list that nobody has seen.
 local attention = require("pivi.ui.attention")
+local choose = require("pivi.base.choose")
 local events = require("pivi.session.events")
 local notify = require("pivi.base.notify")
 local scheduler = require("pivi.base.scheduler")
@@ -10,6 +11,7 @@ local text = require("pivi.base.text")
 local M = {}
 
 local CANCELS = "<Esc> cancels"
+local IGNORED = "keys are ignored until the list opens"
 local SPECIAL = "Space CR NL BS Del Tab S-Tab Up Down Left Right Insert"
 -- <C-w> leaves the window, and <C-z> the editor.
 local WITH_CONTROL = "abdefgklnopqrstuvxy^]"
@@ -20,6 +22,7 @@ local WITH_CONTROL = "abdefgklnopqrstuvxy^]"
 ---@field private origin integer window
 ---@field package was_inserting boolean
 ---@field private win? integer
+---@field private said? integer the buffer's tick with pivi's own line in it
 ---@field private has_keys? boolean some were typed into it
 ---@field private on_return? fun() goes on once the user is back from the command line or a question
 ---@field private cancel_pause? fun()
@@ -51,9 +54,8 @@ function Wait:say(words)
   local buf = vim.api.nvim_win_get_buf(self.win)
   local line = " " .. text.fit(("%s: %s · %s"):format(self.title, words, CANCELS), math.max(vim.o.columns - 4, 1))
   local width = vim.api.nvim_strwidth(line) + 1
-  scratch.modify(buf, function()
-    vim.api.nvim_buf_set_lines(buf, 0, -1, true, { line })
-  end)
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, { line })
+  self.said = vim.b[buf].changedtick
   local column = math.max(math.floor((vim.o.columns - width) / 2) - 1, 0)
   vim.api.nvim_win_set_config(self.win, { relative = "editor", row = 1, col = column, width = width })
 end
@@ -64,12 +66,26 @@ function Wait:map_keys(buf)
   local function drop()
     if not (self.has_keys or self.is_picking) then
       self.has_keys = true
-      self:say("keys are ignored until the list opens")
+      self:say(IGNORED)
     end
   end
   for _, key in ipairs(dropped_keys()) do
     vim.keymap.set("n", key, drop, { buffer = buf, nowait = true })
   end
+  -- Amid other keys, a colon starts no command.
+  vim.keymap.set("n", ":", function()
+    return self.has_keys and "" or ":"
+  end, { buffer = buf, expr = true, nowait = true })
+  -- A paste comes by no mapping.
+  vim.api.nvim_create_autocmd("TextChanged", {
+    buffer = buf,
+    callback = function()
+      if self.win and vim.b[buf].changedtick ~= self.said then
+        self.has_keys = true
+        self:say(IGNORED)
+      end
+    end,
+  })
   for _, key in ipairs({ "<Esc>", "<C-c>" }) do
     vim.keymap.set("n", key, function()
       self:cancel()
@@ -220,7 +236,7 @@ function Wait:select(items, options, on_choice)
     end
     self.is_picking = true
     vim.cmd.redraw()
-    local opened, problem = pcall(vim.ui.select, items, options, answer)
+    local opened, problem = pcall(choose, items, options, answer)
     -- <C-c> can reach Neovim's own list as an interrupt.
     assert(opened or tostring(problem):find("Keyboard interrupt", 1, true), problem)
     -- Some pickers take the cursor only a moment later.

@@ -16,12 +16,12 @@ var updatePicture = flag.Bool("update-picture", false, "draw the README's pictur
 var notWording = regexp.MustCompile(`<[^>]*>|[\s\d]`)
 
 func TestPicture(t *testing.T) {
-	w := open(t, 128, 21, 0)
+	w := open(t, 128, 24, 0)
 	w.Eval("vim.o.showtabline = 0; vim.o.cmdheight = 0; vim.cmd.resize(3)")
 	w.Model().Hold("sum += item.price * quantity;")
 	w.Must(w.Nvim().Press(t.Context(), "<CR>"))
 	w.Must(w.Model().WaitHeld(t.Context()))
-	for _, text := range []string{"✗ bash node --test", "● edit cart.js", "item.price * quantity;", "% context"} {
+	for _, text := range []string{"✗ bash node cart.test.js", "● edit cart.js", "item.price * quantity;", "% context"} {
 		shows(w, text)
 	}
 	drawn := strings.Replace(w.Screen().SVG(), ">", "><title>pivi fixes a bug in Neovim</title>", 1)

@@ -17,12 +17,12 @@ const (
 
 	offScript = "The model in this demo is scripted, so I have no answer to that. Neovim, Pi and pivi are real. Try:\n\n" +
 		"- `fix it`, to watch me repair `cart.js`\n" +
-		"- `!node --test`, to run the tests yourself\n" +
+		"- `!node cart.test.js`, to run the tests yourself\n" +
 		"- `za` on a tool call up here, or `g?` for all keys"
 )
 
 var (
-	runTests = []model.Call{{Tool: "bash", Arguments: `{"command":"node --test"}`}}
+	runTests = []model.Call{{Tool: "bash", Arguments: `{"command":"node cart.test.js"}`}}
 	readCart = []model.Call{{Tool: "read", Arguments: `{"path":"cart.js"}`}}
 )
 

@@ -188,7 +188,7 @@ func TestFollowingTheHints(t *testing.T) {
 	v.sees("prompt." + strings.Repeat(" ", 31) + ":qa quits")
 
 	v.types("\r")
-	v.sees("Fixed. Press Ctrl-W t", "✗ bash node --test", "✓ edit cart.js", "✓ bash node --test", "The tests pass", "7     sum += item.price * quantity;")
+	v.sees("Fixed. Press Ctrl-W t", "✗ bash node cart.test.js", "✓ edit cart.js", "✓ bash node cart.test.js", "The tests pass", "7     sum += item.price * quantity;")
 	v.types("\x17t")
 	v.sees("Press u to undo")
 	v.types("u")

@@ -1,4 +1,5 @@
 -- Subcommands that add to the draft.
+local choose = require("pivi.base.choose")
 local notify = require("pivi.base.notify")
 local panel = require("pivi.ui.panel")
 local paths = require("pivi.base.paths")
@@ -91,7 +92,7 @@ end
 
 local function pick()
   local reports = require("pivi.features.attach.reports")
-  vim.ui.select(vim.list_extend({ "%", "clipboard" }, REPORTS), {
+  choose(vim.list_extend({ "%", "clipboard" }, REPORTS), {
     prompt = "Attach",
     format_item = function(name)
       return LABELS[name] or reports[name].description

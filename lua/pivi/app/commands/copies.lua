@@ -36,7 +36,7 @@ local function import(file)
   if not (header and header.cwd) or vim.fn.isdirectory(header.cwd) == 1 then
     return new_folder.open_copy(source, root, false)
   end
-  new_folder.ask(header.cwd, root, "nothing was imported", function()
+  new_folder.ask(header.cwd, { root }, "nothing was imported", function()
     new_folder.open_copy(source, root, true)
   end)
 end

@@ -1,4 +1,5 @@
 -- Goes to the places that entries name: the one at the cursor, or all of them through the quickfix list.
+local choose = require("pivi.base.choose")
 local entries = require("pivi.session.conversation.entries")
 local lists = require("pivi.ui.lists")
 local notify = require("pivi.base.notify")
@@ -40,7 +41,7 @@ end
 ---@param root string
 ---@param opening pivi.Opening
 ---@return nil
-local function choose(named, root, opening)
+local function pick_among(named, root, opening)
   ---@param path? string
   local function go(path)
     if path then
@@ -53,7 +54,7 @@ local function choose(named, root, opening)
   local function format_item(path)
     return text.one_line(paths.shorten(path, root), 500)
   end
-  vim.ui.select(named.paths, { prompt = "Which file?", format_item = format_item }, go)
+  choose(named.paths, { prompt = "Which file?", format_item = format_item }, go)
 end
 
 ---A long search goes on in slices, and what it leads to is dropped if the user has left the window meanwhile.
@@ -116,13 +117,13 @@ function M.open(session, spot, opening, otherwise)
   if spot.own and (not on or is_listed) then
     return go_to(spot.own, opening)
   elseif on then
-    return choose(on, root, opening)
+    return pick_among(on, root, opening)
   end
   after_search(session, function(_, finder)
     local found, near = places.at(cursor, finder)
     local named = found or near
     return named and function()
-      choose(named, root, opening)
+      pick_among(named, root, opening)
     end or otherwise
   end)
 end

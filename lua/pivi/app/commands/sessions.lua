@@ -1,4 +1,5 @@
 -- Subcommands for live and stored sessions.
+local choose = require("pivi.base.choose")
 local lifecycle = require("pivi.session.lifecycle")
 local locate = require("pivi.session.stored.locate")
 local notify = require("pivi.base.notify")
@@ -56,7 +57,7 @@ local function pick_live()
   if #list == 0 then
     return notify.info("no session is running")
   end
-  vim.ui.select(list, {
+  choose(list, {
     prompt = "Go to a session",
     format_item = function(session)
       local brief = status.brief(session)
@@ -146,11 +147,11 @@ M.subcommands = {
     complete = function(lead)
       local ids = vim.tbl_map(function(stored)
         return stored.id
-      end, locate.recent(vim.fn.getcwd(), COMPLETED_IDS))
+      end, locate.recent(registry.folder(), COMPLETED_IDS))
       return vim.list_extend(ids, lead == "" and {} or vim.fn.getcompletion(lead, "file"))
     end,
     run = function(wanted)
-      local path, problem = locate.find(wanted, vim.fn.getcwd())
+      local path, problem = locate.find(wanted, registry.folder())
       if not path then
         return notify.error(problem --[[@as string]])
       end

@@ -1,5 +1,6 @@
 -- A question in the user's vim.ui.select or vim.ui.input, which tell nothing of their windows and cannot be closed.
 local attention = require("pivi.ui.attention")
+local choose = require("pivi.base.choose")
 local question_text = require("pivi.session.question_text")
 local scheduler = require("pivi.base.scheduler")
 
@@ -131,7 +132,7 @@ function Picker:open(title)
   self.blocking = true
   local opened, problem = pcall(function()
     if options then
-      vim.ui.select(options, { prompt = title, format_item = question_text.label }, answered)
+      choose(options, { prompt = title, format_item = question_text.label }, answered)
     else
       vim.ui.input({ prompt = title .. " " }, answered)
     end

@@ -1,6 +1,7 @@
 -- Chooses one of this folder's stored sessions: in the user's picker, or on a page that searches them.
 local catalog = require("pivi.session.stored.catalog")
 local notify = require("pivi.base.notify")
+local registry = require("pivi.session.registry")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 local waiting = require("pivi.ui.waiting")
@@ -64,7 +65,7 @@ end
 
 ---@param resume fun(stored: pivi.Stored)
 function M.pick(resume)
-  local cwd = vim.fn.getcwd()
+  local cwd = registry.folder()
   local wait = waiting.open("Resume", "reading the sessions")
   catalog.list(cwd, function(list)
     pick(list, resume, wait)

@@ -3,6 +3,7 @@ local catalog = require("pivi.session.stored.catalog")
 local keys = require("pivi.features.prior.keys")
 local pages = require("pivi.ui.page")
 local preview = require("pivi.features.prior.preview")
+local registry = require("pivi.session.registry")
 local reveal = require("pivi.ui.reveal")
 local scheduler = require("pivi.base.scheduler")
 local scratch = require("pivi.base.scratch")
@@ -127,7 +128,7 @@ end
 ---@param query string
 ---@param resume fun(stored: pivi.Stored)
 function M.open(query, resume)
-  local cwd = vim.fn.getcwd()
+  local cwd = registry.folder()
   local windows, close = viewer.tab({ { name = "prior", lines = { "Searching…" } } })
   local self = setmetatable({ win = windows[1], buf = vim.api.nvim_win_get_buf(windows[1]), found = {} }, Page)
   self.query = query == ALL and "" or query

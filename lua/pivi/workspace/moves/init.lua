@@ -99,10 +99,11 @@ end
 ---@param history pivi.FileHistory
 ---@param source pivi.PathStep
 ---@param target pivi.PathStep
+---@param facts table<string, pivi.LastSeen?> by path
 ---@return any
-local function is_moved_by_call(history, source, target)
+local function is_moved_by_call(history, source, target, facts)
   return not source.to
-    and (history.former[target.path] and not target.from or search.is_same_file(history.seen, target.path))
+    and (history.former[target.path] and not target.from or search.is_same_file(history.seen, facts[target.path]))
 end
 
 ---With another file in its place, it goes back from a move over that one.
@@ -115,7 +116,7 @@ local function is_moved_back(history, source, target)
 end
 
 ---@param steps pivi.PathStep[] one for each path
----@param is_known fun(history: pivi.FileHistory, source: pivi.PathStep, target: pivi.PathStep): any
+---@param is_known fun(history: pivi.FileHistory, source: pivi.PathStep, target: pivi.PathStep, facts: table): any
 ---@return pivi.BufferMove[]
 local function moves_in(steps, is_known)
   local by_path = steps[2] and buffers_by_path() or {}
@@ -123,10 +124,13 @@ local function moves_in(steps, is_known)
   for path, buf in pairs(by_path) do
     known[path] = { seen = vim.b[buf].pivi_last_seen, former = vim.b[buf].pivi_former or {} }
   end
+  local facts = vim.defaulttable(function(path)
+    return disk.facts_of(path) or false
+  end)
   local moved = pairing.of(steps, function(path)
     return known[path]
   end, function(source, target)
-    return is_known(known[source.path], source, target)
+    return is_known(known[source.path], source, target, facts)
   end)
   local list = {}
   for _, step in ipairs(steps) do
@@ -145,6 +149,23 @@ local function is_missing(buf)
     and buffers.holds_file(buf)
     and not vim.b[buf].pivi_new
     and not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
+end
+
+---@param seen? pivi.LastSeen
+---@param path string
+---@return boolean # whether the buffer has all that the file there has
+local function is_unchanged(seen, path)
+  return seen ~= nil and not seen.is_behind and (disk.facts_of(path) or {}).changed == seen.changed
+end
+
+---@param buf integer whose file is gone, which may have been only a backup
+---@return string? # an earlier path of it that has a file again
+local function former_file(buf)
+  return (
+    vim.iter(vim.spairs(vim.b[buf].pivi_former or {})):find(function(path)
+      return vim.fn.filereadable(path) == 1
+    end)
+  )
 end
 
 ---Looks for the files of buffers that have gone since pivi last saw them.
@@ -168,11 +189,10 @@ function M.follow_missing(root, news)
     for buf, seen in vim.spairs(missing) do
       local from = is_missing(buf) and vim.api.nvim_buf_get_name(buf)
       local to = vim.iter(found):find(function(path)
-        return search.is_same_file(seen, path)
-      end)
+        return search.is_same_file(seen, disk.facts_of(path))
+      end) or from and former_file(buf)
       if from and to then
-        local is_same = not seen.is_behind and disk.facts_of(to).changed == seen.changed
-        vim.list_extend(news, follow({ { buf = buf, from = from, to = to, base = is_same } }))
+        vim.list_extend(news, follow({ { buf = buf, from = from, to = to, base = is_unchanged(seen, to) } }))
       elseif from and vim.bo[buf].buflisted then
         news[#news + 1] = { outcome = "gone", from = from }
       end
@@ -188,6 +208,18 @@ function M.follow_call(root, steps)
   if vim.v.exiting == vim.NIL then
     M.follow_missing(root, follow(moves_in(steps, is_moved_by_call)))
   end
+end
+
+---@param gone string a folder
+---@param root string what it has become
+function M.follow_folder(gone, root)
+  local list = {}
+  for path, buf in vim.spairs(buffers_by_path()) do
+    local below = vim.fs.relpath(gone, path)
+    local to = below and vim.fs.joinpath(root, below)
+    list[#list + 1] = to and { buf = buf, from = path, to = to, base = is_unchanged(vim.b[buf].pivi_last_seen, to) }
+  end
+  tell(root, follow(list))
 end
 
 ---@param plan pivi.FileSteps[]

@@ -1,5 +1,6 @@
 -- Gives a buffer the name that its file has been moved to, with its windows, marks, undo and unsaved text.
 local buffers = require("pivi.workspace.buffers")
+local disk = require("pivi.workspace.disk")
 local formats = require("pivi.workspace.file_format")
 local merge = require("pivi.workspace.checkpoints.merge")
 local patch = require("pivi.workspace.patch")
@@ -9,6 +10,8 @@ local swap = require("pivi.workspace.swap")
 local visual = require("pivi.workspace.visual")
 
 local M = {}
+
+local TOUCH_SECONDS = 0.002
 
 ---@param path string
 ---@return integer? # loaded or not
@@ -72,12 +75,14 @@ local function read_anew()
   local old = buffers.text(buf)
   local was = { modified = vim.bo.modified, endofline = vim.bo.endofline, format = formats.of(buf) }
   local modifiable = vim.bo.modifiable
+  local readonly = vim.bo.readonly
   local step = vim.fn.undotree().seq_last
   local most = vim.o.undoreload
   vim.o.undoreload = -1
   swap.run_unasked("silent keepalt keepjumps edit!")
   vim.o.undoreload = most
   if not was.modified and buffers.text(buf) ~= old then
+    vim.bo.readonly = vim.bo.readonly or readonly
     return
   end
   vim.bo.modifiable = true
@@ -95,6 +100,7 @@ local function read_anew()
   end
   vim.bo.modified = was.modified
   vim.bo.modifiable = modifiable
+  vim.bo.readonly = vim.bo.readonly or readonly
 end
 
 ---@param buf integer with unsaved text
@@ -117,6 +123,17 @@ local function take_in_changes(buf, base)
     save.change(buf, own, merged)
   end
   return type(merged) == "string"
+end
+
+---Neovim has just read the file, and asks before a save only if its time has changed since.
+---@param buf integer
+---@param path string
+local function ask_before_saving(buf, path)
+  local stat = vim.uv.fs_stat(path)
+  if stat then
+    vim.uv.fs_utime(path, stat.atime.sec, stat.mtime.sec + stat.mtime.nsec / 1e9 + TOUCH_SECONDS)
+    disk.refresh(buf)
+  end
 end
 
 ---@param buf integer that is loaded
@@ -163,6 +180,9 @@ function M.run(buf, path, base)
   move_loaded(buf, path)
   local is_in_step = not vim.bo[buf].modified or take_in_changes(buf, base)
   vim.b[buf].pivi_behind = not is_in_step or nil
+  if not is_in_step then
+    ask_before_saving(buf, path)
+  end
   return is_in_step
 end
 

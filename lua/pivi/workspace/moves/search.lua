@@ -1,5 +1,4 @@
 -- Finds files that have been moved unwatched, by their inodes.
-local disk = require("pivi.workspace.disk")
 local scheduler = require("pivi.base.scheduler")
 
 local M = {}
@@ -8,10 +7,9 @@ local TIMEOUT_MS = 5000
 
 ---An inode alone will not do: a new file often gets that of one which was just removed.
 ---@param seen? pivi.LastSeen
----@param path string
+---@param facts? pivi.LastSeen
 ---@return boolean
-function M.is_same_file(seen, path)
-  local facts = seen and disk.facts_of(path)
+function M.is_same_file(seen, facts)
   if not (seen and facts and facts.device == seen.device and facts.inode == seen.inode) then
     return false
   end

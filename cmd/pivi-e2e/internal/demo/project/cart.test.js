@@ -1,11 +1,10 @@
-import assert from "node:assert/strict";
-import { test } from "node:test";
 import { total } from "./cart.js";
 
-test("adds up the prices", () => {
-  assert.equal(total([{ price: 40 }, { price: 25 }]), 65);
-});
+function check(line, what, actual, expected) {
+  if (actual === expected) return console.log(`ok: ${what}`);
+  console.log(`cart.test.js:${line}: error: ${what} cost ${actual}, not ${expected}`);
+  process.exitCode = 1;
+}
 
-test("charges for each of three apples", () => {
-  assert.equal(total([{ price: 40, quantity: 3 }]), 120);
-});
+check(9, "two items", total([{ price: 40 }, { price: 25 }]), 65);
+check(10, "three apples", total([{ price: 40, quantity: 3 }]), 120);
