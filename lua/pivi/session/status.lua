@@ -24,7 +24,7 @@ local M = {}
 ---@field name? string
 ---@field task? string its name, else its last prompt
 ---@field state string as in `pivi.Status`
----@field waits? pivi.Wait
+---@field waits? pivi.WaitReason
 ---@field files integer that it has changed
 ---@field cost number
 ---@field active boolean

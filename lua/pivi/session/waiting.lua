@@ -4,9 +4,9 @@ local questions = require("pivi.session.questions")
 
 local M = {}
 
----@alias pivi.Wait "question"|"review"|"finished"|"failed" the last two until the user has looked
+---@alias pivi.WaitReason "question"|"review"|"finished"|"failed" the last two until the user has looked
 
----@type table<pivi.Wait, string>
+---@type table<pivi.WaitReason, string>
 M.WORDS = {
   question = "waits for an answer",
   review = "waits for a review",
@@ -26,7 +26,7 @@ function M.set_review(session, name)
 end
 
 ---@param session pivi.Session
----@return pivi.Wait? # the most pressing
+---@return pivi.WaitReason? # the most pressing
 function M.of(session)
   if session:is("stopped") then
     return nil

@@ -37,7 +37,7 @@ local function on_ended(session, ending)
   end
 end
 
----@type table<integer, pivi.Wait>
+---@type table<integer, pivi.WaitReason>
 local shown_waits = {}
 
 ---Every panel tells of the sessions that wait.
