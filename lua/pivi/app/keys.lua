@@ -8,7 +8,6 @@ local paste_key = require("pivi.app.paste_key")
 local questions = require("pivi.session.questions")
 local talk = require("pivi.app.commands.talk")
 local views = require("pivi.ui.views")
-local yank = require("pivi.ui.transcript.yank")
 
 local M = {}
 
@@ -164,7 +163,7 @@ M.sets = {
       keys = { gy = "n" },
       description = "Yank the code block, or the entry",
       run = in_session(function(session)
-        yank.at_cursor(views.of(session).transcript)
+        require("pivi.ui.transcript.yank").at_cursor(views.of(session).transcript)
       end),
     },
     {

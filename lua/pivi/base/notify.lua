@@ -1,5 +1,4 @@
 -- Messages to the user.
-local message_window = require("pivi.base.message_window")
 local scheduler = require("pivi.base.scheduler")
 local text = require("pivi.base.text")
 
@@ -69,7 +68,7 @@ local function show_without_prompt(message, level)
   set_quietly(more, pausing)
   assert(shown, problem)
   if vim.o.cmdheight == 0 and scrolled() then
-    message_window.show(message, HIGHLIGHTS[level])
+    require("pivi.base.message_window").show(message, HIGHLIGHTS[level])
   end
   if reading or not scrolled() then
     return

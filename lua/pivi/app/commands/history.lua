@@ -5,7 +5,6 @@ local registry = require("pivi.session.registry")
 local tasks = require("pivi.base.task")
 local text = require("pivi.base.text")
 local views = require("pivi.ui.views")
-local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
@@ -109,7 +108,7 @@ local function go_to_picked(kind)
   if not session then
     return
   end
-  waiting.for_pi(session, kind == "fork" and "Fork" or "Rewind", function(wait)
+  require("pivi.ui.waiting").for_pi(session, kind == "fork" and "Fork" or "Rewind", function(wait)
     if require("pivi.features.history.move").refused(session) then
       return wait:finish()
     end

@@ -2,7 +2,6 @@
 local history = require("pivi.app.commands.history")
 local notify = require("pivi.base.notify")
 local paths = require("pivi.base.paths")
-local places = require("pivi.app.commands.places")
 local registry = require("pivi.session.registry")
 local text = require("pivi.base.text")
 local tools = require("pivi.ui.tools")
@@ -123,7 +122,7 @@ local function open(session, opening, otherwise)
     column = is_folded and 0 or vim.fn.col(".") - 1,
     own = own_place(entry, offset, session.workspace.root),
   }
-  places.open(session, spot, opening, function()
+  require("pivi.app.commands.places").open(session, spot, opening, function()
     otherwise(entry)
   end)
 end
@@ -178,7 +177,7 @@ M.subcommands = {
       if not session then
         return notify.warn("no places to list")
       end
-      places.fill_quickfix(session, select(3, under_cursor(session)))
+      require("pivi.app.commands.places").fill_quickfix(session, select(3, under_cursor(session)))
     end,
   },
 }

@@ -5,7 +5,6 @@ local models = require("pivi.pi.models")
 local notify = require("pivi.base.notify")
 local registry = require("pivi.session.registry")
 local status = require("pivi.session.status")
-local waiting = require("pivi.ui.waiting")
 
 local M = {}
 
@@ -44,7 +43,7 @@ local function with_list(title, run)
         end,
       })
     elseif session then
-      waiting.for_pi(session, title, function(wait)
+      require("pivi.ui.waiting").for_pi(session, title, function(wait)
         run(session, "", wait)
       end)
     end
@@ -123,7 +122,7 @@ local function set_model(session, wanted, wait)
     return notify.warn(("%d models match %s; :Pi model lists them"):format(#found, wanted))
   end
   local list = { prompt = "Model", items = vim.tbl_map(models.name, found), current = status.of(session).model }
-  pick(session, wait or waiting.open("Model"), list, set_model)
+  pick(session, wait or require("pivi.ui.waiting").open("Model"), list, set_model)
 end
 
 ---@param session pivi.Session

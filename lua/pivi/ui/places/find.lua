@@ -2,6 +2,9 @@
 -- brackets: the disk decides among the readings.
 local M = {}
 
+-- Of a longer line only this much is read: around the cursor, or from its start.
+M.LINE_BYTES = 2000
+
 local MAX_NAME_BYTES = 300
 local MAX_READINGS = 16
 local MAX_NUMBER = 2 ^ 31 - 1

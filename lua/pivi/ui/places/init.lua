@@ -5,8 +5,6 @@ local resolve = require("pivi.ui.places.resolve")
 
 local M = {}
 
--- Of a longer line only this much is read: around the cursor, or from its start.
-M.LINE_BYTES = 2000
 local MAX_LISTED = 2000
 
 ---@alias pivi.Finder fun(name: string): string[] the project's files that end in a name
@@ -66,8 +64,8 @@ end
 ---@return pivi.Named? on the one with a line that the cursor is on
 ---@return pivi.Named? near else a name that it is on, else the next place on the line, else the last
 function M.at(cursor, finder)
-  local skipped = math.max(cursor.column - M.LINE_BYTES / 2, 0)
-  local line = cursor.line:sub(skipped + 1, skipped + M.LINE_BYTES)
+  local skipped = math.max(cursor.column - find.LINE_BYTES / 2, 0)
+  local line = cursor.line:sub(skipped + 1, skipped + find.LINE_BYTES)
   local column = cursor.column - skipped
   local near
   for _, mention in ipairs(find.all(line)) do
@@ -95,14 +93,14 @@ function M.list(pause, scope, lines, finder)
   local locations = {}
   local seen = {}
   for number, whole in ipairs(lines) do
-    local line = whole:sub(1, M.LINE_BYTES)
+    local line = whole:sub(1, find.LINE_BYTES)
     for _, mention in ipairs(#locations < MAX_LISTED and find.all(line) or {}) do
       local named = M.named(scope, mention, line, finder) or { paths = {} }
       for _, path in ipairs(named.paths) do
         -- The list shows the place itself, so a line that starts with it need not.
         local words = vim.trim(line:sub(1, named.start):find("%S") and line or line:sub(named.stop + 1):gsub("^:", ""))
         local place = { path = path, line = named.line or 1, column = named.column }
-        place.text = words ~= "" and words or vim.trim((lines[number + 1] or ""):sub(1, M.LINE_BYTES))
+        place.text = words ~= "" and words or vim.trim((lines[number + 1] or ""):sub(1, find.LINE_BYTES))
         local key = table.concat({ path, place.line, place.column or 0, place.text }, "\0")
         locations[#locations + 1] = not seen[key] and place or nil
         seen[key] = true

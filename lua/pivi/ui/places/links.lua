@@ -1,8 +1,6 @@
 -- Shows the places on screen that exist as links. It searches no project, so <CR> may open a few more.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local find = require("pivi.ui.places.find")
-local places = require("pivi.ui.places")
-local resolve = require("pivi.ui.places.resolve")
 local tools = require("pivi.ui.tools")
 local views = require("pivi.ui.views")
 
@@ -35,13 +33,13 @@ local function links_in(buf, index, line)
   if not session then
     return {}
   elseif not own or own.last ~= conversation.last then
-    local scope = resolve.scope(conversation, index, session.workspace.root)
+    local scope = require("pivi.ui.places.resolve").scope(conversation, index, session.workspace.root)
     own = { scope = scope, last = conversation.last, lines = {} }
     known[entry] = own
   end
   local links = {}
   for _, mention in ipairs(mentions) do
-    links[#links + 1] = places.named(own.scope, mention, line)
+    links[#links + 1] = require("pivi.ui.places").named(own.scope, mention, line)
   end
   own.lines[line] = links
   return links
@@ -58,7 +56,7 @@ local function mark(buf, row)
   if not (index and entry) or look.place or look.locations or (entry.kind == "call" and offset == 1) then
     return
   end
-  local line = vim.api.nvim_buf_get_text(buf, row, 0, row, places.LINE_BYTES, {})[1]
+  local line = vim.api.nvim_buf_get_text(buf, row, 0, row, find.LINE_BYTES, {})[1]
   for _, link in ipairs(links_in(buf, index, line)) do
     local options = { end_col = link.stop, hl_group = "PiviLink", ephemeral = true, priority = 99 }
     vim.api.nvim_buf_set_extmark(buf, namespace, row, link.start, options)

@@ -1,5 +1,4 @@
 -- The model's bash tool, and the user's own shell command.
-local cause = require("pivi.ui.tools.cause")
 local text = require("pivi.base.text")
 
 ---@param call pivi.Call
@@ -41,7 +40,7 @@ return {
     while last > 0 and (body[last] == "" or body[last] == "(no output)" or body[last]:find("^%[Showing l.*%]$")) do
       last = last - 1
     end
-    return cause.of(vim.list_slice(body, 1, last))
+    return require("pivi.ui.tools.cause").of(vim.list_slice(body, 1, last))
   end,
   paint = function(canvas, call)
     if cut_notice(call) and not call.by_user then

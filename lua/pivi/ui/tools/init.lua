@@ -1,5 +1,4 @@
 -- How a tool call looks. Each known tool has one small table; what it leaves out comes from the default.
-local cause = require("pivi.ui.tools.cause")
 local changed = require("pivi.ui.tools.changed")
 local entries = require("pivi.session.conversation.entries")
 local text = require("pivi.base.text")
@@ -186,7 +185,7 @@ local function rest_of_error(body, call)
   local repeated = vim.iter(ipairs(rest)):find(function(_, line)
     return line == "Received arguments:"
   end)
-  return cause.of(vim.list_slice(rest, 1, repeated and repeated - 1))
+  return require("pivi.ui.tools.cause").of(vim.list_slice(rest, 1, repeated and repeated - 1))
 end
 
 ---@param call pivi.Call

@@ -2,7 +2,6 @@
 local code = require("pivi.ui.code")
 local inline = require("pivi.ui.transcript.markdown.inline")
 local reader = require("pivi.base.markdown.blocks")
-local tables = require("pivi.ui.transcript.markdown.table")
 
 local M = {}
 
@@ -49,7 +48,11 @@ end
 
 ---Each paints the lines `from` to `to` of a block.
 ---@type table<string, fun(canvas: pivi.Canvas, blocks: pivi.Blocks, block: pivi.Block, from: integer, to: integer)>
-local painters = { table = tables.paint }
+local painters = {
+  table = function(...)
+    return require("pivi.ui.transcript.markdown.table").paint(...)
+  end,
+}
 
 function painters.paragraph(canvas, blocks, block, from, to)
   local last = blocks:last(block, to, block.first + PARAGRAPH_LINES)
