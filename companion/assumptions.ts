@@ -25,12 +25,14 @@ const EXPORTS = [
   "keyHint",
   "keyText",
   "sessionEntryToContextMessages",
+  "stripFrontmatter",
   "ToolExecutionComponent",
 ];
 const API = [
   "appendEntry",
   "getActiveTools",
   "getAllTools",
+  "getCommands",
   "getSettings",
   "registerCommand",
   "registerTool",

@@ -55,7 +55,7 @@ function M.adopt(handovers, prompts)
       session.outbox:add(message)
     end
     lifecycle.open(session, handover.target, true)
-    session.runs.unseen = handover.unseen
+    session.runs:adopt(handover.unseen)
     if handover.borrowed then
       recover.start(session, true)
     end

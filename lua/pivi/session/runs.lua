@@ -92,6 +92,11 @@ function Runs:cut_off(failure)
   end
 end
 
+---@param unseen? pivi.Ending from before a reload
+function Runs:adopt(unseen)
+  self.unseen = unseen
+end
+
 function Runs:mark_seen()
   self.unseen = nil
   self.session:changed()

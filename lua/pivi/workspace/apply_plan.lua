@@ -154,6 +154,12 @@ function M.take_back(journal)
   end
   local changes, conflicts = fit_plan.changes(journal.root, plan, stranded)
   local failures = write(journal, changes, true)
+  for buf in pairs(stranded) do
+    -- Its file has not come back, so it has the only copy.
+    if vim.api.nvim_buf_is_loaded(buf) and not vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf)) then
+      vim.bo[buf].modified = true
+    end
+  end
   if failures[1] then
     journal:leave()
   else

@@ -60,7 +60,7 @@ local function put(win, buf)
         -- With one status line for the whole editor, the transcript has none of its own.
         winbar = vim.o.laststatus == 3 and statusline.EXPRESSION or "",
         -- Colour schemes dim the bar of another window, and this one is read from there.
-        winhighlight = "WinBarNC:WinBar",
+        winhighlight = vim.o.laststatus == 3 and "WinBarNC:WinBar" or nil,
       })
     )
   end
