@@ -72,6 +72,9 @@ Feature: Several sessions at a glance
       And the model is released
       Then the screen shows "session 1 (How is the tide?) has finished"
       And the Lua expression "last.waiting == 1" is true
+      When I run ":Pi reload"
+      Then Pi was started 2 times
+      And the Lua expression "require('pivi').status().waiting == 1" is true
       When I run ":tabprevious"
       Then the Lua expression "last.waiting == nil" is true
 

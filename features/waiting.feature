@@ -94,7 +94,7 @@ Feature: Waiting for a picker
   Scenario: The wait ends with Pi, and the cause stays in sight
     When I run ":Pi rewind"
     And the screen shows "Rewind: waiting for Pi"
-    And the Lua expression "require('pivi.session.registry').active().child ~= nil" is true
+    And the file "../held" exists
     And I run ":lua vim.uv.kill(require('pivi.session.registry').active().child.pid, 'sigkill')"
     And Pi ends
     Then the editor reports the error "signal 9"

@@ -158,7 +158,7 @@ Feature: The user's windows
     And I run ":Pi"
     And Pi is idle
     And I press "half a thought<Esc><C-w>hAs<Esc>"
-    And I run ":vertical resize 30"
+    And I run ":set nohidden | vertical resize 30"
     And I run ":lua quit = { pcall(vim.cmd.quit) }"
     Then the Lua expression "quit[2]:find('E37') ~= nil" is true
     And the Lua expression "layout() == '(a.txt | (transcript / prompt))' and vim.fn.winwidth(0) == 30" is true
@@ -181,9 +181,11 @@ Feature: The user's windows
     And Pi is idle
     And I run ":set sessionoptions+=<options> | mksession"
     And the editor is restarted
+    And I run ":lua before = vim.o.shortmess"
     And I run ":source Session.vim"
     Then the Lua expression "#vim.api.nvim_list_wins() == 1 and vim.fn.bufname() == 'a.txt'" is true
     And the Lua expression "vim.fn.execute('ls!'):find('pivi:') == nil" is true
+    And the Lua expression "vim.o.shortmess == before" is true
     When I run ":Pi"
     Then the screen shows "A new conversation"
 

@@ -31,10 +31,18 @@ function M.make_way()
     return
   end
   loading = true
+  -- Neovim 0.11 tells of each name, up to a hit-enter prompt.
+  local talkative = vim.o.shortmess
+  vim.opt.shortmess:append("F")
+  local quiet = vim.o.shortmess
   M.delete_dead_buffers()
   rename_all(".aside")
   scheduler.outside(function()
     loading = false
+    -- The session's last lines may have put the user's own value back.
+    if vim.o.shortmess == quiet then
+      vim.o.shortmess = talkative
+    end
     M.delete_dead_buffers()
     rename_all("")
     M.delete_dead_buffers()
