@@ -2,7 +2,7 @@
 Feature: The user's editor
   pivi is a guest: it changes nothing global, and lives with the user's settings.
 
-  Boundary: One full init is tried, with no third-party plugin in it. <Plug>(pivi-edit) is global, but has no key.
+  Boundary: No third-party plugin is tried; features/demanding has more of a user's options. <Plug>(pivi-edit) is global, but has no key.
 
   Background:
     Given the editor must not ask to press ENTER
