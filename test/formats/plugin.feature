@@ -337,7 +337,7 @@ Feature: What earlier releases of the plugin stored opens whole
     And Pi is idle
 
   Scenario: A message that was made from a template shows as it was typed
-    Given the project and the stored files of "4807df1/templates"
+    Given the project and the stored files of "83d687b/templates"
     When I run ":Pi resume"
     Then the screen shows "❯ /check the cart"
     And the transcript contains "Sweep the floor."
