@@ -39,7 +39,8 @@ func featuresIn(folder string, visited map[string]bool) (files []string, err err
 			problems = append(problems, err)
 		case isFeatureFile(path):
 			files = append(files, path)
-		case err != nil && amongFeatures:
+		// An editor's backup may have gone since the listing.
+		case err != nil && amongFeatures && entry.Type()&os.ModeSymlink != 0:
 			problems = append(problems, fmt.Errorf("%s leads nowhere, and may stand for scenarios; mend or remove the link: %w", path, err))
 		}
 	}
