@@ -3,6 +3,17 @@ local M = {}
 
 local SCHEME = "pivi://"
 
+-- The window options for text that is no file.
+M.PLAIN = {
+  number = false,
+  relativenumber = false,
+  signcolumn = "no",
+  foldcolumn = "0",
+  colorcolumn = "",
+  list = false,
+  spell = false,
+}
+
 -- A new window takes these from the one that it was split from.
 local UNBOUND = { scrollbind = false, cursorbind = false, diff = false }
 local OF_THE_LAYOUT = { scroll = true, winfixheight = true, winfixwidth = true, previewwindow = true }
@@ -54,7 +65,7 @@ function M.set_window_options(win, options)
   end
 end
 
----Shows a buffer in a window of pivi's. A 'winfixbuf' there is meant to keep files out.
+---Shows a buffer in a window whatever its 'winfixbuf' says, and leaves that on.
 ---@param win integer
 ---@param buf integer
 function M.put(win, buf)

@@ -4,20 +4,13 @@ local scratch = require("pivi.base.scratch")
 
 local M = {}
 
-local OPTIONS = {
-  number = false,
-  relativenumber = false,
-  signcolumn = "no",
-  foldcolumn = "0",
+local OPTIONS = vim.tbl_extend("error", scratch.PLAIN, {
   statuscolumn = " ",
-  colorcolumn = "",
   cursorline = true,
-  list = false,
-  spell = false,
   foldenable = false,
   fillchars = "eob: ",
   wrap = false,
-}
+})
 
 ---@class pivi.PageKey: pivi.Key its name is also that of the page's action
 ---@field hint? string for the bar above the page

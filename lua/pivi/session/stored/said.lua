@@ -9,15 +9,9 @@ local M = {}
 ---@field text string
 
 ---@param content any of a user's message, or its text
----@return string # as the user typed it
-local function typed(content)
-  return entries.authored(content)
-end
-
----@param content any of a user's message, or its text
 ---@return string # its start, in one line
 function M.label(content)
-  return text.one_line(typed(content))
+  return text.one_line(entries.authored(content))
 end
 
 ---@param stored table an entry of a session's file
@@ -25,7 +19,7 @@ end
 function M.of(stored)
   local message = stored.type == "message" and type(stored.message) == "table" and stored.message or {}
   if message.role == "user" then
-    return { by = "user", text = typed(entries.typed_content(message)) }
+    return { by = "user", text = entries.authored(entries.typed_content(message)) }
   end
   local answers = {}
   for _, entry in ipairs(message.role == "assistant" and entries.from_message(message) or {}) do

@@ -16,20 +16,13 @@ local views = require("pivi.ui.views")
 
 local M = {}
 
-local PLAIN = {
-  number = false,
-  relativenumber = false,
-  signcolumn = "no",
-  foldcolumn = "0",
-  colorcolumn = "",
+local PLAIN = vim.tbl_extend("error", scratch.PLAIN, {
   cursorline = false,
-  list = false,
-  spell = false,
   wrap = true,
   linebreak = true,
   -- Neovim would scroll the end of a long line out of view, and the lines above the draft.
   scrolloff = 0,
-}
+})
 
 ---@param win integer
 ---@param buf integer

@@ -5,6 +5,7 @@ local formats = require("pivi.workspace.file_format")
 local merge = require("pivi.workspace.checkpoints.merge")
 local patch = require("pivi.workspace.patch")
 local save = require("pivi.workspace.save")
+local scratch = require("pivi.base.scratch")
 local states = require("pivi.workspace.file_state")
 local swap = require("pivi.workspace.swap")
 local visual = require("pivi.workspace.visual")
@@ -25,10 +26,7 @@ end
 ---@param buf integer takes its windows
 local function replace(other, buf)
   for _, win in ipairs(vim.fn.win_findbuf(other)) do
-    local is_fixed = vim.wo[win].winfixbuf
-    vim.wo[win].winfixbuf = false
-    vim.api.nvim_win_set_buf(win, buf)
-    vim.wo[win].winfixbuf = is_fixed
+    scratch.put(win, buf)
   end
   if vim.api.nvim_buf_is_valid(other) then
     vim.bo[buf].buflisted = vim.bo[buf].buflisted or vim.bo[other].buflisted
