@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pivi/internal/feature"
 	"pivi/report"
 )
 
@@ -42,14 +43,10 @@ func joined(keyword string, steps []string) (lines []string) {
 	return lines
 }
 
-var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
-
-func quote(text string) string { return `"` + escapes.Replace(text) + `"` }
-
 // writable reports whether a check can have the text as its argument.
 func writable(text string) bool {
 	return strings.TrimSpace(text) != "" && len(text) <= maxArgument &&
-		!strings.ContainsFunc(quote(text), func(r rune) bool { return !unicode.IsGraphic(r) })
+		!strings.ContainsFunc(feature.Quote(text), func(r rune) bool { return !unicode.IsGraphic(r) })
 }
 
 func oneLine(text string) string {

@@ -15,6 +15,7 @@ import (
 	"pivi/cmd/pivi-e2e/internal/runner"
 	"pivi/cmd/pivi-e2e/internal/sample"
 	"pivi/harness/piwatch"
+	"pivi/internal/feature"
 	"pivi/report"
 )
 
@@ -46,8 +47,8 @@ type Writer struct {
 // It fails if Pi cannot load the extensions.
 func (w Writer) Scenarios(ctx context.Context) (text string, anyPassed bool, err error) {
 	prompted := w.draft("Pi loads the extension, and answers a prompt",
-		"And the model replies "+quote(answer), `When Pi is prompted with "When does the tide turn?"`,
-		"Then Pi is idle", "And the session file contains "+quote(answer))
+		"And the model replies "+feature.Quote(answer), `When Pi is prompted with "When does the tide turn?"`,
+		"Then Pi is idle", "And the session file contains "+feature.Quote(answer))
 	release, err := w.install(ctx, prompted)
 	defer release()
 	if err != nil {
@@ -89,7 +90,7 @@ func (w Writer) say(format string, args ...any) {
 func (w Writer) draft(name string, steps ...string) draft {
 	var given []string
 	for _, extension := range w.Extensions {
-		given = append(given, "Pi has the extension "+quote(extension))
+		given = append(given, "Pi has the extension "+feature.Quote(extension))
 	}
 	return draft{name: name, steps: append(joined("Given", given), steps...)}
 }
@@ -97,10 +98,10 @@ func (w Writer) draft(name string, steps ...string) draft {
 func (w Writer) registered(commands []piwatch.Command, tools []piwatch.Tool) draft {
 	var checks []string
 	for _, command := range commands[:min(len(commands), maxListed)] {
-		checks = append(checks, "Pi has the command "+quote(command.Name))
+		checks = append(checks, "Pi has the command "+feature.Quote(command.Name))
 	}
 	for _, tool := range tools[:min(len(tools), maxListed)] {
-		checks = append(checks, "Pi has the active tool "+quote(tool.Name))
+		checks = append(checks, "Pi has the active tool "+feature.Quote(tool.Name))
 	}
 	return w.draft("Pi has the extension's commands and tools", append([]string{"When Pi starts"}, joined("Then", checks)...)...)
 }
@@ -127,12 +128,12 @@ func (w Writer) calls(ctx context.Context, tools []piwatch.Tool) (drafts []draft
 func (w Writer) call(ctx context.Context, tool piwatch.Tool) draft {
 	arguments, err := sample.Arguments(tool.Parameters)
 	with := func(checks ...string) draft {
-		return w.draft("The model calls the tool "+quote(tool.Name), append([]string{
-			"And the model calls " + quote(tool.Name) + " with:", `  """`, "  " + cmp.Or(arguments, "{}"), `  """`,
+		return w.draft("The model calls the tool "+feature.Quote(tool.Name), append([]string{
+			"And the model calls " + feature.Quote(tool.Name) + " with:", `  """`, "  " + cmp.Or(arguments, "{}"), `  """`,
 			`And the model replies "Done."`, `When Pi is prompted with "Use the tool"`,
 		}, checks...)...)
 	}
-	returned := "the tool " + quote(tool.Name) + " returned "
+	returned := "the tool " + feature.Quote(tool.Name) + " returned "
 	var result string
 	switch {
 	case err != nil:
@@ -149,7 +150,7 @@ func (w Writer) call(ctx context.Context, tool piwatch.Tool) draft {
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(result), "\n")
 	if writable(line) && !fickle.MatchString(line) {
-		if exact := w.tried(ctx, with("Then "+returned+quote(line))); exact.problem == nil {
+		if exact := w.tried(ctx, with("Then "+returned+feature.Quote(line))); exact.problem == nil {
 			return exact
 		}
 	}
