@@ -51,6 +51,12 @@ func (m *Model) Declare(declared model.Model) error {
 	return m.writeCatalog()
 }
 
+// AddStandIn gives the Pis that start from now on a tool of that name, unless an extension does.
+func (m *Model) AddStandIn(tool string) error {
+	m.Script.AddStandIn(tool)
+	return m.writeCatalog()
+}
+
 // ServeOver sends the Pis that start from now on to a server on a loopback port, through their own provider code.
 func (m *Model) ServeOver(format wire.Format) error {
 	address, err := m.box.Programs.ServeHTTP(wire.Handler(format, m.Play))

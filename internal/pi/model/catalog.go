@@ -16,6 +16,8 @@ const CatalogSuffix = ".json"
 type Catalog struct {
 	Models []Model `json:"models"`
 	Wire   *Wire   `json:"wire,omitempty"`
+	// StandIns are the names of tools that are made up if no extension has them.
+	StandIns []string `json:"standIns,omitempty"`
 }
 
 // Model is one that Pi lists.
@@ -102,5 +104,5 @@ func (s *Script) SetWire(wire Wire) error {
 func (s *Script) Catalog() Catalog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return Catalog{Models: slices.Clone(s.catalog.Models), Wire: s.catalog.Wire}
+	return Catalog{Models: slices.Clone(s.catalog.Models), Wire: s.catalog.Wire, StandIns: slices.Clone(s.catalog.StandIns)}
 }

@@ -16,6 +16,7 @@ export interface Declared {
 export interface Catalog {
   models: Declared[];
   wire?: { url: string; api: string; ownProviders: boolean };
+  standIns?: string[];
 }
 
 export function readCatalog(): Catalog {

@@ -22,11 +22,12 @@ import {
 } from "@earendil-works/pi-ai";
 import { nameOf, SCRIPTED } from "./catalog.ts";
 import { describe, type Upcoming } from "./request.ts";
+import { type Result, withResult } from "./results.ts";
 
 const DELTA_UNITS = 12;
 
 interface Answer {
-  blocks: { kind: "thinking" | "text" | "call"; tool?: string; text: string }[];
+  blocks: { kind: "thinking" | "text" | "call"; tool?: string; text: string; result?: Result }[];
   failure?: string;
   hold?: { block: number; units: number };
   usage?: Pick<Usage, "input" | "output" | "cacheRead" | "cacheWrite">;
@@ -63,8 +64,8 @@ function dial(signal: AbortSignal | undefined) {
 }
 
 function compose({ blocks, failure }: Answer): AssistantMessage {
-  const content = blocks.map(({ kind, tool, text }) => {
-    if (kind === "call") return fauxToolCall(tool ?? "", JSON.parse(text));
+  const content = blocks.map(({ kind, tool, text, result }) => {
+    if (kind === "call") return withResult(fauxToolCall(tool ?? "", JSON.parse(text)), result);
     return kind === "text" ? fauxText(text) : fauxThinking(text);
   });
   if (failure) return fauxAssistantMessage(content, { stopReason: "error", errorMessage: failure });

@@ -15,6 +15,8 @@ type Call struct {
 	Tool string
 	// Arguments is a JSON object.
 	Arguments string
+	// Result is nil if the tool is to run.
+	Result *Result
 }
 
 // Reply is one answer of the model. It streams as thinking, then text, then calls.
@@ -103,9 +105,10 @@ const (
 
 // block is a part of a reply as the extension gets it. Text is what streams.
 type block struct {
-	Kind string `json:"kind"`
-	Tool string `json:"tool,omitempty"`
-	Text string `json:"text"`
+	Kind   string  `json:"kind"`
+	Tool   string  `json:"tool,omitempty"`
+	Text   string  `json:"text"`
+	Result *Result `json:"result,omitempty"`
 }
 
 // position is a place in a reply: after so many UTF-16 units of a block. Block -1 is before all.
@@ -124,7 +127,7 @@ func (r Reply) blocks() []block {
 		blocks = append(blocks, block{Kind: KindText, Text: r.Text})
 	}
 	for _, call := range r.Calls {
-		blocks = append(blocks, block{Kind: KindCall, Tool: call.Tool, Text: call.Arguments})
+		blocks = append(blocks, block{Kind: KindCall, Tool: call.Tool, Text: call.Arguments, Result: call.Result})
 	}
 	return blocks
 }
@@ -166,5 +169,5 @@ func (c Call) compacted() (Call, error) {
 	if !bytes.HasPrefix(compact.Bytes(), []byte("{")) {
 		return c, fmt.Errorf("the arguments of %q must be a JSON object, not %s", c.Tool, &compact)
 	}
-	return Call{Tool: c.Tool, Arguments: compact.String()}, nil
+	return Call{Tool: c.Tool, Arguments: compact.String(), Result: c.Result}, nil
 }

@@ -6,6 +6,7 @@ import { readCatalog, SCRIPTED } from "./catalog.ts";
 import { fauxStream } from "./faux.ts";
 import { standIn } from "./provider.ts";
 import type { Upcoming } from "./request.ts";
+import { giveResults } from "./results.ts";
 import { shutOutOthers } from "./runtime.ts";
 
 export default function (pi: ExtensionAPI): void {
@@ -20,6 +21,7 @@ export default function (pi: ExtensionAPI): void {
     upcoming.place = { session: sessionManager.getSessionId(), branch: ids };
   });
   const catalog = readCatalog();
+  giveResults(pi, catalog.standIns ?? []);
   const streamSimple = fauxStream(upcoming);
   // For an extension that calls pi-ai's own complete() or stream(), past Pi's registry.
   registerApiProvider({ api: SCRIPTED, stream: streamSimple, streamSimple });

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -50,7 +51,7 @@ func (s *Script) take(request Request) *scripted {
 	}
 	if request.Problem == "" {
 		if chosen := s.choose(request); chosen != nil {
-			if err := s.fill(chosen, request); err != nil {
+			if err := cmp.Or(chosen.refuseWire(request), s.fill(chosen, request)); err != nil {
 				request.Problem = err.Error()
 			} else {
 				reply = chosen

@@ -99,7 +99,7 @@ func (all values) template(call Call) (Call, error) {
 		return call.compacted()
 	}
 	_, err := zeros.intoCall(call)
-	return Call{Tool: call.Tool, Arguments: stringOrLayout.ReplaceAllString(call.Arguments, "$1")}, err
+	return Call{Tool: call.Tool, Arguments: stringOrLayout.ReplaceAllString(call.Arguments, "$1"), Result: call.Result}, err
 }
 
 func (all values) find(reply Reply, request Request) (found filling, err error) {
