@@ -1,4 +1,4 @@
-// Package sessionfile makes long Pi session files out of recorded ones.
+// Package sessionfile finds and reads Pi's session files, and makes long ones out of recorded ones.
 package sessionfile
 
 import (

@@ -37,6 +37,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(runCommand("run"))
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
+	root.AddCommand(recordCommand())
 	root.SetHelpCommand(helpCommand())
 	root.SilenceErrors = true
 	root.SilenceUsage = true
