@@ -28,10 +28,19 @@ Feature: Calls that are not run, and exact files
       """
       High water is at six.
       """
+    And the model also calls "write" with:
+      """
+      {"path": "/dev/null/outside.txt", "content": "x"}
+      """
+    And the call is not run, and returns:
+      """
+      Written.
+      """
     And the model replies "Done."
     When Pi is prompted with "Go"
     Then the tool "bash" failed with "No space left"
     And the tool "web_search" returned "High water is at six."
+    And the tool "write" returned "Written."
     And Pi is idle
     And the file "ran.txt" is:
       """

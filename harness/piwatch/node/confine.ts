@@ -22,7 +22,12 @@ function absolute(written: string, cwd: string): string {
   return path.startsWith("file://") ? fileURLToPath(path) : resolve(cwd, path);
 }
 
-export function confineWrites({ toolName, input }: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
+/** The scripted model's results.ts keeps there the calls that get a result and do not run. */
+const RESULTS = Symbol.for("pivi-e2e.results");
+
+export function confineWrites(call: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
+  const { toolName, toolCallId, input } = call;
+  if ((globalThis as { [RESULTS]?: { diverted: Set<string> } })[RESULTS]?.diverted.has(toolCallId)) return undefined;
   const { path } = input as { path?: unknown };
   if ((toolName !== "write" && toolName !== "edit") || typeof path !== "string") return undefined;
   const place = writeTarget(absolute(path, cwd));

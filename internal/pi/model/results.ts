@@ -11,7 +11,7 @@ export interface Result {
 interface Given {
   /** By the id of the call. */
   results: Map<string, Result>;
-  /** The calls whose tool has been diverted. */
+  /** The calls whose tool has been diverted. The harness's confine.ts reads it too. */
   diverted: Set<string>;
 }
 

@@ -133,7 +133,7 @@ func parse(content []byte) (*Session, error) {
 	case len(entries) == 0:
 		return nil, errors.New("is empty, and so no session of Pi's")
 	case slices.Contains(session.Damaged, last):
-		return nil, fmt.Errorf("is cut off in line %d: copy it again, or delete that line to use what comes before", last)
+		return nil, fmt.Errorf("is cut off or damaged in line %d, its last: copy it again, or delete that line to use what comes before", last)
 	case entries[0].Version > newestVersion:
 		return nil, fmt.Errorf("has version %d of the session format, and the newest that is known here is %d", entries[0].Version, newestVersion)
 	}

@@ -62,7 +62,7 @@ func TestWhatIsNoSessionIsRefused(t *testing.T) {
 		"[1]\n":                              "is no session",
 		said("a", "null", "x"):               "is no session",
 		header[:30]:                          "cut off or damaged in its header",
-		header + `{"type":"mess`:             "cut off in line 2",
+		header + `{"type":"mess`:             "cut off or damaged in line 2",
 		header + said("a", `"a"`, "x"):       "its own ancestor",
 		strings.Replace(header, "3", "4", 1): "version 4",
 		header + `{"type":"message","message":{"content":7}}`: "on line 2 that is not as Pi writes one",

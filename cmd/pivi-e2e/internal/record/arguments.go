@@ -25,7 +25,9 @@ func (c *call) builtInArguments() (file rebuild.Call, fits bool) {
 	case "read":
 		file.Offset, hasOffset = optionalNumber(given["offset"])
 		file.Limit, hasLimit = optionalNumber(given["limit"])
-		fits = hasOffset && hasLimit
+		if fits = hasOffset && hasLimit; file.Limit == 0 && given["limit"] != nil {
+			file.Limit = -1
+		}
 	case "write":
 		file.Content, fits = given["content"].(string)
 	case "edit":

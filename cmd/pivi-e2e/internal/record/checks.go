@@ -52,6 +52,8 @@ func (c *call) check() (phrase, doc string) {
 		if steady := fleeting.ReplaceAllString(text, "\n"); excerpt(steady) != "" || !c.failed {
 			text = steady
 		}
+	default:
+		text = feature.Writable(text)
 	}
 	switch part := excerpt(text); {
 	case part == "":

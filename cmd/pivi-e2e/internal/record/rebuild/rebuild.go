@@ -10,6 +10,9 @@ import (
 	"strings"
 )
 
+// maxWork bounds the lines that all calls together go over, since a short result can stand for a long file.
+const maxWork = 10_000_000
+
 // Edit is one replacement.
 type Edit struct{ OldText, NewText string }
 
@@ -17,7 +20,8 @@ type Edit struct{ OldText, NewText string }
 type Call struct {
 	Tool string
 	// Path is one that Place has given.
-	Path          string
+	Path string
+	// Each is 0 if it was not given. A limit that lets no line through is negative.
 	Offset, Limit int
 	Edits         []Edit
 	Content       string
@@ -48,9 +52,10 @@ func Files(turns []*Turn) {
 	places := places{}
 	files := map[string]*file{}
 	needed := map[*Call]*version{}
+	work := 0
 	for _, turn := range turns {
 		for _, call := range turn.Calls {
-			if call.Repeats = places.admit(call.Path); !call.Repeats {
+			if call.Repeats = work < maxWork && places.admit(call.Path); !call.Repeats {
 				continue
 			}
 			if files[call.Path] == nil {
@@ -67,6 +72,7 @@ func Files(turns []*Turn) {
 					needed[call] = known.read(shown)
 				}
 			}
+			work += len(files[call.Path].lines) * (1 + len(call.Edits))
 		}
 	}
 	disk := map[string]string{}
