@@ -3,6 +3,7 @@ package feature
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func TestADocStringReadsBackAsItWasWritten(t *testing.T) {
 		parts := plain
 		isOdd := rapid.Bool().Draw(t, "odd")
 		if isOdd {
-			parts = append(odd, plain...)
+			parts = slices.Concat(odd, plain)
 		}
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 30).Draw(t, "parts"), "")
 		want := Writable(text)

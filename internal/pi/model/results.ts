@@ -70,7 +70,8 @@ function addStandIns(pi: ExtensionAPI, names: string[]): void {
       label: name,
       description: "A stand-in.",
       parameters: { type: "object", properties: {} },
-      execute: () => Promise.reject(new Error(`pivi-e2e: ${name} is a stand-in, and no step gives this call its result`)),
+      execute: () =>
+        Promise.reject(new Error(`pivi-e2e: ${name} is a stand-in, and no step gives this call its result`)),
     });
   }
   const active = pi.getActiveTools();

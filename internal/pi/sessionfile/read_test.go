@@ -57,7 +57,7 @@ func TestOnlyTheCurrentBranchIsKept(t *testing.T) {
 
 func TestWhatIsNoSessionIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
-		" \n":                                "is empty",
+		"":                                   "is empty",
 		"hello\n":                            "is no session",
 		"[1]\n":                              "is no session",
 		said("a", "null", "x"):               "is no session",

@@ -122,8 +122,8 @@ func (f *recordFlags) asFixture(path string) (string, error) {
 		return filepath.Join("..", filepath.Base(here)), nil
 	}
 	folder := filepath.Dir(f.out)
-	if real, err := paths.Real(folder); err == nil {
-		folder = real
+	if resolved, err := paths.Real(folder); err == nil {
+		folder = resolved
 	} else if !filepath.IsAbs(folder) {
 		folder = filepath.Join(here, folder)
 	}

@@ -35,7 +35,8 @@ func write(talk *conversation, standIns []string, options Options) *Recording {
 	first := talk.events[slices.IndexFunc(talk.events, func(e *event) bool { return e.kind == prompted })]
 	w.write("Feature: " + cmp.Or(oneLine(talk.name, 80), "A recorded session") + "\n")
 	w.write("  `pivi-e2e record` wrote this from a session. Comments say what it could not reproduce.\n\n")
-	w.write("  Scenario: " + oneLine(first.text, 80) + "\n")
+	title, _, _ := strings.Cut(strings.TrimSpace(first.text), "\n")
+	w.write("  Scenario: " + oneLine(title, 80) + "\n")
 	w.note(talk.remarks...)
 	w.setUp(standIns)
 	for at := 0; at < len(w.events); at++ {
@@ -79,8 +80,7 @@ func (w *writer) run(at int) int {
 		if first != nil {
 			w.switchFor(first)
 		}
-		w.note(prompt.remarks...)
-		w.stepWithText("When", "Pi is prompted with", prompt.text)
+		w.stepWithText("When", "Pi is prompted with", w.asText(prompt))
 	}
 	w.Prompts++
 	w.turns++
@@ -101,6 +101,20 @@ func (w *writer) run(at int) int {
 		}
 	}
 	return at
+}
+
+// ownCommands are those that Pi has in RPC mode. The Pi of an older session may have sent one to the model.
+var ownCommands = []string{"mcp", "llama"}
+
+// asText notes what is lost of a prompt, and keeps Pi from taking it for a command.
+func (w *writer) asText(prompt *event) string {
+	w.note(prompt.remarks...)
+	word, _, _ := strings.Cut(prompt.text, " ")
+	if name, found := strings.CutPrefix(word, "/"); found && (slices.Contains(ownCommands, name) || w.options.mentions(name)) {
+		w.note("A prompt went to the model, but could be a command here. A space before it keeps it text.")
+		return " " + prompt.text
+	}
+	return prompt.text
 }
 
 // steersAfter returns the prompts that were queued while a reply's calls ran, and the reply that came next in its run.
@@ -149,8 +163,7 @@ func (w *writer) reply(reply *event, steers []*event) {
 			w.lay(file)
 		}
 		for _, steer := range steers {
-			w.note(steer.remarks...)
-			w.step("When", "Pi is steered with %s", w.quote(steer.text))
+			w.step("When", "Pi is steered with %s", w.quote(w.asText(steer)))
 			w.Prompts++
 			w.turns++
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // maxWork bounds the lines that all calls together go over, since a short result can stand for a long file.
-const maxWork = 10_000_000
+const maxWork = 5_000_000
 
 // Edit is one replacement.
 type Edit struct{ OldText, NewText string }
