@@ -38,9 +38,29 @@ func (w *World) WaitForStart(ctx context.Context) error {
 	return w.waitUpTo(ctx, waits*w.config.Timeout, func(ctx context.Context) error { return w.AtRest(ctx, wait.Paused) })
 }
 
-// AtRest looks at the Pis and the targets in turn, and succeeds if nothing moved meanwhile. A
-// target is asked twice: an editor reads what Pi sent before its first answer, and redraws after it.
+// AtRest succeeds if nothing is in flight, and no more is open than this kind of rest allows.
 func (w *World) AtRest(ctx context.Context, rest wait.Rest) error {
+	if w.unattended == nil {
+		if err := w.unmoved(ctx, rest); err != nil {
+			return err
+		}
+		if open := w.pickers.Open(); rest == wait.Idle && len(open) > 0 {
+			return fmt.Errorf("the picker %v is open", open[0].Picker)
+		}
+		return nil
+	}
+	if err := w.unmoved(ctx, wait.Paused); err != nil {
+		return err
+	}
+	if err := w.cancelDialog(ctx, w.unmoved(ctx, wait.Settled) == nil); err != nil {
+		return err
+	}
+	return w.unmoved(ctx, rest)
+}
+
+// unmoved looks at the Pis and the targets in turn, and succeeds if nothing moved meanwhile. A
+// target is asked twice: an editor reads what Pi sent before its first answer, and redraws after it.
+func (w *World) unmoved(ctx context.Context, rest wait.Rest) error {
 	first, err := w.pisAtRest(rest)
 	if err != nil {
 		return err
@@ -58,9 +78,6 @@ func (w *World) AtRest(ctx context.Context, rest wait.Rest) error {
 		if stamp != first {
 			return errors.New("the editor and Pi are still exchanging records")
 		}
-	}
-	if open := w.pickers.Open(); rest == wait.Idle && len(open) > 0 {
-		return fmt.Errorf("the picker %v is open", open[0].Picker)
 	}
 	return nil
 }

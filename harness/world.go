@@ -29,6 +29,8 @@ type World struct {
 	pickers  *Pickers
 	errors   *Errors
 	timeline *Timeline
+	// unattended is nil unless every dialog is cancelled.
+	unattended *unattended
 
 	mu      sync.Mutex
 	targets []Target

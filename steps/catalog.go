@@ -28,13 +28,14 @@ const (
 	aboutRequests   = "What the model was sent"
 	aboutWire       = "The wire"
 	aboutNetwork    = "The network"
+	aboutUnknown    = "An extension that you do not know"
 	aboutComponents = "Terminal components"
 	aboutPivi       = "Only with pivi"
 )
 
 var subjectOrder = []string{
 	aboutEditor, aboutScreen, aboutPickers, aboutFiles, aboutPrograms, aboutSetup, aboutRunning, aboutCauses, aboutEffects,
-	aboutSessions, aboutScript, aboutModels, aboutRequests, aboutWire, aboutNetwork, aboutComponents, aboutPivi,
+	aboutSessions, aboutScript, aboutModels, aboutRequests, aboutWire, aboutNetwork, aboutUnknown, aboutComponents, aboutPivi,
 }
 
 // Subjects lists every phrase. Each file of the user's own is a subject, after the built-in ones.

@@ -101,6 +101,9 @@ func (p *phrase) arguments(text string) (texts []string) {
 
 // perform runs the step, given the text of each argument and then the doc string.
 func (p *phrase) perform(s *Scenario, texts []string) error {
+	if err := s.reviveOwnPi(); err != nil {
+		return err
+	}
 	if p.own != nil && p.own.Kind == "list" {
 		return p.own.playList(s, texts)
 	}

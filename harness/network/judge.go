@@ -59,6 +59,6 @@ func (n *Network) LastLook() {
 func (n *Network) unexcused() []attempt {
 	return slices.DeleteFunc(slices.Clone(n.stopped), func(each attempt) bool {
 		_, own := reach(n.own, each)
-		return own || slices.ContainsFunc(n.expected, each.isOn)
+		return own || n.excused || slices.ContainsFunc(n.expected, each.isOn)
 	})
 }

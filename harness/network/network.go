@@ -42,6 +42,7 @@ type Network struct {
 	services          []*Service
 	allowed, expected []Address
 	stopped           []attempt
+	excused           bool
 	// own are the loopback sockets that the sandbox has been seen to hold.
 	own []socket
 	// troubles are what kept the guard from telling.
@@ -92,6 +93,25 @@ func (n *Network) Expect(address Address) error {
 	}
 	slices.Sort(seen)
 	return fmt.Errorf("expected a stopped attempt to reach %v\nseen: attempts on %q", address, slices.Compact(seen))
+}
+
+// ExcuseAll makes no stopped attempt a fault.
+func (n *Network) ExcuseAll() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.excused = true
+}
+
+// Stopped returns the address of each attempt that has been stopped.
+func (n *Network) Stopped() (addresses []Address) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, each := range n.stopped {
+		if _, own := reach(n.own, each); !own {
+			addresses = append(addresses, each.address)
+		}
+	}
+	return addresses
 }
 
 // Close returns what went wrong, once every process of the sandbox is gone.

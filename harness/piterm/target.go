@@ -25,7 +25,8 @@ type Target struct {
 	world *harness.World
 	size  harness.Size
 	// pi is nil until it is first needed.
-	pi atomic.Pointer[pi]
+	pi   atomic.Pointer[pi]
+	stay stay
 }
 
 // pi is one process, and its terminal.
@@ -42,6 +43,7 @@ type pi struct {
 var _ interface {
 	harness.PiTarget
 	harness.ClosePreparer
+	harness.BackOuter
 } = (*Target)(nil)
 
 // In returns the world's Pi in a terminal. It starts nothing.
@@ -150,20 +152,24 @@ func (t *Target) Quit(ctx context.Context) error {
 		return err
 	}
 	t.world.Timeline().MarkAction()
-	return t.pi.Load().quit(ctx, func() {})
+	return t.pi.Load().quit(ctx, t.world.CancelsEveryDialog())
 }
 
-// quit calls meanwhile at each change until Pi has ended.
-func (p *pi) quit(ctx context.Context, meanwhile func()) error {
+// quit waits until Pi has ended. An extension may ask something meanwhile.
+func (p *pi) quit(ctx context.Context, cancelDialogs bool) error {
 	p.last.Store(new(p.tty.Frame()))
 	p.world.Pis().Ends.Signalled(p.process.Pid)
 	p.process.Signal(syscall.SIGTERM)
 	return p.world.Wait(ctx, func(context.Context) error {
-		if !p.ended() {
-			meanwhile()
-			return errors.New("the Pi in the terminal has not quit")
+		if p.ended() {
+			return nil
 		}
-		return nil
+		for _, picker := range p.world.Pickers().Open() {
+			if cancelDialogs && picker.Pid == p.process.Pid {
+				picker.Respond(nil)
+			}
+		}
+		return errors.New("the Pi in the terminal has not quit")
 	})
 }
 
@@ -184,15 +190,8 @@ func (t *Target) BeforeClose(ctx context.Context, found *harness.Findings) {
 	if p == nil || p.ended() {
 		return
 	}
-	// An extension may ask something as Pi quits, and no step is left to answer.
-	cancelDialogs := func() {
-		for _, picker := range t.world.Pickers().Open() {
-			if picker.Pid == p.process.Pid {
-				picker.Respond(nil)
-			}
-		}
-	}
-	if err := p.quit(ctx, cancelDialogs); err != nil {
+	// No step is left to answer a dialog.
+	if err := p.quit(ctx, true); err != nil {
 		found.Cleanup = append(found.Cleanup, fmt.Sprintf("the Pi in the terminal had not quit %v after SIGTERM, and was killed", t.world.Config().Timeout))
 		p.process.Kill()
 	}

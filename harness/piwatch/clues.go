@@ -7,6 +7,9 @@ import (
 	"pivi/harness/fault"
 )
 
+// StrayClue is the label of the clue that has StrayOutput.
+const StrayClue = "Pi's output that is no record"
+
 // Unfinished lists the tools that run, the commands that have no answer and the replies that are held.
 func (w *Watcher) Unfinished() (lines []string) {
 	for _, call := range w.Calls.running() {
@@ -31,7 +34,7 @@ func (w *Watcher) Clues() []fault.Clue {
 	return []fault.Clue{
 		{Label: "Trust", Lines: w.trustClue()},
 		{Label: "Notices", Lines: w.noticeLines()},
-		{Label: "Pi's output that is no record", Lines: w.strayOutput()},
+		{Label: StrayClue, Lines: w.StrayOutput()},
 	}
 }
 
@@ -49,7 +52,8 @@ func (w *Watcher) noticeLines() (lines []string) {
 	return lines
 }
 
-func (w *Watcher) strayOutput() (lines []string) {
+// StrayOutput returns the lines on the standard output of a Pi in RPC mode that are no records.
+func (w *Watcher) StrayOutput() (lines []string) {
 	for _, pi := range w.All() {
 		for _, record := range pi.Records() {
 			if !record.ToPi && record.Type == "" && len(record.Line) > 0 {

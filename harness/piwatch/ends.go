@@ -35,6 +35,8 @@ type Ends struct {
 	terminals map[int]bool
 	// signalled are the processes that were sent a signal. Word of that can come before word that one is a Pi.
 	signalled map[int]bool
+	// mayShutDown means that an extension's ctx.shutdown() counts as asking.
+	mayShutDown bool
 }
 
 func newEnds(log *monitorLog, script *model.Script, waiter wait.Waiter, find func(pid int) *Pi) *Ends {
@@ -120,6 +122,25 @@ func (e *Ends) Signalled(pid int) {
 // AllowRunning counts every Pi that is alive as asked to end. It is for when their owner quits.
 func (e *Ends) AllowRunning() { e.markAsked(func(pi *process) bool { return procs.Alive(pi.pid) }) }
 
+// AllowShutdown counts a Pi as asked to end if an extension has called ctx.shutdown() in it.
+func (e *Ends) AllowShutdown() { e.mayShutDown = true }
+
+// ShutDown reports whether that holds for the newest Pi that is no subagent, or a command has quit it as a user's does.
+func (e *Ends) ShutDown() bool {
+	for _, pi := range slices.Backward(e.processes()) {
+		if !pi.subagent {
+			_, quit := e.log.last(pi.pid, "quit")
+			return e.shutsDown(pi.pid) || e.mayShutDown && quit
+		}
+	}
+	return false
+}
+
+func (e *Ends) shutsDown(pid int) bool {
+	_, called := e.log.last(pid, "shutdown")
+	return called && e.mayShutDown
+}
+
 func (e *Ends) markAsked(chosen func(*process) bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -181,6 +202,7 @@ func (e *Ends) endOf(pi *process) end {
 
 func (e *Ends) isFault(end end) bool {
 	_, quit := e.log.last(end.pid, "quit")
+	quit = quit || e.shutsDown(end.pid)
 	e.mu.Lock()
 	asked := end.asked || quit || (end.rpc != nil && end.rpc.WasStopped())
 	watched := e.watched[end.pid]

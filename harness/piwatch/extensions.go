@@ -16,6 +16,8 @@ import (
 // Extensions are those that the scenario gives to Pi.
 type Extensions struct {
 	examples string
+	// own are the harness's.
+	own []string
 	// folder is where Pi finds extensions by itself. It is empty if that is the user's real one, which is never written.
 	folder string
 	// installed has what is loaded in place of a package, or of a folder that lacks its dependencies.
@@ -30,6 +32,7 @@ func newExtensions(config Config) (*Extensions, error) {
 	own, err := installOwnExtensions(config.Tools.Cache)
 	e := &Extensions{
 		examples:  filepath.Join(config.Tools.PiPackage, "examples", "extensions"),
+		own:       own,
 		installed: config.Tools.Installed,
 		flagged:   slices.Concat(own, config.Extensions),
 	}

@@ -27,13 +27,15 @@ var (
 // entry is a line of the log.
 type entry struct {
 	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "event", "command", "command over",
-	// "work", "work over", "wait", "wait over", "terminal", "broken pipe", "quit", "crash" or "exit".
+	// "work", "work over", "wait", "wait over", "terminal", "broken pipe", "quit", "shutdown", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64
 	ID, Name, Event, Text, Stack string
 
-	Untrusted, Failed, Aborted, Nested, Mistake, InRun bool
+	Untrusted, Failed, Aborted, Nested, InRun bool
+	// These are of a stack. node/monitor.ts says what they mean.
+	Mistake, Slip, InHandler bool
 
 	// cause is the "stack" entry of an error or a failed result, if its Pi has logged one.
 	cause *entry

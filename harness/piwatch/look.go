@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"pivi/internal/proc/procs"
@@ -22,6 +23,8 @@ type State struct {
 	Name     string
 	Tools    []Tool
 	Commands []Command
+	// Extensions are the scenario's, without Pi's own and the harness's.
+	Extensions []Extension
 	// Entries are those of the current branch, and Messages those that make the model's context.
 	Entries  []StoredEntry
 	Messages []Message
@@ -31,12 +34,24 @@ type State struct {
 type Tool struct {
 	Name, Source string
 	Active       bool
+	// Destructive is the tool's own hint.
+	Destructive bool
 	// Parameters is a JSON schema.
 	Parameters json.RawMessage
 }
 
 // Command is one of an extension's, a prompt template or a skill. Source is its file.
-type Command struct{ Name, Source string }
+type Command struct {
+	Name, Source string
+	// RunsCode is true for an extension's.
+	RunsCode bool
+}
+
+// Extension is one that has loaded, with the events that it handles, and its keys and flags.
+type Extension struct {
+	Path                     string
+	Events, Shortcuts, Flags []string
+}
 
 // StoredEntry has the extension's own type, or else Pi's. Plain is the texts in JSON, one to a line.
 type StoredEntry struct{ Type, JSON, Plain string }
@@ -68,5 +83,9 @@ func (w *Watcher) Look(ctx context.Context) (state State, err error) {
 	if err != nil {
 		return state, err
 	}
-	return state, link.Ask(ctx, "look", nil, &state)
+	err = link.Ask(ctx, "look", nil, &state)
+	state.Extensions = slices.DeleteFunc(state.Extensions, func(each Extension) bool {
+		return !filepath.IsAbs(each.Path) || slices.Contains(w.Extensions.own, each.Path)
+	})
+	return state, err
 }

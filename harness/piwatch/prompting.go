@@ -31,6 +31,11 @@ func (w *Watcher) Prompting(ctx context.Context, send func() error) error {
 	return err
 }
 
+// InCommand reports whether an extension's command has begun in that Pi, and not ended.
+func (w *Watcher) InCommand(pid int) bool {
+	return slices.ContainsFunc(w.log.unfinished(w.log.entries("command")), func(command entry) bool { return command.Pid == pid })
+}
+
 // openCommand leaves out so many of the first, and those of a Pi that has a dialog.
 func (w *Watcher) openCommand(earlier int) (name string, found bool) {
 	for _, command := range w.log.unfinished(w.log.entries("command")[earlier:]) {

@@ -12,22 +12,29 @@ import (
 // refusalMark starts a refusal of node/confine.ts, which must not pass for one of the user's extension.
 const refusalMark = "pivi-e2e:"
 
+// ThrownByHandler ends the fault of a call that never reached its tool.
+const ThrownByHandler = "A tool_call handler threw that."
+
 // ToolCalls are the calls of tools, in Pis of any mode.
 type ToolCalls struct {
 	log      *monitorLog
 	expected []ToolResult
+	// refusable means that only a slip or a throwing handler is a fault.
+	refusable bool
 }
 
 // ToolResult is how a call ended.
 type ToolResult struct {
 	Tool, Text string
 	Failed     bool
+	// Aborted means that it ended after an abort.
+	Aborted bool
 }
 
 // Results returns those so far, oldest first. A stored session's are not among them.
 func (c *ToolCalls) Results() (results []ToolResult) {
 	for _, result := range c.log.entries("result") {
-		results = append(results, ToolResult{Tool: result.Name, Text: result.Text, Failed: result.Failed})
+		results = append(results, ToolResult{Tool: result.Name, Text: result.Text, Failed: result.Failed, Aborted: result.Aborted})
 	}
 	return results
 }
@@ -37,7 +44,16 @@ func (c *ToolCalls) AllowFailure(tool, text string) {
 	c.expected = append(c.expected, ToolResult{Tool: tool, Text: text})
 }
 
+// AllowRefusals makes it no fault that any call fails, unless by a slip in the code or a handler that throws.
+func (c *ToolCalls) AllowRefusals() { c.refusable = true }
+
+// AnyRunning reports whether a call has no result yet.
+func (c *ToolCalls) AnyRunning() bool { return len(c.running()) > 0 }
+
 func (c *ToolCalls) isExpected(result entry) bool {
+	if c.refusable && (result.cause == nil || !result.cause.Slip && !result.cause.InHandler) {
+		return true
+	}
 	return slices.ContainsFunc(c.expected, func(expected ToolResult) bool {
 		return expected.Tool == result.Name && strings.Contains(result.Text, expected.Text) &&
 			(!strings.HasPrefix(result.Text, refusalMark) || strings.HasPrefix(expected.Text, refusalMark))
@@ -55,9 +71,11 @@ func (c *ToolCalls) Faults(beforeTakeDown int) (faults []fault.Fault) {
 		}
 		mistake := result.cause != nil && result.cause.Mistake
 		if mistake || (i < beforeTakeDown && !result.Aborted && !result.Nested) {
-			faults = append(faults, fault.Fault{
-				Source: fmt.Sprintf("the tool %q failed", result.Name), Text: result.Text + result.frames(), At: result.time(),
-			})
+			text := result.Text + result.frames()
+			if result.cause != nil && result.cause.InHandler {
+				text += "\n" + ThrownByHandler
+			}
+			faults = append(faults, fault.Fault{Source: fmt.Sprintf("the tool %q failed", result.Name), Text: text, At: result.time()})
 		}
 	}
 	if c.log.readError != nil {

@@ -13,6 +13,7 @@ export class Inspector {
   readonly #link = openLink((question) => this.#answer(question));
   readonly #actions: Promise<unknown>[] = [];
   #terminal: Terminal | undefined;
+  #widths: typeof import("./width.ts") | undefined;
   #hosted: Hosted | undefined;
   #session: AgentSession | undefined;
   #runner: ExtensionRunner | undefined;
@@ -23,6 +24,12 @@ export class Inspector {
   async watchTerminal(): Promise<void> {
     const { Terminal } = await import("./terminal.ts");
     this.#terminal = new Terminal(this.#link);
+    // ../width.go sets it. Measuring replaces a component's `render`, so it is done only if a scenario asks.
+    if (process.env.PIVI_E2E_MEASURE_LINES) this.#widths = await import("./width.ts");
+  }
+
+  drawn<Made>(where: string, component: Made): Made {
+    return this.#widths?.measure(where, component) ?? component;
   }
 
   bound(session: AgentSession): void {
@@ -46,7 +53,8 @@ export class Inspector {
       this.#shown = new Shown();
       asking?.abandon();
     }
-    return watchShown(asking?.watch(ui) ?? ui, this.#shown);
+    const measured = this.#widths?.measureAll(ui) ?? ui;
+    return watchShown(asking?.watch(measured) ?? measured, this.#shown);
   }
 
   track<Result>(name: string, run: () => Promise<Result>): Promise<Result> {

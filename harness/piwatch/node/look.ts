@@ -42,14 +42,18 @@ export function look(session: AgentSession, shown: Shown) {
     model: session.model && `${session.model.provider}/${session.model.id}`,
     thinking: session.thinkingLevel,
     name: session.sessionName,
-    tools: session.getAllTools().map(({ name, parameters, sourceInfo }) => {
-      return { name, parameters, source: sourceInfo.path, active: active.includes(name) };
+    tools: session.getAllTools().map(({ name, parameters, sourceInfo, annotations }) => {
+      const destructive = annotations?.destructiveHint;
+      return { name, parameters, source: sourceInfo.path, active: active.includes(name), destructive };
     }),
     commands: [
       ...runner.getRegisteredCommands().map((command) => ({ ...command, name: command.invocationName })),
       ...session.promptTemplates,
       ...session.resourceLoader.getSkills().skills.map((skill) => ({ ...skill, name: `skill:${skill.name}` })),
-    ].map(({ name, sourceInfo }) => ({ name, source: sourceInfo.path })),
+    ].map((each) => ({ name: each.name, source: each.sourceInfo.path, runsCode: "handler" in each })),
+    extensions: session.resourceLoader.getExtensions().extensions.map(({ path, handlers, shortcuts, flags }) => {
+      return { path, events: [...handlers.keys()], shortcuts: [...shortcuts.keys()], flags: [...flags.keys()] };
+    }),
     entries: session.sessionManager.getBranch().map(describeEntry),
     messages: session.messages
       .filter((message) => message.role !== "system")

@@ -13,6 +13,8 @@ const INSPECTOR = Symbol.for("pivi-e2e.monitor");
 
 // No code throws these to say that it was cancelled.
 const MISTAKES = [TypeError, ReferenceError, RangeError, SyntaxError];
+// Only the engine says these. A library, given a bad URL or bad JSON, throws a mistake of another kind.
+const SLIPS = /^Cannot (read|set|destructure|access|convert undefined)|is not (a function|a constructor|iterable|defined)|^Assignment to const|^Maximum call stack/;
 
 async function watchProcess(inspector: Inspector): Promise<void> {
   // A compiled Pi does not run preload.cjs.
@@ -26,10 +28,12 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       if (error.stack) note("stack", { text: error.error, stack: error.stack });
       note("error", { name: error.extensionPath, event: error.event, text: error.error });
     },
-    thrown(error) {
+    thrown(error, inHandler) {
       const mistake = MISTAKES.some((kind) => error instanceof kind);
-      note("stack", { text: error.message, stack: error.stack, mistake });
+      const { message: text, stack } = error instanceof Error ? error : { message: String(error), stack: "" };
+      note("stack", { text, stack, mistake, slip: mistake && SLIPS.test(text), inHandler });
     },
+    shutdown: () => note("shutdown", {}),
     swallowed: noteError,
     called: ({ toolCallId, toolName, args }) =>
       note("call", { id: toolCallId, name: toolName, text: JSON.stringify(args) }),
@@ -45,6 +49,7 @@ async function watchProcess(inspector: Inspector): Promise<void> {
     judge: confineWrites,
     bound: (session) => inspector.bound(session),
     watchUI: (runner, ui, mode) => inspector.watchUI(runner, ui, mode),
+    drawn: (where, component) => inspector.drawn(where, component),
     track: (name, run) => inspector.track(name, run),
   });
   // In RPC mode all such output passes the harness anyway.

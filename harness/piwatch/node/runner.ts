@@ -15,7 +15,11 @@ export interface Watcher {
   /** An error that Pi reports of an extension. */
   reported(error: ExtensionError): void;
   /** What a tool, a command or a `tool_call` handler throws, of which Pi keeps only the message. */
-  thrown(error: Error): void;
+  thrown(error: unknown, inHandler: boolean): void;
+  /** An extension has called `ctx.shutdown()` in Pi's own session. */
+  shutdown(): void;
+  /** Returns the component that a renderer has made. */
+  drawn<Made>(where: string, component: Made): Made;
   /** What a shortcut or a renderer throws, which Pi reports to nobody. */
   swallowed(extension: string, where: string, error: unknown): void;
   /** Pi's own session, whenever a mode takes it up. */
@@ -61,11 +65,11 @@ function isAborted(session: ExtensionRunner): boolean {
 function watchCalls(watcher: Watcher): void {
   const { emit, emitError, emitToolCall, hasHandlers, createContext, getCommand, getAllRegisteredTools } = runner;
   need({ emit, emitError, emitToolCall, hasHandlers, createContext, getCommand, getAllRegisteredTools });
-  const watched = async <Result>(run: () => Promise<Result>): Promise<Result> => {
+  const watched = async <Result>(run: () => Promise<Result>, inHandler = false): Promise<Result> => {
     try {
       return await run();
     } catch (error) {
-      if (error instanceof Error) watcher.thrown(error);
+      watcher.thrown(error, inHandler);
       throw error;
     }
   };
@@ -82,7 +86,7 @@ function watchCalls(watcher: Watcher): void {
     return type === "tool_call" || hasHandlers.call(this, type);
   };
   runner.emitToolCall = async function (call) {
-    const verdict = await watched(() => emitToolCall.call(this, call));
+    const verdict = await watched(() => emitToolCall.call(this, call), true);
     return verdict?.block ? verdict : (watcher.judge(call, createContext.call(this).cwd) ?? verdict);
   };
   runner.getCommand = function (name) {
@@ -127,8 +131,15 @@ function watchUnawaited(watcher: Watcher): void {
 }
 
 function watchInterface(watcher: Watcher): void {
-  const { setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext } = runner;
-  need({ setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext });
+  const { setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext, bindCore } = runner;
+  need({ setUIContext, getUIContext, getShortcuts, getExtensionPaths, createCommandContext, bindCore });
+  runner.bindCore = function (actions, context, ...more) {
+    const shutdown = () => {
+      if (isPisOwn(this)) watcher.shutdown();
+      context.shutdown();
+    };
+    bindCore.call(this, actions, { ...context, shutdown }, ...more);
+  };
   const { bindExtensions } = AgentSession.prototype;
   AgentSession.prototype.bindExtensions = function (bindings) {
     if (isPisOwn(this.extensionRunner)) watcher.bound(this);
@@ -167,7 +178,7 @@ function watchRenderers(watcher: Watcher): void {
     new Proxy(render, {
       apply(...call) {
         try {
-          return Reflect.apply(...call);
+          return watcher.drawn(where, Reflect.apply(...call));
         } catch (error) {
           if (!told.has(`${where} ${error}`)) watcher.swallowed("", where, error);
           told.add(`${where} ${error}`);
