@@ -16,6 +16,7 @@ import (
 	"pivi/harness/sandbox"
 	"pivi/harness/wait"
 	"pivi/internal/pi/model"
+	"pivi/internal/toolchain"
 )
 
 // World holds the parts of one scenario. Its own work is what spans them: waiting, and the take-down.
@@ -83,7 +84,21 @@ func (w *World) guardNetwork() (err error) {
 }
 
 // Config returns what the world was built with.
-func (w *World) Config() Config { return w.config }
+func (w *World) Config() Config {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.config
+}
+
+// AddTools gives a world the Neovim and the ripgrep that it was built without.
+func (w *World) AddTools(tools toolchain.Tools) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	own := &w.config.Tools
+	own.Nvim = cmp.Or(own.Nvim, tools.Nvim)
+	own.Ripgrep = cmp.Or(own.Ripgrep, tools.Ripgrep)
+	return w.sandbox.AddTools(*own)
+}
 
 // Changes wakes every wait when it is fired.
 func (w *World) Changes() *wait.Signal { return &w.changes }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -67,10 +68,12 @@ func Merge(dirs []string) (*Result, error) {
 		if part.Shard == nil {
 			return nil, fmt.Errorf("%s is not a shard; only runs with --shard can be merged", dir)
 		}
-		parts = append(parts, part)
-		if difference := parts[0].differenceFrom(part); difference != "" {
-			return nil, fmt.Errorf("%s and %s are not shards of one run: %s", dirs[0], dir, difference)
+		for i, earlier := range parts {
+			if difference := earlier.differenceFrom(part); difference != "" {
+				return nil, fmt.Errorf("%s and %s are not shards of one run: %s", dirs[i], dir, difference)
+			}
 		}
+		parts = append(parts, part)
 		if other, held := holders[part.Shard.Index]; held {
 			return nil, fmt.Errorf("shard %d/%d is given twice, as %s and %s; name each once", part.Shard.Index, part.Shard.Count, other, dir)
 		}
@@ -90,7 +93,8 @@ func (r *Result) differenceFrom(other *Result) string {
 		return fmt.Sprintf("one is of %d shards, the other of %d", r.Shard.Count, other.Shard.Count)
 	}
 	for _, tool := range []string{"nvim", "pi"} {
-		if r.Versions[tool] != other.Versions[tool] {
+		// A shard with no scenario in the editor has no Neovim.
+		if r.Versions[tool] != other.Versions[tool] && r.Versions[tool] != "" && other.Versions[tool] != "" {
 			return fmt.Sprintf("one ran %s %s, the other %s", tool, r.Versions[tool], other.Versions[tool])
 		}
 	}
@@ -105,6 +109,10 @@ func join(parts []*Result) (*Result, error) {
 	whole.Shard = nil
 	whole.Scenarios = nil
 	whole.Violations = nil
+	whole.Versions = map[string]string{}
+	for _, part := range slices.Backward(parts) {
+		maps.Copy(whole.Versions, part.Versions)
+	}
 	seen := map[attempt]bool{}
 	for _, part := range parts {
 		whole.Interrupted = whole.Interrupted || part.Interrupted

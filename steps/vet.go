@@ -21,9 +21,13 @@ type rehearsal struct {
 	facts map[string]bool
 }
 
+func newRehearsal(scenario *feature.Scenario) *rehearsal {
+	return &rehearsal{featureDir: filepath.Dir(scenario.File.Path), facts: map[string]bool{}}
+}
+
 // Rehearse returns, for each step of a scenario, why it cannot run, or nil. It starts nothing.
 func (r Registry) Rehearse(scenario *feature.Scenario) []error {
-	soFar := &rehearsal{featureDir: filepath.Dir(scenario.File.Path), facts: map[string]bool{}}
+	soFar := newRehearsal(scenario)
 	problems := make([]error, len(scenario.Steps))
 	for i, step := range scenario.Steps {
 		p, texts, err := r.resolve(step, scenario.Unfilled)

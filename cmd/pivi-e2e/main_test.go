@@ -41,16 +41,21 @@ func exitCode(err error) int {
 }
 
 func TestCommandLine(t *testing.T) {
+	runScripts(t, "testdata", func(*testscript.Env) error { return nil })
+}
+
+func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
+	t.Helper()
 	environment := toolEnvironment(t)
 	binary, err := exec.LookPath("pivi-e2e")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment...)
-			return nil
+			return setup(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// windows FILE saves a file again with a byte-order mark and CRLF.

@@ -64,6 +64,9 @@ func initFile(world *harness.World) string {
 // spawn starts a Neovim, which then waits for startUp.
 func spawn(world *harness.World, ui *ui) (e *Editor, err error) {
 	config := world.Config()
+	if config.Tools.Nvim == "" {
+		return nil, errors.New("this needs the editor, and no Neovim was given; name one with --nvim or PIVI_E2E_NVIM")
+	}
 	e = &Editor{world: world, ui: ui, timeout: config.Timeout, initFile: initFile(world)}
 	argv := []string{config.Tools.Nvim, "--embed", "--cmd", noProviderSearch, "-u", e.initFile}
 	if config.Terminal {

@@ -65,16 +65,27 @@ func (s *Sandbox) makeFolders() error {
 		errs = append(errs, os.MkdirAll(s.Join(dir), 0o700))
 	}
 	for link, target := range map[string]string{
-		"bin/nvim": tools.Nvim,
 		// So "../agent" leads there from the project, in a step and in a shell alike.
-		"agent":  agentDir,
-		"bin/rg": tools.Ripgrep,
+		"agent": agentDir,
 		// Pi's TypeScript loader keeps what it compiled in $TMPDIR/jiti.
 		"tmp/jiti": compiledExtensions(tools),
 	} {
 		errs = append(errs, os.Symlink(target, s.Join(link)))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, s.AddTools(tools))...)
+}
+
+// AddTools puts Neovim and ripgrep on the sandbox's PATH, if the tools have them and they are not yet there.
+func (s *Sandbox) AddTools(tools toolchain.Tools) error {
+	for name, target := range map[string]string{"nvim": tools.Nvim, "rg": tools.Ripgrep} {
+		if target == "" {
+			continue
+		}
+		if err := os.Symlink(target, s.Join("bin", name)); err != nil && !errors.Is(err, os.ErrExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Remove closes what led to the sandbox's programs, and deletes its files.

@@ -17,19 +17,25 @@ type Finding struct {
 	// Source is where a run would install it from.
 	Source  string
 	Problem error
+	// OnlyFor, if set, is all that needs the tool, so that a run may start without it.
+	OnlyFor string
 }
 
 // Inspect says what Resolve would use, and where the cache is. It installs nothing.
-func Inspect(ctx context.Context, options Options) (findings []Finding, cacheDir string, err error) {
+func Inspect(ctx context.Context, options Options, needs Needs) (findings []Finding, cacheDir string, err error) {
 	if cacheDir, err = cacheFolder(); err != nil {
 		return nil, "", fmt.Errorf("no cache folder: %w\nSet PIVI_E2E_CACHE to a folder that you can write to", err)
 	}
 	cache := &Cache{dir: cacheDir, lookOnly: true}
 	node := nodeJS.inspect(ctx, cache, "")
+	nvim := neovim.inspect(ctx, cache, options.NamedNvim())
+	if needs.Neovim < Required && options.NamedNvim() == "" {
+		nvim.OnlyFor = "scenarios in the editor"
+	}
+	rg := ripgrep.inspect(ctx, cache, "")
+	rg.OnlyFor = "Pi's grep tool"
 	return []Finding{
-		neovim.inspect(ctx, cache, cmp.Or(options.Nvim, os.Getenv("PIVI_E2E_NVIM"))),
-		node,
-		ripgrep.inspect(ctx, cache, ""),
+		nvim, node, rg,
 		inspectPi(ctx, cache, node.Path, cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI"))),
 	}, cacheDir, nil
 }

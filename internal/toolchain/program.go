@@ -63,6 +63,15 @@ func (p program) resolve(ctx context.Context, cache *Cache) (binary, error) {
 	return binary{path, p.pinned.Version}, nil
 }
 
+// resolveIf is resolve for a program that a run may do without. Then it has no path.
+func (p program) resolveIf(ctx context.Context, cache *Cache, need Need) (binary, error) {
+	if _, noConda := findConda(); need == Required || need == Useful && noConda == nil {
+		return p.resolve(ctx, cache)
+	}
+	found, _ := p.resolve(ctx, &Cache{dir: cache.dir, lookOnly: true})
+	return found, nil
+}
+
 // find checks that name, a path or a command on PATH, is this program and is new enough.
 func (p program) find(ctx context.Context, name string) (binary, error) {
 	path, err := locate(name)
@@ -86,6 +95,9 @@ func (p program) find(ctx context.Context, name string) (binary, error) {
 func (p program) advice() string {
 	return fmt.Sprintf("install %s %s or newer with `brew install %s` or from %s", p.title, p.minimum, p.formula, p.download)
 }
+
+// RipgrepAdvice says how to get the program of Pi's grep tool.
+func RipgrepAdvice() string { return ripgrep.advice() }
 
 // locate turns a path or a command on PATH into the absolute path of an executable.
 func locate(name string) (string, error) {

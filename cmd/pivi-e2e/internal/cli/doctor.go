@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"pivi/cmd/pivi-e2e/internal/runner"
+	"pivi/internal/feature"
 	"pivi/internal/toolchain"
 	"pivi/report"
 )
@@ -19,7 +22,7 @@ func doctorCommand() *cobra.Command {
 		Short: "Show which Neovim, Node and Pi a run will use, and what is missing",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			findings, cache, err := toolchain.Inspect(command.Context(), options)
+			findings, cache, err := toolchain.Inspect(command.Context(), options, needsHere())
 			if err != nil {
 				return err
 			}
@@ -37,18 +40,36 @@ func doctorCommand() *cobra.Command {
 	return command
 }
 
+// needsHere is what a run in the current folder would need. A plugin is taken to need the editor.
+func needsHere() toolchain.Needs {
+	if slices.ContainsFunc(pluginFolders, isFolder) {
+		return toolchain.EditorNeeds("")
+	}
+	suite, err := feature.Load(nil)
+	if err != nil {
+		return toolchain.Needs{}
+	}
+	return (&runner.Plan{Scenarios: suite.Scenarios}).Needs()
+}
+
 func diagnosis(findings []toolchain.Finding) (text string, ready bool) {
 	ready = true
 	for _, tool := range findings {
 		status := "ok"
 		detail := tool.Path
 		if tool.Problem != nil {
-			status = "MISSING"
+			status = "absent"
 			detail = strings.ReplaceAll(tool.Problem.Error(), "\n", "\n         ")
-			ready = false
+			if tool.OnlyFor == "" {
+				status = "MISSING"
+				ready = false
+			}
 		} else if tool.Source != "" {
 			status = "later"
-			detail = "the first run installs it into the cache, from " + tool.Source
+			detail = "the first run that needs it installs it into the cache, from " + tool.Source
+		}
+		if tool.OnlyFor != "" && status != "ok" {
+			detail = "only for " + tool.OnlyFor + ": " + detail
 		}
 		text += fmt.Sprintf("%-8s %-8s %-8s %s\n", status, tool.Title, cmp.Or(tool.Version, "-"), detail)
 	}

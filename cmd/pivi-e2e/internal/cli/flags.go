@@ -87,6 +87,7 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	}
 	plan = runner.Plan{Jobs: f.jobs, UpdateSnapshots: f.updateSnapshots, World: harness.Config{Timeout: f.timeout, Hooks: steps.Hooks()}}
 	plan.Repeat = f.repeat
+	plan.EditorForAll = toolchain.Options{Nvim: f.nvim}.NamedNvim() != ""
 	if plan.Shard, err = parseShard(f.shard); err != nil {
 		return plan, err
 	}

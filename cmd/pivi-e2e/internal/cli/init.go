@@ -56,9 +56,11 @@ func (f *runFlags) writeFirst(ctx context.Context, stdout, stderr io.Writer) err
 	found := firstScenarios{project: surveyProject()}
 	_, _ = fmt.Fprintf(stdout, "This folder is %s.\n", report.Printable(found.String()))
 	if len(found.Extensions) > 0 {
-		if plan.World.Tools, err = f.tools(ctx, stderr)(); err != nil {
+		pis, err := f.invocation(nil, stdout, stderr).findPis(ctx)
+		if err != nil {
 			return err
 		}
+		plan.World.Tools = pis[0]
 		_, _ = fmt.Fprintln(stdout, "Loading it in a sandboxed Pi, and calling a tool if it has any. That runs the extension's code, with your rights.")
 		writer := first.Writer{Plan: plan, Feature: firstFeaturePath, Extensions: found.Extensions, Progress: stdout}
 		if found.IsPackage {

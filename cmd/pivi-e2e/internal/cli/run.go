@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +44,7 @@ func refuseMistypedCommand(command *cobra.Command, paths []string) error {
 // run checks all its input before it looks for tools, which may mean a download. Only a file of steps
 // needs them sooner. Bad input leaves the last run's reports as they are.
 func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Writer) error {
-	r := invocation{runFlags: f, paths: paths, findTools: f.tools(ctx, stderr), stdout: stdout, stderr: stderr}
+	r := f.invocation(paths, stdout, stderr)
 	if f.watches {
 		return r.watch(ctx)
 	}
@@ -60,8 +59,17 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 type invocation struct {
 	*runFlags
 	paths          []string
-	findTools      func() (toolchain.Tools, error)
+	finder         *toolchain.Finder
 	stdout, stderr io.Writer
+}
+
+func (f *runFlags) invocation(paths []string, stdout, stderr io.Writer) invocation {
+	return invocation{runFlags: f, paths: paths, finder: f.newFinder(stderr), stdout: stdout, stderr: stderr}
+}
+
+// findPis returns the tools of each chosen Pi. It installs no editor.
+func (r invocation) findPis(ctx context.Context) ([]toolchain.Tools, error) {
+	return r.finder.Find(ctx, toolchain.Needs{})
 }
 
 // choose reads the features as they are now, and returns a plan that still lacks tools.
@@ -84,7 +92,7 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 		return plan, err
 	}
 	plan.Goals = suite.Goals
-	if plan.Phrases, err = r.loadPhrases(ctx, r.findTools); err != nil {
+	if plan.Phrases, err = r.loadPhrases(ctx, r.finder); err != nil {
 		return plan, err
 	}
 	if err := checkPhrases(suite, plan.Phrases); err != nil {
@@ -114,13 +122,15 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	if err := prepare(r.out); err != nil {
 		return nil, err
 	}
-	if plan.World.Tools, err = r.findTools(); err != nil {
+	r.takeShare(&plan)
+	pis, err := r.finder.Find(ctx, plan.Needs())
+	if err != nil {
 		return nil, err
 	}
+	plan.World.Tools = pis[0]
 	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
 		printError(r.stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
-	r.takeShare(&plan)
 	forEveryPi, err := r.extensionSources()
 	if err != nil {
 		return nil, err
@@ -149,11 +159,8 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	return result, verdict(result, err)
 }
 
-// tools returns a function that finds the tools when it is first called.
-func (f *runFlags) tools(ctx context.Context, stderr io.Writer) func() (toolchain.Tools, error) {
-	return sync.OnceValues(func() (toolchain.Tools, error) {
-		return toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr})
-	})
+func (f *runFlags) newFinder(progress io.Writer) *toolchain.Finder {
+	return toolchain.NewFinder(toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: progress})
 }
 
 func prepare(out string) error {

@@ -26,7 +26,7 @@ func stepsCommand() *cobra.Command {
 			if _, err := existing("--steps", "file", flags.steps...); err != nil {
 				return err
 			}
-			registry, err := flags.loadPhrases(command.Context(), flags.tools(command.Context(), command.ErrOrStderr()))
+			registry, err := flags.loadPhrases(command.Context(), flags.newFinder(command.ErrOrStderr()))
 			if err != nil {
 				return err
 			}
@@ -43,11 +43,11 @@ func stepsCommand() *cobra.Command {
 }
 
 // loadPhrases loads the --steps files. A file that is named twice counts once.
-func (f *runFlags) loadPhrases(ctx context.Context, findTools func() (toolchain.Tools, error)) (steps.Registry, error) {
+func (f *runFlags) loadPhrases(ctx context.Context, finder *toolchain.Finder) (steps.Registry, error) {
 	if len(f.steps) == 0 {
 		return steps.Registry{}, nil
 	}
-	tools, err := findTools()
+	nvim, err := finder.Neovim(ctx, "--steps")
 	if err != nil {
 		return steps.Registry{}, err
 	}
@@ -57,7 +57,7 @@ func (f *runFlags) loadPhrases(ctx context.Context, findTools func() (toolchain.
 			paths = append(paths, path)
 		}
 	}
-	return steps.Load(ctx, tools.Nvim, max(f.timeout, harness.DefaultTimeout), paths)
+	return steps.Load(ctx, nvim, max(f.timeout, harness.DefaultTimeout), paths)
 }
 
 // checkPhrases finds the mistakes that depend on which phrases there are, and that stop a run.

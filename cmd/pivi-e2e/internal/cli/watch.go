@@ -49,7 +49,7 @@ func (r invocation) watch(ctx context.Context) (err error) {
 	if err := r.checkWatch(); err != nil {
 		return err
 	}
-	if _, err := r.findTools(); err != nil {
+	if _, err := r.findPis(ctx); err != nil {
 		return err
 	}
 	w := &watching{invocation: r, owed: map[watch.Key]bool{}, failing: map[watch.Key]bool{}}

@@ -16,6 +16,7 @@ import (
 	"pivi/harness"
 	"pivi/harness/piwatch"
 	"pivi/internal/feature"
+	"pivi/internal/toolchain"
 	"pivi/internal/trace"
 	"pivi/report"
 	"pivi/steps"
@@ -98,6 +99,10 @@ func (p *play) begin(ctx context.Context) (err error) {
 		return p.fail(err)
 	}
 	config := p.worldOf(p.source)
+	// So a scenario is given the same alone as beside one that needs the editor.
+	if !p.EditorForAll && p.needsOf(p.source).Neovim == toolchain.Unneeded {
+		config.Tools.Nvim = ""
+	}
 	config.Terminal = slices.Contains(p.source.Tags, terminalTag)
 	if p.world, err = harness.New(config); err != nil {
 		return p.fail(err)
@@ -153,7 +158,7 @@ func (p *play) end(ctx context.Context, err error) {
 		err = p.checkUserCommands()
 	}
 	if err != nil || len(p.outcome.violations) > 0 {
-		result.Evidence.Clues = clues(findings.Clues)
+		result.Evidence.Clues = append(clues(findings.Clues), p.ripgrepClue(err)...)
 		result.Evidence.PiStderr = endOfStderr(p.world.Pis().Said())
 	}
 	if err == nil {

@@ -33,6 +33,8 @@ type Plan struct {
 	Repeat int
 	// KeepIn, if set, is the folder for copies of failed sandboxes.
 	KeepIn string
+	// EditorForAll gives the world's Neovim also to the scenarios that show no need of it.
+	EditorForAll bool
 	// Shard, if set, says what Scenarios is a share of.
 	Shard *report.Shard
 
