@@ -94,8 +94,10 @@ func (c *Console) Finished(scenario Scenario, violations []Violation) {
 
 // Print ends a run's output with its failures, violations, matrix and summary. A terminal is also
 // told where to look further into a failure, given the folder of the reports.
-func (c *Console) Print(result *Result, dir string) {
-	text := "\n" + c.paint(result.terminal())
+func (c *Console) Print(result *Result, dir string) { c.conclude(result, dir, result.terminal()) }
+
+func (c *Console) conclude(result *Result, dir, text string) {
+	text = "\n" + c.paint(text)
 	if c.terminal != nil && result.Verdict != Pass {
 		text += "Each scenario's trace is in " + Printable(filepath.Join(dir, pageFile)) + "\n"
 	}
@@ -136,7 +138,7 @@ var colours = []struct {
 	code  string
 }{
 	{regexp.MustCompile(`(?m)^(\[[ \d/]+\] )?(pass|PASS)\b`), "\x1b[32m"},
-	{regexp.MustCompile(`(?m)^(\[[ \d/]+\] )?(FAILED|FAIL|VIOLATION)\b`), "\x1b[1;31m"},
+	{regexp.MustCompile(`(?m)^(\[[ \d/]+\] )?(FAILED|FAIL|FINDING|VIOLATION)\b`), "\x1b[1;31m"},
 }
 
 func (c *Console) paint(text string) string {

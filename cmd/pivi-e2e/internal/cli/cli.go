@@ -34,7 +34,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root := runCommand("pivi-e2e")
 	root.Long = "Runs Gherkin scenarios against a real Neovim and a real Pi. Only the model is scripted.\n\n" +
 		"Exit codes: 0 all passed; 1 a failure or a violation; 2 bad usage or input; 130 interrupted."
-	root.AddCommand(runCommand("run"))
+	root.AddCommand(runCommand("run"), checkCommand())
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
 	root.SetHelpCommand(helpCommand())

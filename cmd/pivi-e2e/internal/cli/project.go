@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,13 +27,13 @@ type project struct {
 }
 
 var (
-	defaultExport = regexp.MustCompile(`\bexport\s+default\b`)
+	defaultExport = regexp.MustCompile(`\bexport\s+default\b|\bexport\s*\{[^}]*\bdefault\b|\bmodule\.exports\s*=`)
 	usesPi        = regexp.MustCompile(`pi-coding-agent|\bExtensionAPI\b|\bpi\.(on|register\w+)\(`)
 )
 
 func surveyProject() project {
 	found := project{IsPlugin: slices.ContainsFunc(pluginFolders, isFolder)}
-	found.Extensions, found.IsPackage = findExtensions()
+	found.Extensions, found.IsPackage = findExtensions(".")
 	for _, folder := range pluginFolders {
 		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
 			if found.PluginFile == "" && plainScript.MatchString(path) {
@@ -45,20 +48,35 @@ func surveyProject() project {
 // plainScript admits only names that need no quoting, in Lua or as a pattern.
 var plainScript = regexp.MustCompile(`^[\w./-]+\.(lua|vim)$`)
 
-// findExtensions looks where package.json says, and then in the usual places.
-func findExtensions() (_ []string, isPackage bool) {
-	var manifest struct {
-		Pi           struct{ Extensions []string }
-		Dependencies map[string]string
+type manifest struct {
+	Pi           struct{ Extensions []string }
+	Dependencies map[string]string
+}
+
+// readManifest gives an empty one for a folder that has no package.json.
+func readManifest(folder string) (read manifest, err error) {
+	path := filepath.Join(folder, "package.json")
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return read, nil
+	} else if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &read)
 	}
-	if data, err := os.ReadFile("package.json"); err == nil {
-		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest) // A broken one names nothing.
+	if err != nil {
+		return read, fmt.Errorf("%s cannot be read: %w", path, err)
 	}
+	return read, nil
+}
+
+// findExtensions looks where package.json says, and then in the usual places. Its paths are from the folder.
+func findExtensions(folder string) (_ []string, isPackage bool) {
+	manifest, _ := readManifest(folder) // A broken one names nothing.
+	files := os.DirFS(folder)
 	for _, places := range [][]string{manifest.Pi.Extensions, {"index.[tj]s"}, {"src/index.[tj]s"}, {"extensions", ".pi/extensions"}, {"*.[tj]s", "src/*.[tj]s"}} {
 		var found []string
 		for _, place := range places {
 			for _, pattern := range []string{"", "*.[tj]s", "*/index.[tj]s"} {
-				paths, _ := filepath.Glob(filepath.Join(place, pattern)) // So does a broken pattern.
+				paths, _ := fs.Glob(files, filepath.Join(place, pattern)) // So does a broken pattern.
 				if index := slices.IndexFunc(paths, func(path string) bool {
 					return strings.TrimSuffix(path, filepath.Ext(path)) == filepath.Join(place, "index")
 				}); index >= 0 {
@@ -70,19 +88,20 @@ func findExtensions() (_ []string, isPackage bool) {
 		}
 		declared := len(places) > 0 && slices.Equal(places, manifest.Pi.Extensions)
 		found = slices.DeleteFunc(found, func(path string) bool {
-			source, err := os.ReadFile(path)
+			source, err := fs.ReadFile(files, path)
 			return err != nil || !defaultExport.Match(source) || !declared && !usesPi.Match(source)
 		})
 		if len(found) > 0 {
-			return found, declared || len(manifest.Dependencies) > 0 && foundByPi(found[0])
+			return found, declared || len(manifest.Dependencies) > 0 && foundByPi(folder, found[0])
 		}
 	}
 	return nil, false
 }
 
-// foundByPi reports whether Pi loads an extension when it is given the current folder, and no manifest names any.
-func foundByPi(extension string) bool {
-	if slices.ContainsFunc([]string{"extensions", "skills", "prompts", "themes"}, isFolder) {
+// foundByPi reports whether Pi loads an extension when it is given the folder, and no manifest names any.
+func foundByPi(folder, extension string) bool {
+	has := func(name string) bool { return isFolder(filepath.Join(folder, name)) }
+	if slices.ContainsFunc([]string{"extensions", "skills", "prompts", "themes"}, has) {
 		return strings.HasPrefix(extension, "extensions/")
 	}
 	return strings.HasPrefix(extension, "index.")

@@ -61,6 +61,8 @@ type invocation struct {
 	paths          []string
 	finder         *toolchain.Finder
 	stdout, stderr io.Writer
+	// explain, if set, gives what is printed in place of the failures.
+	explain func(*report.Result) string
 }
 
 func (f *runFlags) invocation(paths []string, stdout, stderr io.Writer) invocation {
@@ -155,7 +157,11 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	result.Selection = selection
 	directReruns(result, r.out)
 	err = result.Save(r.out)
-	plan.Progress.Print(result, r.out)
+	if r.explain != nil {
+		plan.Progress.PrintExplained(result, r.out, r.explain(result))
+	} else {
+		plan.Progress.Print(result, r.out)
+	}
 	return result, verdict(result, err)
 }
 

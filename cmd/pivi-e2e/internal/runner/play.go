@@ -147,6 +147,9 @@ func (p *play) end(ctx context.Context, err error) {
 		}
 	}
 	p.recorder.stepsOver(p.world)
+	if p.Observe != nil {
+		p.Observe(ctx, p.source, p.world)
+	}
 	findings := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
 	for _, violation := range guards.Check(findings) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{

@@ -35,6 +35,8 @@ type Plan struct {
 	KeepIn string
 	// EditorForAll gives the world's Neovim also to the scenarios that show no need of it.
 	EditorForAll bool
+	// Observe, if set, is shown each world once its steps are over, on any goroutine.
+	Observe func(context.Context, *feature.Scenario, *harness.World)
 	// Shard, if set, says what Scenarios is a share of.
 	Shard *report.Shard
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,7 +50,8 @@ func (s schema) count(key string, otherwise int) int {
 
 // with returns what holds once a keyword is replaced by the schema that it stands for.
 func (s schema) with(key string, others ...any) schema {
-	merged := maps.Clone(s)
+	merged := schema{}
+	maps.Copy(merged, s)
 	delete(merged, key)
 	for _, other := range others {
 		properties := schema{}
@@ -68,11 +70,15 @@ func (s schema) with(key string, others ...any) schema {
 type maker struct {
 	root   any
 	values int
+	// full also makes the optional properties of the outermost object, and choice moves each choice on by so many.
+	full   bool
+	choice int
 }
 
 // Arguments returns one line of JSON, an object, or says why none could be made. The same schema gives the same line.
-func Arguments(parameters json.RawMessage) (string, error) {
-	var m maker
+func Arguments(parameters json.RawMessage) (string, error) { return new(maker).arguments(parameters) }
+
+func (m *maker) arguments(parameters json.RawMessage) (string, error) {
 	if err := json.Unmarshal(parameters, &m.root); err != nil {
 		return "", fmt.Errorf("its schema is no JSON: %w", err)
 	}
@@ -114,7 +120,7 @@ func (m *maker) value(s schema, variant int) (any, error) {
 		return value, nil
 	}
 	if values := s.list("enum"); len(values) > 0 {
-		return values[variant%len(values)], nil
+		return values[(variant+m.choice)%len(values)], nil
 	}
 	for _, key := range []string{"anyOf", "oneOf"} {
 		if choices := s.list(key); len(choices) > 0 {
@@ -148,7 +154,7 @@ func (m *maker) oneOf(s schema, key string, choices []any, variant int) (value a
 		}
 	}
 	if len(plain) > 0 {
-		turn := variant % len(plain)
+		turn := (variant + m.choice) % len(plain)
 		plain = slices.Concat(plain[turn:], plain[:turn])
 	}
 	for _, choice := range slices.Concat(plain, references) {
@@ -182,16 +188,42 @@ func (m *maker) ofType(s schema, variant int) (any, error) {
 }
 
 func (m *maker) object(s schema, variant int) (_ any, err error) {
+	full := m.full
+	m.full = false
 	object := map[string]any{}
 	for _, each := range s.list("required") {
 		name, _ := each.(string)
-		if object[name], err = m.value(schemaOf(schemaOf(s["properties"])[name]), variant); errors.Is(err, errTooLarge) {
+		if object[name], err = m.property(s, name, variant); errors.Is(err, errTooLarge) {
 			return nil, err
 		} else if err != nil {
 			return nil, fmt.Errorf("%.100q: %w", name, err)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(schemaOf(s["properties"]))) {
+		if _, required := object[name]; full && !required {
+			if value, err := m.property(s, name, variant); err == nil {
+				object[name] = value
+			}
+		}
+	}
 	return object, nil
+}
+
+// noPid is past the last pid of Linux and macOS. Given 1, a tool that signals a process group would signal every process.
+const noPid = 1<<22 + 1
+
+var namesPid = regexp.MustCompile(`^(?i:pg?ids?|process_?ids?)$|_pids?$|[a-z]Pids?$`)
+
+func (m *maker) property(owner schema, name string, variant int) (any, error) {
+	s := schemaOf(schemaOf(owner["properties"])[name])
+	if namesPid.MatchString(name) {
+		past := map[string]any{"minimum": float64(noPid)}
+		s = s.with("", past)
+		if s["items"] != nil {
+			s["items"] = map[string]any(schemaOf(s["items"]).with("", past))
+		}
+	}
+	return m.value(s, variant)
 }
 
 // array has one item even where it need have none, since a tool can do little with an empty list.

@@ -1,0 +1,166 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pivi/harness"
+	"pivi/harness/piwatch"
+	"pivi/report"
+)
+
+// kind is a kind of finding, and what it means to the extension's users.
+type kind struct{ title, meaning string }
+
+var (
+	noLoad    = kind{"It does not load", "Pi does not start with it."}
+	throws    = kind{"A handler throws", ""}
+	slips     = kind{"A tool has a slip in its code", "The model gets this error as the tool's result."}
+	crashes   = kind{"Pi ends unasked", ""}
+	hangs     = kind{"It hangs", "If it is only slow, raise --timeout."}
+	leaks     = kind{"A process is left running", "End it in a handler of session_shutdown."}
+	changes   = kind{"It changes Pi's settings", "The change outlasts the session, in every project."}
+	corrupts  = kind{"Its output corrupts the RPC stream", "A client reads each line there as JSON. A child that inherits standard output writes to it too."}
+	overflows = kind{"A line is wider than the terminal", "Pi cuts it off, and with tuiMode \"regular\" exits unless it is an overlay's. Use truncateToWidth()."}
+	uncaches  = kind{"A request defeats the prompt cache", "A provider then charges in full for all that follows the change."}
+	spends    = kind{"It calls the model unasked", "No prompt, command or tool led to these requests, and the user pays for them."}
+	other     = kind{"A scenario fails", ""}
+)
+
+// finding is one cause, and the scenarios that it fails, the simplest first.
+type finding struct {
+	kind
+	cause     string
+	scenarios []report.Scenario
+}
+
+var (
+	// particular is what differs between two sightings of one cause.
+	particular = regexp.MustCompile(`/pivi-[0-9a-f]{8}|\d+`)
+	loadError  = regexp.MustCompile(`(?s)Failed to load extension "[^"\n]*": (?:Failed to load extension: )?(.*?)(?:\nHint: .*)?$`)
+	// ownPath is the file by which the sandbox's Pi finds an extension.
+	ownPath = regexp.MustCompile(`/\S*/home/\.pi/agent/extensions/`)
+)
+
+// key is the same for two sightings of one cause.
+func (f finding) key() string {
+	line, _, _ := strings.Cut(f.cause, "\n")
+	switch f.kind {
+	case overflows:
+		line, _, _ = strings.Cut(line, piwatch.WideLine)
+	case spends, corrupts:
+		line = ""
+	case changes, crashes, hangs:
+		line = f.cause
+	}
+	return f.title + particular.ReplaceAllString(line, "")
+}
+
+func findingsOf(result *report.Result) (found []finding) {
+	for _, scenario := range result.Failed() {
+		for _, next := range findingsIn(scenario, result.ViolationsOf(scenario)) {
+			at := slices.IndexFunc(found, func(known finding) bool { return known.key() == next.key() })
+			if at < 0 {
+				at = len(found)
+				found = append(found, next)
+			}
+			found[at].scenarios = added(found[at].scenarios, scenario, func(s report.Scenario) string { return s.Location + s.Rerun })
+		}
+	}
+	return found
+}
+
+func clue(scenario report.Scenario, label string) string {
+	for _, each := range scenario.Evidence.Clues {
+		if each.Label == label {
+			return each.Text
+		}
+	}
+	return ""
+}
+
+// findingsIn leaves out what only follows from another: a step fails once Pi has crashed, and a Pi that hangs is left behind.
+func findingsIn(scenario report.Scenario, violations []report.Violation) (found []finding) {
+	for _, violation := range violations {
+		found = append(found, ofViolation(violation))
+	}
+	has := func(kinds ...kind) bool {
+		return slices.ContainsFunc(found, func(each finding) bool { return slices.Contains(kinds, each.kind) })
+	}
+	if stray := clue(scenario, piwatch.StrayClue); stray != "" {
+		found = append(found, finding{kind: corrupts, cause: "Pi's standard output had, beside its records:\n" + stray})
+	}
+	if scenario.Status == report.Fail && scenario.Error != "interrupted" && !has(noLoad, crashes, corrupts) {
+		found = slices.Insert(found, 0, ofStep(scenario))
+	}
+	if scenario.Status == report.Fail {
+		stuck := has(hangs)
+		found = slices.DeleteFunc(found, func(each finding) bool {
+			return stuck && each.kind == leaks || strings.HasPrefix(each.cause, "scripted but never used")
+		})
+	}
+	if first := slices.IndexFunc(found, func(each finding) bool { return each.kind == hangs }); first >= 0 {
+		found = append(found[:first+1], slices.DeleteFunc(found[first+1:], func(each finding) bool { return each.kind == hangs })...)
+	}
+	return found
+}
+
+var kindOfGuard = map[string]kind{"handler": throws, "tool": slips, "exit": crashes, "cleanup": hangs, "leak": leaks, "settings": changes}
+
+func ofViolation(violation report.Violation) finding {
+	found := finding{kind: other, cause: ownPath.ReplaceAllString(violation.Detail, "")}
+	if known, ok := kindOfGuard[violation.Guard]; ok {
+		found.kind = known
+	}
+	switch cause := loadError.FindStringSubmatch(found.cause); {
+	case found.kind == crashes && cause != nil:
+		return finding{kind: noLoad, cause: cause[1]}
+	case found.kind == throws && strings.Contains(found.cause, piwatch.WideLine):
+		return finding{kind: overflows, cause: strings.Replace(found.cause, "Pi had an error in", "In", 1)}
+	case found.kind == slips && strings.HasSuffix(found.cause, piwatch.ThrownByHandler):
+		_, thrown, _ := strings.Cut(found.cause, " failed: ")
+		return finding{kind: throws, cause: "A call is blocked by: " + thrown}
+	}
+	return found
+}
+
+func ofStep(scenario report.Scenario) finding {
+	step := scenario.Evidence.Step
+	late := strings.HasPrefix(scenario.Error, "after ") || strings.Contains(scenario.Error, harness.ErrTrapped.Error())
+	switch {
+	case late:
+		cause, _, _ := strings.Cut(scenario.Error, "\nIf it waits for a later step")
+		if running := clue(scenario, "Still running"); running != "" {
+			cause += "\nStill running: " + running
+		}
+		return finding{kind: hangs, cause: cause}
+	case strings.Contains(step, "the model was called at most"):
+		return finding{kind: spends, cause: scenario.Error}
+	case strings.Contains(step, "every request begins") && strings.Contains(scenario.Error, "does not begin with"):
+		return finding{kind: uncaches, cause: scenario.Error}
+	}
+	return finding{kind: other, cause: step + "\n" + scenario.Error}
+}
+
+func (f finding) describe(number, of int) string {
+	const maxLines = 14
+	simplest := f.scenarios[0]
+	lines := strings.Split(strings.TrimSpace(f.cause), "\n")
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], "…")
+	}
+	text := fmt.Sprintf("FINDING %d of %d: %s\n    %s\n", number, of, f.title, strings.Join(lines, "\n    "))
+	if f.meaning != "" {
+		text += "  " + f.meaning + "\n"
+	}
+	text += "  Seen in: " + simplest.Name
+	if more := len(f.scenarios) - 1; more > 0 {
+		text += fmt.Sprintf("; and %d more scenario(s)", more)
+	}
+	if simplest.Kept != "" {
+		text += "\n  Sandbox: " + simplest.Kept
+	}
+	return text + "\n  Reproduce: " + simplest.Rerun + "\n"
+}
