@@ -10,6 +10,9 @@ import (
 	"pivi/internal/proc/procs"
 )
 
+// component is the title that ../piwatch/node/dialogs.ts gives to one of ctx.ui.custom.
+const component = "a component"
+
 // waysOut are the keys that a user tries in turn: Escape twice, q and Ctrl-C.
 var waysOut = []string{"\x1b", "\x1b", "q", "\x03"}
 
@@ -34,12 +37,12 @@ func (t *Target) BackOut(ctx context.Context, leave bool) (open string, err erro
 		open = "a program that has Pi's terminal"
 	case err != nil:
 		return "", err
-	case !state.EditorHasKeys && len(state.Dialogs) > 0:
-		open = fmt.Sprintf("the dialog %q", state.Dialogs[len(state.Dialogs)-1])
 	case !state.EditorHasKeys:
-		open = "a component"
+		if open = component; len(state.Dialogs) > 0 && state.Dialogs[len(state.Dialogs)-1] != component {
+			open = fmt.Sprintf("the dialog %q", state.Dialogs[len(state.Dialogs)-1])
+		}
 	case len(state.Dialogs) > 0 && t.world.Pis().InCommand(p.process.Pid):
-		open = "an overlay that a command waits for"
+		open = "an overlay that is hidden or takes no keys, while its command waits for it,"
 	}
 	if open != t.stay.what {
 		t.stay = stay{what: open, since: time.Now()}

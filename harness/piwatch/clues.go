@@ -1,17 +1,24 @@
 package piwatch
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
 	"pivi/harness/fault"
+	"pivi/internal/proc/procs"
 )
 
 // StrayClue is the label of the clue that has StrayOutput.
 const StrayClue = "Pi's output that is no record"
 
-// Unfinished lists the tools that run, the commands that have no answer and the replies that are held.
+// Unfinished lists the handlers and tools that run, the commands that have no answer and the replies that are held.
 func (w *Watcher) Unfinished() (lines []string) {
+	for _, handler := range w.log.unfinished(w.log.entries("handler")) {
+		if procs.Alive(handler.Pid) {
+			lines = append(lines, "a handler of "+handler.Name)
+		}
+	}
 	for _, call := range w.Calls.running() {
 		lines = append(lines, fmt.Sprintf("the tool %q, for %v, with %s", call.Name, time.Since(call.time()).Round(time.Second/10), call.Text))
 	}
@@ -52,11 +59,11 @@ func (w *Watcher) noticeLines() (lines []string) {
 	return lines
 }
 
-// StrayOutput returns the lines on the standard output of a Pi in RPC mode that are no records.
+// StrayOutput returns the lines on the standard output of a Pi in RPC mode that are no records, or have text before one.
 func (w *Watcher) StrayOutput() (lines []string) {
 	for _, pi := range w.All() {
 		for _, record := range pi.Records() {
-			if !record.ToPi && record.Type == "" && len(record.Line) > 0 {
+			if !record.ToPi && len(record.Line) > 0 && (record.Type == "" || !json.Valid(record.Line)) {
 				lines = append(lines, string(record.Line))
 			}
 		}

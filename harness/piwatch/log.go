@@ -27,7 +27,7 @@ var (
 // entry is a line of the log.
 type entry struct {
 	// Kind is "session", "call", "result", "error", "stack", "notice", "output", "event", "command", "command over",
-	// "work", "work over", "wait", "wait over", "terminal", "broken pipe", "quit", "shutdown", "crash" or "exit".
+	// "work", "work over", "handler", "handler over", "wait", "wait over", "terminal", "broken pipe", "quit", "shutdown", "crash" or "exit".
 	Kind                         string
 	Pid, Code                    int
 	At                           int64

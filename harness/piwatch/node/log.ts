@@ -23,6 +23,17 @@ export function noteSpan(kind: string, fields: object): () => void {
   return () => note(`${kind} over`, { id });
 }
 
+const SLOW_MS = 200;
+
+/** Is noteSpan for what happens too often to note each time. */
+export function noteIfSlow(kind: string, fields: object): () => void {
+  let over = () => clearTimeout(timer);
+  const timer = setTimeout(() => {
+    over = noteSpan(kind, fields);
+  }, SLOW_MS).unref();
+  return () => over();
+}
+
 /** Notes the start and the end of work of which no record of RPC mode tells. */
 export async function noteWork<Result>(name: string, run: () => Promise<Result>): Promise<Result> {
   const over = noteSpan("work", { name });

@@ -5,7 +5,7 @@ import { type ExtensionAPI, hasTrustRequiringProjectResources } from "@earendil-
 import { confineWrites } from "./confine.ts";
 import { noteEvents } from "./events.ts";
 import { Inspector } from "./inspector.ts";
-import { note, noteError, noteOutput } from "./log.ts";
+import { note, noteError, noteIfSlow, noteOutput } from "./log.ts";
 import { watchRunner } from "./runner.ts";
 
 /** Where the one Inspector is kept, since each reload has new modules. */
@@ -46,6 +46,7 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       note("command", { id, name });
       return () => note("command over", { id });
     },
+    handling: (event) => noteIfSlow("handler", { name: event }),
     judge: confineWrites,
     bound: (session) => inspector.bound(session),
     watchUI: (runner, ui, mode) => inspector.watchUI(runner, ui, mode),

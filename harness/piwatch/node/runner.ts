@@ -26,6 +26,8 @@ export interface Watcher {
   bound(session: AgentSession): void;
   /** Returns what the extensions of Pi's own session get as `ctx.ui`. */
   watchUI(runner: ExtensionRunner, ui: ExtensionUIContext, mode?: string): ExtensionUIContext;
+  /** Returns what to call once the handlers of an event have ended. */
+  handling(event: string): () => void;
   /** Runs work that nothing of Pi's awaits. */
   track<Result>(name: string, run: () => Promise<Result>): Promise<Result>;
   /** These are told of every session's calls, also of one that an extension runs in this process. */
@@ -51,6 +53,27 @@ export function watchRunner(watcher: Watcher): void {
   watchUnawaited(watcher);
   watchInterface(watcher);
   watchRenderers(watcher);
+  watchHandlers(watcher);
+}
+
+type Emitter = (this: ExtensionRunner, ...args: unknown[]) => unknown;
+
+/** Some events have a method of their own, such as emitBeforeAgentStart. */
+function watchHandlers(watcher: Watcher): void {
+  const methods = runner as unknown as Record<string, Emitter>;
+  for (const name of Object.getOwnPropertyNames(runner).filter((each) => /^emit(?!Error)/.test(each))) {
+    const emit = methods[name] as Emitter;
+    const spelt = name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).replace("emit_", "");
+    methods[name] = function (...args) {
+      const event = String((args[0] as { type?: unknown } | undefined)?.type ?? spelt);
+      const handled = emit.apply(this, args);
+      if (handled instanceof Promise && this.hasHandlers(event)) {
+        const over = watcher.handling(event);
+        handled.then(over, over);
+      }
+      return handled;
+    };
+  }
 }
 
 function isAborted(session: ExtensionRunner): boolean {

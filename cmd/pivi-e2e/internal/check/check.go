@@ -64,7 +64,7 @@ func (c *Check) say(format string, args ...any) {
 // Explain gives the findings of the run, and then what it did not try.
 func (c *Check) Explain(result *report.Result) string {
 	var blocks []string
-	found := findingsOf(result)
+	found := findingsOf(result, c.subjectOf)
 	for i, each := range found {
 		blocks = append(blocks, each.describe(i+1, len(found)))
 	}
@@ -83,6 +83,10 @@ func listed(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+func (c *Check) subjectOf(scenario report.Scenario) string {
+	return c.drafts[scenario.Location[:strings.LastIndexByte(scenario.Location, ':')]].subject
 }
 
 func (c *Check) draftOf(scenario *feature.Scenario) draft { return c.drafts[scenario.File.Path] }

@@ -1,10 +1,13 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"pivi/harness"
 	"pivi/harness/piwatch"
@@ -20,28 +23,32 @@ var (
 	slips     = kind{"A tool has a slip in its code", "The model gets this error as the tool's result."}
 	crashes   = kind{"Pi ends unasked", ""}
 	hangs     = kind{"It hangs", "If it is only slow, raise --timeout."}
+	traps     = kind{"It hangs", "Pi takes no prompt meanwhile. Escape, q and Ctrl-C were tried."}
 	leaks     = kind{"A process is left running", "End it in a handler of session_shutdown."}
 	changes   = kind{"It changes Pi's settings", "The change outlasts the session, in every project."}
 	corrupts  = kind{"Its output corrupts the RPC stream", "A client reads each line there as JSON. A child that inherits standard output writes to it too."}
 	overflows = kind{"A line is wider than the terminal", "Pi cuts it off, and with tuiMode \"regular\" exits unless it is an overlay's. Use truncateToWidth()."}
 	uncaches  = kind{"A request defeats the prompt cache", "A provider then charges in full for all that follows the change."}
-	spends    = kind{"It calls the model unasked", "No prompt, command or tool led to these requests, and the user pays for them."}
+	spends    = kind{"It calls the model unasked", "The user pays for each request, and gave no command or prompt for some of these."}
 	other     = kind{"A scenario fails", ""}
 )
 
 // finding is one cause, and the scenarios that it fails, the simplest first.
 type finding struct {
 	kind
-	cause     string
+	cause string
+	// subject is the command, the tool or the shortcut with which it was first seen.
+	subject   string
 	scenarios []report.Scenario
 }
 
 var (
 	// particular is what differs between two sightings of one cause.
-	particular = regexp.MustCompile(`/pivi-[0-9a-f]{8}|\d+`)
-	loadError  = regexp.MustCompile(`(?s)Failed to load extension "[^"\n]*": (?:Failed to load extension: )?(.*?)(?:\nHint: .*)?$`)
-	// ownPath is the file by which the sandbox's Pi finds an extension.
-	ownPath = regexp.MustCompile(`/\S*/home/\.pi/agent/extensions/`)
+	particular   = regexp.MustCompile(`\d+`)
+	sandbox      = regexp.MustCompile(`/\S*/pivi-e2e-[0-9a-f]{8}/(home/\.pi/agent/extensions/)?`)
+	foreignFrame = regexp.MustCompile(`^ +at .*(/pi-coding-agent/dist/|[ (]node:)`)
+	stuckHandler = regexp.MustCompile(`a handler of \w+`)
+	loadError    = regexp.MustCompile(`(?s)Failed to load extension "[^"\n]*": (?:Failed to load extension: )?(.*?)(?:\nHint: .*)?$`)
 )
 
 // key is the same for two sightings of one cause.
@@ -49,18 +56,31 @@ func (f finding) key() string {
 	line, _, _ := strings.Cut(f.cause, "\n")
 	switch f.kind {
 	case overflows:
-		line, _, _ = strings.Cut(line, piwatch.WideLine)
-	case spends, corrupts:
+		if line, _, _ = strings.Cut(line, piwatch.WideLine); strings.HasPrefix(line, "In a") {
+			// The component has no name.
+			line += f.subject
+		}
+	case spends:
 		line = ""
-	case changes, crashes, hangs:
+	case hangs, traps:
+		line = cmp.Or(stuckHandler.FindString(f.cause), f.subject)
+	case corrupts:
+		_, stray, _ := strings.Cut(f.cause, "\n")
+		line, _, _ = strings.Cut(stray, "\n")
+		line, _, _ = strings.Cut(line, `{"`)
+	case crashes:
+		line = strings.Join(strings.SplitAfterN(f.cause+"\n\n", "\n", 3)[:2], "")
+	case changes:
 		line = f.cause
 	}
 	return f.title + particular.ReplaceAllString(line, "")
 }
 
-func findingsOf(result *report.Result) (found []finding) {
+func findingsOf(result *report.Result, subjectOf func(report.Scenario) string) (found []finding) {
 	for _, scenario := range result.Failed() {
 		for _, next := range findingsIn(scenario, result.ViolationsOf(scenario)) {
+			next.subject = subjectOf(scenario)
+			next.cause = sandbox.ReplaceAllString(next.cause, "")
 			at := slices.IndexFunc(found, func(known finding) bool { return known.key() == next.key() })
 			if at < 0 {
 				at = len(found)
@@ -110,7 +130,7 @@ func findingsIn(scenario report.Scenario, violations []report.Violation) (found 
 var kindOfGuard = map[string]kind{"handler": throws, "tool": slips, "exit": crashes, "cleanup": hangs, "leak": leaks, "settings": changes}
 
 func ofViolation(violation report.Violation) finding {
-	found := finding{kind: other, cause: ownPath.ReplaceAllString(violation.Detail, "")}
+	found := finding{kind: other, cause: violation.Detail}
 	if known, ok := kindOfGuard[violation.Guard]; ok {
 		found.kind = known
 	}
@@ -128,9 +148,10 @@ func ofViolation(violation report.Violation) finding {
 
 func ofStep(scenario report.Scenario) finding {
 	step := scenario.Evidence.Step
-	late := strings.HasPrefix(scenario.Error, "after ") || strings.Contains(scenario.Error, harness.ErrTrapped.Error())
 	switch {
-	case late:
+	case strings.Contains(scenario.Error, harness.ErrTrapped.Error()):
+		return finding{kind: traps, cause: scenario.Error}
+	case strings.HasPrefix(scenario.Error, "after "):
 		cause, _, _ := strings.Cut(scenario.Error, "\nIf it waits for a later step")
 		if running := clue(scenario, "Still running"); running != "" {
 			cause += "\nStill running: " + running
@@ -145,9 +166,13 @@ func ofStep(scenario report.Scenario) finding {
 }
 
 func (f finding) describe(number, of int) string {
-	const maxLines = 14
+	const maxLines, maxColumns = 14, 400
 	simplest := f.scenarios[0]
 	lines := strings.Split(strings.TrimSpace(f.cause), "\n")
+	lines = slices.Compact(slices.DeleteFunc(lines, foreignFrame.MatchString))
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, maxColumns, "…")
+	}
 	if len(lines) > maxLines {
 		lines = append(lines[:maxLines], "…")
 	}

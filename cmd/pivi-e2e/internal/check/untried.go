@@ -65,7 +65,7 @@ func (c *Check) untried() []string {
 	lines := slices.Concat(c.omitted, left.lines())
 	for _, tool := range slices.Sorted(slices.Values(s.tried)) {
 		if refusal, refused := s.refusals[tool]; refused && !slices.Contains(s.worked, tool) {
-			lines = append(lines, fmt.Sprintf("a call of %s that succeeds, as it refused the made-up arguments: %.120s", tool, refusal))
+			lines = append(lines, fmt.Sprintf("a call of %s that succeeds, as each made-up one failed: %.120s", tool, refusal))
 		}
 	}
 	return append(lines, "commands with arguments, whether any result is right, and what a timer does after a second or so")
