@@ -2,8 +2,10 @@ package harness
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"pivi/harness/fault"
 	"pivi/harness/wait"
 )
 
@@ -46,6 +48,9 @@ func (w *World) Close(ctx context.Context, ending Ending) *Findings {
 	found.Tools = w.pis.Calls.Faults(toolResults)
 	found.Exits = append(found.Exits, w.pis.Ends.Faults()...)
 	found.Errors = append(found.Errors, w.errors.OfExtensions()...)
+	offline := func(each fault.Fault) bool { return w.network.Excuses(each.Text) }
+	found.Errors = slices.DeleteFunc(found.Errors, offline)
+	found.Tools = slices.DeleteFunc(found.Tools, offline)
 	found.Pickers = append(found.Pickers, w.pickers.UnusedAnswers()...)
 	found.Settings = w.sandbox.Settings.Files()
 	if ending.BeforeRemove != nil {

@@ -24,13 +24,14 @@ func init() {
 		},
 		{
 			`a tool may refuse its arguments`, `a tool may refuse its arguments`,
-			"The tool guard then lets a call fail or be blocked. A `tool_call` handler that throws is still a violation, " +
+			"The tool guard then lets a call fail or be blocked, and `renderCall` may throw while the arguments stream. A `tool_call` handler that throws is still a violation, " +
 				"and so is a slip in a tool's code, such as reading a property of `undefined`.",
 			func(s *Scenario) error { s.world.Pis().Calls.AllowRefusals(); return nil },
 		},
 		{
 			`Pi may try the network`, `Pi may try the network`,
-			"Every attempt is still stopped, but none fails the run.",
+			"Every attempt is still stopped, but none fails the run. Nor does a handler that then throws an error with its host, " +
+				"`fetch failed`, `ECONNREFUSED` or `ENOTFOUND`.",
 			func(s *Scenario) error { s.world.Network().ExcuseAll(); return nil },
 		},
 		{

@@ -6,7 +6,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"pivi/harness/fault"
@@ -100,6 +102,22 @@ func (n *Network) ExcuseAll() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.excused = true
+}
+
+var offlineError = regexp.MustCompile(`fetch failed|ECONNREFUSED|ENOTFOUND|pivi-e2e: stopped`)
+
+// Excuses reports whether an error looks like the result of an attempt that ExcuseAll has excused.
+func (n *Network) Excuses(text string) bool {
+	line, _, _ := strings.Cut(text, "\n    at ")
+	return n.excusesAll() && slices.ContainsFunc(n.Stopped(), func(address Address) bool {
+		return offlineError.MatchString(line) || strings.Contains(line, address.host)
+	})
+}
+
+func (n *Network) excusesAll() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.excused
 }
 
 // Stopped returns the address of each attempt that has been stopped.

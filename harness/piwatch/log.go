@@ -33,7 +33,7 @@ type entry struct {
 	At                           int64
 	ID, Name, Event, Text, Stack string
 
-	Untrusted, Failed, Aborted, Nested, InRun bool
+	Untrusted, Failed, Aborted, Nested, InRun, MidCall bool
 	// These are of a stack. node/monitor.ts says what they mean.
 	Mistake, Slip, InHandler bool
 
@@ -169,6 +169,9 @@ type ExtensionError struct {
 // ExtensionErrors returns those so far, oldest first.
 func (w *Watcher) ExtensionErrors() (found []ExtensionError) {
 	for _, thrown := range w.log.entries("error") {
+		if thrown.MidCall && w.Calls.refusable {
+			continue
+		}
 		source := fmt.Sprintf("Pi reported an error of the extension %s in %s", thrown.Name, thrown.Event)
 		if thrown.Name == "" {
 			source = "Pi had an error in " + thrown.Event

@@ -44,7 +44,8 @@ func (c *ToolCalls) AllowFailure(tool, text string) {
 	c.expected = append(c.expected, ToolResult{Tool: tool, Text: text})
 }
 
-// AllowRefusals makes it no fault that any call fails, unless by a slip in the code or a handler that throws.
+// AllowRefusals makes it no fault that any call fails, unless by a slip in the code or a handler that throws. Nor is it one
+// that a renderCall throws while the arguments stream, since Pi then only shows the tool's name.
 func (c *ToolCalls) AllowRefusals() { c.refusable = true }
 
 // AnyRunning reports whether a call has no result yet.

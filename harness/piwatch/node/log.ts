@@ -8,10 +8,10 @@ export function note(kind: string, fields: object): void {
 }
 
 /** Notes an error that Pi only shows, or swallows, as if Pi had reported it. */
-export function noteError(extension: string, event: string, error: unknown): void {
+export function noteError(extension: string, event: string, error: unknown, midCall = false): void {
   const text = error instanceof Error ? error.message : String(error);
   if (error instanceof Error) note("stack", { text, stack: error.stack });
-  note("error", { name: extension, event, text });
+  note("error", { name: extension, event, text, midCall });
 }
 
 let spans = 0;

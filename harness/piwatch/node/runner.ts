@@ -20,8 +20,8 @@ export interface Watcher {
   shutdown(): void;
   /** Returns the component that a renderer has made. */
   drawn<Made>(where: string, component: Made): Made;
-  /** What a shortcut or a renderer throws, which Pi reports to nobody. */
-  swallowed(extension: string, where: string, error: unknown): void;
+  /** What a shortcut or a renderer throws, which Pi reports to nobody. `midCall`: its arguments still stream. */
+  swallowed(extension: string, where: string, error: unknown, midCall?: boolean): void;
   /** Pi's own session, whenever a mode takes it up. */
   bound(session: AgentSession): void;
   /** Returns what the extensions of Pi's own session get as `ctx.ui`. */
@@ -203,8 +203,10 @@ function watchRenderers(watcher: Watcher): void {
         try {
           return watcher.drawn(where, Reflect.apply(...call));
         } catch (error) {
-          if (!told.has(`${where} ${error}`)) watcher.swallowed("", where, error);
-          told.add(`${where} ${error}`);
+          const context = call[2][2] as { argsComplete?: boolean; executionStarted?: boolean } | undefined;
+          const midCall = context?.argsComplete === false && !context.executionStarted;
+          if (!told.has(`${where} ${error} ${midCall}`)) watcher.swallowed("", where, error, midCall);
+          told.add(`${where} ${error} ${midCall}`);
           throw error;
         }
       },

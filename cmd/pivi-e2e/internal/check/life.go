@@ -118,6 +118,10 @@ func occasionDrafts(events []string) (drafts []draft, uncaused []string) {
 		}
 		caused = append(caused, each.events...)
 		for _, at := range []place{inRPC, inTerminal} {
+			// RPC mode answers a handler's refusal with an error, which would fail the step.
+			if at == inRPC && each.file == "shell" {
+				continue
+			}
 			drafts = append(drafts, draft{
 				file: each.file, title: each.title, place: at, given: each.given,
 				steps: slices.Concat(first, second, each.steps, []string{idle, narrow}, prompt("Thank you."), ending(at, -1)),
