@@ -105,8 +105,8 @@ func (s Scenario) junit(violations []Violation) junitCase {
 		file = file[:colon]
 	}
 	test := junitCase{Name: oneLine(s.Name), Class: file, File: file, Line: line, Time: junitSeconds(s.DurationMS)}
-	if s.Round > 0 {
-		test.Name += fmt.Sprintf(" (round %d)", s.Round)
+	if marks := s.attempt().marks(); marks != nil {
+		test.Name += " (" + strings.Join(marks, ", ") + ")"
 	}
 	var guards strings.Builder
 	for _, violation := range violations {

@@ -2,48 +2,60 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 )
 
-var matrixHeader = []string{"Goal", "Title", "Status", "Scenarios", "Time", "Not proved"}
-
-// matrixRows gives the header and a row for each goal, with free text passed through escape.
-func (r *Result) matrixRows(escape func(string) string) [][]string {
-	rows := [][]string{matrixHeader}
+// matrixRows has a row for each goal, and is nil if there is none.
+func (r *Result) matrixRows(escape func(string) string) table {
+	if len(r.Goals) == 0 {
+		return nil
+	}
+	rows := table{slices.Concat([]string{"Goal", "Title", "Status", "Scenarios"}, r.piHeader(escape), []string{"Time", "Not proved"})}
 	for _, goal := range r.Goals {
 		elapsed := ""
 		if goal.Status != notRun {
 			elapsed = seconds(goal.DurationMS)
 		}
-		rows = append(rows, []string{
-			strconv.Itoa(goal.Number), escape(goal.Title), string(goal.Status),
-			fmt.Sprintf("%d/%d", goal.Passed, goal.Total), elapsed, escape(goal.Boundary),
-		})
+		row := []string{strconv.Itoa(goal.Number), escape(goal.Title), string(goal.Status), fmt.Sprintf("%d/%d", goal.Passed, goal.Total)}
+		for _, tally := range goal.Pis {
+			row = append(row, tally.outOf(goal.Total))
+		}
+		rows = append(rows, append(row, elapsed, escape(goal.Boundary)))
 	}
 	return rows
+}
+
+func (t table) markdown() string {
+	var out strings.Builder
+	for i, row := range t {
+		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		if i == 0 {
+			out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
+		}
+		if i == len(t)-1 {
+			out.WriteString("\n")
+		}
+	}
+	return out.String()
 }
 
 // Markdown is the content of matrix.md.
 func (r *Result) Markdown() string {
 	var out strings.Builder
 	out.WriteString("# Coverage matrix" + r.caveats() + "\n\n")
-	if len(r.Goals) > 0 {
-		for i, row := range r.matrixRows(markdownText) {
-			out.WriteString("| " + strings.Join(row, " | ") + " |\n")
-			if i == 0 {
-				out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
-			}
-		}
-		out.WriteString("\n")
+	if len(r.Differences) > 0 {
+		out.WriteString(differencesTitle + ":\n\n" + r.differenceRows(markdownText).markdown())
 	}
+	out.WriteString(r.matrixRows(markdownText).markdown() + r.featureRows(markdownText).markdown())
 	out.WriteString(r.summary() + "\n")
 	if r.count(Fail) > 0 {
 		out.WriteString("\n## Failures\n\n")
 	}
-	for _, s := range r.Scenarios {
+	for _, s := range r.differencesFirst() {
 		if s.Status == Fail {
 			fmt.Fprintf(&out, "- %s (%s)\n", markdownText(s.Name), markdownText(s.attempt().String()))
 		}
@@ -62,17 +74,16 @@ func (r *Result) Markdown() string {
 	return out.String()
 }
 
-// alignedMatrix pads by display width, which text/tabwriter does not know.
-func (r *Result) alignedMatrix() string {
-	rows := r.matrixRows(oneLine)
-	widths := make([]int, len(matrixHeader))
-	for _, row := range rows {
+// aligned pads by display width, which text/tabwriter does not know.
+func (t table) aligned() string {
+	widths := map[int]int{}
+	for _, row := range t {
 		for i, cell := range row {
 			widths[i] = max(widths[i], ansi.StringWidth(cell))
 		}
 	}
 	var out strings.Builder
-	for _, row := range rows {
+	for _, row := range t {
 		var line strings.Builder
 		for i, cell := range row {
 			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
@@ -97,7 +108,11 @@ func (r *Result) summary() string {
 	verdict := strings.ToUpper(string(r.Verdict)) + r.caveats()
 	failed := len(r.Failed())
 	skipped := r.count(Skipped)
+	scenarios := plural(len(r.Scenarios), "scenario")
+	if pis := len(r.Pis); pis > 0 {
+		scenarios = fmt.Sprintf("%s on each of %d Pis", plural(len(r.Scenarios)/pis, "scenario"), pis)
+	}
 	return fmt.Sprintf("%s: %s (%d passed, %d failed, %d skipped), %s, %s",
-		verdict, plural(len(r.Scenarios), "scenario"), len(r.Scenarios)-failed-skipped, failed, skipped,
+		verdict, scenarios, len(r.Scenarios)-failed-skipped, failed, skipped,
 		plural(len(r.Violations), "violation"), seconds(r.DurationMS))
 }

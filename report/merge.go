@@ -98,7 +98,7 @@ func (r *Result) differenceFrom(other *Result) string {
 			return fmt.Sprintf("one ran %s %s, the other %s", tool, r.Versions[tool], other.Versions[tool])
 		}
 	}
-	if r.Shard.Choice != other.Shard.Choice {
+	if r.Shard.Choice != other.Shard.Choice || !slices.Equal(r.Pis, other.Pis) {
 		return "their features or arguments differ"
 	}
 	return ""
@@ -126,13 +126,13 @@ func join(parts []*Result) (*Result, error) {
 	if total := parts[0].Shard.Total; len(seen) != total || len(whole.Scenarios) != total {
 		return nil, fmt.Errorf("the shards do not hold each of their run's %d scenarios exactly once; run them again", total)
 	}
-	slices.SortFunc(whole.Scenarios, func(a, b Scenario) int { return a.attempt().compare(b.attempt()) })
+	slices.SortStableFunc(whole.Scenarios, func(a, b Scenario) int { return a.attempt().compare(b.attempt()) })
 	slices.SortStableFunc(whole.Violations, func(a, b Violation) int { return a.attempt().compare(b.attempt()) })
 	whole.Conclude()
 	return &whole, nil
 }
 
-// compare orders by file, line and round.
+// compare orders by file, line and round. One shard has all of a scenario, with its Pis in order.
 func (a attempt) compare(b attempt) int {
 	split := func(location string) (string, int) {
 		at := strings.LastIndexByte(location, ':')

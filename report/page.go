@@ -25,7 +25,7 @@ var pageSources embed.FS
 // The page's modules are joined into one, those that others import first, so their imports have to go.
 var (
 	pageModules = []string{
-		"dom.js", "run.js", "links.js", "memory.js", "filter.js", "listing.js", "banner.js", "overview.js",
+		"dom.js", "run.js", "links.js", "memory.js", "filter.js", "listing.js", "banner.js", "pis.js", "overview.js",
 		"failure.js", "details.js", "screen.js", "scenario.js", "main.js",
 	}
 	importLine = regexp.MustCompile(`(?m)^import [^;]+;\n`)

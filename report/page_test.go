@@ -141,6 +141,7 @@ func TestPage(t *testing.T) {
 		"a link with only a line finds the nearest":     lineFindsNearest,
 		"a large screen can be read":                    largeScreenIsReadable,
 		"a violation leads to its step":                 violationLeadsToStep,
+		"each Pi has a column":                          pisHaveColumns,
 	} {
 		t.Run(name, func(t *testing.T) { test(pageTest{t, browser}) })
 	}

@@ -30,17 +30,20 @@ const (
 	notRun  Status = "not run"
 )
 
-// Result is everything that a run found. Conclude fills in the verdict and the goals' statuses.
+// Result is everything that a run found. Conclude fills in the verdict, the goals' statuses and the differences.
 type Result struct {
 	Format      int               `json:"format"`
 	Verdict     Status            `json:"verdict"`
 	Interrupted bool              `json:"interrupted"`
 	Versions    map[string]string `json:"versions"`
 	DurationMS  int64             `json:"duration_ms"`
-	Goals       []Goal            `json:"goals"`
-	Scenarios   []Scenario        `json:"scenarios"`
-	Violations  []Violation       `json:"violations"`
-	Shard       *Shard            `json:"shard,omitempty"`
+	// Pis names the Pis of a run that has several. Each scenario and violation then has one of them.
+	Pis         []string     `json:"pis,omitempty"`
+	Differences []Difference `json:"differences,omitempty"`
+	Goals       []Goal       `json:"goals"`
+	Scenarios   []Scenario   `json:"scenarios"`
+	Violations  []Violation  `json:"violations"`
+	Shard       *Shard       `json:"shard,omitempty"`
 	// Selection is the arguments that narrowed the run to some of the project's scenarios.
 	Selection string `json:"selection,omitempty"`
 }
@@ -54,9 +57,11 @@ type Goal struct {
 	Total      int    `json:"total"`
 	Passed     int    `json:"passed"`
 	DurationMS int64  `json:"duration_ms"`
+	// Pis has how it went on each of several Pis.
+	Pis []Tally `json:"pis,omitempty"`
 }
 
-// Scenario is one chosen scenario, or one row of an outline. Its location and round are unique in a run.
+// Scenario is one chosen scenario, or one row of an outline. Its location, round and Pi are unique in a run.
 type Scenario struct {
 	Name       string   `json:"name"`
 	Location   string   `json:"location"`
@@ -67,7 +72,10 @@ type Scenario struct {
 	Error      string   `json:"error"`
 	Rerun      string   `json:"rerun,omitempty"`
 	// Round counts from 1 in a run that repeats its scenarios, and is otherwise 0.
-	Round int `json:"round,omitempty"`
+	Round int    `json:"round,omitempty"`
+	Pi    string `json:"pi,omitempty"`
+	// PassesOn names the other Pis on which a failed scenario passed.
+	PassesOn []string `json:"passes_on,omitempty"`
 	// Kept is the folder with a copy of the sandbox, and KeepError why that copy is not whole.
 	Kept      string   `json:"kept,omitempty"`
 	KeepError string   `json:"keep_error,omitempty"`
@@ -98,6 +106,7 @@ type Violation struct {
 	Location string `json:"location"`
 	Detail   string `json:"detail"`
 	Round    int    `json:"round,omitempty"`
+	Pi       string `json:"pi,omitempty"`
 	// Step is the step during which it happened, from 1. It is 0 for the take-down, and where that is not known.
 	Step int `json:"step,omitempty"`
 }
@@ -106,10 +115,11 @@ type Violation struct {
 type attempt struct {
 	location string
 	round    int
+	pi       string
 }
 
-func (s Scenario) attempt() attempt  { return attempt{s.Location, s.Round} }
-func (v Violation) attempt() attempt { return attempt{v.Location, v.Round} }
+func (s Scenario) attempt() attempt  { return attempt{s.Location, s.Round, s.Pi} }
+func (v Violation) attempt() attempt { return attempt{v.Location, v.Round, v.Pi} }
 
 // Failed lists the scenarios whose steps failed, or that broke a guard.
 func (r *Result) Failed() []Scenario {
@@ -135,6 +145,7 @@ func (r *Result) Conclude() {
 	for i := range r.Goals {
 		r.Goals[i].conclude(r.Scenarios, violated)
 	}
+	r.comparePis()
 	// Readers of report.json get lists, never null.
 	r.Goals = append([]Goal{}, r.Goals...)
 	r.Scenarios = append([]Scenario{}, r.Scenarios...)
@@ -163,16 +174,20 @@ func (g *Goal) conclude(scenarios []Scenario, violated map[string]bool) {
 			g.Passed++
 		}
 	}
+	g.Status = statusOf(failed, g.Passed, g.Total)
+}
+
+// statusOf is that of a group of scenarios.
+func statusOf(failed bool, passed, total int) Status {
 	switch {
 	case failed:
-		g.Status = Fail
-	case g.Passed == 0:
-		g.Status = notRun
-	case g.Passed < g.Total:
-		g.Status = partial
-	default:
-		g.Status = Pass
+		return Fail
+	case passed == 0:
+		return notRun
+	case passed < total:
+		return partial
 	}
+	return Pass
 }
 
 func (r *Result) count(status Status) int {

@@ -22,11 +22,14 @@ func progressLine(done, total int, scenario Scenario, violations []Violation) st
 		status, seconds(scenario.DurationMS), scenario.attempt(), oneLine(scenario.Name), note)
 }
 
-// terminal gives the failures, then the violations, the matrix and a summary line.
+// terminal gives the differences between Pis, the failures, then the violations, the matrix and a summary line.
 func (r *Result) terminal() string {
 	var blocks []string
+	if len(r.Differences) > 0 {
+		blocks = append(blocks, differencesTitle+":\n"+indent("  ", r.differenceRows(oneLine).aligned()))
+	}
 	scenarios := map[attempt]Scenario{}
-	for _, scenario := range r.Scenarios {
+	for _, scenario := range r.differencesFirst() {
 		scenarios[scenario.attempt()] = scenario
 		if scenario.Status == Fail {
 			blocks = append(blocks, scenario.failure())
@@ -41,8 +44,11 @@ func (r *Result) terminal() string {
 		}
 		blocks = append(blocks, text+scenario.advice())
 	}
-	if len(r.Goals) > 0 {
-		blocks = append(blocks, r.alignedMatrix())
+	if goals := r.matrixRows(oneLine); goals != nil {
+		blocks = append(blocks, goals.aligned())
+	}
+	if features := r.featureRows(oneLine); features != nil {
+		blocks = append(blocks, features.aligned())
 	}
 	return strings.Join(append(blocks, r.summary()+"\n"), "\n")
 }
@@ -80,7 +86,10 @@ func quoted(title, text string) string {
 
 // advice says how to look further into a failure.
 func (s Scenario) advice() (text string) {
-	for _, line := range [][2]string{{"Sandbox", s.Kept}, {"Could not copy all of the sandbox", s.KeepError}, {"Rerun", s.Rerun}} {
+	for _, line := range [][2]string{
+		{"Passes on Pi", strings.Join(s.PassesOn, ", ")},
+		{"Sandbox", s.Kept}, {"Could not copy all of the sandbox", s.KeepError}, {"Rerun", s.Rerun},
+	} {
 		if line[1] != "" {
 			text += "  " + line[0] + ": " + Printable(line[1]) + "\n"
 		}
@@ -89,8 +98,16 @@ func (s Scenario) advice() (text string) {
 }
 
 func (a attempt) String() string {
-	if a.round == 0 {
-		return oneLine(a.location)
+	return strings.Join(append([]string{oneLine(a.location)}, a.marks()...), ", ")
+}
+
+// marks tell apart the attempts at one scenario.
+func (a attempt) marks() (marks []string) {
+	if a.round > 0 {
+		marks = append(marks, fmt.Sprintf("round %d", a.round))
 	}
-	return fmt.Sprintf("%s, round %d", oneLine(a.location), a.round)
+	if a.pi != "" {
+		marks = append(marks, "Pi "+oneLine(a.pi))
+	}
+	return marks
 }

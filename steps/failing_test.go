@@ -10,6 +10,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/feature"
+	"pivi/internal/toolchain"
 	"pivi/test/needs"
 )
 
@@ -30,10 +31,16 @@ func do(s *Scenario, step string) error {
 		return err
 	}
 	p := matching(text)[0]
+	texts := p.arguments(text)
 	if hasDoc {
-		return p.perform(s, append(p.arguments(text), doc))
+		texts = append(texts, doc)
 	}
-	return p.perform(s, p.arguments(text))
+	foreseen := s.editor.Started() || s.Needs(Registry{}, feature.Step{Text: text, Doc: doc, HasDoc: hasDoc}).Neovim == toolchain.Required
+	err := p.perform(s, texts)
+	if s.editor.Started() && !foreseen && !s.piHasScreen() {
+		return errors.New("it started the editor, which needs.go does not foresee")
+	}
+	return err
 }
 
 // One world serves each story, and a wait looks only once, so that no case sits out a deadline.

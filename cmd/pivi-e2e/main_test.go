@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"pivi/internal/toolchain"
 	"pivi/test/needs"
 )
 
@@ -41,7 +42,16 @@ func exitCode(err error) int {
 }
 
 func TestCommandLine(t *testing.T) {
-	runScripts(t, "testdata", func(*testscript.Env) error { return nil })
+	needs.Pi(t)
+	// A script has another HOME, where npm may not find the registry.
+	pis, err := toolchain.NewFinder(toolchain.Options{Pis: []string{"oldest", toolchain.PinnedPi()}}).Find(t.Context(), toolchain.Needs{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runScripts(t, "testdata", func(env *testscript.Env) error {
+		env.Setenv("PINNED_PI", pis[1].PiChoice)
+		return nil
+	})
 }
 
 func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {

@@ -59,6 +59,9 @@ func cacheFolder() (string, error) {
 	return filepath.Join(base, "pivi"), err
 }
 
+// looking returns the same cache, which installs nothing.
+func (c *Cache) looking() *Cache { return &Cache{dir: c.dir, lookOnly: true} }
+
 func (c *Cache) holds(path string) bool {
 	return strings.HasPrefix(path, c.dir+string(os.PathSeparator))
 }

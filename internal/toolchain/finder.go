@@ -18,6 +18,7 @@ type Finder struct {
 	cache          *Cache
 	nvim, node, rg binary
 	pinnedNode     bool
+	choices        []piChoice
 	pis            []piInstall
 }
 
@@ -38,6 +39,19 @@ func (f *Finder) Find(ctx context.Context, needs Needs) ([]Tools, error) {
 		}
 	}
 	return all, ctx.Err()
+}
+
+// CheckPis finds the mistakes in the choice of Pis that can be found with no install. Find does that too.
+func (f *Finder) CheckPis(ctx context.Context) error {
+	return f.with(ctx, func() error {
+		if err := f.choosePis(); err != nil || !slices.ContainsFunc(f.choices, func(c piChoice) bool { return c.isOpen(f.cache) }) {
+			return err
+		}
+		if _ = f.findNode(ctx, f.cache.looking()); f.node.path == "" {
+			return nil // Find installs Node, or says what is wrong with it.
+		}
+		return f.settlePis(ctx)
+	})
 }
 
 // Neovim returns the editor alone.
@@ -72,9 +86,8 @@ func (f *Finder) with(ctx context.Context, search func() error) (err error) {
 func (f *Finder) find(ctx context.Context, needs Needs, withPi bool) (all []Tools, err error) {
 	err = f.with(ctx, func() (err error) {
 		// A mistake in an override is reported before anything is downloaded.
-		var choices []piChoice
-		if withPi && f.pis == nil {
-			if choices, err = choosePis(f.options.namedPis()); err != nil {
+		if withPi {
+			if err := f.choosePis(); err != nil {
 				return err
 			}
 		}
@@ -84,7 +97,11 @@ func (f *Finder) find(ctx context.Context, needs Needs, withPi bool) (all []Tool
 			return err
 		}
 		if f.pis == nil {
-			if f.pis, err = resolvePis(ctx, f.cache, tools.Node, choices); err != nil {
+			// A version that does not exist is reported before another is installed.
+			if err := f.settlePis(ctx); err != nil {
+				return err
+			}
+			if f.pis, err = resolvePis(ctx, f.cache, tools.Node, f.choices); err != nil {
 				return err
 			}
 		}
@@ -94,6 +111,24 @@ func (f *Finder) find(ctx context.Context, needs Needs, withPi bool) (all []Tool
 		return nil
 	})
 	return all, err
+}
+
+func (f *Finder) choosePis() (err error) {
+	if f.choices == nil {
+		f.choices, err = choosePis(f.options.namedPis())
+	}
+	return err
+}
+
+func (f *Finder) settlePis(ctx context.Context) error {
+	for i, choice := range f.choices {
+		settled, err := choice.settle(ctx, f.cache, f.node.path)
+		if err != nil {
+			return err
+		}
+		f.choices[i] = settled
+	}
+	return nil
 }
 
 func (f *Finder) findPrograms(ctx context.Context, needs Needs) (Tools, error) {
@@ -111,7 +146,7 @@ func (f *Finder) findPrograms(ctx context.Context, needs Needs) (Tools, error) {
 	if needs.Ripgrep != never && f.rg.path == "" {
 		searches.Go(func() { f.rg, rgErr = ripgrep.resolveIf(ctx, f.cache, needs.Ripgrep) })
 	}
-	nodeErr := f.findNode(ctx)
+	nodeErr := f.findNode(ctx, f.cache)
 	searches.Wait()
 	tools := Tools{Nvim: f.nvim.path, Node: f.node.path, Ripgrep: f.rg.path, Cache: f.cache.dir}
 	tools.Versions = map[string]string{"nvim": f.nvim.version, "node": f.node.version, "ripgrep": f.rg.version}
@@ -140,11 +175,11 @@ func (f *Finder) findNvim(ctx context.Context, needs Needs) (err error) {
 	return err
 }
 
-func (f *Finder) findNode(ctx context.Context) error {
+func (f *Finder) findNode(ctx context.Context, cache *Cache) error {
 	if f.node.path != "" {
 		return nil
 	}
-	node, err := nodeJS.resolve(ctx, f.cache)
+	node, err := nodeJS.resolve(ctx, cache)
 	if err != nil {
 		return err
 	}
@@ -157,6 +192,8 @@ func (f *Finder) findNode(ctx context.Context) error {
 
 func (t Tools) withPi(pi piInstall) Tools {
 	t.Pi = pi.argv
+	t.PiName = pi.name
+	t.PiChoice = pi.choice
 	t.PiPackage = pi.folder
 	t.NodeModules = pi.nodeModules()
 	t.Versions = maps.Clone(t.Versions)

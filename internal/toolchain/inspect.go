@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 )
 
 // errNotInstalled is what a cache that only looks says in place of an install.
@@ -34,10 +33,15 @@ func Inspect(ctx context.Context, options Options, needs Needs) (findings []Find
 	}
 	rg := ripgrep.inspect(ctx, cache, "")
 	rg.OnlyFor = "Pi's grep tool"
-	return []Finding{
-		nvim, node, rg,
-		inspectPi(ctx, cache, node.Path, cmp.Or(options.Pi, os.Getenv("PIVI_E2E_PI"))),
-	}, cacheDir, nil
+	findings = []Finding{nvim, node, rg}
+	// A version manager's shim has no npm beside it.
+	if node.Path != "" {
+		node.Path, _ = realNode(ctx, cache, node.Path) // Without it, Pi is as far off as with no Node.
+	}
+	for _, name := range options.namedPis() {
+		findings = append(findings, inspectPi(ctx, cache, node.Path, name))
+	}
+	return findings, cacheDir, nil
 }
 
 func (p program) inspect(ctx context.Context, cache *Cache, chosen string) Finding {
@@ -57,15 +61,17 @@ func (p program) inspect(ctx context.Context, cache *Cache, chosen string) Findi
 
 func inspectPi(ctx context.Context, cache *Cache, node, name string) Finding {
 	finding := Finding{Title: "Pi"}
-	if name != "" {
-		if finding.Path, finding.Problem = locate(name); finding.Problem != nil {
-			finding.Problem = badPi(name, finding.Problem)
-			return finding
-		}
+	choice, err := choosePi(name)
+	if err == nil && node != "" {
+		choice, err = choice.settle(ctx, cache, node)
 	}
-	pi, err := resolvePi(ctx, cache, node, finding.Path)
-	finding.Version = pi.version
-	finding.Path = cmp.Or(finding.Path, pi.folder)
+	if err != nil {
+		finding.Problem = err
+		return finding
+	}
+	pi, err := resolvePi(ctx, cache, node, choice)
+	finding.Version = cmp.Or(pi.version, choice.release)
+	finding.Path = cmp.Or(choice.path, pi.folder)
 	if !errors.Is(err, errNotInstalled) {
 		finding.Problem = err
 		return finding
@@ -73,9 +79,7 @@ func inspectPi(ctx context.Context, cache *Cache, node, name string) Finding {
 	finding.Source = "npm"
 	// A Node from conda-forge brings its own npm.
 	if node != "" {
-		if binary, err := realNode(ctx, cache, node); err == nil {
-			_, finding.Problem = findNPM(binary)
-		}
+		_, finding.Problem = findNPM(node)
 	}
 	return finding
 }

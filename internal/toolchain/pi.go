@@ -9,11 +9,7 @@ import (
 	"regexp"
 )
 
-const (
-	piPackageName = "@earendil-works/pi-coding-agent"
-	// oldestPiName, in place of a program's name, asks for the oldest Pi that pivi works with.
-	oldestPiName = "oldest"
-)
+const piPackageName = "@earendil-works/pi-coding-agent"
 
 var (
 	//go:embed npm/package.json
@@ -36,6 +32,8 @@ type piInstall struct {
 	argv    []string
 	folder  string
 	version string
+	// name and choice are Tools.PiName and Tools.PiChoice.
+	name, choice string
 }
 
 // nodeModules allows for both of npm's layouts: nested in a global install, side by side in a project.
@@ -47,14 +45,15 @@ func (p piInstall) nodeModules() string {
 	return filepath.Dir(filepath.Dir(p.folder))
 }
 
-// resolvePi returns the chosen Pi, or the pinned one when chosen is empty.
-func resolvePi(ctx context.Context, cache *Cache, node, chosen string) (piInstall, error) {
-	switch chosen {
-	case "":
-		return pinnedPi(ctx, cache, node, newestPi)
-	case oldestPiName:
-		return pinnedPi(ctx, cache, node, oldestPi)
+// resolvePi returns the Pi of a settled choice.
+func resolvePi(ctx context.Context, cache *Cache, node string, choice piChoice) (piInstall, error) {
+	if project, pinned := pinnedProject(choice.release); pinned {
+		return pinnedPi(ctx, cache, node, project)
 	}
+	if choice.release != "" {
+		return releasedPi(ctx, cache, node, choice.release)
+	}
+	chosen := choice.path
 	if pi, ok := packagedPi(node, chosen); ok {
 		return pi, nil
 	}
@@ -73,6 +72,10 @@ func pinnedPi(ctx context.Context, cache *Cache, node string, project NPMProject
 		return piInstall{}, fmt.Errorf("cannot install Pi: %w\nTry again, or run `npm install -g %s` and pass --pi pi",
 			err, piPackageName)
 	}
+	return installedPi(node, modules)
+}
+
+func installedPi(node, modules string) (piInstall, error) {
 	pi, ok := packagedPi(node, filepath.Join(modules, ".bin", "pi"))
 	if !ok {
 		return piInstall{}, fmt.Errorf("the installed Pi is damaged: remove %s and try again", filepath.Dir(modules))
@@ -109,6 +112,6 @@ func askPiVersion(ctx context.Context, node, executable string) (string, error) 
 }
 
 func badPi(name string, cause error) error {
-	return fmt.Errorf("cannot use %q as Pi (--pi or PIVI_E2E_PI): %w\nLeave it unset, or install Pi with `npm install -g %s`",
+	return fmt.Errorf("cannot use %q as Pi (--pi or PIVI_E2E_PI): %w\nLeave it unset, give one version or \"latest\", or install Pi with `npm install -g %s`",
 		name, cause, piPackageName)
 }

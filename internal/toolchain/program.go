@@ -68,7 +68,7 @@ func (p program) resolveIf(ctx context.Context, cache *Cache, need Need) (binary
 	if _, noConda := findConda(); need == Required || need == Useful && noConda == nil {
 		return p.resolve(ctx, cache)
 	}
-	found, _ := p.resolve(ctx, &Cache{dir: cache.dir, lookOnly: true})
+	found, _ := p.resolve(ctx, cache.looking())
 	return found, nil
 }
 
@@ -147,15 +147,18 @@ func realNode(ctx context.Context, cache *Cache, node string) (string, error) {
 }
 
 // older compares two dotted version numbers.
-func older(version, than string) bool {
+func older(version, than string) bool { return compareVersions(version, than) < 0 }
+
+func compareVersions(version, than string) int {
 	numbers := func(dotted string) (parts []int) {
-		for part := range strings.SplitSeq(dotted, ".") {
+		release, _, _ := strings.Cut(dotted, "-")
+		for part := range strings.SplitSeq(release, ".") {
 			number, _ := strconv.Atoi(part) // callers pass digits only
 			parts = append(parts, number)
 		}
 		return parts
 	}
-	return slices.Compare(numbers(version), numbers(than)) < 0
+	return slices.Compare(numbers(version), numbers(than))
 }
 
 // pathWith returns a PATH setting under which binary's folder comes first.

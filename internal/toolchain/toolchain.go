@@ -11,7 +11,7 @@ import (
 // Options chooses binaries other than the ones that Resolve would find.
 type Options struct {
 	Nvim     string    // a path, or a name on PATH; defaults to $PIVI_E2E_NVIM
-	Pi       string    // a path, a name on PATH, or "oldest"; defaults to $PIVI_E2E_PI
+	Pi       string    // a path, a name on PATH, a version, a range, "latest" or "oldest"; defaults to $PIVI_E2E_PI
 	Pis      []string  // several for a Finder, in place of Pi
 	Progress io.Writer // told of each install; may be nil
 }
@@ -19,11 +19,14 @@ type Options struct {
 // NamedNvim is the Neovim that the user has chosen, if any.
 func (o Options) NamedNvim() string { return cmp.Or(o.Nvim, os.Getenv("PIVI_E2E_NVIM")) }
 
-func (o Options) namedPis() []string {
-	if len(o.Pis) > 0 {
-		return o.Pis
+func (o Options) namedPis() (names []string) {
+	if len(o.Pis) == 0 {
+		o.Pis = []string{o.Pi}
 	}
-	return []string{cmp.Or(o.Pi, os.Getenv("PIVI_E2E_PI"))}
+	for _, name := range o.Pis {
+		names = append(names, cmp.Or(name, os.Getenv("PIVI_E2E_PI")))
+	}
+	return names
 }
 
 // Tools holds the absolute paths of everything that a run needs. Nvim and Ripgrep may be empty: see Needs.
@@ -32,6 +35,8 @@ type Tools struct {
 
 	Pi          []string          // argv prefix that starts Pi
 	QuickPi     []string          // the same Pi, with flags that make Node cheaper to start; not from ResolvePi
+	PiName      string            // its version, and its path too if another chosen Pi has that version
+	PiChoice    string            // the value of Options.Pi that gives this very Pi again
 	PiPackage   string            // folder of Pi's npm package
 	NodeModules string            // folder that holds the packages Pi depends on
 	Cache       string            // our cache folder

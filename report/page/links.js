@@ -1,7 +1,7 @@
 import { partsOf, result, scenarios } from "./run.js";
 
 /** @typedef {{scenario?: Scenario, note?: string, candidates?: Scenario[]}} Destination */
-/** @typedef {{id: string, file: string, line: number, round: number, name: string | null, digest: string | null}} Sought */
+/** @typedef {{id: string, file: string, line: number, round: number, pi: string | null, name: string | null, digest: string | null}} Sought */
 
 /** How far a scenario may be from a link that has only a line, and still be taken for the one meant. */
 const maxDrift = 3;
@@ -19,8 +19,8 @@ export function placeOfList(filter) {
  * @param {Record<string, string>} within
  * @returns {Record<string, string>}
  */
-export function placeOf({ id, name, digest }, filter, within = {}) {
-  return { scenario: id, ...within, name, ...(digest && { digest }), ...placeOfList(filter) };
+export function placeOf({ id, pi, name, digest }, filter, within = {}) {
+  return { scenario: id, ...(pi && { pi }), ...within, name, ...(digest && { digest }), ...placeOfList(filter) };
 }
 
 /**
@@ -31,7 +31,7 @@ export function placeOf({ id, name, digest }, filter, within = {}) {
 export function destinationOf(place) {
   const id = place.get("scenario");
   if (id === null) return {};
-  const sought = { id, ...partsOf(id), name: place.get("name"), digest: place.get("digest") };
+  const sought = { id, ...partsOf(id), pi: place.get("pi"), name: place.get("name"), digest: place.get("digest") };
   const neighbours = nearestFirst(
     scenarios.filter(({ file }) => file === sought.file),
     sought,
@@ -48,12 +48,13 @@ export function destinationOf(place) {
 }
 
 /**
- * Orders by distance from the link's line. Of a repeated scenario it keeps the link's round, or else the first listed.
+ * Orders by distance from the link's line. Of a repeated scenario it keeps the link's Pi and round, or else the first listed.
  * @param {Scenario[]} some
  * @param {Sought} sought
  */
 function nearestFirst(some, sought) {
   return [...Map.groupBy(some, ({ location }) => location).values()]
+    .map((all) => (all.some(({ pi }) => pi === sought.pi) ? all.filter(({ pi }) => pi === sought.pi) : all))
     .flatMap((rounds) => rounds.find(({ round }) => round === sought.round) ?? rounds.slice(0, 1))
     .sort((a, b) => drift(a, sought) - drift(b, sought));
 }
@@ -103,6 +104,7 @@ function difference(scenario, sought) {
     sought.name !== null && sought.name !== scenario.name && `The link names “${sought.name}”, with the same steps.`,
     changed && "Its steps are not those that the link was made for.",
     sought.round > 0 && sought.round !== scenario.round && `This report has no round ${sought.round} of it.`,
+    sought.pi && sought.pi !== (scenario.pi ?? result.versions?.pi) && `This report has no Pi ${sought.pi}.`,
   ]
     .filter(Boolean)
     .join(" ");

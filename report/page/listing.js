@@ -1,5 +1,5 @@
 import { matcher, searchable } from "./filter.js";
-import { failuresFirst, result, scenarios, violationLine } from "./run.js";
+import { failuresFirst, pis, result, scenarios, violationLine } from "./run.js";
 
 /** @typedef {Omit<Goal, "number"> & {label: string, members: Scenario[]}} Group */
 
@@ -23,11 +23,17 @@ const featureGroups = [
     ({ file }) => file,
   ),
 ].map(([title, members]) => {
-  const passed = members.filter((member) => member.status === "pass").length;
   const duration_ms = members.reduce((sum, member) => sum + member.duration_ms, 0);
-  const status = fileStatus(members, passed);
-  return { label: "", title, status, boundary: "", total: members.length, passed, duration_ms, members };
+  const tallies = pis.map((name) => fileTally(members.filter(({ pi }) => pi === name)));
+  const total = members.length / Math.max(pis.length, 1);
+  return { label: "", title, ...fileTally(members), boundary: "", total, duration_ms, pis: tallies, members };
 });
+
+/** @param {Scenario[]} members */
+function fileTally(members) {
+  const passed = members.filter((member) => member.status === "pass").length;
+  return { status: fileStatus(members, passed), passed };
+}
 
 /**
  * @param {Scenario[]} members

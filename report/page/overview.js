@@ -3,7 +3,8 @@ import { duration, fold, h, hashOf, keyHints, link, mark, notice, showAddress } 
 import { placeOf, placeOfList } from "./links.js";
 import { listing } from "./listing.js";
 import { listState } from "./memory.js";
-import { result, scenarios, violationLine } from "./run.js";
+import { comparedRows, piHeading, tallyCells } from "./pis.js";
+import { pis, result, scenarios, violationLine } from "./run.js";
 
 /**
  * @param {URLSearchParams} place
@@ -80,10 +81,12 @@ function sections(filter) {
   const { filtered, failures, goals, features, idle, inOrder } = listing(filter);
   if (filtered && inOrder.length + idle.length === 0) return [h("p", "empty", "No scenario matches.")];
   /** @param {import("./listing.js").Group[]} groups */
-  const rows = (groups) => groups.map((group) => groupRow(group, filter, filtered || groups.length === 1));
+  const rows = (groups) => headed(groups.map((group) => groupRow(group, filter, filtered || groups.length === 1)));
+  const differing = failures.filter((scenario) => scenario.passes_on);
   const idleSummary = h("summary", "", `Goals not run${result.shard ? " in this shard" : ""}: ${idle.length}`);
   return [
     ...(filtered ? [h("p", "matched", `${inOrder.length} of ${scenarios.length} scenarios`)] : []),
+    ...section("Passes on one Pi and fails on another", headed(scenarioRows("differences", differing, filter))),
     ...section(
       "Failures",
       failures.map((scenario) => failureRow(scenario, filter)),
@@ -95,6 +98,9 @@ function sections(filter) {
       : []),
   ];
 }
+
+/** @param {HTMLElement[]} rows */
+const headed = (rows) => (rows.length > 0 ? [...piHeading(), ...rows] : []);
 
 /**
  * @param {string} title
@@ -128,13 +134,27 @@ function groupRow(group, filter, open) {
     "row",
     mark(group.status),
     h("span", "grow", group.label && h("span", "number", group.label), h("b", "", group.title)),
-    h("span", "amount", `${group.passed}/${group.total}`),
+    pis.length === 0 && h("span", "amount", `${group.passed}/${group.total}`),
     h("span", "amount", group.members.length > 0 && duration(group.duration_ms)),
+    ...tallyCells(group.pis ?? [], group.total),
   );
   const boundary = group.boundary ? [h("p", "boundary", h("b", "", "Not proved: "), group.boundary)] : [];
-  const content = () => [...group.members.map((member) => scenarioRow(key, member, filter)), ...boundary];
+  const content = () => [...scenarioRows(key, group.members, filter), ...boundary];
   return lastingFold("group", keyed(key, summary), content, filter, open);
 }
+
+/**
+ * @param {string} within
+ * @param {Scenario[]} some
+ * @param {string} filter
+ */
+function scenarioRows(within, some, filter) {
+  if (pis.length === 0) return some.map((scenario) => scenarioRow(within, scenario, filter));
+  return comparedRows(some, filter, (scenario, cell) => keyed(keyOf(within, scenario), cell));
+}
+
+/** @type {(within: string, scenario: Scenario) => string} */
+const keyOf = (within, { id, pi }) => [within, id, pi].filter(Boolean).join(" ");
 
 /**
  * @param {string} within A scenario can have a row in several parts of the list.
@@ -150,7 +170,7 @@ function scenarioRow(within, scenario, filter, ...below) {
     h("span", "grow", h("span", "name", scenario.title), h("span", "where", scenario.location), ...below),
     h("span", "amount", duration(scenario.duration_ms)),
   );
-  return keyed(`${within} ${scenario.id}`, row);
+  return keyed(keyOf(within, scenario), row);
 }
 
 /**

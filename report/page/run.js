@@ -6,22 +6,31 @@ export const result = stored.result;
 /** @param {{location: string, round?: number}} attempt */
 const idOf = ({ location, round }) => (round ? `${location}:${round}` : location);
 
+/** It is empty in a run with one Pi. */
+export const pis = result.pis ?? [];
+
 const violationsAt = Map.groupBy(result.violations, idOf);
 
 /**
- * Every scenario, failures first.
+ * Every scenario, failures first, and of those the ones that pass on another Pi.
  * @type {Scenario[]}
  */
 export const scenarios = (result.scenarios ?? [])
   .map((scenario, i) => {
     const id = idOf(scenario);
-    const title = scenario.round ? `${scenario.name} (round ${scenario.round})` : scenario.name;
-    const violations = violationsAt.get(id) ?? [];
+    const title = titleOf(scenario);
+    const violations = violationsAt.get(id)?.filter(({ pi }) => pi === scenario.pi) ?? [];
     const status = violations.length > 0 ? "fail" : scenario.status;
     const [packed, digest] = [stored.traces[i] ?? null, stored.digests[i] ?? ""];
     return { ...scenario, ...partsOf(id), id, title, status, violations, packed, digest };
   })
-  .sort(failuresFirst);
+  .sort((a, b) => failuresFirst(a, b) || Number(Boolean(b.passes_on)) - Number(Boolean(a.passes_on)));
+
+/** @param {{name: string, round?: number | undefined, pi?: string}} attempt */
+export function titleOf({ name, round, pi }) {
+  const marks = [round && `round ${round}`, pi && `Pi ${pi}`].filter(Boolean);
+  return marks.length > 0 ? `${name} (${marks.join(", ")})` : name;
+}
 
 /**
  * Splits FILE:LINE, or FILE:LINE:ROUND.

@@ -3,6 +3,7 @@ import { button, duration, h, keyHints, link, mark, notice, showAddress } from "
 import { failure } from "./failure.js";
 import { placeOf, placeOfList } from "./links.js";
 import { listing } from "./listing.js";
+import { counterparts } from "./pis.js";
 import { unpack } from "./run.js";
 import { screenViewer } from "./screen.js";
 
@@ -30,12 +31,18 @@ export async function scenarioView(scenario, place, note) {
   ];
   const position = index >= 0 && `${index + 1} of ${inOrder.length}${filtered ? ` that match “${filter}”` : ""}`;
   const facts = [scenario.location, duration(scenario.duration_ms), ...(scenario.tags ?? [])];
+  const onPis = counterparts(scenario).map((each) =>
+    Object.assign(link(placeOf(each, filter), "control", mark(each.status), `Pi ${each.pi}`), {
+      ariaCurrent: `${each === scenario}`,
+    }),
+  );
   const element = h(
     "main",
     player?.wide ? "scenario wide" : "scenario",
     h("nav", "", back, h("span", "grow position", position), previous, next),
     note && notice(note),
     h("header", "", h("h1", "", mark(scenario.status), scenario.title), h("p", "quiet", facts.join(" · "))),
+    onPis.length > 0 && h("div", "on-pis", ...onPis),
     failure(scenario, player?.linkToStepOf ?? (({ step }) => Boolean(step) && h("p", "culprit", `In step ${step}`))),
     player?.element ?? h("p", "empty", "There is no trace of this scenario."),
     keyHints([

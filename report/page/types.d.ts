@@ -5,6 +5,7 @@ interface Result {
   interrupted: boolean;
   versions: Record<string, string> | null;
   duration_ms: number;
+  pis?: string[];
   goals: Goal[];
   scenarios: StoredScenario[] | null;
   violations: Violation[];
@@ -20,6 +21,12 @@ interface Goal {
   total: number;
   passed: number;
   duration_ms: number;
+  pis?: Tally[];
+}
+
+interface Tally {
+  status: string;
+  passed: number;
 }
 
 interface StoredScenario {
@@ -32,15 +39,17 @@ interface StoredScenario {
   error: string;
   rerun?: string;
   round?: number;
+  pi?: string;
+  passes_on?: string[];
   kept?: string;
   evidence?: { step?: string; step_location?: string; pi_stderr?: string; clues?: { label: string; text: string }[] };
 }
 
 /** A scenario as the page shows it: one with a violation has failed. */
 interface Scenario extends StoredScenario {
-  /** Names it in a link. */
+  /** Names it in a link, with its Pi. */
   id: string;
-  /** Its name, and its round. */
+  /** Its name, its round and its Pi. */
   title: string;
   file: string;
   line: number;
@@ -55,6 +64,7 @@ interface Violation {
   location: string;
   detail: string;
   round?: number;
+  pi?: string;
   step?: number;
 }
 

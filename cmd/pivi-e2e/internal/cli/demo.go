@@ -19,6 +19,6 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&options.Nvim, "nvim", "", "use the Neovim at `PATH`")
-	command.Flags().StringVar(&options.Pi, "pi", "", "use the Pi at `PATH`")
+	command.Flags().StringVar(&options.Pi, "pi", "", "use "+whichPi)
 	return command
 }

@@ -36,7 +36,7 @@ func doctorCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&options.Nvim, "nvim", "", "check the Neovim at `PATH`")
-	command.Flags().StringVar(&options.Pi, "pi", "", "check the Pi at `PATH`")
+	command.Flags().StringArrayVar(&options.Pis, "pi", nil, "check "+whichPi+" (repeats)")
 	return command
 }
 

@@ -36,7 +36,8 @@ type runFlags struct {
 	lastFailed, keep    bool
 	timeout             time.Duration
 	tags, out, inject   string
-	init, nvim, pi      string
+	init, nvim          string
+	pis                 []string
 	plugins, extensions []string
 	steps, names        []string
 	updateSnapshots     bool
@@ -65,7 +66,14 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.inject, "inject", "", "cause a fault for the guard `KIND` in the first scenario: "+strings.Join(guards.Kinds(), ", "))
 	flags.BoolVar(&f.updateSnapshots, "update-snapshots", false, "write snapshots instead of comparing them")
 	flags.StringVar(&f.nvim, "nvim", "", "use the Neovim at `PATH`")
-	flags.StringVar(&f.pi, "pi", "", "use the Pi at `PATH`, or \"oldest\"")
+	f.declarePi(command)
+}
+
+// whichPi is what --pi takes.
+const whichPi = "`PI`: a version, latest, oldest or a path"
+
+func (f *runFlags) declarePi(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.pis, "pi", nil, "run on "+whichPi+" (repeats, to compare them)")
 }
 
 // plan checks the flags, and turns them into a plan that still lacks scenarios and tools.
@@ -84,6 +92,9 @@ func (f *runFlags) plan() (plan runner.Plan, err error) {
 	}
 	if f.timeout <= 0 || f.timeout > maxTimeout {
 		return plan, errors.New("--timeout must be above 0 and at most 24h, such as 30s")
+	}
+	if f.updateSnapshots && len(f.pis) > 1 {
+		return plan, errors.New("--update-snapshots takes one --pi, since each Pi would overwrite the other's snapshots")
 	}
 	plan = runner.Plan{Jobs: f.jobs, UpdateSnapshots: f.updateSnapshots, World: harness.Config{Timeout: f.timeout, Hooks: steps.Hooks()}}
 	plan.Repeat = f.repeat

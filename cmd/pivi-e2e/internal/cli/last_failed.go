@@ -19,7 +19,12 @@ func lastFailures(dir string) ([]report.Scenario, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--last-failed: %w", err)
 	}
-	failed := last.Failed()
+	// A scenario may have failed in several rounds, and on several Pis.
+	seen := map[string]bool{}
+	failed := slices.DeleteFunc(last.Failed(), func(scenario report.Scenario) (again bool) {
+		again, seen[scenario.Location] = seen[scenario.Location], true
+		return again
+	})
 	if len(failed) == 0 {
 		return nil, errors.New("no scenario matches --last-failed: none failed in the last run")
 	}

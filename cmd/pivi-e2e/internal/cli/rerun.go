@@ -11,6 +11,7 @@ import (
 
 	"pivi/harness"
 	"pivi/internal/proc/shell"
+	"pivi/internal/toolchain"
 	"pivi/report"
 )
 
@@ -22,8 +23,8 @@ func program() string {
 	return shell.Quote(os.Args[0])
 }
 
-// rerun is the command that runs one scenario again, with the flags that shape its world.
-func (f *runFlags) rerun(location string, injected bool) string {
+// rerun is the command that runs one scenario again on one Pi, with the flags that shape its world.
+func (f *runFlags) rerun(location string, pi toolchain.Tools, injected bool) string {
 	words := []string{program()}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
@@ -37,7 +38,9 @@ func (f *runFlags) rerun(location string, injected bool) string {
 	add("extension", f.extensions...)
 	add("steps", f.steps...)
 	add("nvim", f.nvim)
-	add("pi", f.pi)
+	if len(f.pis) > 0 {
+		add("pi", pi.PiChoice)
+	}
 	if f.timeout != harness.DefaultTimeout {
 		add("timeout", f.timeout.String())
 	}

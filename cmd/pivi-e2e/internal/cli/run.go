@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -83,6 +84,9 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 		if failures, err = lastFailures(r.out); err != nil {
 			return plan, err
 		}
+		if len(r.pis) == 0 && failures[0].Pi != "" {
+			printError(r.stderr, fmt.Errorf("--last-failed: the last run had several Pis, and this has one; for a failure on Pi %s, give --pi again", failures[0].Pi))
+		}
 		if len(paths) == 0 {
 			paths = filesOf(failures)
 		}
@@ -117,8 +121,11 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 	return plan, err
 }
 
-// play installs what a plan needs, runs it and reports. The result is nil if the run could not start.
+// play installs what a plan needs, runs it on each chosen Pi and reports. The result is nil if the run could not start.
 func (r invocation) play(ctx context.Context, plan runner.Plan, selection string) (result *report.Result, err error) {
+	if err := r.finder.CheckPis(ctx); err != nil {
+		return nil, err
+	}
 	if err := prepare(r.out); err != nil {
 		return nil, err
 	}
@@ -127,30 +134,34 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 	if err != nil {
 		return nil, err
 	}
-	plan.World.Tools = pis[0]
-	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
+	if plan.Shard != nil {
+		plan.Shard.Total *= len(pis)
+	}
+	if err := sandbox.Sweep(ctx, pis[0]); err != nil {
 		printError(r.stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
 	forEveryPi, err := r.extensionSources()
 	if err != nil {
 		return nil, err
 	}
-	release, err := plan.InstallExtensions(ctx, forEveryPi, r.stderr)
+	if err := plan.InstallLanguageServer(ctx, r.stderr); err != nil {
+		return nil, err
+	}
+	plan.Progress = report.NewConsole(r.stdout)
+	plans := plan.On(pis)
+	release, err := plans.InstallExtensions(ctx, forEveryPi, r.stderr)
 	defer release()
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.LearnUserCommands(ctx, r.stdout); err != nil {
-		return nil, err
-	}
-	if err := plan.InstallLanguageServer(ctx, r.stderr); err != nil {
+	if err := plans.LearnUserCommands(ctx, r.stdout); err != nil {
 		return nil, err
 	}
 
-	plan.Progress = report.NewConsole(r.stdout)
-	result = runner.Run(ctx, plan)
-	for i := range result.Scenarios {
-		result.Scenarios[i].Rerun = r.rerun(result.Scenarios[i].Location, i == 0)
+	result = plans.Run(ctx)
+	for i, scenario := range result.Scenarios {
+		pi := pis[max(0, slices.Index(result.Pis, scenario.Pi))]
+		result.Scenarios[i].Rerun = r.rerun(scenario.Location, pi, plan.InjectsInto(scenario))
 	}
 	result.Selection = selection
 	directReruns(result, r.out)
@@ -160,7 +171,7 @@ func (r invocation) play(ctx context.Context, plan runner.Plan, selection string
 }
 
 func (f *runFlags) newFinder(progress io.Writer) *toolchain.Finder {
-	return toolchain.NewFinder(toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: progress})
+	return toolchain.NewFinder(toolchain.Options{Nvim: f.nvim, Pis: f.pis, Progress: progress})
 }
 
 func prepare(out string) error {

@@ -16,11 +16,26 @@ import (
 // InstallExtensions installs what those for every Pi need, and those that the chosen scenarios name, and gives the
 // first to the plan's world. Call release once the run is over, also after an error.
 func (p *Plan) InstallExtensions(ctx context.Context, forEveryPi []toolchain.Source, progress io.Writer) (release func(), err error) {
+	plans := OnPis{*p}
+	release, err = plans.InstallExtensions(ctx, forEveryPi, progress)
+	*p = plans[0]
+	return release, err
+}
+
+// InstallExtensions is that of each plan. They get the same version of a package, and each Pi's own examples.
+func (plans OnPis) InstallExtensions(ctx context.Context, forEveryPi []toolchain.Source, progress io.Writer) (release func(), err error) {
 	cache, err := toolchain.OpenCache(progress)
 	if err != nil {
 		return func() {}, err
 	}
-	installer := cache.Installer(p.World.Tools.Node)
+	installer := cache.Installer(plans[0].World.Tools.Node)
+	for i := 0; i < len(plans) && err == nil; i++ {
+		err = plans[i].installWith(ctx, installer, forEveryPi)
+	}
+	return installer.Close, err
+}
+
+func (p *Plan) installWith(ctx context.Context, installer *toolchain.Installer, forEveryPi []toolchain.Source) (err error) {
 	installed := map[toolchain.Source]string{}
 	install := func(source toolchain.Source, namedBy string) (err error) {
 		if installed[source], err = installer.Install(ctx, source); err != nil {
@@ -32,7 +47,7 @@ func (p *Plan) InstallExtensions(ctx context.Context, forEveryPi []toolchain.Sou
 	p.World.Extensions = nil
 	for _, source := range forEveryPi {
 		if err := install(source, "--extension"); err != nil {
-			return installer.Close, err
+			return err
 		}
 		p.World.Extensions = append(p.World.Extensions, installed[source])
 	}
@@ -42,14 +57,14 @@ func (p *Plan) InstallExtensions(ctx context.Context, forEveryPi []toolchain.Sou
 		sources := p.Phrases.Extensions(scenario, p.World.Tools)
 		for _, source := range sources {
 			if err := install(source, scenario.Location()); err != nil {
-				return installer.Close, err
+				return err
 			}
 		}
 		if p.together[scenario], err = installer.InstallTogether(ctx, slices.Concat(forEveryPi, sources)); err != nil {
-			return installer.Close, cmp.Or(ctx.Err(), fmt.Errorf("%s: could not install its packages side by side: %w", scenario.Location(), err))
+			return cmp.Or(ctx.Err(), fmt.Errorf("%s: could not install its packages side by side: %w", scenario.Location(), err))
 		}
 	}
-	return installer.Close, nil
+	return nil
 }
 
 // worldOf gives a scenario that has several packages the install in which they find each other.

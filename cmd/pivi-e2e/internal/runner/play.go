@@ -32,6 +32,8 @@ const (
 // play is one scenario on its way through godog's hooks. Its outcome is nil unless it is being played.
 type play struct {
 	*run
+	// Plan is the first Pi's until a scenario begins.
+	*Plan
 	source  *feature.Scenario
 	outcome *outcome
 	started time.Time
@@ -51,8 +53,9 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 		if !chosen || ctx.Err() != nil {
 			return own, godog.ErrSkip
 		}
-		p.source = p.Scenarios[index%len(p.Scenarios)]
 		p.outcome = &p.outcomes[index]
+		p.Plan = p.outcome.plan
+		p.source = p.outcome.source
 		p.started = time.Now()
 		// godog is given skeletons, since its parser is slow on a long doc string.
 		for i, step := range p.source.Steps {
@@ -141,7 +144,7 @@ func (p *play) end(ctx context.Context, err error) {
 			err = errors.New("the step did not run")
 		}
 	}
-	if p.Inject != nil && p.outcome == &p.outcomes[0] && ctx.Err() == nil {
+	if p.InjectsInto(*result) && ctx.Err() == nil {
 		if failure := p.Inject.Inject(ctx, p.world); failure != nil {
 			err = errors.Join(err, fmt.Errorf("could not inject the fault: %w", failure))
 		}
@@ -150,7 +153,7 @@ func (p *play) end(ctx context.Context, err error) {
 	findings := p.world.Close(ctx, harness.Ending{Failed: err != nil, BeforeRemove: p.keep(err != nil)})
 	for _, violation := range guards.Check(findings) {
 		p.outcome.violations = append(p.outcome.violations, report.Violation{
-			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round,
+			Guard: violation.Guard, Detail: violation.Detail, Scenario: result.Name, Location: result.Location, Round: result.Round, Pi: result.Pi,
 			Step: p.recorder.stepAt(p.world.Timeline().ActionBefore(violation.At)),
 		})
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/cucumber/godog"
@@ -25,7 +24,7 @@ type Plan struct {
 	World     harness.Config
 	Phrases   steps.Registry
 	Jobs      int
-	// Inject, if set, causes its fault in the first scenario.
+	// Inject, if set, causes its fault in the first round of the first scenario.
 	Inject          guards.Guard
 	UpdateSnapshots bool
 	Progress        *report.Console
@@ -45,60 +44,79 @@ type Plan struct {
 	together   map[*feature.Scenario]map[toolchain.Source]string
 }
 
+// InjectsInto reports whether this is the playing of a scenario that gets the fault. Each Pi has one.
+func (p *Plan) InjectsInto(played report.Scenario) bool {
+	return p.Inject != nil && played.Round <= 1 && played.Location == p.Scenarios[0].Location()
+}
+
 // run is a Plan under way.
 type run struct {
-	Plan
-	// outcomes is in the order of Scenarios, round after round; indexes finds a place in it by godog's location.
+	// outcomes is in the order of Scenarios, Pi after Pi and round after round. indexes finds a place in it by godog's location.
 	outcomes []outcome
 	indexes  map[string]int
+	files    []godog.Feature
 }
 
 type outcome struct {
+	plan       *Plan
+	source     *feature.Scenario
 	scenario   report.Scenario
 	violations []report.Violation
 }
 
+// add lines up a plan's scenarios. round and pi are zero in a run that has only one.
+func (r *run) add(plan *Plan, round int, pi string) {
+	// To godog, each round and each Pi has files of its own.
+	folder := len(r.outcomes)
+	for i, scenario := range plan.Scenarios {
+		file := fmt.Sprintf("%d/%s", folder, scenario.File.Path)
+		r.indexes[fmt.Sprintf("%s:%d", file, scenario.Line)] = len(r.outcomes)
+		r.outcomes = append(r.outcomes, outcome{plan: plan, source: scenario, scenario: report.Scenario{
+			Name: scenario.Name, Location: scenario.Location(), Tags: scenario.Tags, Goals: scenario.Goals, Status: report.Skipped,
+			Round: round, Pi: pi,
+		}})
+		if i == 0 || file != r.files[len(r.files)-1].Name {
+			r.files = append(r.files, godog.Feature{Name: file, Contents: scenario.File.Skeleton})
+		}
+	}
+}
+
 // Run plays the plan. When ctx ends, the scenarios under way are taken down and the rest are skipped.
+func Run(ctx context.Context, plan Plan) *report.Result { return OnPis{plan}.Run(ctx) }
+
+// Run is that of one plan, with the jobs shared among the Pis.
 //
 // godog's status is ignored, since it is 0 for several kinds of failure. A scenario counts as
 // skipped until its own steps have been seen to pass, and a skipped scenario fails the run.
-func Run(ctx context.Context, plan Plan) *report.Result {
+func (plans OnPis) Run(ctx context.Context) *report.Result {
 	started := time.Now()
-	r := &run{Plan: plan, indexes: map[string]int{}}
-	var files []godog.Feature
-	for i, scenario := range slices.Repeat(plan.Scenarios, plan.Repeat) {
-		round := 0
+	plan := &plans[0]
+	r := &run{indexes: map[string]int{}}
+	for round := range plan.Repeat {
 		if plan.Repeat > 1 {
-			round = i/len(plan.Scenarios) + 1
+			round++
 		}
-		// To godog, each round has files of its own.
-		file := fmt.Sprintf("%d/%s", round, scenario.File.Path)
-		r.indexes[fmt.Sprintf("%s:%d", file, scenario.Line)] = i
-		r.outcomes = append(r.outcomes, outcome{scenario: report.Scenario{
-			Name: scenario.Name, Location: scenario.Location(), Tags: scenario.Tags, Goals: scenario.Goals, Status: report.Skipped,
-			Round: round,
-		}})
-		if i == 0 || file != files[len(files)-1].Name {
-			files = append(files, godog.Feature{Name: file, Contents: scenario.File.Skeleton})
+		for i := range plans {
+			r.add(&plans[i], round, plans.nameOf(i))
 		}
 	}
 	endProgress := plan.Progress.Begin(len(r.outcomes))
 	suite := godog.TestSuite{
-		ScenarioInitializer: func(suite *godog.ScenarioContext) { (&play{run: r}).bind(ctx, suite) },
+		ScenarioInitializer: func(suite *godog.ScenarioContext) { (&play{run: r, Plan: plan}).bind(ctx, suite) },
 		Options: &godog.Options{
-			FeatureContents: files, Strict: true, Concurrency: min(plan.Jobs, len(r.outcomes)),
+			FeatureContents: r.files, Strict: true, Concurrency: min(plan.Jobs, len(r.outcomes)),
 			Format: silentFormat, Output: io.Discard,
 		},
 	}
 	// Given no files, godog would look for some.
-	if len(files) > 0 {
+	if len(r.files) > 0 {
 		suite.Run()
 	}
 	endProgress()
 
 	result := &report.Result{
-		Interrupted: ctx.Err() != nil, Versions: plan.World.Tools.Versions, DurationMS: time.Since(started).Milliseconds(),
-		Shard: plan.Shard,
+		Interrupted: ctx.Err() != nil, Versions: plans.versions(), DurationMS: time.Since(started).Milliseconds(),
+		Shard: plan.Shard, Pis: plans.names(),
 	}
 	for _, goal := range plan.Goals {
 		result.Goals = append(result.Goals, report.Goal{Number: goal.Number, Title: goal.Title, Boundary: goal.Boundary, Total: goal.Scenarios})

@@ -38,8 +38,17 @@ func (p *Plan) LeaveOutKnownAgent(out io.Writer) error {
 	return nil
 }
 
-// LearnUserCommands asks a Pi with no plugin for the user's commands, which each scenario must then be given too.
-func (p *Plan) LearnUserCommands(ctx context.Context, out io.Writer) error {
+// LearnUserCommands asks each Pi, with no plugin, for the user's commands, which its scenarios must then be given too.
+func (plans OnPis) LearnUserCommands(ctx context.Context, out io.Writer) error {
+	for i := range plans {
+		if err := plans[i].learnUserCommands(ctx, out, strings.TrimSpace("Pi "+plans.nameOf(i))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) learnUserCommands(ctx context.Context, out io.Writer, pi string) error {
 	if !p.World.UserConfig {
 		return nil
 	}
@@ -52,9 +61,9 @@ func (p *Plan) LearnUserCommands(ctx context.Context, out io.Writer) error {
 		err = errors.Join(err, fmt.Errorf("the %s guard: %s", violation.Guard, violation.Detail))
 	}
 	if err != nil {
-		return fmt.Errorf("with your configuration Pi fails before any scenario; mend that, or drop --user-config: %w", err)
+		return fmt.Errorf("with your configuration %s fails before any scenario; mend that, or drop --user-config: %w", pi, err)
 	}
-	say(out, "Commands from your Pi configuration (%d): %s", len(p.userCommands), strings.Join(p.userCommands, " "))
+	say(out, "Commands from your %s configuration (%d): %s", pi, len(p.userCommands), strings.Join(p.userCommands, " "))
 	return nil
 }
 
