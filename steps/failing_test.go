@@ -37,7 +37,8 @@ func do(s *Scenario, step string) error {
 	}
 	foreseen := s.editor.Started() || s.Needs(Registry{}, feature.Step{Text: text, Doc: doc, HasDoc: hasDoc}).Neovim == toolchain.Required
 	err := p.perform(s, texts)
-	if s.editor.Started() && !foreseen && !s.piHasScreen() {
+	// In pivi, the step that put Pi there has asked for the editor.
+	if s.editor.Started() && !foreseen && (!s.piHasScreen() || s.terminal != nil) {
 		return errors.New("it started the editor, which needs.go does not foresee")
 	}
 	return err
