@@ -9,5 +9,8 @@ func (r *Result) ViolationsOf(scenario Scenario) []Violation {
 
 // PrintExplained is Print with a text in place of each failure and violation.
 func (c *Console) PrintExplained(result *Result, dir, explanation string) {
+	if features := result.featureRows(oneLine); features != nil {
+		explanation = features.aligned() + "\n" + explanation
+	}
 	c.conclude(result, dir, explanation+"\n"+result.summary()+"\n")
 }

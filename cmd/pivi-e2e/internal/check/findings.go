@@ -86,7 +86,7 @@ func findingsOf(result *report.Result, subjectOf func(report.Scenario) string) (
 				at = len(found)
 				found = append(found, next)
 			}
-			found[at].scenarios = added(found[at].scenarios, scenario, func(s report.Scenario) string { return s.Location + s.Rerun })
+			found[at].scenarios = added(found[at].scenarios, scenario, func(s report.Scenario) string { return s.Location + s.Pi })
 		}
 	}
 	return found
@@ -137,6 +137,8 @@ func ofViolation(violation report.Violation) finding {
 	switch cause := loadError.FindStringSubmatch(found.cause); {
 	case found.kind == crashes && cause != nil:
 		return finding{kind: noLoad, cause: cause[1]}
+	case found.kind == changes:
+		found.cause = strings.Replace(found.cause, ": no step expects this", ":", 1)
 	case found.kind == throws && strings.Contains(found.cause, piwatch.WideLine):
 		return finding{kind: overflows, cause: strings.Replace(found.cause, "Pi had an error in", "In", 1)}
 	case found.kind == slips && strings.HasSuffix(found.cause, piwatch.ThrownByHandler):
@@ -165,6 +167,16 @@ func ofStep(scenario report.Scenario) finding {
 	return finding{kind: other, cause: step + "\n" + scenario.Error}
 }
 
+// pis is empty in a run with one Pi.
+func (f finding) pis() (names []string) {
+	for _, scenario := range f.scenarios {
+		if scenario.Pi != "" {
+			names = union(names, scenario.Pi)
+		}
+	}
+	return names
+}
+
 func (f finding) describe(number, of int) string {
 	const maxLines, maxColumns = 14, 400
 	simplest := f.scenarios[0]
@@ -183,6 +195,9 @@ func (f finding) describe(number, of int) string {
 	text += "  Seen in: " + simplest.Name
 	if more := len(f.scenarios) - 1; more > 0 {
 		text += fmt.Sprintf("; and %d more scenario(s)", more)
+	}
+	if on := f.pis(); len(on) > 0 {
+		text += "\n  On Pi: " + strings.Join(on, ", ")
 	}
 	if simplest.Kept != "" {
 		text += "\n  Sandbox: " + simplest.Kept
