@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -67,10 +68,12 @@ func Merge(dirs []string) (*Result, error) {
 		if part.Shard == nil {
 			return nil, fmt.Errorf("%s is not a shard; only runs with --shard can be merged", dir)
 		}
-		parts = append(parts, part)
-		if difference := parts[0].differenceFrom(part); difference != "" {
-			return nil, fmt.Errorf("%s and %s are not shards of one run: %s", dirs[0], dir, difference)
+		for i, earlier := range parts {
+			if difference := earlier.differenceFrom(part); difference != "" {
+				return nil, fmt.Errorf("%s and %s are not shards of one run: %s", dirs[i], dir, difference)
+			}
 		}
+		parts = append(parts, part)
 		if other, held := holders[part.Shard.Index]; held {
 			return nil, fmt.Errorf("shard %d/%d is given twice, as %s and %s; name each once", part.Shard.Index, part.Shard.Count, other, dir)
 		}
@@ -90,11 +93,12 @@ func (r *Result) differenceFrom(other *Result) string {
 		return fmt.Sprintf("one is of %d shards, the other of %d", r.Shard.Count, other.Shard.Count)
 	}
 	for _, tool := range []string{"nvim", "pi"} {
-		if r.Versions[tool] != other.Versions[tool] {
+		// A shard with no scenario in the editor has no Neovim.
+		if r.Versions[tool] != other.Versions[tool] && r.Versions[tool] != "" && other.Versions[tool] != "" {
 			return fmt.Sprintf("one ran %s %s, the other %s", tool, r.Versions[tool], other.Versions[tool])
 		}
 	}
-	if r.Shard.Choice != other.Shard.Choice {
+	if r.Shard.Choice != other.Shard.Choice || !slices.Equal(r.Pis, other.Pis) {
 		return "their features or arguments differ"
 	}
 	return ""
@@ -105,6 +109,10 @@ func join(parts []*Result) (*Result, error) {
 	whole.Shard = nil
 	whole.Scenarios = nil
 	whole.Violations = nil
+	whole.Versions = map[string]string{}
+	for _, part := range slices.Backward(parts) {
+		maps.Copy(whole.Versions, part.Versions)
+	}
 	seen := map[attempt]bool{}
 	for _, part := range parts {
 		whole.Interrupted = whole.Interrupted || part.Interrupted
@@ -118,13 +126,13 @@ func join(parts []*Result) (*Result, error) {
 	if total := parts[0].Shard.Total; len(seen) != total || len(whole.Scenarios) != total {
 		return nil, fmt.Errorf("the shards do not hold each of their run's %d scenarios exactly once; run them again", total)
 	}
-	slices.SortFunc(whole.Scenarios, func(a, b Scenario) int { return a.attempt().compare(b.attempt()) })
+	slices.SortStableFunc(whole.Scenarios, func(a, b Scenario) int { return a.attempt().compare(b.attempt()) })
 	slices.SortStableFunc(whole.Violations, func(a, b Violation) int { return a.attempt().compare(b.attempt()) })
 	whole.Conclude()
 	return &whole, nil
 }
 
-// compare orders by file, line and round.
+// compare orders by file, line and round. One shard has all of a scenario, with its Pis in order.
 func (a attempt) compare(b attempt) int {
 	split := func(location string) (string, int) {
 		at := strings.LastIndexByte(location, ':')

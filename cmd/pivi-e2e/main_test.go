@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"pivi/internal/toolchain"
 	"pivi/test/needs"
 )
 
@@ -41,16 +42,30 @@ func exitCode(err error) int {
 }
 
 func TestCommandLine(t *testing.T) {
+	needs.Pi(t)
+	// A script has another HOME, where npm may not find the registry.
+	pis, err := toolchain.NewFinder(toolchain.Options{Pis: []string{"oldest", toolchain.PinnedPi()}}).Find(t.Context(), toolchain.Needs{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runScripts(t, "testdata", func(env *testscript.Env) error {
+		env.Setenv("PINNED_PI", pis[1].PiChoice)
+		return nil
+	})
+}
+
+func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
+	t.Helper()
 	environment := toolEnvironment(t)
 	binary, err := exec.LookPath("pivi-e2e")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment...)
-			return nil
+			return setup(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// windows FILE saves a file again with a byte-order mark and CRLF.

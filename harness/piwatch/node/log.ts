@@ -8,10 +8,10 @@ export function note(kind: string, fields: object): void {
 }
 
 /** Notes an error that Pi only shows, or swallows, as if Pi had reported it. */
-export function noteError(extension: string, event: string, error: unknown): void {
+export function noteError(extension: string, event: string, error: unknown, midCall = false): void {
   const text = error instanceof Error ? error.message : String(error);
   if (error instanceof Error) note("stack", { text, stack: error.stack });
-  note("error", { name: extension, event, text });
+  note("error", { name: extension, event, text, midCall });
 }
 
 let spans = 0;
@@ -21,6 +21,17 @@ export function noteSpan(kind: string, fields: object): () => void {
   const id = String(++spans);
   note(kind, { id, ...fields });
   return () => note(`${kind} over`, { id });
+}
+
+const SLOW_MS = 200;
+
+/** Is noteSpan for what happens too often to note each time. */
+export function noteIfSlow(kind: string, fields: object): () => void {
+  let over = () => clearTimeout(timer);
+  const timer = setTimeout(() => {
+    over = noteSpan(kind, fields);
+  }, SLOW_MS).unref();
+  return () => over();
 }
 
 /** Notes the start and the end of work of which no record of RPC mode tells. */

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +45,7 @@ func refuseMistypedCommand(command *cobra.Command, paths []string) error {
 // run checks all its input before it looks for tools, which may mean a download. Only a file of steps
 // needs them sooner. Bad input leaves the last run's reports as they are.
 func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Writer) error {
-	r := invocation{runFlags: f, paths: paths, findTools: f.tools(ctx, stderr), stdout: stdout, stderr: stderr}
+	r := f.invocation(paths, stdout, stderr)
 	if f.watches {
 		return r.watch(ctx)
 	}
@@ -60,8 +60,19 @@ func (f *runFlags) run(ctx context.Context, paths []string, stdout, stderr io.Wr
 type invocation struct {
 	*runFlags
 	paths          []string
-	findTools      func() (toolchain.Tools, error)
+	finder         *toolchain.Finder
 	stdout, stderr io.Writer
+	// explain, if set, gives what is printed in place of the failures.
+	explain func(*report.Result) string
+}
+
+func (f *runFlags) invocation(paths []string, stdout, stderr io.Writer) invocation {
+	return invocation{runFlags: f, paths: paths, finder: f.newFinder(stderr), stdout: stdout, stderr: stderr}
+}
+
+// findPis returns the tools of each chosen Pi. It installs no editor.
+func (r invocation) findPis(ctx context.Context) ([]toolchain.Tools, error) {
+	return r.finder.Find(ctx, toolchain.Needs{})
 }
 
 // choose reads the features as they are now, and returns a plan that still lacks tools.
@@ -75,6 +86,9 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 		if failures, err = lastFailures(r.out); err != nil {
 			return plan, err
 		}
+		if len(r.pis) == 0 && failures[0].Pi != "" {
+			printError(r.stderr, fmt.Errorf("--last-failed: the last run had several Pis, and this has one; for a failure on Pi %s, give --pi again", failures[0].Pi))
+		}
 		if len(paths) == 0 {
 			paths = filesOf(failures)
 		}
@@ -84,7 +98,7 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 		return plan, err
 	}
 	plan.Goals = suite.Goals
-	if plan.Phrases, err = r.loadPhrases(ctx, r.findTools); err != nil {
+	if plan.Phrases, err = r.loadPhrases(ctx, r.finder); err != nil {
 		return plan, err
 	}
 	if err := checkPhrases(suite, plan.Phrases); err != nil {
@@ -109,51 +123,61 @@ func (r invocation) choose(ctx context.Context) (plan runner.Plan, err error) {
 	return plan, err
 }
 
-// play installs what a plan needs, runs it and reports. The result is nil if the run could not start.
+// play installs what a plan needs, runs it on each chosen Pi and reports. The result is nil if the run could not start.
 func (r invocation) play(ctx context.Context, plan runner.Plan, selection string) (result *report.Result, err error) {
+	if err := r.finder.CheckPis(ctx); err != nil {
+		return nil, err
+	}
 	if err := prepare(r.out); err != nil {
 		return nil, err
 	}
-	if plan.World.Tools, err = r.findTools(); err != nil {
+	r.takeShare(&plan)
+	pis, err := r.finder.Find(ctx, plan.Needs())
+	if err != nil {
 		return nil, err
 	}
-	if err := sandbox.Sweep(ctx, plan.World.Tools); err != nil {
+	if plan.Shard != nil {
+		plan.Shard.Total *= len(pis)
+	}
+	if err := sandbox.Sweep(ctx, pis[0]); err != nil {
 		printError(r.stderr, fmt.Errorf("could not remove what an earlier run left: %w", err))
 	}
-	r.takeShare(&plan)
 	forEveryPi, err := r.extensionSources()
 	if err != nil {
-		return nil, err
-	}
-	release, err := plan.InstallExtensions(ctx, forEveryPi, r.stderr)
-	defer release()
-	if err != nil {
-		return nil, err
-	}
-	if err := plan.LearnUserCommands(ctx, r.stdout); err != nil {
 		return nil, err
 	}
 	if err := plan.InstallLanguageServer(ctx, r.stderr); err != nil {
 		return nil, err
 	}
-
 	plan.Progress = report.NewConsole(r.stdout)
-	result = runner.Run(ctx, plan)
-	for i := range result.Scenarios {
-		result.Scenarios[i].Rerun = r.rerun(result.Scenarios[i].Location, i == 0)
+	plans := plan.On(pis)
+	release, err := plans.InstallExtensions(ctx, forEveryPi, r.stderr)
+	defer release()
+	if err != nil {
+		return nil, err
+	}
+	if err := plans.LearnUserCommands(ctx, r.stdout); err != nil {
+		return nil, err
+	}
+
+	result = plans.Run(ctx)
+	for i, scenario := range result.Scenarios {
+		pi := pis[max(0, slices.Index(result.Pis, scenario.Pi))]
+		result.Scenarios[i].Rerun = r.rerun(scenario.Location, pi, plan.InjectsInto(scenario))
 	}
 	result.Selection = selection
 	directReruns(result, r.out)
 	err = result.Save(r.out)
-	plan.Progress.Print(result, r.out)
+	if r.explain != nil {
+		plan.Progress.PrintExplained(result, r.out, r.explain(result))
+	} else {
+		plan.Progress.Print(result, r.out)
+	}
 	return result, verdict(result, err)
 }
 
-// tools returns a function that finds the tools when it is first called.
-func (f *runFlags) tools(ctx context.Context, stderr io.Writer) func() (toolchain.Tools, error) {
-	return sync.OnceValues(func() (toolchain.Tools, error) {
-		return toolchain.Resolve(ctx, toolchain.Options{Nvim: f.nvim, Pi: f.pi, Progress: stderr})
-	})
+func (f *runFlags) newFinder(progress io.Writer) *toolchain.Finder {
+	return toolchain.NewFinder(toolchain.Options{Nvim: f.nvim, Pis: f.pis, Progress: progress})
 }
 
 func prepare(out string) error {
