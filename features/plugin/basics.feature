@@ -98,6 +98,28 @@ Feature: The first things that a user does
       | higher than the screen | execute 'Pi resume' repeat('x', 9000)              | x… :messages | ('x'):rep(9000) |
       | that follows another   | execute 'Pi resume one' \| execute 'Pi resume two' | the id two   | 'the id one'    |
 
+  Scenario Outline: A long message stays though another plugin redraws while Neovim shows it, <case>
+    When I run ":set <options>"
+    And I run ":lua require('pivi.base.notify').warn(('x'):rep(<width>)) vim.schedule(vim.cmd.redraw)"
+    Then the screen shows "pivi: xxx"
+    And the screen does not show "Press ENTER"
+
+    Examples:
+      | case                 | options     | width |
+      | in two rows          | cmdheight=1 | 90    |
+      | in nearly a full row | cmdheight=1 | 72    |
+      | with no command line | cmdheight=0 | 90    |
+
+  Scenario: What pivi does right after a long message meets the user's mode and options
+    When I run Lua:
+      """
+      require("pivi.base.notify").warn(("x"):rep(90))
+      require("pivi.base.scheduler").outside(function()
+        vim.g.met = vim.fn.mode() .. (vim.o.more and " more" or " nomore")
+      end)
+      """
+    Then the Lua expression "vim.g.met == 'n more'" is true
+
   Scenario: A -- among the user's arguments does not swallow pivi's own
     Given the model replies "Hello to you."
     When I run ":let g:pivi_arguments = ['--thinking', 'low', '--', 'words']"

@@ -49,6 +49,15 @@ local function scrolled()
   return vim.fn.state("s") ~= ""
 end
 
+-- A redraw in Neovim's pause after a message puts "Press ENTER" in its place, even when no key is awaited.
+local drawn_over = false
+vim.api.nvim_set_decoration_provider(vim.api.nvim_create_namespace("pivi.notify"), {
+  on_start = function()
+    drawn_over = drawn_over or vim.api.nvim_get_mode().mode == "r"
+    return false
+  end,
+})
+
 ---@param more boolean
 ---@param messagesopt string
 local function set_quietly(more, messagesopt)
@@ -64,13 +73,15 @@ local function show_without_prompt(message, level)
   local more = vim.o.more
   local pausing = vim.o.messagesopt
   set_quietly(false, "wait:0," .. pausing:match("history:%d+"))
+  drawn_over = false
   local shown, problem = pcall(vim.notify, message, level)
   set_quietly(more, pausing)
   assert(shown, problem)
-  if vim.o.cmdheight == 0 and scrolled() then
+  local is_fleeting = drawn_over or scrolled()
+  if vim.o.cmdheight == 0 and is_fleeting then
     require("pivi.base.message_window").show(message, HIGHLIGHTS[level])
   end
-  if reading or not scrolled() then
+  if not is_fleeting or (reading and not drawn_over) then
     return
   end
   -- Without `silent!`, a redraw that covers an error freezes the editor for a second.
@@ -84,34 +95,17 @@ local function show_without_prompt(message, level)
   vim.api.nvim_echo({ { fits and line or text.fit(line, room - #MORE) .. MORE, HIGHLIGHTS[level] } }, false, {})
 end
 
----The first is being shown. Neovim runs callbacks while it shows a message, so the next would overtake it.
----@type {message: string, level: integer}[]
-local waiting = {}
-
----@param message string
----@param level integer
-local function show_in_turn(message, level)
-  waiting[#waiting + 1] = { message = message, level = level }
-  if #waiting > 1 then
-    return
-  end
-  local shown, problem = pcall(function()
-    while waiting[1] do
-      show_without_prompt(PREFIX .. waiting[1].message, waiting[1].level)
-      keep_in_sight(table.remove(waiting, 1).message)
-    end
-  end)
-  waiting = {}
-  assert(shown, problem)
-end
-
 ---@param level integer
 ---@return fun(message: string)
 local function at(level)
   return function(message)
     -- Outside the caller: in a command or a mapping, an error message would be raised as an exception.
     scheduler.outside(function()
-      show_in_turn(message, level)
+      -- Neovim runs callbacks in its pause after a long message, in a mode and with options that are not the user's.
+      scheduler.alone(function()
+        show_without_prompt(PREFIX .. message, level)
+        keep_in_sight(message)
+      end)
     end)
   end
 end

@@ -31,6 +31,10 @@ local timer = assert(vim.uv.new_timer())
 local running = false
 local waiting_for_unlock = false
 local in_flight = 0
+local held = false
+---What `outside` had to put off while all work was held, in its order.
+---@type fun()[]
+local put_off = {}
 
 ---@return number milliseconds
 local function now()
@@ -101,7 +105,7 @@ local function wait_for_unlock()
 end
 
 run_slice = vim.schedule_wrap(function()
-  if running or waiting_for_unlock then
+  if running or waiting_for_unlock or held then
     return
   end
   if must_wait() then
@@ -197,14 +201,46 @@ function M.expect()
   end
 end
 
+local function catch_up()
+  if held or not put_off[1] then
+    return
+  end
+  local action = table.remove(put_off, 1)
+  -- Beforehand, since the action may wait for the user or fail.
+  vim.schedule(catch_up)
+  action()
+end
+
 ---Runs what may wait for the user, such as a picker, outside any slice so that drawing goes on.
 ---@param action fun()
 function M.outside(action)
   local arrived = M.expect()
-  vim.schedule(function()
+  local function run()
     arrived()
     action()
+  end
+  vim.schedule(function()
+    if held or put_off[1] then
+      put_off[#put_off + 1] = run
+    else
+      run()
+    end
   end)
+end
+
+---Holds all jobs and `outside` actions back during a short one in which Neovim may run callbacks.
+---@param action fun()
+function M.alone(action)
+  held = true
+  local ok, problem = pcall(action)
+  held = false
+  arm()
+  if put_off[1] then
+    vim.schedule(catch_up)
+  end
+  if not ok then
+    error(problem, 0)
+  end
 end
 
 ---Whether pivi still has work that needs nothing from Pi or the user.

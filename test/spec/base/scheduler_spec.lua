@@ -99,3 +99,53 @@ spec.it("goes on when that window closes with no event", function()
   request_in_the_command_line_window()
   background.expect_notes({ ":", "a" })
 end)
+
+spec.describe("an action that runs alone", function()
+  local function note_outside(name)
+    scheduler.outside(function()
+      background.note(name)
+    end)
+  end
+
+  local function run_callbacks()
+    local ran = false
+    -- Behind the timer of any job.
+    vim.defer_fn(function()
+      ran = true
+    end, 2)
+    spec.truthy(vim.wait(20000, function()
+      return ran
+    end, 1))
+  end
+
+  spec.it("holds a job back", function()
+    job("job"):request()
+    scheduler.alone(function()
+      run_callbacks()
+      background.note("alone")
+    end)
+    background.expect_notes({ "alone", "job" })
+  end)
+
+  spec.it("holds other actions back, and keeps their order", function()
+    scheduler.outside(function()
+      scheduler.alone(run_callbacks)
+      background.note("first")
+    end)
+    note_outside("second")
+    scheduler.alone(run_callbacks)
+    spec.truthy(scheduler.busy())
+    background.note("alone")
+    note_outside("third")
+    background.expect_notes({ "alone", "first", "second", "third" })
+  end)
+
+  spec.it("lets the others go on when it fails", function()
+    note_outside("next")
+    spec.equal({ pcall(scheduler.alone, function()
+      run_callbacks()
+      error("broken", 0)
+    end) }, { false, "broken" })
+    background.expect_notes({ "next" })
+  end)
+end)
