@@ -38,13 +38,4 @@ function M.read(message)
   return "/skill:" .. name .. (arguments == "" and "" or " " .. arguments), { name = name, text = body }
 end
 
----For a label. It also takes a text whose middle or end was left out, and then gives what is known.
----@param message string
----@return string # unchanged, if it is no skill
-function M.as_typed(message)
-  local typed, skill = M.read(message)
-  local name = not skill and message:match(OPENING)
-  return name and "/skill:" .. name or typed
-end
-
 return M

@@ -24,16 +24,10 @@ end)
 
 spec.it("leaves any other text as it is", function()
   for _, words in ipairs({ "", "<skill>", "See " .. expanded("a", "b"), '<skill name="a">\nb\n</skill>' }) do
-    spec.equal(skills.as_typed(words), words)
+    spec.equal({ skills.read(words) }, { words })
   end
   local unclosed = expanded("a", "") .. " and more"
   spec.equal({ skills.read(unclosed) }, { unclosed })
-end)
-
-spec.it("labels a text that lacks its middle or its end", function()
-  local whole = expanded(("line\n"):rep(120), "the cart")
-  spec.equal(skills.as_typed(whole:sub(1, 200) .. whole:sub(-50)), "/skill:tidy-up the cart")
-  spec.equal(skills.as_typed(whole:sub(1, 200)), "/skill:tidy-up")
 end)
 
 spec.it("puts the skill above the message's attachments and images", function()
