@@ -48,6 +48,12 @@ Feature: Resume
       | another project                   | store .. "/../--home--" |
       | a project that shares its storage | store                   |
 
+  Scenario: A bare /resume takes the cursor before the user can go on
+    When I run ":execute 'Pi /resume' | let g:window = win_gettype()"
+    Then the Lua expression "vim.g.window == 'popup'" is true
+    And the picker offers "Harbour hours"
+    When I cancel the picker
+
   Scenario: /resume with an id goes to that session, with no picker
     When I run ":Pi /resume harbour"
     Then the screen shows "Fair winds."

@@ -18,17 +18,15 @@ local viewer = require("pivi.ui.viewer")
 local M = {}
 
 -- These take the cursor, which must not happen later, when the user has gone on.
-local OPENS_AT_ONCE = { fork = true, model = true, resume = true, thinking = true, tree = true }
+local OPENS_AT_ONCE = { fork = true, model = true, prior = true, thinking = true, tree = true }
 
 ---@param session pivi.Session
 ---@param message pivi.Message
 ---@return string? # the subcommand for a slash command that opens a picker or a page
 local function opener_of(session, message)
   local name = message.text:match("^/(%a+)$")
-  local is_pis = vim.iter(session.info.commands):any(function(command)
-    return command.name == name
-  end)
-  return name and not is_pis and OPENS_AT_ONCE[name:lower()] and slash.twins[name:lower()] or nil
+  local subcommand = name and slash.subcommand_for(session, name, false)
+  return OPENS_AT_ONCE[subcommand] and subcommand or nil
 end
 
 ---@param message pivi.Message
