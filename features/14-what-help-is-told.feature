@@ -61,3 +61,16 @@ Feature: What help is told
       | a huge line              | 250  | a😀語 | 1000000 | 1      | :%          |
       | a whole-buffer selection | 250  | é    | 3       | 500000 | ggVGo:      |
       | many long lines          | 250  | 😀x  | 70      | 1000   | gg0vG$o:    |
+
+  Scenario: Under 'autochdir' help works in the active session's folder, and files are named from there
+    Given a file "src/deep.txt" containing:
+      """
+      deep down
+      """
+    When I run ":Pi"
+    And Pi is idle
+    And I run ":set autochdir | topleft split src/deep.txt"
+    And I run ":Pi help What is this?"
+    Then the screen shows "Seen."
+    And request 1 matches "1\. src/deep\.txt \("
+    And the Lua expression "require('pivi.session.registry').help().workspace.root == vim.fs.dirname(vim.fn.getcwd())" is true

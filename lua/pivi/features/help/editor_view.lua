@@ -67,8 +67,9 @@ local function quoted(message, count)
 end
 
 ---@param win integer
+---@param folder string
 ---@return string
-local function describe(win)
+local function describe(win, folder)
   local buf = vim.api.nvim_win_get_buf(win)
   local place = vim.api.nvim_win_get_position(win)
   local options = vim.bo[buf]
@@ -82,21 +83,19 @@ local function describe(win)
   facts[#facts + 1] = options.buftype == "" and options.modified and "unsaved" or nil
   facts[#facts + 1] = ("cursor %d:%d"):format(cursor[1], cursor[2] + 1)
   facts[#facts + 1] = text.count(vim.api.nvim_buf_line_count(buf), "line")
-  local name = buffers.name(buf, vim.fn.getcwd())
+  local name = buffers.name(buf, folder)
   return ("%d. %s (%s)"):format(vim.api.nvim_win_get_number(win), name, table.concat(facts, "; "))
 end
 
 ---@param page pivi.Page
 ---@param selection pivi.Selection
-local function add_selection(page, selection)
+---@param folder string
+local function add_selection(page, selection, folder)
   local lines = {}
   for position, line in ipairs(selection.lines) do
     lines[position] = ("%d| %s"):format(selection.first[2] + position - 1, text.head(line, MAX_BYTES))
   end
-  local heading = ("Selected in %s, %s:"):format(
-    buffers.name(selection.buf, vim.fn.getcwd()),
-    selections.position(selection)
-  )
+  local heading = ("Selected in %s, %s:"):format(buffers.name(selection.buf, folder), selections.position(selection))
   add(page, heading, lines, SELECTION_LINES, 6000)
 end
 
@@ -119,9 +118,10 @@ local function add_windows(page, windows)
   end
 end
 
+---@param folder string help's own, from which it will read the files that are named
 ---@param command? vim.api.keyset.create_user_command.command_args
 ---@return string # to follow the question
-function M.take(command)
+function M.take(folder, command)
   local selection = selections.of(command, SELECTION_LINES)
   local frame = OPENING .. CLOSING
   local page = { lines = {}, free_lines = MAX_LINES - text.line_count(frame), free_bytes = MAX_BYTES - #frame }
@@ -135,11 +135,14 @@ function M.take(command)
     vim.fn.tabpagenr(),
     vim.fn.tabpagenr("$")
   )
-  add(page, editor, vim.tbl_map(describe, windows), MAX_WINDOWS + 2, 2500)
+  local described = vim.tbl_map(function(win)
+    return describe(win, folder)
+  end, windows)
+  add(page, editor, described, MAX_WINDOWS + 2, 2500)
   add(page, "Last error:", quoted(text.head(vim.v.errmsg, 1000), 1000), 8, 1200)
   add(page, "Recent messages:", quoted(vim.fn.execute(MESSAGE_LINES .. "messages"), MESSAGE_LINES), 20, 4000)
   if selection then
-    add_selection(page, selection)
+    add_selection(page, selection, folder)
   end
   add_windows(page, windows)
   return OPENING .. table.concat(page.lines, "\n") .. CLOSING

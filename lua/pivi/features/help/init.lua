@@ -17,6 +17,12 @@ local function has_child(session)
   return session ~= nil and not session:is("ended")
 end
 
+---@return string # where help works, or will once it is asked
+local function folder_of_help()
+  local session = registry.help()
+  return session and has_child(session) and session.workspace.root or registry.folder()
+end
+
 ---@param message pivi.Message
 local function send(message)
   recall.add(registry.root(), message.text)
@@ -24,7 +30,7 @@ local function send(message)
   local running = has_child(registry.help())
   session = session or registry.add_help()
   if not running then
-    session.workspace:move_to(vim.fn.getcwd())
+    session.workspace:move_to(registry.folder())
     lifecycle.open(session, {})
   elseif session:is("ready") and not models.name(session.info.model) then
     -- The user may have logged in since, in another Pi.
@@ -37,7 +43,7 @@ end
 ---@param question string
 ---@param command? vim.api.keyset.create_user_command.command_args
 function M.ask(question, command)
-  send({ text = question, context = editor_view.take(command), kind = "steer" })
+  send({ text = question, context = editor_view.take(folder_of_help(), command), kind = "steer" })
 end
 
 ---Only the first question of a conversation brings a view with it from the prompt.
@@ -51,7 +57,7 @@ function M.send_draft(session, draft, kind)
   end
   local first = not has_child(session) or (session:is_empty() and not session.outbox:unsent()[1])
   session.draft:mark_sent()
-  send({ text = draft, context = first and editor_view.take() or nil, kind = kind })
+  send({ text = draft, context = first and editor_view.take(folder_of_help()) or nil, kind = kind })
 end
 
 function M.stop()
