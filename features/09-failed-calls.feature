@@ -23,13 +23,12 @@ Feature: Failed calls
     When I run ":Pi ask Check"
     Then the screen shows:
       """
-      ✗ bash sh check.sh · exited with code 3
+      ✗ bash sh check.sh · exited with code 3 · 17 more lines
       │ 717
       │ 718
       │ 719
       │ 720
       │ the second part is broken
-      │ ⋯ 20 more lines
 
       That failed.
       """
@@ -65,7 +64,7 @@ Feature: Failed calls
       · exited with code 1
       │     count_test.go:52: got 3, want 4
       │ --- FAIL: TestCount (0.00s)
-      │ ⋯ 105 more lines
+      │ ⋯ 102 more lines
 
       That failed.
       """

@@ -42,8 +42,6 @@ Feature: Restored history
       bash printf 'no %s' ferry; exit 3 · exited with code 3
       no ferry
 
-      Command exited with code 3
-
       It now closes at nine.
 
       Thank you, that is all that the harbour master asked for today.

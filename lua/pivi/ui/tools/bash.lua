@@ -10,11 +10,19 @@ local function cut_notice(call)
   end
 end
 
+---@param call pivi.Call
+---@return string # without Pi's line on how the command ended, which is on the call's own
+local function printed_by(call)
+  local ending = call.state == "failed" and not call.by_user and call.text:find("\n\nCommand %l[%w .]*$")
+  return ending and call.text:sub(1, ending - 1) or call.text
+end
+
 ---A progress bar draws over its own line, and only its last state counts.
 ---@param call pivi.Call
 ---@return string
 local function output_of(call)
-  local output = text.plain(call.text:find("\27", 1, true) and call.text:gsub("\27%[[01]?G", "\r") or call.text)
+  local printed = printed_by(call)
+  local output = text.plain(printed:find("\27", 1, true) and printed:gsub("\27%[[01]?G", "\r") or printed)
   if not output:find("\r", 1, true) then
     return output
   end
@@ -35,8 +43,8 @@ return {
   end,
   output = output_of,
   cause = function(body, call)
-    -- What Pi adds below the output is on the call's line already.
-    local last = #body - (not call.by_user and body[#body]:find("^Command ") and 1 or 0)
+    -- What Pi puts below the output, or in its place, is on the call's line already.
+    local last = not call.by_user and call.text:find("^Command [^\n]*$") and 0 or #body
     while last > 0 and (body[last] == "" or body[last] == "(no output)" or body[last]:find("^%[Showing l.*%]$")) do
       last = last - 1
     end

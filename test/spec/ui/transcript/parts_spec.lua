@@ -64,3 +64,13 @@ spec.it("shows the lines that a rename has changed", function()
   local result = "Renamed 2 places in 1 file:\na.lua:1:7: local sum\na.lua:2:8: return sum"
   spec.equal(rows_of(call_of("nvim_rename", "done", result)), { "a.lua:1:7: local sum", "a.lua:2:8: return sum" })
 end)
+
+spec.it("has no fold for Pi's line on how a command ended", function()
+  for _, ending in ipairs({ "exited with code 1", "aborted", "timed out after 0.5 seconds" }) do
+    local call = call_of("bash", "failed", "one\nCommand not found\n\n\nCommand " .. ending)
+    spec.equal(rows_of(call), { "one", "Command not found" })
+    spec.contains(shape.lines(call)[1], ending)
+  end
+  spec.equal(rows_of(call_of("bash", "failed", "Command aborted")), {})
+  spec.equal(#shape.lines(call_of("bash", "done", "one\n\nCommand aborted")), 4)
+end)
