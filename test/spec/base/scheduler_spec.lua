@@ -142,10 +142,13 @@ spec.describe("an action that runs alone", function()
 
   spec.it("lets the others go on when it fails", function()
     note_outside("next")
-    spec.equal({ pcall(scheduler.alone, function()
-      run_callbacks()
-      error("broken", 0)
-    end) }, { false, "broken" })
+    spec.equal(
+      { pcall(scheduler.alone, function()
+        run_callbacks()
+        error("broken", 0)
+      end) },
+      { false, "broken" }
+    )
     background.expect_notes({ "next" })
   end)
 end)
