@@ -39,6 +39,10 @@ bench *ARGS:
 lint *ARGS:
     @go run ./tools/lint "$@"
 
+# Build the binaries and the npm packages in dist/, for all platforms or those named, such as linux-x64
+dist *PLATFORMS:
+    @go run ./tools/dist "$@"
+
 # Write the options' help and their type from lua/pivi/base/options.lua
 options:
     @go test -count=1 ./test/spec -run Specs/options_text -spec.update

@@ -15,7 +15,7 @@ var repository = os.DirFS("../..")
 
 // layers has the top-level folders, lowest first. "." is the package that embeds the plugin.
 var layers = [][]string{
-	{"internal", "."},
+	{"internal", ".", "npm"},
 	{"harness"},
 	{"steps", "guards", "report", "replay", "trial"},
 	{"cmd"},

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,13 +11,7 @@ import (
 	"regexp"
 
 	"pivi/internal/toolchain"
-)
-
-var (
-	//go:embed npm/package.json
-	npmManifest []byte
-	//go:embed npm/package-lock.json
-	npmLockfile []byte
+	"pivi/tools/lint/npm"
 )
 
 type linter struct {
@@ -48,6 +41,7 @@ var linters = []linter{
 		check: []string{"check", "--error-on-warnings"}, format: []string{"check", "--write", "--linter-enabled=false"},
 	},
 	{name: "tsc", install: fromNPM("tsc"), check: []string{"--project", "."}, prepare: linkPiPackages},
+	{name: "tsc-npm", install: fromNPM("tsc"), check: []string{"--project", "npm"}, prepare: linkPiPackages},
 	{name: "tsc-page", install: fromNPM("tsc"), check: []string{"--project", "report/page"}},
 	{name: "tsc-trial-page", install: fromNPM("tsc"), check: []string{"--project", "trial/internal/web/page"}, prepare: linkXterm},
 }
@@ -93,9 +87,7 @@ func fromNPM(command string) installer {
 		if err != nil {
 			return nil, err
 		}
-		modules, err := cache.NPM(ctx, tools.Node, toolchain.NPMProject{
-			Name: "linters", Title: "biome and tsc", Manifest: npmManifest, Lockfile: npmLockfile,
-		})
+		modules, err := cache.NPM(ctx, tools.Node, npm.Linters)
 		return []string{tools.Node, filepath.Join(modules, ".bin", command)}, err
 	}
 }

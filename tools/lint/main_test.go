@@ -8,7 +8,7 @@ func TestChoose(t *testing.T) {
 		format bool
 		want   string
 	}{
-		{want: "golangci-lint, golangci-lint-darwin, stylua, selene, lua-language-server, biome, tsc, tsc-page, tsc-trial-page"},
+		{want: "golangci-lint, golangci-lint-darwin, stylua, selene, lua-language-server, biome, tsc, tsc-npm, tsc-page, tsc-trial-page"},
 		{wanted: []string{"tsc", "selene"}, want: "tsc, selene"},
 		{format: true, want: "golangci-lint, stylua, biome"},
 		{wanted: []string{"tsc"}, format: true, want: `no formatter is called "tsc": choose from golangci-lint, stylua, biome`},

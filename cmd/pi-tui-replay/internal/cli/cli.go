@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/npm"
 	"pivi/replay"
 )
 
@@ -33,6 +34,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 
 	root := oneShotCommand()
 	addJournalCommands(root)
+	root.Version = npm.Version()
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true

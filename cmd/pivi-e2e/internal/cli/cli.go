@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/npm"
 	"pivi/report"
 )
 
@@ -38,6 +39,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
 	root.SetHelpCommand(helpCommand())
+	root.Version = npm.Version()
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true

@@ -19,6 +19,9 @@ func program() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/pivi-e2e"
 	}
+	if strings.Contains(os.Args[0], "/node_modules/pivi-e2e-") {
+		return "npx pivi-e2e"
+	}
 	return shell.Quote(os.Args[0])
 }
 
