@@ -11,6 +11,11 @@ import (
 //go:embed package.json
 var Manifest []byte
 
+// Player plays steps on a component, for the library and for pi-tui-replay alike.
+//
+//go:embed src/replay/player.mts
+var Player []byte
+
 // Version is that of the package, and of the programs in it.
 func Version() string {
 	var manifest struct{ Version string }

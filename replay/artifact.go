@@ -81,10 +81,6 @@ func metadataOf(r Recording) (string, error) {
 	for i, f := range r.Frames {
 		frames[i] = summary{Clean(f.Label), f.Columns, f.Rows, f.Renders}
 	}
-	calls := make([]ModelCall, len(r.ModelCalls))
-	for i, call := range r.ModelCalls {
-		calls[i] = ModelCall{Prompt: Clean(call.Prompt), Model: Clean(call.Model), Text: Clean(call.Text)}
-	}
 	last := frames[len(frames)-1]
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
@@ -95,6 +91,6 @@ func metadataOf(r Recording) (string, error) {
 		Rows       int         `json:"rows"`
 		Frames     []summary   `json:"frames"`
 		ModelCalls []ModelCall `json:"model_calls"`
-	}{metadataFormat, last.Columns, last.Rows, frames, calls})
+	}{metadataFormat, last.Columns, last.Rows, frames, cleanCalls(r.ModelCalls)})
 	return out.String(), err
 }

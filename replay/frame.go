@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -62,6 +63,27 @@ func plainLine(line string) string { return strings.TrimRight(ansi.Strip(Clean(l
 type Recording struct {
 	Frames     []Frame     `json:"frames"`
 	ModelCalls []ModelCall `json:"model_calls"`
+}
+
+// Cleaned returns a copy whose every text has been through [Clean].
+func (r Recording) Cleaned() Recording {
+	cleaned := Recording{Frames: slices.Clone(r.Frames), ModelCalls: cleanCalls(r.ModelCalls)}
+	for i, frame := range r.Frames {
+		lines := slices.Clone(frame.Lines)
+		for row, line := range lines {
+			lines[row] = Clean(line)
+		}
+		cleaned.Frames[i].Label, cleaned.Frames[i].Lines = Clean(frame.Label), lines
+	}
+	return cleaned
+}
+
+func cleanCalls(calls []ModelCall) []ModelCall {
+	cleaned := make([]ModelCall, len(calls))
+	for i, call := range calls {
+		cleaned[i] = ModelCall{Prompt: Clean(call.Prompt), Model: Clean(call.Model), Text: Clean(call.Text)}
+	}
+	return cleaned
 }
 
 // Timeline returns every frame, cleaned, under a heading with its number, label and size.

@@ -3,32 +3,22 @@
 import { readSync, writeSync } from "node:fs";
 import { createRequire, flushCompileCache } from "node:module";
 import { join } from "node:path";
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { inspect } from "node:util";
+import {
+  Player,
+  type ReplayComponent,
+  type ReplayFactory,
+  type Stage,
+  type Step,
+  show,
+} from "../npm/src/replay/player.mts";
 
 interface Setup {
   module: string;
   piPackage: string;
   compiled: string;
-  columns: number;
-  rows: number;
-  maxFrameBytes: number;
-  tooLarge: string;
-}
-
-interface Step {
-  input?: string;
-  wait?: number;
-  response?: { text: string };
-  width?: number;
-  rows?: number;
-}
-
-interface Component {
-  render(width: number): unknown;
-  handleInput?(data: string): unknown;
-  handleModelResult?(response: { text: string }): unknown;
+  stage: Stage;
 }
 
 const REQUESTS = 3;
@@ -36,14 +26,13 @@ const REPLIES = 4;
 const LINE_FEED = 10;
 
 const setup: Setup = JSON.parse(process.argv[2] ?? "");
-const terminal = { columns: setup.columns, rows: setup.rows };
+const player = new Player(setup.stage, { refuse: fail, threw, rejected: threw });
 // A module may replace process.exit.
 const exit = process.exit.bind(process);
-let renders = 0;
+const ownFolder = new URL(".", import.meta.url).href;
 
 function send(reply: { lines?: string[]; error?: string }): void {
-  const bytes = Buffer.from(`${JSON.stringify({ ...reply, renders })}\n`);
-  renders = 0;
+  const bytes = Buffer.from(`${JSON.stringify({ ...reply, renders: player.takeRenders() })}\n`);
   for (let sent = 0; sent < bytes.length; ) sent += writeSync(REPLIES, bytes, sent);
 }
 
@@ -64,32 +53,16 @@ function fail(error: string): never {
   return exit(1);
 }
 
-function show(value: unknown): string {
-  return inspect(value, { depth: 0, maxArrayLength: 5, maxStringLength: 60, breakLength: Infinity }).slice(0, 200);
-}
-
 /** Of the stack, it keeps the first few places in the user's own code. */
 function threw(who: string, thrown: unknown): never {
   if (!(thrown instanceof Error)) return fail(`${who} threw ${show(thrown)}`);
   const places = (thrown.stack ?? "")
     .split("\n")
-    .filter((line) => /^ +at .*\//.test(line) && !/node:|node_modules/.test(line) && !line.includes(import.meta.url))
+    .filter((line) => /^ +at .*\//.test(line) && !/node:|node_modules/.test(line) && !line.includes(ownFolder))
     // Compiling keeps the lines, but moves the columns.
     .map((line) => line.replace(/:\d+(\)?)$/, "$1"));
   const message = `${thrown.name}: ${thrown.message.split("\nRequire stack:")[0]}`.slice(0, 2000).trimEnd();
   return fail([`${who} threw ${message}`, ...places.slice(0, 3)].join("\n"));
-}
-
-function call<T>(who: string, code: () => T): T {
-  try {
-    return code();
-  } catch (thrown) {
-    return threw(who, thrown);
-  }
-}
-
-function callAsync<T>(who: string, code: () => T): Promise<Awaited<T>> {
-  return Promise.resolve(call(who, code)).catch((thrown) => threw(who, thrown));
 }
 
 /** Imports a module as Pi imports an extension: with jiti, and Pi's own copies of its packages. */
@@ -134,44 +107,12 @@ function startThemeOnFirstUse(start: () => void): void {
   });
 }
 
-async function load(): Promise<Component> {
-  const factory = await callAsync("loading it", () => importLikePi(setup.module));
+async function load(): Promise<ReplayComponent> {
+  const factory = await importLikePi(setup.module).catch((thrown) => threw("loading it", thrown));
   if (typeof factory !== "function" || /^class\b/.test(String(factory))) {
     fail(`its default export must be a function that takes the host and returns a component; found ${show(factory)}`);
   }
-  const host = { terminal, requestRender: () => void renders++ };
-  const component = await callAsync("its factory", () => factory(host));
-  if (typeof component?.render !== "function") {
-    fail(`its factory must return an object with a render(width) method, not ${show(component)}`);
-  }
-  for (const method of ["handleInput", "handleModelResult"]) {
-    if (typeof (component[method] ?? show) !== "function") {
-      fail(`the component's ${method} must be a function, not ${show(component[method])}`);
-    }
-  }
-  return component;
-}
-
-function render(component: Component, width: number): string[] {
-  const lines = call("render", () => component.render(width));
-  if (!Array.isArray(lines)) fail(`render must return an array of strings, not ${show(lines)}`);
-  const odd = lines.findIndex((line) => typeof line !== "string");
-  if (odd >= 0) fail(`render must return an array of strings, but item ${odd} is ${show(lines[odd])}`);
-  // Before anything copies it. A string has at least as many bytes as its length.
-  if (lines.reduce((size, line) => size + line.length, 0) > setup.maxFrameBytes) fail(setup.tooLarge);
-  return [...lines];
-}
-
-async function play(component: Component, { input, wait, response, width, rows }: Step): Promise<string[]> {
-  terminal.columns = width ?? terminal.columns;
-  terminal.rows = rows ?? terminal.rows;
-  // Pi does not wait for an async handleInput either.
-  if (input) void callAsync("handleInput", () => component.handleInput?.(input));
-  if (response) await callAsync("handleModelResult", () => component.handleModelResult?.(response));
-  if (wait) await setTimeout(wait);
-  // This lets promises settle, and lets no timer in.
-  await new Promise((settled) => queueMicrotask(() => process.nextTick(settled)));
-  return width ? render(component, width) : [];
+  return player.create(factory as ReplayFactory);
 }
 
 process.on("uncaughtException", (thrown) => threw("a timer or callback of the module", thrown));
@@ -185,7 +126,7 @@ send({});
 for (;;) {
   const steps = receive();
   for (const step of steps) {
-    const lines = await play(component, step);
+    const lines = await player.play(component, step);
     // Node reports a stray rejection only when its loop turns.
     if (step === steps.at(-1)) await setImmediate();
     send({ lines });

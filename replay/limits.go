@@ -35,6 +35,13 @@ func checkSize(name string, size int) error {
 	return nil
 }
 
+func checkActionCount(count int) error {
+	if count > maxActions {
+		return fmt.Errorf("there are %d actions, and the limit is %d", count, maxActions)
+	}
+	return nil
+}
+
 // checkOptionalSize lets zero, which stands for a size that was not given, pass.
 func checkOptionalSize(columns, rows int) error {
 	if columns != 0 {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
@@ -18,6 +19,7 @@ import (
 	"pivi/internal/pi/replayenv"
 	"pivi/internal/proc/procgroup"
 	"pivi/internal/toolchain"
+	"pivi/npm"
 )
 
 //go:embed host.mts
@@ -57,7 +59,9 @@ func loadModule(ctx context.Context, path string, host Host) (*nodeComponent, er
 	if err != nil {
 		return nil, err
 	}
-	script, err := toolchain.Store(place.Tools.Cache, "replay", "host.mts", hostSource)
+	scripts, err := toolchain.StoreAll(place.Tools.Cache, "replay", map[string][]byte{
+		"host.mts": bytes.ReplaceAll(hostSource, []byte("../npm/src/replay/"), []byte("./")), "player.mts": npm.Player,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +71,13 @@ func loadModule(ctx context.Context, path string, host Host) (*nodeComponent, er
 	}
 	setup, err := json.Marshal(map[string]any{
 		"module": file, "piPackage": place.Tools.PiPackage, "compiled": filepath.Join(place.Tools.Cache, "jiti"),
-		"columns": first.Width, "rows": first.Rows,
-		"maxFrameBytes": maxFrameBytes, "tooLarge": errFrameTooLarge.Error(),
+		"stage": stageOf(first),
 	})
 	if err != nil {
 		return nil, err
 	}
 	c := &nodeComponent{host: host}
-	if err := c.start(ctx, place, []string{place.Tools.Node, "--disable-warning=ExperimentalWarning", script, string(setup)}); err != nil {
+	if err := c.start(ctx, place, []string{place.Tools.Node, "--disable-warning=ExperimentalWarning", filepath.Join(scripts, "host.mts"), string(setup)}); err != nil {
 		return nil, err
 	}
 	if _, err := c.receive("loading it", loadDeadline); err != nil {
@@ -82,6 +85,11 @@ func loadModule(ctx context.Context, path string, host Host) (*nodeComponent, er
 		return nil, err
 	}
 	return c, nil
+}
+
+// stageOf is what the Player of player.mts starts with.
+func stageOf(first step) map[string]any {
+	return map[string]any{"columns": first.Width, "rows": first.Rows, "maxFrameBytes": maxFrameBytes, "tooLarge": errFrameTooLarge.Error()}
 }
 
 func findModule(path string) (string, error) {

@@ -70,8 +70,8 @@ func (r *recorder) plan(options Options) error {
 	if err := checkOptionalSize(options.Columns, options.Rows); err != nil {
 		return err
 	}
-	if len(r.actions) > maxActions {
-		return fmt.Errorf("there are %d actions, and the limit is %d", len(r.actions), maxActions)
+	if err := checkActionCount(len(r.actions)); err != nil {
+		return err
 	}
 	columns := cmp.Or(options.Columns, defaultColumns)
 	rows := cmp.Or(options.Rows, defaultRows)
@@ -124,10 +124,15 @@ func (r *recorder) record(ctx context.Context, factory Factory, ask ModelRunner)
 	if err = r.play(ctx, target, ask); err == nil || r.next >= len(r.frames) {
 		return err
 	}
-	if r.next == 0 {
+	return atFrame(r.next, r.frames[r.next], err)
+}
+
+// atFrame names the action whose frame could not be drawn.
+func atFrame(number int, frame Frame, err error) error {
+	if number == 0 {
 		return fmt.Errorf("the first render: %w", err)
 	}
-	return fmt.Errorf("action %d (%s): %w", r.next, r.frames[r.next].Label, err)
+	return fmt.Errorf("action %d (%s): %w", number, frame.Label, err)
 }
 
 // play stops before each model action, so that a model is asked only if all before it went well.

@@ -1,1 +1,2 @@
 export { binaryPath } from "./binary.ts";
+export * from "./replay/index.ts";

@@ -22,7 +22,7 @@ const (
 	exitInterrupted = 130
 )
 
-// exitError ends the program with the code of a --command, and no message.
+// exitError ends the program with a code, such as that of a --command, and no message.
 type exitError int
 
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -34,6 +34,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 
 	root := oneShotCommand()
 	addJournalCommands(root)
+	root.AddCommand(libraryCommand())
 	root.Version = npm.Version()
 	root.SilenceErrors = true
 	root.SilenceUsage = true

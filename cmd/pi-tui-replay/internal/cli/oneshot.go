@@ -170,21 +170,12 @@ func readActions(path string) ([]replay.Action, error) {
 	return actionfile.Read(file)
 }
 
-// printRecording cleans the recording in place, and prints it as JSON.
+// printRecording prints the cleaned recording as JSON.
 func printRecording(out io.Writer, recording replay.Recording) error {
-	for i, frame := range recording.Frames {
-		recording.Frames[i].Label = replay.Clean(frame.Label)
-		for row, line := range frame.Lines {
-			frame.Lines[row] = replay.Clean(line)
-		}
-	}
-	for i, call := range recording.ModelCalls {
-		recording.ModelCalls[i] = replay.ModelCall{Prompt: replay.Clean(call.Prompt), Model: replay.Clean(call.Model), Text: replay.Clean(call.Text)}
-	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(struct {
 		Format int `json:"format"`
 		replay.Recording
-	}{1, recording})
+	}{1, recording.Cleaned()})
 }
