@@ -19,7 +19,7 @@ export function binaryPath(program: Program = "pivi-e2e"): string {
     const advice = process.platform === "win32" ? "use WSL" : "build it from its source, with Go";
     throw new Error(`there is no binary for ${platform}, only for Linux and macOS on x64 and arm64: ${advice}`);
   }
-  const advice = `install ${name}-${version}.tgz beside pivi-e2e, and do not omit optional dependencies`;
+  const advice = "run `npm install --include=optional --save-optional DIST/*.tgz`, where DIST holds the tarballs";
   let manifest: string;
   try {
     manifest = require.resolve(`${name}/package.json`);

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pivi/npm"
+	"pivi/tools/dist/pack"
 )
 
 // Each script of testdata runs in a folder of its own inside the project.
@@ -20,6 +21,8 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, p.env...)
 			env.Setenv("VERSION", npm.Version())
 			env.Setenv("PROJECT", p.dir)
+			env.Setenv("PLATFORM", pack.Here.String())
+			env.Setenv("OUTSIDE", t.TempDir())
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -9,8 +9,10 @@ export interface ReplayViewOptions {
 
 type Scrollable = { readonly lines: readonly string[]; readonly rows: number };
 
-function topOf({ lines, rows }: Scrollable, options?: ReplayViewOptions): number {
-  return Math.max(0, lines.length - rows - Math.max(0, Math.trunc(options?.scrollOffset || 0)));
+function topOf(frame: Scrollable, options?: ReplayViewOptions): number {
+  if (!Array.isArray(frame?.lines))
+    throw new TypeError(`expected a frame, such as a result's last, not ${show(frame)}`);
+  return Math.max(0, frame.lines.length - frame.rows - Math.max(0, Math.trunc(options?.scrollOffset || 0)));
 }
 
 /** The lines on screen: the frame's last `rows`, unless it is scrolled. */
@@ -40,6 +42,8 @@ export function createTextReplayFrame(
   text: string | readonly string[],
   options: Partial<Pick<ReplayFrame, "label" | "columns" | "rows">> = {},
 ): ReplayFrame {
+  const whole = Array.isArray(text) ? `${text.join("\n")}\n` : text;
+  if (typeof whole !== "string") throw new TypeError(`expected a string or an array of lines, not ${show(text)}`);
   const { label, columns, rows } = options;
-  return ask("text", { text: Array.isArray(text) ? `${text.join("\n")}\n` : text, label, columns, rows });
+  return ask("text", { text: whole, label, columns, rows });
 }

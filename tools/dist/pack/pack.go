@@ -23,7 +23,8 @@ type Builder struct {
 	Tools     toolchain.Tools
 }
 
-// Main builds the package that users import, and returns its tarball.
+// Main builds the package that users import, and returns its tarball. It names no systems and no engines: where they
+// did not fit, npm would leave an optional package out in silence, and the launcher could not say why.
 func (b Builder) Main(ctx context.Context) (string, error) {
 	var manifest map[string]any
 	if err := json.Unmarshal(npm.Manifest, &manifest); err != nil {

@@ -85,6 +85,12 @@ test("bad options are refused before the component is made", async () => {
   // @ts-expect-error: a result is not a frame
   await assert.rejects(writeReplaySnapshot(await replayTui({ create: echo })), /takes one frame/);
   await assert.rejects(writeReplayArtifacts(await replayTui({ create: echo }), { rootDir: "" }), /rootDir is blank/);
+  // @ts-expect-error: the folder is an option
+  await assert.rejects(writeReplayArtifacts({ frames: [] }, "folder"), /such as { rootDir }/);
+  // @ts-expect-error: there is no text
+  assert.throws(() => createTextReplayFrame(), /expected a string/);
+  // @ts-expect-error: a result is not a frame
+  assert.throws(() => viewFrame({ frames: [] }), /expected a frame/);
 });
 
 test("a bad component is named with its action", async () => {
