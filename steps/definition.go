@@ -46,7 +46,7 @@ const (
 
 var (
 	patternArgument = regexp.MustCompile(`\{(string|sought|words|pattern|code|int)\}`)
-	placeholders    = strings.NewReplacer(`\{code\}`, `"(.*)"`, `\{string\}`, quoted, `\{sought\}`, quoted, `\{words\}`, quoted,
+	placeholders    = strings.NewReplacer(`\{code\}`, `"((?s:.*))"`, `\{string\}`, quoted, `\{sought\}`, quoted, `\{words\}`, quoted,
 		`\{pattern\}`, quoted, `\{int\}`, "("+digits+")", `\(s\)`, `s?`, `\(es\)`, `(?:es)?`)
 	docKind = regexp.MustCompile(`:(\{(?:sought|words)\})?$`)
 )

@@ -1,2 +1,3 @@
 export { binaryPath } from "./binary.ts";
 export * from "./replay/index.ts";
+export * from "./sandbox/index.ts";

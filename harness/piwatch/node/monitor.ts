@@ -14,7 +14,8 @@ const INSPECTOR = Symbol.for("pivi-e2e.monitor");
 // No code throws these to say that it was cancelled.
 const MISTAKES = [TypeError, ReferenceError, RangeError, SyntaxError];
 // Only the engine says these. A library, given a bad URL or bad JSON, throws a mistake of another kind.
-const SLIPS = /^Cannot (read|set|destructure|access|convert undefined)|is not (a function|a constructor|iterable|defined)|^Assignment to const|^Maximum call stack/;
+const SLIPS =
+  /^Cannot (read|set|destructure|access|convert undefined)|is not (a function|a constructor|iterable|defined)|^Assignment to const|^Maximum call stack/;
 
 async function watchProcess(inspector: Inspector): Promise<void> {
   // A compiled Pi does not run preload.cjs.

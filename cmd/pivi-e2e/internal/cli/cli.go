@@ -38,6 +38,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(runCommand("run"), checkCommand())
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
+	root.AddCommand(serveCommand())
 	root.SetHelpCommand(helpCommand())
 	root.Version = npm.Version()
 	root.SilenceErrors = true

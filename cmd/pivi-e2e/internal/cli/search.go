@@ -79,6 +79,9 @@ func topics(root *cobra.Command) []steps.Subject {
 	commands := steps.Subject{Title: "Commands"}
 	flags := steps.Subject{Title: "Flags"}
 	for _, command := range root.Commands() {
+		if command.Hidden {
+			continue
+		}
 		commands.Steps = append(commands.Steps, steps.Entry{Example: root.Name() + " " + command.Use, Description: command.Short})
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			value, usage := pflag.UnquoteUsage(flag)

@@ -1,0 +1,4 @@
+import { test } from "vitest";
+import { register } from "./failing.ts";
+
+register(test);
