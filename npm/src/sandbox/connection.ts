@@ -3,7 +3,6 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { binaryPath } from "../binary.ts";
 
 export interface Step {
   phrase: string;
@@ -25,8 +24,8 @@ export interface Answer {
 
 export type Ask = (request: Request) => Promise<Answer>;
 
-export function connect(flags: string[]): Ask {
-  const child = spawn(binaryPath(), ["serve", ...flags]);
+export function connect(program: string, flags: string[]): Ask {
+  const child = spawn(program, ["serve", ...flags]);
   const handles = [child, ...(child.stdio.slice(0, 3) as Socket[])];
   const waiting: ((answer: Answer) => void)[] = [];
   let last: Answer | undefined;

@@ -6,6 +6,7 @@ export interface NodeTestContext {
   readonly fullName?: string;
   readonly filePath?: string | undefined;
   readonly error?: unknown;
+  readonly signal: { readonly aborted: boolean };
   after(hook: () => Promise<void>): void;
   diagnostic(message: string): void;
 }
@@ -50,7 +51,11 @@ function ofNode(context: NodeTestContext): Test {
     name: context.fullName ?? context.name,
     file: context.filePath,
     project: "",
-    atEnd: (hook) => context.after(hook),
+    atEnd(hook) {
+      // The hook would never run.
+      if (context.signal.aborted) throw new Error("startSandbox came after its test had ended; is an await missing?");
+      context.after(hook);
+    },
     // node:test wraps what the test threw.
     failure: () => (context.error ? failureOf(Object(context.error).cause ?? context.error) : undefined),
     add: (error) => context.diagnostic(error.message),

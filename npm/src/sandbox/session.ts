@@ -1,4 +1,5 @@
 import { relative, resolve } from "node:path";
+import { binaryPath } from "../binary.ts";
 import { CallSite, type SandboxError } from "./call-site.ts";
 import { type Ask, connect, type Request } from "./connection.ts";
 import type { OwnPhrases, Phrases } from "./phrases.ts";
@@ -28,14 +29,10 @@ export class Session {
   constructor(test: Test, flags: string[], first: Spoken[]) {
     this.#test = test;
     this.#file = test.file ?? this.#start.outermostFile ?? resolve(process.argv[1] ?? "test");
-    // This comes first, since a runner may refuse it.
+    const program = binaryPath();
+    // A runner may refuse the hook, and then nothing must have started.
     test.atEnd(() => this.#end());
-    try {
-      this.#ask = connect(flags);
-    } catch (error) {
-      this.#failure = this.#start.error(error instanceof Error ? error.message : String(error));
-      throw this.#failure;
-    }
+    this.#ask = connect(program, flags);
     const key = JSON.stringify([this.#file, test.project, test.name]);
     counts.set(key, (counts.get(key) ?? 0) + 1);
     const line = this.#lineOf(this.#start);
@@ -53,7 +50,7 @@ export class Session {
   /** The caller names the type of what the phrase reads. */
   step<Value = void>(...[phrase, ...rest]: Spoken): Promise<Value> {
     const site = new CallSite();
-    if (this.#over) return Promise.reject(site.error(`this step came after its test had ended; is an await missing?`));
+    if (this.#over) return Promise.reject(site.error("this step came after its test had ended; is an await missing?"));
     // What JSON cannot carry is refused here and now.
     const copied: unknown[] = JSON.parse(JSON.stringify(rest));
     return this.#send(site, { step: { phrase, arguments: copied, line: this.#lineOf(site) } }) as Promise<Value>;

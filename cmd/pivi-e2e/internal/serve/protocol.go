@@ -50,7 +50,10 @@ type answer struct {
 	Problems string `json:"problems,omitempty"`
 }
 
-var errTestGone = errors.New("the test's process has gone")
+var (
+	errTestGone   = errors.New("the test's process has gone")
+	errTestFailed = errors.New("the test failed or ran out of time during this step")
+)
 
 func readRequest(from *bufio.Reader) (next request, err error) {
 	line, err := bounded.ReadLine(from, maxRequestMiB<<20)

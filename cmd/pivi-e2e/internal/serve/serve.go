@@ -85,7 +85,7 @@ func listen(ctx context.Context, from *bufio.Reader, gone, failed context.Cancel
 			}
 			requests <- next
 			if next.End != nil && next.End.Failure != "" {
-				failed(errors.New(next.End.Failure))
+				failed(errTestFailed)
 			}
 		}
 	}()

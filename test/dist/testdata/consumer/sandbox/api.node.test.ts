@@ -72,3 +72,16 @@ test("refuses what the types refuse", (t) => {
   // @ts-expect-error
   assert.throws(() => startSandbox(t, { mode: "tui" }), /no mode "tui"; it has rpc, terminal, pivi/);
 });
+
+test("refuses a sandbox or a step after the end of its test", async (t) => {
+  let late = async () => {};
+  await t.test("inner", async (inner) => {
+    const { step } = await startSandbox(inner);
+    await step("Pi is settled");
+    late = async () => {
+      assert.throws(() => startSandbox(inner), /after its test had ended/);
+      await assert.rejects(step("Pi is settled"), /after its test had ended/);
+    };
+  });
+  await late();
+});

@@ -9,7 +9,7 @@ export default async function* reporter(events: AsyncIterable<TestEvent>): Async
       assertionResults.push({
         title: data.name,
         status: "failed",
-        failureMessages: [error.cause?.stack ?? error.message],
+        failureMessages: [Object(error.cause).stack ?? error.message],
       });
     } else if (type === "test:diagnostic") assertionResults.at(-1)?.failureMessages.push(data.message);
   }

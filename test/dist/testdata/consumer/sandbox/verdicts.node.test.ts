@@ -40,7 +40,7 @@ for (const [runner, args] of Object.entries(runners)) {
       const [first = ""] = failureMessages;
       for (const pattern of expected[title] ?? []) assert.match(first, pattern);
       const line = lines.findIndex((text) => text.endsWith(`// ${title}`)) + 1;
-      if (line > 0) assert.match(/\n +at .*/.exec(first)?.[0] ?? first, new RegExp(`failing\\.ts:${line}:`));
+      if (line > 0) assert.match(/\n {4}at .*/.exec(first)?.[0] ?? first, new RegExp(`failing\\.ts:${line}:`));
       if (title === "bad flag") continue;
       const traces = [...failureMessages.join("\n").matchAll(/Trace: (.*)index\.html/g)];
       assert.equal(traces.length, 1, failureMessages.join("\n"));
