@@ -375,9 +375,9 @@ export interface Phrases {
   "the stored session {string} is unchanged": [string];
   /** From now on each dialog of a Pi in RPC mode or in its terminal is cancelled, once it has been drawn. A component gets Escape, `q` and Ctrl-C in turn. A loader, or a program that has the terminal, first has half of `--timeout`. */
   "every dialog is cancelled": [];
-  /** The tool guard then lets a call fail or be blocked. A `tool_call` handler that throws is still a violation, and so is a slip in a tool's code, such as reading a property of `undefined`. */
+  /** The tool guard then lets a call fail or be blocked, and `renderCall` may throw while the arguments stream. A `tool_call` handler that throws is still a violation, and so is a slip in a tool's code, such as reading a property of `undefined`. */
   "a tool may refuse its arguments": [];
-  /** Every attempt is still stopped, but none fails the run. */
+  /** Every attempt is still stopped, but none fails the run. Nor does a handler that then throws an error with its host, `fetch failed`, `ECONNREFUSED` or `ENOTFOUND`. */
   "Pi may try the network": [];
   /** `ctx.shutdown()` is then no fault, and the scenario's own Pi is restarted before the next step. */
   "an extension may quit Pi": [];
