@@ -60,7 +60,7 @@ test("drives Pi's terminal, under fake timers", async (t) => {
   await pi.abort();
   await screen.doesNotShow("Half of it");
   await pi.prompt("/fire");
-  assert.match(await screen.text(), /How hot\?[^]*Low/);
+  assert.match(await screen.text(), /How hot\?.*Low/s);
   await keys.press("<Esc><Esc>");
 });
 
