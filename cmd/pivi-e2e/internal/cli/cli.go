@@ -39,6 +39,7 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
 	root.AddCommand(serveCommand())
+	root.AddCommand(recordCommand())
 	root.SetHelpCommand(helpCommand())
 	root.Version = npm.Version()
 	root.SilenceErrors = true
