@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pivi/npm"
 	"pivi/report"
 )
 
@@ -37,8 +38,10 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.AddCommand(runCommand("run"), checkCommand())
 	root.AddCommand(demoCommand())
 	root.AddCommand(initCommand(), doctorCommand(), stepsCommand(), matrixCommand())
+	root.AddCommand(serveCommand())
 	root.AddCommand(recordCommand())
 	root.SetHelpCommand(helpCommand())
+	root.Version = npm.Version()
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true
