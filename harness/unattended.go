@@ -11,6 +11,9 @@ import (
 // maxCancels is how often in a row a dialog is cancelled, before it is taken to come back for ever.
 const maxCancels = 30
 
+// ProgramHasTerminal is what a BackOuter says of a program that takes its time to end.
+const ProgramHasTerminal = "a program that has Pi's terminal"
+
 // ErrTrapped marks the failure of a dialog or a component that a user could not leave.
 var ErrTrapped = errors.New("there is no way out")
 
@@ -40,8 +43,9 @@ func (w *World) cancelDialog(ctx context.Context, settled bool) error {
 	case open == "":
 		w.unattended.cancels = 0
 		return nil
-	case leave:
+	case leave && open != ProgramHasTerminal:
 		w.unattended.cancels++
+	case leave:
 	case settled:
 		return wait.Final(fmt.Errorf("%w: %s is still open after %d tries to cancel it", ErrTrapped, open, maxCancels))
 	}

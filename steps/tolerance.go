@@ -19,7 +19,7 @@ func init() {
 		{
 			`every dialog is cancelled`, `every dialog is cancelled`,
 			"From now on each dialog of a Pi in RPC mode or in its terminal is cancelled, once it has been drawn. " +
-				"A component gets Escape, `q` and Ctrl-C in turn. A loader, or a program that has the terminal, first has half of `--timeout`.",
+				"A component gets Escape, `q` and Ctrl-C in turn. A loader, or a program that has the terminal, first has a third of `--timeout`.",
 			func(s *Scenario) error { s.world.CancelEveryDialog(); return nil },
 		},
 		{

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"pivi/harness"
 	"pivi/internal/proc/procs"
 )
 
@@ -16,6 +17,9 @@ const component = "a component"
 // waysOut are the keys that a user tries in turn: Escape twice, q and Ctrl-C.
 var waysOut = []string{"\x1b", "\x1b", "q", "\x03"}
 
+// programsWayOut is Ctrl-D for a shell, and q for a pager. Any other program is hung up on.
+const programsWayOut = "\x04q"
+
 // stay is how long something has had the keys, and how many were tried on it.
 type stay struct {
 	what  string
@@ -24,7 +28,7 @@ type stay struct {
 }
 
 // BackOut presses a key that should close what has the keys. A loader, and a program that has the terminal, may end by
-// themselves, and get half a wait for that.
+// themselves, and get a third of a wait for that.
 func (t *Target) BackOut(ctx context.Context, leave bool) (open string, err error) {
 	p := t.pi.Load()
 	if p == nil || p.ended() {
@@ -34,7 +38,7 @@ func (t *Target) BackOut(ctx context.Context, leave bool) (open string, err erro
 	lent := errors.Is(err, errElsewhere) && p.isLent()
 	switch {
 	case lent:
-		open = "a program that has Pi's terminal"
+		open = harness.ProgramHasTerminal
 	case err != nil:
 		return "", err
 	case !state.EditorHasKeys:
@@ -47,9 +51,14 @@ func (t *Target) BackOut(ctx context.Context, leave bool) (open string, err erro
 	if open != t.stay.what {
 		t.stay = stay{what: open, since: time.Now()}
 	}
-	patient := time.Since(t.stay.since) < t.world.Config().Timeout/2
+	stayed := time.Since(t.stay.since)
+	patience := t.world.Config().Timeout / 3
 	switch {
-	case open == "" || patient && (lent || !leave):
+	case open == "" || stayed < patience && (lent || !leave):
+	case lent && t.stay.tries == 0:
+		t.stay.tries++
+		err = p.tty.Write(ctx, programsWayOut)
+	case lent && stayed < 2*patience:
 	case lent:
 		for _, child := range procs.Children(p.process.Pid) {
 			_ = syscall.Kill(child, syscall.SIGHUP) // It may just have ended.

@@ -23,6 +23,11 @@ async function watchProcess(inspector: Inspector): Promise<void> {
   process.on("exit", (code) => note("exit", { code }));
   process.on("uncaughtExceptionMonitor", (error) => note("crash", { text: error?.stack ?? String(error) }));
   process.stdout.on(errorMonitor, () => note("broken pipe", {}));
+  const handling = new Set<{ name: string }>();
+  // Pi ends by process.exit(). If Node runs out of work first, a promise was left that nothing can settle.
+  process.on("beforeExit", () => {
+    for (const { name } of handling) note("crash", { text: `Nothing was left that could end a handler of ${name}.` });
+  });
   let commands = 0;
   watchRunner({
     reported(error) {
@@ -47,7 +52,12 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       note("command", { id, name });
       return () => note("command over", { id });
     },
-    handling: (event) => noteIfSlow("handler", { name: event }),
+    handling(name) {
+      const handler = { name };
+      const over = noteIfSlow("handler", handler);
+      handling.add(handler);
+      return () => handling.delete(handler) && over();
+    },
     judge: confineWrites,
     bound: (session) => inspector.bound(session),
     watchUI: (runner, ui, mode) => inspector.watchUI(runner, ui, mode),

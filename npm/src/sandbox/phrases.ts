@@ -381,7 +381,7 @@ export interface Phrases {
   "Pi has the stored session {string}, grown to {int} message(s)": [string, number];
   /** Below its header, the stored copy is byte for byte the file that it was made from. */
   "the stored session {string} is unchanged": [string];
-  /** From now on each dialog of a Pi in RPC mode or in its terminal is cancelled, once it has been drawn. A component gets Escape, `q` and Ctrl-C in turn. A loader, or a program that has the terminal, first has half of `--timeout`. */
+  /** From now on each dialog of a Pi in RPC mode or in its terminal is cancelled, once it has been drawn. A component gets Escape, `q` and Ctrl-C in turn. A loader, or a program that has the terminal, first has a third of `--timeout`. */
   "every dialog is cancelled": [];
   /** The tool guard then lets a call fail or be blocked, and `renderCall` may throw while the arguments stream. A `tool_call` handler that throws is still a violation, and so is a slip in a tool's code, such as reading a property of `undefined`. */
   "a tool may refuse its arguments": [];

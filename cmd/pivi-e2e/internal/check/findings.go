@@ -24,6 +24,7 @@ var (
 	crashes   = kind{"Pi ends unasked", ""}
 	hangs     = kind{"It hangs", "If it is only slow, raise --timeout."}
 	traps     = kind{"It hangs", "Pi takes no prompt meanwhile. Escape, q and Ctrl-C were tried."}
+	stalls    = kind{"It hangs", "In RPC mode Pi reads no answer to a dialog until session_start is over, so do not await one there."}
 	leaks     = kind{"A process is left running", "End it in a handler of session_shutdown."}
 	changes   = kind{"It changes Pi's settings", "The change outlasts the session, in every project."}
 	corrupts  = kind{"Its output corrupts the RPC stream", "A client reads each line there as JSON. A child that inherits standard output writes to it too."}
@@ -62,7 +63,7 @@ func (f finding) key() string {
 		}
 	case spends:
 		line = ""
-	case hangs, traps:
+	case hangs, traps, stalls:
 		line = cmp.Or(stuckHandler.FindString(f.cause), f.subject)
 	case corrupts:
 		_, stray, _ := strings.Cut(f.cause, "\n")
@@ -112,7 +113,7 @@ func findingsIn(scenario report.Scenario, violations []report.Violation) (found 
 	if stray := clue(scenario, piwatch.StrayClue); stray != "" {
 		found = append(found, finding{kind: corrupts, cause: "Pi's standard output had, beside its records:\n" + stray})
 	}
-	if scenario.Status == report.Fail && scenario.Error != "interrupted" && !has(noLoad, crashes, corrupts) {
+	if scenario.Status == report.Fail && scenario.Error != "interrupted" && !has(noLoad, crashes, stalls, corrupts) {
 		found = slices.Insert(found, 0, ofStep(scenario))
 	}
 	if scenario.Status == report.Fail {
@@ -137,6 +138,8 @@ func ofViolation(violation report.Violation) finding {
 	switch cause := loadError.FindStringSubmatch(found.cause); {
 	case found.kind == crashes && cause != nil:
 		return finding{kind: noLoad, cause: cause[1]}
+	case found.kind == crashes && strings.Contains(found.cause, "Nothing was left that could end"):
+		found.kind = stalls
 	case found.kind == changes:
 		found.cause = strings.Replace(found.cause, ": no step expects this", ":", 1)
 	case found.kind == throws && strings.Contains(found.cause, piwatch.WideLine):

@@ -103,11 +103,11 @@ func extensionAt(path string) (sources []toolchain.Source, err error) {
 		return nil, fmt.Errorf("%w in %s: give a TypeScript or JavaScript file, a folder or a .tgz file", check.ErrNoExtension, path)
 	}
 	for _, file := range files {
-		real, err := paths.Real(file)
+		resolved, err := paths.Real(file)
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, toolchain.Source{Path: real})
+		sources = append(sources, toolchain.Source{Path: resolved})
 	}
 	return sources, nil
 }
