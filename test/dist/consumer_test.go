@@ -55,7 +55,7 @@ func TestConsumer(t *testing.T) {
 	}
 
 	t.Run("node", func(t *testing.T) {
-		succeeds(t, p.command(t, "node", "--test", "--test-reporter=tap", "**/*.node.test.*"), `# pass [1-9]`)
+		succeeds(t, p.command(t, "node", "--test", "--test-timeout=120000", "--test-reporter=tap", "**/*.node.test.*"), `# pass [1-9]`)
 	})
 	t.Run("vitest", func(t *testing.T) {
 		succeeds(t, p.command(t, "node", "node_modules/vitest/vitest.mjs", "run", "--testTimeout=120000", ".vitest.test."), `Tests +[1-9]\d* passed`)
