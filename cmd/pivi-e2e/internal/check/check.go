@@ -68,10 +68,7 @@ func (c *Check) Explain(result *report.Result) string {
 	for i, each := range found {
 		blocks = append(blocks, each.describe(i+1, len(found)))
 	}
-	untried := "Not tried:\n"
-	for _, line := range c.untried() {
-		untried += "  - " + line + "\n"
-	}
+	untried := "Not tried:\n  - " + strings.Join(c.untried(), "\n  - ") + "\n"
 	return report.Printable(strings.Join(append(blocks, untried), "\n"))
 }
 

@@ -53,6 +53,9 @@ func Main(arguments []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 
 	err := root.ExecuteContext(ctx)
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
 	if err != nil && !errors.Is(err, errFailed) {
 		printError(stderr, err)
 	}
