@@ -15,7 +15,7 @@ const INSPECTOR = Symbol.for("pivi-e2e.monitor");
 const MISTAKES = [TypeError, ReferenceError, RangeError, SyntaxError];
 // Only the engine says these. A library, given a bad URL or bad JSON, throws a mistake of another kind.
 const SLIPS =
-  /^Cannot (read|set|destructure|access|convert undefined)|is not (a function|a constructor|iterable|defined)|^Assignment to const|^Maximum call stack/;
+  /^Cannot (read|set|destructure|access|convert undefined)|is not (a function|a constructor|iterable)|^\S+ is not defined$|^Assignment to const|^Maximum call stack/;
 
 async function watchProcess(inspector: Inspector): Promise<void> {
   // A compiled Pi does not run preload.cjs.
@@ -25,7 +25,9 @@ async function watchProcess(inspector: Inspector): Promise<void> {
   process.stdout.on(errorMonitor, () => note("broken pipe", {}));
   const handling = new Set<{ name: string }>();
   // Pi ends by process.exit(). If Node runs out of work first, a promise was left that nothing can settle.
+  let bound = false;
   process.on("beforeExit", () => {
+    if (!bound) note("crash", { text: "Nothing was left that could end the loading of an extension." });
     for (const { name } of handling) note("crash", { text: `Nothing was left that could end a handler of ${name}.` });
   });
   let commands = 0;
@@ -59,7 +61,10 @@ async function watchProcess(inspector: Inspector): Promise<void> {
       return () => handling.delete(handler) && over();
     },
     judge: confineWrites,
-    bound: (session) => inspector.bound(session),
+    bound(session) {
+      bound = true;
+      inspector.bound(session);
+    },
     watchUI: (runner, ui, mode) => inspector.watchUI(runner, ui, mode),
     drawn: (where, component) => inspector.drawn(where, component),
     track: (name, run) => inspector.track(name, run),
