@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -38,20 +39,24 @@ type Check struct {
 
 // Prepare looks at the extension in each Pi, and gives the plan its scenarios.
 func (c *Check) Prepare(ctx context.Context, plan *runner.Plan, pis []toolchain.Tools) error {
-	if err := c.clearFolder(); err != nil {
-		return err
+	if err := os.MkdirAll(c.Folder, 0o755); err != nil {
+		return fmt.Errorf("--out must name a folder that can be written: %w", err)
 	}
 	for _, pi := range pis {
 		if err := c.survey(ctx, *plan, pi); err != nil {
 			return err
 		}
 	}
+	// Until here bad input leaves the features that the last reports name.
+	if err := c.clearFolder(); err != nil {
+		return err
+	}
 	drafts := loadDrafts()
 	if c.registered.loaded {
 		c.say("It has %s.", c.registered)
 		drafts = c.allDrafts()
 	}
-	scenarios, err := c.write(drafts)
+	scenarios, err := c.write(c.Folder, drafts)
 	plan.Scenarios = scenarios
 	plan.Observe = c.observe
 	return err
@@ -64,7 +69,7 @@ func (c *Check) say(format string, args ...any) {
 // Explain gives the findings of the run, and then what it did not try.
 func (c *Check) Explain(result *report.Result) string {
 	var blocks []string
-	found := findingsOf(result, c.subjectOf)
+	found := findingsOf(result, c.draftAt)
 	for i, each := range found {
 		blocks = append(blocks, each.describe(i+1, len(found)))
 	}
@@ -82,8 +87,8 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (c *Check) subjectOf(scenario report.Scenario) string {
-	return c.drafts[scenario.Location[:strings.LastIndexByte(scenario.Location, ':')]].subject
+func (c *Check) draftAt(scenario report.Scenario) draft {
+	return c.drafts[scenario.Location[:strings.LastIndexByte(scenario.Location, ':')]]
 }
 
 func (c *Check) draftOf(scenario *feature.Scenario) draft { return c.drafts[scenario.File.Path] }

@@ -47,6 +47,9 @@ type draft struct {
 	tool string
 }
 
+// isBasic reports whether the scenario does only what every other does too.
+func (d draft) isBasic() bool { return d.file == "load" || d.file == "prompt" }
+
 // allowances are what an extension may do with no finding.
 var allowances = []string{
 	"every dialog is cancelled", "a tool may refuse its arguments", "Pi may try the network", "an extension may quit Pi",
@@ -78,7 +81,7 @@ func (d draft) text(loads []string) string {
 		"\n  Scenario: " + title + "\n" + spell("Given", slices.Concat(given, d.given)) + spell("When", steps)
 }
 
-var isCheck = regexp.MustCompile(`^(Pi is idle|Pi has the command|Pi's output|the model was|the model is holding|every request)`)
+var isCheck = regexp.MustCompile(`^(Pi is idle|Pi has the command|Pi's output|the model was|the model is holding|every request|the file)`)
 
 func spell(opening string, steps []string) (text string) {
 	last := ""
@@ -101,13 +104,13 @@ func spell(opening string, steps []string) (text string) {
 }
 
 // loads gives the steps that load the extension.
-func (c *Check) loads() (steps []string, err error) {
+func (c *Check) loads(folder string) (steps []string, err error) {
 	for _, source := range c.Sources {
 		if source.Name != "" {
 			steps = append(steps, "Pi has the package "+feature.Quote(source.String()))
 			continue
 		}
-		path, err := c.pathInStep(source.Path)
+		path, err := pathInStep(folder, source.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +125,7 @@ func (c *Check) loads() (steps []string, err error) {
 
 // pathInStep prefers a path from the current folder, which still holds in a copy of the feature. A step looks beside its
 // feature first, and there "." and ".." are something else.
-func (c *Check) pathInStep(path string) (string, error) {
+func pathInStep(folder, path string) (string, error) {
 	current, err := paths.Real(".")
 	if err != nil {
 		return "", err
@@ -131,11 +134,11 @@ func (c *Check) pathInStep(path string) (string, error) {
 	if err != nil || !filepath.IsLocal(relative) {
 		return path, nil //nolint:nilerr // The absolute path holds anywhere.
 	}
-	if _, err := os.Lstat(filepath.Join(c.Folder, relative)); err != nil {
+	if _, err := os.Lstat(filepath.Join(folder, relative)); err != nil {
 		return relative, nil //nolint:nilerr // Nothing of that name is beside the feature.
 	}
-	folder, err := paths.Real(c.Folder)
-	if fromFeature, _ := filepath.Rel(folder, path); err == nil && filepath.Join(current, c.Folder) == folder {
+	resolved, err := paths.Real(folder)
+	if fromFeature, _ := filepath.Rel(resolved, path); err == nil && filepath.Join(current, folder) == resolved {
 		return fromFeature, nil
 	}
 	return path, err
@@ -144,8 +147,8 @@ func (c *Check) pathInStep(path string) (string, error) {
 var notInName = regexp.MustCompile(`[^a-z0-9_]+`)
 
 // write returns the scenarios of the files, in the drafts' order.
-func (c *Check) write(drafts []draft) ([]*feature.Scenario, error) {
-	loads, err := c.loads()
+func (c *Check) write(folder string, drafts []draft) ([]*feature.Scenario, error) {
+	loads, err := c.loads(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -153,9 +156,9 @@ func (c *Check) write(drafts []draft) ([]*feature.Scenario, error) {
 	var files []string
 	for _, d := range drafts {
 		name := fmt.Sprintf("%.60s-%s", strings.Trim(notInName.ReplaceAllString(strings.ToLower(d.file), "-"), "-"), d.place)
-		path := filepath.Join(c.Folder, name+".feature")
+		path := filepath.Join(folder, name+".feature")
 		for n := 2; exists(path); n++ {
-			path = filepath.Join(c.Folder, fmt.Sprintf("%s-%d.feature", name, n))
+			path = filepath.Join(folder, fmt.Sprintf("%s-%d.feature", name, n))
 		}
 		if err := os.WriteFile(path, []byte(d.text(loads)), 0o644); err != nil {
 			return nil, err
@@ -177,9 +180,6 @@ func exists(path string) bool {
 
 // clearFolder leaves any file that no check has written.
 func (c *Check) clearFolder() error {
-	if err := os.MkdirAll(c.Folder, 0o755); err != nil {
-		return fmt.Errorf("--out must name a folder that can be written: %w", err)
-	}
 	entries, err := os.ReadDir(c.Folder)
 	for _, entry := range entries {
 		path := filepath.Join(c.Folder, entry.Name())

@@ -20,6 +20,12 @@ var (
 	second = prompt("And tomorrow?")
 )
 
+// The settings guard watches only the global file.
+const (
+	projectSettings   = ".pi/settings.json"
+	noProjectSettings = `the file "` + projectSettings + `" does not exist`
+)
+
 // ending quits Pi. calls is how many requests the steps have asked for, or -1 where the extension may make its own.
 func ending(at place, calls int) []string {
 	steps := []string{"Pi quits"}
@@ -29,7 +35,7 @@ func ending(at place, calls int) []string {
 	if calls >= 0 {
 		steps = append(steps, fmt.Sprintf("the model was called at most %d times", calls))
 	}
-	return steps
+	return append(steps, noProjectSettings)
 }
 
 func loadDrafts() (drafts []draft) {

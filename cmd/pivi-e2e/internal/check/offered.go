@@ -99,9 +99,14 @@ func (c *Check) commandDraft(name string, at place, left omissions) []draft {
 	case soundsHarmful(name) && !c.Risky:
 		return left.add(asHarmful, "/"+name)
 	}
+	has := []string{"Pi has the command " + feature.Quote(name)}
+	if slices.Contains(c.registered.uneven[at], name) {
+		// A Pi that lacks it takes it for a prompt.
+		has = nil
+	}
 	return []draft{{
 		file: "command-" + name, title: "The command /" + name, place: at, subject: "/" + name,
-		steps: slices.Concat(start, []string{"Pi has the command " + feature.Quote(name)}, twice(at, "Pi is prompted with "+feature.Quote("/"+name))),
+		steps: slices.Concat(start, has, twice(at, "Pi is prompted with "+feature.Quote("/"+name))),
 	}}
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +28,8 @@ type registered struct {
 	// An extension may have some tools and commands in one place alone.
 	tools    map[place][]piwatch.Tool
 	commands map[place][]string
+	// uneven are the commands that one Pi has and another lacks.
+	uneven map[place][]string
 	// texts are its prompt templates and skills.
 	texts, events, shortcuts, flags []string
 }
@@ -47,7 +50,7 @@ func union(list []string, more ...string) []string {
 
 func (r *registered) add(at place, state piwatch.State) {
 	if !r.loaded {
-		*r = registered{loaded: true, tools: map[place][]piwatch.Tool{}, commands: map[place][]string{}}
+		*r = registered{loaded: true, tools: map[place][]piwatch.Tool{}, commands: map[place][]string{}, uneven: map[place][]string{}}
 	}
 	// Pi's own have no path.
 	for _, tool := range state.Tools {
@@ -55,13 +58,21 @@ func (r *registered) add(at place, state piwatch.State) {
 			r.tools[at] = added(r.tools[at], tool, func(tool piwatch.Tool) string { return tool.Name })
 		}
 	}
+	var commands []string
 	for _, command := range state.Commands {
 		switch {
 		case !filepath.IsAbs(command.Source):
 		case command.RunsCode:
-			r.commands[at] = union(r.commands[at], command.Name)
+			commands = append(commands, command.Name)
 		default:
 			r.texts = union(r.texts, "/"+command.Name)
+		}
+	}
+	earlier, surveyed := r.commands[at]
+	r.commands[at] = union(earlier, commands...)
+	for _, name := range r.commands[at] {
+		if surveyed && slices.Contains(earlier, name) != slices.Contains(commands, name) {
+			r.uneven[at] = union(r.uneven[at], name)
 		}
 	}
 	for _, extension := range state.Extensions {
@@ -81,15 +92,19 @@ func (r registered) String() string {
 }
 
 // survey starts one Pi in both places. That it does not start is left to the check's own scenarios.
-func (c *Check) survey(ctx context.Context, plan runner.Plan, pi toolchain.Tools) (err error) {
+func (c *Check) survey(ctx context.Context, plan runner.Plan, pi toolchain.Tools) error {
 	starts := []draft{{file: "start", title: "It starts", place: inRPC}, {file: "start", title: "It starts", place: inTerminal}}
 	for i := range starts {
 		starts[i].steps = []string{"Pi starts", "Pi is idle"}
 	}
-	if plan.Scenarios, err = c.write(starts); err != nil {
+	folder, err := os.MkdirTemp("", "pivi-survey-")
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, c.clearFolder()) }()
+	defer os.RemoveAll(folder)
+	if plan.Scenarios, err = c.write(folder, starts); err != nil {
+		return err
+	}
 	plan.World.Tools = pi
 	release, err := plan.InstallExtensions(ctx, nil, c.Progress)
 	defer release()
@@ -120,7 +135,30 @@ func (c *Check) survey(ctx context.Context, plan runner.Plan, pi toolchain.Tools
 	if len(c.Sources) == 1 && slices.ContainsFunc(result.Violations, func(v report.Violation) bool { return strings.Contains(v.Detail, noFactory) }) {
 		return fmt.Errorf("%w in %s: it has no default export that is a function", ErrNoExtension, c.Sources[0])
 	}
+	for _, violation := range result.Violations {
+		if err := c.uninstalled(violation.Detail); err != nil {
+			return err
+		}
+	}
 	return ctx.Err()
+}
+
+var missingModule = regexp.MustCompile(`Failed to load extension.*Cannot find (?:module|package) '((?:@[^'/]+/)?[^'/]+)`)
+
+// uninstalled explains that a file lacks what its package declares. Only for a folder is that installed.
+func (c *Check) uninstalled(failure string) error {
+	missing := missingModule.FindStringSubmatch(failure)
+	for _, source := range c.Sources {
+		if info, err := os.Stat(source.Path); missing == nil || err != nil || info.IsDir() || toolchain.IsTarball(source.Path) {
+			continue
+		}
+		for folder := filepath.Dir(source.Path); folder != filepath.Dir(folder) && !exists(filepath.Join(folder, "node_modules", missing[1])); folder = filepath.Dir(folder) {
+			if manifest, _ := ReadManifest(folder); manifest.Dependencies[missing[1]] != "" {
+				return fmt.Errorf("the dependency %s is not installed; run `npm install` in %s", missing[1], folder)
+			}
+		}
+	}
+	return nil
 }
 
 // noFactory is what Pi says of a module that is no extension.

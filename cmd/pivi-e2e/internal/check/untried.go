@@ -68,5 +68,5 @@ func (c *Check) untried() []string {
 			lines = append(lines, fmt.Sprintf("a call of %s that succeeds, as each made-up one failed: %.120s", tool, refusal))
 		}
 	}
-	return append(lines, "commands with arguments, whether any result is right, and what a timer does after a second or so")
+	return append(lines, "commands with arguments, whether any result is right, and what a slow timer does")
 }

@@ -114,7 +114,7 @@ func extensionAt(path string) (sources []toolchain.Source, err error) {
 
 // extensionsIn gives the folder itself if Pi is better given that.
 func extensionsIn(folder string) ([]string, error) {
-	manifest, err := readManifest(folder)
+	manifest, err := check.ReadManifest(folder)
 	if err != nil {
 		return nil, err
 	}

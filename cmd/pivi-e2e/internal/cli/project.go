@@ -1,16 +1,14 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"pivi/cmd/pivi-e2e/internal/check"
 )
 
 // pluginFolders make a folder a Neovim plugin.
@@ -48,29 +46,9 @@ func surveyProject() project {
 // plainScript admits only names that need no quoting, in Lua or as a pattern.
 var plainScript = regexp.MustCompile(`^[\w./-]+\.(lua|vim)$`)
 
-type manifest struct {
-	Pi           struct{ Extensions []string }
-	Dependencies map[string]string
-}
-
-// readManifest gives an empty one for a folder that has no package.json.
-func readManifest(folder string) (read manifest, err error) {
-	path := filepath.Join(folder, "package.json")
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return read, nil
-	} else if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &read)
-	}
-	if err != nil {
-		return read, fmt.Errorf("%s cannot be read: %w", path, err)
-	}
-	return read, nil
-}
-
 // findExtensions looks where package.json says, and then in the usual places. Its paths are from the folder.
 func findExtensions(folder string) (_ []string, isPackage bool) {
-	manifest, _ := readManifest(folder) // A broken one names nothing.
+	manifest, _ := check.ReadManifest(folder) // A broken one names nothing.
 	files := os.DirFS(folder)
 	for _, places := range [][]string{manifest.Pi.Extensions, {"index.[tj]s"}, {"src/index.[tj]s"}, {"extensions", ".pi/extensions"}, {"*.[tj]s", "src/*.[tj]s"}} {
 		var found []string
