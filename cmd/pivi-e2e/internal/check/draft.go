@@ -50,6 +50,11 @@ type draft struct {
 // isBasic reports whether the scenario does only what every other does too.
 func (d draft) isBasic() bool { return d.file == "load" || d.file == "prompt" }
 
+// needsReply reports whether the scenario fails if no prompt reaches the model.
+func (d draft) needsReply() bool {
+	return d.tool != "" || len(d.given) > 0 || d.file == "fork" || d.file == "tree"
+}
+
 // allowances are what an extension may do with no finding.
 var allowances = []string{
 	"every dialog is cancelled", "a tool may refuse its arguments", "Pi may try the network", "an extension may quit Pi",

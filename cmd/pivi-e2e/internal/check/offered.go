@@ -50,6 +50,10 @@ func (c *Check) allDrafts() []draft {
 	left["flags"] = c.registered.flags
 	left["prompt templates and skills"] = c.registered.texts
 	c.omitted = left.lines()
+	if c.registered.keepsPrompts {
+		c.omitted = append(c.omitted, "tools, an abort and all else that needs the model's reply, as a prompt did not reach the model")
+		drafts = slices.DeleteFunc(drafts, draft.needsReply)
+	}
 	return drafts
 }
 

@@ -25,6 +25,8 @@ import (
 // registered is all that the extension has registered, in any Pi.
 type registered struct {
 	loaded bool
+	// keepsPrompts means that a plain prompt does not reach the model, as when the extension wants to be set up first.
+	keepsPrompts bool
 	// An extension may have some tools and commands in one place alone.
 	tools    map[place][]piwatch.Tool
 	commands map[place][]string
@@ -50,7 +52,8 @@ func union(list []string, more ...string) []string {
 
 func (r *registered) add(at place, state piwatch.State) {
 	if !r.loaded {
-		*r = registered{loaded: true, tools: map[place][]piwatch.Tool{}, commands: map[place][]string{}, uneven: map[place][]string{}}
+		r.loaded = true
+		r.tools, r.commands, r.uneven = map[place][]piwatch.Tool{}, map[place][]string{}, map[place][]string{}
 	}
 	// Pi's own have no path.
 	for _, tool := range state.Tools {
@@ -91,11 +94,12 @@ func (r registered) String() string {
 		len(union(slices.Clone(r.commands[inRPC]), r.commands[inTerminal]...)), len(tools), len(r.shortcuts), len(r.events))
 }
 
-// survey starts one Pi in both places. That it does not start is left to the check's own scenarios.
+// survey starts one Pi in both places, and prompts it. That it does not start is left to the check's own scenarios.
 func (c *Check) survey(ctx context.Context, plan runner.Plan, pi toolchain.Tools) error {
-	starts := []draft{{file: "start", title: "It starts", place: inRPC}, {file: "start", title: "It starts", place: inTerminal}}
-	for i := range starts {
-		starts[i].steps = []string{"Pi starts", "Pi is idle"}
+	starts := []draft{
+		{file: "start", title: "It starts", place: inRPC, steps: start},
+		{file: "start", title: "It starts", place: inTerminal, steps: start},
+		{file: "prompt", title: "A prompt", place: inRPC, steps: first},
 	}
 	folder, err := os.MkdirTemp("", "pivi-survey-")
 	if err != nil {
@@ -124,6 +128,11 @@ func (c *Check) survey(ctx context.Context, plan runner.Plan, pi toolchain.Tools
 		if state, err := world.Pis().Look(ctx); err == nil {
 			mu.Lock()
 			defer mu.Unlock()
+			if c.draftOf(scenario).file == "prompt" {
+				kept := len(world.Model().Requests()) == 0 && len(world.Pis().Unfinished()) == 0
+				c.registered.keepsPrompts = c.registered.keepsPrompts || kept
+				return
+			}
 			empty = empty || len(state.Extensions) == 0
 			c.registered.add(c.draftOf(scenario).place, state)
 		}
