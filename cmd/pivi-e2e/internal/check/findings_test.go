@@ -85,11 +85,11 @@ func TestEachCauseIsOneFinding(t *testing.T) {
 	} {
 		var got []string
 		for _, each := range group(test.sightings...) {
-			text := each.title + ":"
+			words := []string{each.title + ":"}
 			for _, scenario := range each.scenarios {
-				text += " " + scenario.Name
+				words = append(words, scenario.Name)
 			}
-			got = append(got, text)
+			got = append(got, strings.Join(words, " "))
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
