@@ -57,6 +57,7 @@ func (c *call) teach(redactor *redact.Redactor) {
 	mapStrings(c.arguments, func(field, text string) string {
 		redactor.LearnField(field, text)
 		aboutEnv = aboutEnv || (slices.Contains([]string{"path", "command"}, field) && strings.Contains(text, ".") && envFile.MatchString(text))
+		aboutEnv = aboutEnv || (field == "path" && strings.HasSuffix(text, ".env"))
 		texts = append(texts, text)
 		return text
 	})

@@ -48,7 +48,9 @@ type call struct {
 	failed          bool
 	// inexact means that a real run could not give the result as it stands here.
 	inexact bool
-	remarks []string
+	// detailed means that the result had details, which only a real run gives again.
+	detailed bool
+	remarks  []string
 
 	// runs means that the tool really does, and blocked that an extension is to stop it.
 	runs, blocked bool
@@ -217,6 +219,7 @@ func (l *listener) result(message sessionfile.Message) {
 	answered := waiting[0]
 	answered.result, answered.diff, answered.failed = message.Content.Text("\n"), details.Diff, message.IsError
 	answered.inexact, answered.remarks = false, nil
+	answered.detailed = !slices.Contains([]string{"", "null", "{}"}, string(message.Details))
 	if len(message.Content.Of("image")) > 0 {
 		answered.inexact, answered.remarks = true, []string{"An image in a tool's result is left out."}
 	}

@@ -113,6 +113,8 @@ func TestWhatASessionBecomes(t *testing.T) {
 		"Pi's name for another tool":    {used("edit", object{"patch": "x"}, "ok", false), Options{}, `stand-in for the tool "edit"`, "a file"},
 		"a file outside":                {used("write", object{"path": "/tmp/a", "content": "x"}, "ok", false), Options{}, notRun, "the file"},
 		"a .env file":                   {used("read", object{"path": "/home/kestrel/shop/.env"}, "SALT=pepper\n", false), Options{}, "SALT=REDACTED-1", "pepper"},
+		"another .env file":             {used("read", object{"path": "config/staging.env"}, "SALT=pepper\n", false), Options{}, "SALT=REDACTED-1", "pepper"},
+		"a cookie argument":             {used("get", object{"headers": object{"Cookie": "sid=open"}}, "ok", false), Options{}, `"Cookie":"REDACTED-1"`, "open"},
 		"a secret argument":             {used("login", object{"password": "open"}, "ok", false), Options{}, `"password":"REDACTED-1"`, "open"},
 		"a prompt that names a command": {said(user("/mcp list"), reply("Hi")), Options{}, `with " /mcp list"`, `with "/`},
 		"a retry":                       {said(user("Hi"), failure("overloaded"), reply("Hi")), Options{}, "baseDelayMs", "Go on."},
@@ -125,6 +127,20 @@ func TestWhatASessionBecomes(t *testing.T) {
 	} {
 		if got := recorded(t, dir, c.branch, c.options).Feature; !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) {
 			t.Errorf("%s: want %q and no %q in:\n%s", name, c.has, c.lacks, got)
+		}
+	}
+}
+
+func TestLostDetailsAreToldOf(t *testing.T) {
+	for _, c := range []struct {
+		details string
+		run     []string
+		told    bool
+	}{{`{"sum": 3}`, nil, true}, {`{"sum": 3}`, []string{"tally"}, false}, {"{}", nil, false}, {"null", nil, false}, {"", nil, false}} {
+		branch := used("tally", nil, "3", false)
+		branch[2].Message.Details = []byte(c.details)
+		if got := recorded(t, t.TempDir(), branch, Options{Run: c.run}).Feature; strings.Contains(got, "details") != c.told {
+			t.Errorf("%+v:\n%s", c, got)
 		}
 	}
 }

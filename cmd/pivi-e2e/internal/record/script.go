@@ -54,6 +54,9 @@ func (w *writer) answer(c *call) {
 		return
 	}
 	w.Answered++
+	if c.detailed {
+		w.note("A recorded result has its text, but not its details, which an extension may draw or keep its state in.")
+	}
 	switch {
 	case c.blocked:
 		w.stepWithDoc("Given", "the call is not run, and returns:", notBlocked)

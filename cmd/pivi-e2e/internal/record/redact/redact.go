@@ -8,12 +8,15 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // Mark begins what stands for a secret. A number follows, which is the same for the same secret.
 const Mark = "REDACTED-"
+
+var colour = regexp.MustCompile(`\x1b\[[\d;:]*[mK]`)
 
 // Redactor cleans texts of what it has learnt. Nothing can be learnt after the first Clean.
 type Redactor struct {
@@ -34,6 +37,10 @@ func New(project, home string) *Redactor {
 
 // Learn looks for secrets and homes in a text.
 func (r *Redactor) Learn(text string) {
+	// A colour's code would join the word after it, or part a name from its value.
+	if strings.Contains(text, "\x1b[") {
+		text = colour.ReplaceAllString(text, "")
+	}
 	r.learnHomes(text)
 	r.learnPrivateKeys(text)
 	for line := range strings.Lines(text) {

@@ -41,6 +41,25 @@ func TestEachKindOfSecretGoes(t *testing.T) {
 		{"login --password ", "tide42x", " now"},
 		{"my password is ", "tide42x", " so"},
 		{`{"type": "oauth", "refresh": "`, random, `"}`},
+		{"\x1b[32m", "sk-" + random, "\x1b[0m"},
+		{"A_TOKEN=\x1b[1m", "tide42x", "\x1b[0m"},
+		{"?q=Bearer%20", "sk-" + random, ""},
+		{`{"Cookie": "sid=`, "opaque-id", `"}`},
+		{"Authorization: ApiKey ", "tide42x9", ""},
+		{"https://", random, "@git.test/a.git"},
+		{"  password: ", "seahorse", "\r\n"},
+		{"+12 db_password = ", "seahorse", ""},
+		{"app.db.password=", "seahorse", ""},
+		{"X-Api-Key: ", "seahorse", ""},
+		{"DB_PASSWORD=", "*a1&b;c", ""},
+		{"export API_TOKEN='", `a "b" c`, "'"},
+		{`"client_secret": "`, "it's a b", `"`},
+		{"apiKey: `", "letters", "`"},
+		{`const apiKey: string = "`, "letters", `";`},
+		{`os.environ["API_KEY"] = "`, "letters", `"`},
+		{`STRIPE_KEY = "`, "tide42x", `"`},
+		{"<password>", "seahorse", "</password>"},
+		{`"auth": "`, random, `"`},
 	} {
 		if got, want := cleaned(c.before+c.secret+c.after), c.before+Mark+"1"+c.after; got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -53,6 +72,8 @@ func TestCodeAndProseStay(t *testing.T) {
 		"const token = getToken(user2);", "password: string;", "maxTokens: 4096", "MAX_TOKEN=4096", "API_KEY=$API_KEY",
 		"apiKey: process.env.KEY2", "Authorization: Bearer ${token}", "the bearer of news", "task-management-for-busy-people-v2",
 		"https://example.test:8080/a@b", "token = tokens[0]", "the secret is elsewhere", "/home/feed/index.html",
+		"self.token = token", "token = next_token", "  token: Token,", `STORAGE_KEY = "todos"`, "ssh://git@example.test/a", "A_TOKEN=******",
+		`ask("Password: ", hide, "x")`, "Authorization: required everywhere",
 		"/home/kestrels/a", "-----BEGIN PUBLIC KEY-----\n" + random,
 	} {
 		if got := cleaned(text); got != text {
@@ -85,6 +106,16 @@ func TestEveryValueOfAnEnvFileGoes(t *testing.T) {
 	r.LearnSettings(text)
 	if got, want := r.Clean(text), "PORT=3000\nDEBUG=true\nexport DSN=\"REDACTED-1\"\r\nSALT=REDACTED-2\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnEnvFilesValueGoesWhole(t *testing.T) {
+	for _, value := range [][3]string{{"'", `a"b`, "' # c"}, {"", "it's", ""}, {"", "$2b$10$abc", ""}, {`"`, `a\"b`, `"`}} {
+		r := New("", "")
+		text := "A=" + strings.Join(value[:], "")
+		if r.LearnSettings(text); r.Clean(text) != "A="+value[0]+Mark+"1"+value[2] {
+			t.Errorf("%q became %q", text, r.Clean(text))
+		}
 	}
 }
 

@@ -8,6 +8,10 @@ import (
 
 const (
 	secretName = `(?i:(?:token|secret|pass(?:word|wd|phrase)|[_.-]pass|[_.-]pwd|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master|license)[_.-]?key)(?:_base)?)`
+	// assigned leads from a name to the quote of its value, in JSON, a shell or code.
+	assigned = `\\?["']?\]?(?:: \w+ =|\s*(?::=|=>|[:=]))\s*\\?`
+	// margin may be before a setting: its indent, and the marks of a diff or a list.
+	margin = `^[\s\d:+-]*`
 	// unquoted is a value that ends where a shell, a URL or a list would end it.
 	unquoted = `[^\s"'\x60\\,;&<>(){}\[\]]`
 )
@@ -26,7 +30,7 @@ var nameHints = []string{"token", "secret", "pass", "pwd", "credential", "key"}
 var rules = []rule{
 	{
 		hints:    []string{"sk-", "k_live", "k_test", "whsec_", "aiza", "ya29.", "gsk_", "xai-", "hf_", "pplx-", "nvapi-", "r8_"},
-		pattern:  regexp.MustCompile(`()(?:\b|\\n)((?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|gsk_|xai-|hf_|pplx-|nvapi-|r8_)[\w-]{20,})`),
+		pattern:  regexp.MustCompile(`()(?:\b|\\n|%[[:xdigit:]]{2})((?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|gsk_|xai-|hf_|pplx-|nvapi-|r8_)[\w-]{20,})`),
 		doubtful: true,
 	},
 	{
@@ -37,24 +41,31 @@ var rules = []rule{
 	{hints: []string{"eyj"}, pattern: regexp.MustCompile(`()(eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*)`)},
 	{hints: []string{"hooks"}, pattern: regexp.MustCompile(`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]{20,})`)},
 	{hints: []string{"://"}, pattern: regexp.MustCompile(`(://[^\s/:@"']*:)([^\s/"']+)@`)},
+	{hints: []string{"://"}, pattern: regexp.MustCompile(`(https?://)([\w-]{20,})@`), doubtful: true},
 	{hints: []string{"curl"}, pattern: regexp.MustCompile(`((?:\s-u|--user) ["']?[^\s:"']+:)(` + unquoted + `+)`)},
 	{hints: []string{"authorization"}, pattern: regexp.MustCompile(`(?i)(authorization\\?["']?\s*[:=]\s*\\?["']?(?:bearer|basic|token|bot) )([\w.~+/=-]{4,})`)},
-	{hints: []string{"authorization", "bearer"}, pattern: regexp.MustCompile(`(?i)(bearer |authorization\\?["']?\s*[:=]\s*\\?["']?)([\w.~+/=-]{8,})`), doubtful: true},
-	{hints: []string{"cookie:"}, pattern: regexp.MustCompile(`(?i)(cookie: [\w.-]+=)([^\r\n"']{8,})`)},
-	// These are the fields of Pi's auth.json.
-	{hints: []string{`"key"`, `"access"`, `"refresh"`}, pattern: regexp.MustCompile(`("(?:key|access|refresh)":\s*")([\w.~+/=-]{24,})"`), doubtful: true},
-	{hints: nameHints, pattern: regexp.MustCompile(`(` + secretName + `\\?["']?\s*(?::=|=>|[:=])\s*\\?["'])([^\s"'\\]{4,})\\?["']`)},
-	{hints: []string{"pass"}, pattern: regexp.MustCompile(`((?i:pass(?:word|wd|phrase))["']?\s*[:=]\s*")([^\s"][^"\n]{3,})"`)},
+	{hints: []string{"authorization", "bearer"}, pattern: regexp.MustCompile(`(?i)(bearer |authorization\\?["']?\s*[:=]\s*\\?["']?(?:[a-z-]+ )?)([\w.~+/=-]{8,})`), doubtful: true},
+	{hints: []string{"cookie"}, pattern: regexp.MustCompile(`(?i)(cookie\\?["']?:\s*\\?["']?[\w.-]+=)([^\r\n"'\\]{8,})`)},
+	// These are the fields of Pi's auth.json, and of Docker's config.json.
+	{hints: []string{`"key"`, `"access"`, `"refresh"`, `"auth"`}, pattern: regexp.MustCompile(`("(?:key|access|refresh|auth)":\s*")([\w.~+/=-]{24,})"`), doubtful: true},
+	{hints: nameHints, pattern: regexp.MustCompile(`(` + secretName + assigned + `["'\x60])([^\s"'\x60\\]{4,})\\?["'\x60]`)},
+	{hints: nameHints, pattern: regexp.MustCompile(`(` + secretName + assigned + `")([^\s",)][^"\n]{2,}[^"\n\\])\\?"`)},
+	{hints: nameHints, pattern: regexp.MustCompile(`(` + secretName + assigned + `')([^\s',)][^'\n]{2,}[^'\n\\])\\?'`)},
+	{hints: []string{"_key"}, pattern: regexp.MustCompile(`(_KEY` + assigned + `["'])([^\s"'\\]{6,})\\?["']`), doubtful: true},
+	{hints: nameHints, pattern: regexp.MustCompile(`(` + secretName + `>)([^\s<]{4,})</`)},
+	// A line that is one setting and no more has no code around its value.
+	{hints: nameHints, pattern: regexp.MustCompile(margin + `(?:export )?[\w.-]*?(` + secretName + `=)([^\s"'\x60(\[][^\s(\[]{2,}[^\s,;)])\s*$`)},
+	{hints: nameHints, pattern: regexp.MustCompile(margin + `[\w-]*?(` + secretName + `(?::| =) +)([\pL\pN!#%&*+/=?@^~-]{4,})\s*$`)},
 	{hints: nameHints, pattern: regexp.MustCompile(`((?:TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)|_PASS|_PWD|_KEY)(?:=|: )|--[\w-]*(?:password|token|secret|api-key)=)(` + unquoted + `{4,})`)},
 	{hints: nameHints, pattern: regexp.MustCompile(`((?:` + secretName + `|_auth|[?&]key)(?:\s*[:=]\s*| is )|--[\w-]*(?:password|token|secret|api-key) )(` + unquoted + `{6,})(?:$|[^(\w])`), doubtful: true},
 }
 
 var (
-	secretField = regexp.MustCompile(`(?:` + secretName + `|(?i:authorization))$`)
+	secretField = regexp.MustCompile(`(?:` + secretName + `|(?i:authorization|cookie))$`)
 	// notSecret is a reference to a secret, or a setting that is none.
-	notSecret      = regexp.MustCompile(`^(?:[$<{%*]|\.\.\.|~?\.?/\w+/|process\.env|os\.environ|` + Mark + `|(?i:true|false|null|none|undefined|string|number|\d{1,5})$)`)
+	notSecret      = regexp.MustCompile(`^(?:\$(?:\D|\d+$)|[<{%]|\*\*|\.\.\.|~?\.?/\w+/|process\.env|os\.environ|` + Mark + `|(?i:true|false|null|none|undefined|string|number|\d{1,5})$)`)
 	digitAndLetter = regexp.MustCompile(`\d.*[A-Za-z]|[A-Za-z].*\d`)
-	setting        = regexp.MustCompile(`(?m)(?:^|[\s:+-])([A-Za-z_]\w*[ \t]*=[ \t]*["']?)([^\r\n"']*[^\s"'])`)
+	setting        = regexp.MustCompile(`(?m)(?:^|[\s:+-])([A-Za-z_]\w*[ \t]*=[ \t]*)(?:(")((?:[^\r\n"\\]|\\.)+)|(')([^\r\n']+)|([^\s"'](?:[^\r\n]*\S)?))`)
 	privateKey     = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`)
 	keyBody        = regexp.MustCompile(`^(?:\s|\\+[rn]|["',]|\d{1,6}[:\s]|[\w-]+: .*|[\w+/=]{16,})*(?:[\w+/=]{1,15}(?:\s|\\+[rn]|["',])*-----END)?`)
 	keyLine        = regexp.MustCompile(`(?:\\+[rn])?([\w+/=]*)`)
@@ -102,8 +113,8 @@ func (r *Redactor) LearnField(name, value string) {
 // LearnSettings is for the text of a .env file, in which any value may be a secret.
 func (r *Redactor) LearnSettings(text string) {
 	for _, match := range setting.FindAllStringSubmatch(text, -1) {
-		if !notSecret.MatchString(match[2]) {
-			r.add(match[1], match[2])
+		if quote, value := match[2]+match[4], match[3]+match[5]+match[6]; !notSecret.MatchString(value) {
+			r.add(match[1]+quote, value)
 		}
 	}
 }
