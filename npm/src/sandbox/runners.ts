@@ -54,7 +54,8 @@ function ofNode(context: NodeTestContext): Test {
     atEnd(hook) {
       // The hook would never run.
       if (context.signal.aborted) throw new Error("startSandbox came after its test had ended; is an await missing?");
-      context.after(hook);
+      // node:test runs no hook after one that throws, so a failure goes behind those that close the test's other things.
+      context.after(() => hook().catch((error) => context.after(() => Promise.reject(error))));
     },
     // node:test wraps what the test threw.
     failure: () => (context.error ? failureOf(Object(context.error).cause ?? context.error) : undefined),

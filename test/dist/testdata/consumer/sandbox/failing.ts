@@ -1,4 +1,5 @@
 // Tests that must fail, for either runner. verdicts.node.test.ts runs them, and finds their lines by the comments.
+import { writeFile } from "node:fs/promises";
 import { startSandbox } from "pivi-e2e";
 
 type Context = Parameters<typeof startSandbox>[0];
@@ -8,6 +9,8 @@ export function register(test: Register): void {
   const long = { timeout: 120_000 };
   test("guards", long, async (t) => {
     const { model, pi } = await startSandbox(t, { extension: "./kiln.ts", timeout: 60_000 }); // guards
+    if ("after" in t) t.after(() => writeFile("node:test.cleaned", ""));
+    else t.onTestFinished(() => writeFile("vitest.cleaned", ""));
     await model.replies("Never asked for");
     await pi.prompt("/misbehave");
     await pi.logged("too hot");

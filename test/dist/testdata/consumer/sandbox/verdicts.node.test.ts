@@ -29,6 +29,8 @@ for (const [runner, args] of Object.entries(runners)) {
     const { NODE_TEST_CONTEXT: _, ...env } = process.env;
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
     assert.equal(status, 1, stdout + stderr);
+    assert.doesNotMatch(stderr, /^pivi-e2e: --timeout/m, "an error is printed as well as thrown");
+    assert.ok(existsSync(`${runner}.cleaned`), "a violation kept the test's own hook from running");
     const verdicts: { title: string; status: string; failureMessages: string[] }[] = JSON.parse(
       runner === "vitest" ? readFileSync("verdicts.json", "utf8") : stdout,
     ).testResults[0].assertionResults;
