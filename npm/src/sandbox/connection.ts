@@ -37,9 +37,10 @@ export function connect(program: string, flags: string[]): Ask {
   child.on("error", (error) => {
     log += error.message;
   });
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    log += text;
-    process.stderr.write(text);
+  // Progress shows at once. A complaint is kept, since it may become the test's error.
+  createInterface({ input: child.stderr }).on("line", (line) => {
+    if (log || line.startsWith("pivi-e2e: ")) log += `${line}\n`;
+    else process.stderr.write(`${line}\n`);
   });
   createInterface({ input: child.stdout }).on("line", (line) => {
     const answer: Answer = JSON.parse(line);
@@ -49,6 +50,7 @@ export function connect(program: string, flags: string[]): Ask {
     if (waiting.length === 0) for (const handle of handles) handle.unref();
   });
   child.on("close", (code, signal) => {
+    if (last && log) process.stderr.write(log);
     gone = last ?? { ended: true, problems: log.trim() || `pivi-e2e ended with ${signal ?? `exit code ${code}`}` };
     for (const resolve of waiting.splice(0)) resolve(gone);
   });
