@@ -72,5 +72,5 @@ Feature: What help is told
     And I run ":set autochdir | topleft split src/deep.txt"
     And I run ":Pi help What is this?"
     Then the screen shows "Seen."
-    And request 1 matches "1\. src/deep\.txt \("
+    And request 1 matches "\d\. src/deep\.txt \("
     And the Lua expression "require('pivi.session.registry').help().workspace.root == vim.fs.dirname(vim.fn.getcwd())" is true

@@ -173,6 +173,8 @@ Feature: Review of a command's changes
       And the model replies "Shouted."
       And the model replies "Done."
       When I run ":Pi ask Work"
+      # Two Pis start, and each has a wait of its own.
+      And the model was sent "Work"
       And the screen shows "▸ 1/1"
       And I run ":Pi review"
       And I press "ga"

@@ -39,8 +39,6 @@ export interface Phrases {
   "the editor exits with code {int}": [number];
   /** Quits Neovim with :qall!, waits for its Pis to end, and starts another in the same sandbox. */
   "the editor is restarted": [];
-  /** Writes exactly these pieces, one to a line: a JSON string such as `"a\r\n"`, or a number for so many line feeds, up to a million in all. */
-  "a file {string} made of:": [string, string];
   /** Writes a file in the project, with a final newline unless it is empty. */
   "a file {string} containing:": [string, string];
   /** Copies a folder's content into the project. */
@@ -55,6 +53,8 @@ export interface Phrases {
   "the file {string} exists": [string];
   /** Nothing has that path. */
   "the file {string} does not exist": [string];
+  /** Writes exactly these pieces, one to a line: a JSON string such as `"a\r\n"`, or a number for so many line feeds, up to a million in all. */
+  "a file {string} made of:": [string, string];
   /** Puts the real server on the sandbox's PATH. If yours is missing or too old, it comes from conda-forge, once. */
   "lua-language-server is installed": [];
   /** Runs a chunk in the editor. An error fails the step. */
@@ -297,12 +297,6 @@ export interface Phrases {
   "request {int} matches {string}": [number, string];
   /** The request was made, and its text does not match. */
   "request {int} does not match {string}": [number, string];
-  /** The call in the step before gets this result, and its tool does nothing. Extensions see both, and can block the call. Not on the wire. */
-  "the call is not run, and returns:": [string];
-  /** The same, for a result that is an error. */
-  "the call is not run, and fails with:": [string];
-  /** In every Pi that starts from now on the tool is active, for calls that are not run. Unless an extension has it, it takes any arguments. */
-  "Pi has a stand-in for the tool {string}": [string];
   /** A row of the screen holds the text. */
   "the screen shows {string}": [string];
   /** Consecutive rows hold these lines, one each. An empty line stands for any row. */
@@ -345,6 +339,12 @@ export interface Phrases {
   "the model is holding": [];
   /** Waits until a hold is reached, then lets that reply go on. */
   "the model is released": [];
+  /** The call in the step before gets this result, and its tool does nothing. Extensions see both, and can block the call. Not on the wire. */
+  "the call is not run, and returns:": [string];
+  /** The same, for a result that is an error. */
+  "the call is not run, and fails with:": [string];
+  /** In every Pi that starts from now on the tool is active, for calls that are not run. Unless an extension has it, it takes any arguments. */
+  "Pi has a stand-in for the tool {string}": [string];
   /** A stand-in takes the place of that service, and has this body for the route. A text that starts with a status line is a whole response, with headers. */
   "the service at {string} answers {string} with:": [string, string, string];
   /** The same, with this status. The body may be empty. */

@@ -95,7 +95,7 @@ var occasions = []occasion{
 	{"shell", "A shell command of the user's", []string{"user_bash"}, nil, []string{`Pi runs the user's command "echo done"`}},
 	{"model", "Another model", []string{"model_select"}, nil, []string{`Pi switches to the model "two"`}},
 	{"thinking", "Another thinking level", []string{"thinking_level_select"}, nil, []string{`Pi switches to the thinking level "high"`}},
-	{"fork", "A fork", []string{"session_before_fork"}, nil, []string{`Pi forks the session at "OK."`}},
+	{"fork", "A fork", []string{"session_before_fork"}, nil, []string{`Pi forks the session at "And tomorrow?"`}},
 	{"tree", "A move in the tree", []string{"session_before_tree", "session_tree"}, nil, []string{`Pi moves in the session's tree to "And tomorrow?"`}},
 	{
 		"compaction", "A compaction", []string{"session_before_compact", "session_compact"},
