@@ -127,18 +127,24 @@ func (e *Ends) AllowShutdown() { e.mayShutDown = true }
 
 // ShutDown reports whether that holds for the newest Pi that is no subagent, or a command has quit it as a user's does.
 func (e *Ends) ShutDown() bool {
+	if !e.mayShutDown {
+		return false
+	}
 	for _, pi := range slices.Backward(e.processes()) {
 		if !pi.subagent {
 			_, quit := e.log.last(pi.pid, "quit")
-			return e.shutsDown(pi.pid) || e.mayShutDown && quit
+			return quit || e.shutsDown(pi.pid)
 		}
 	}
 	return false
 }
 
 func (e *Ends) shutsDown(pid int) bool {
+	if !e.mayShutDown {
+		return false
+	}
 	_, called := e.log.last(pid, "shutdown")
-	return called && e.mayShutDown
+	return called
 }
 
 func (e *Ends) markAsked(chosen func(*process) bool) {

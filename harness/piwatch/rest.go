@@ -31,7 +31,7 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	stamp = version + len(pis) + oneShots + len(w.actions) + w.terminalRecords()
 	errs := []error{w.actionsAtRest(streams)}
 	for _, pi := range w.Alive() {
-		if rest != wait.Paused && len(streams) == 0 && !w.config.Asking() && w.Ends.shutsDown(pi.Pid) {
+		if rest != wait.Paused && len(streams) == 0 && w.Ends.shutsDown(pi.Pid) && !w.config.Asking() {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d has yet to quit, as an extension has told it to", pi.Pid))
 		}
 	}
