@@ -2,23 +2,13 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"pivi/internal/term/printable"
 )
 
 // Printable spells out every control character but line feed and tab, so that text cannot steer a terminal.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+func Printable(text string) string { return printable.Spell(text) }
 
 func oneLine(text string) string {
 	return Printable(strings.Join(strings.Fields(text), " "))

@@ -1,10 +1,11 @@
 package feature
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pivi/internal/term/printable"
 )
 
 const (
@@ -25,23 +26,14 @@ func Quote(text string) string { return `"` + escapes.Replace(text) + `"` }
 var delimiters = [...]struct{ plain, escaped string }{{`"""`, `\"\"\"`}, {"```", "\\`\\`\\`"}}
 
 // IsUnwritable reports whether a character is kept out of a written feature: Gherkin would change it, or a terminal obey it.
-func IsUnwritable(r rune) bool {
-	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
-}
+func IsUnwritable(r rune) bool { return printable.Steers(r) }
 
 // Writable is the nearest text that a doc string can hold, and the text itself if it can. CRLF becomes a line feed,
 // another unwritable character is spelt as in Go, and a line over MaxLineBytes is broken.
 func Writable(text string) string {
-	var spelt strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if IsUnwritable(r) {
-			spelt.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			spelt.WriteRune(r)
-		}
-	}
+	spelt := printable.Spell(strings.ReplaceAll(text, "\r\n", "\n"))
 	var pieces []string
-	for line := range strings.SplitSeq(spelt.String(), "\n") {
+	for line := range strings.SplitSeq(spelt, "\n") {
 		pieces = append(pieces, Pieces(line, MaxLineBytes)...)
 	}
 	text = strings.Join(pieces, "\n")
