@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 const differencesTitle = "Passes on one Pi and fails on another"
@@ -51,7 +50,7 @@ func (r *Result) featureRows(escape func(string) string) table {
 		if len(scenario.Goals) > 0 || len(r.Pis) == 0 || scenario.Pi != r.Pis[0] || scenario.Round > 1 {
 			continue
 		}
-		file := scenario.Location[:max(0, strings.LastIndexByte(scenario.Location, ':'))]
+		file := scenario.File()
 		if locations[file] == nil {
 			files = append(files, file)
 		}

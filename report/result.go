@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // format is the version of report.json.
@@ -120,6 +121,9 @@ type attempt struct {
 
 func (s Scenario) attempt() attempt  { return attempt{s.Location, s.Round, s.Pi} }
 func (v Violation) attempt() attempt { return attempt{v.Location, v.Round, v.Pi} }
+
+// File is the location without its line.
+func (s Scenario) File() string { return s.Location[:max(0, strings.LastIndexByte(s.Location, ':'))] }
 
 // Failed lists the scenarios whose steps failed, or that broke a guard.
 func (r *Result) Failed() []Scenario {

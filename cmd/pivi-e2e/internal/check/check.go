@@ -87,8 +87,6 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (c *Check) draftAt(scenario report.Scenario) draft {
-	return c.drafts[scenario.Location[:strings.LastIndexByte(scenario.Location, ':')]]
-}
+func (c *Check) draftAt(scenario report.Scenario) draft { return c.drafts[scenario.File()] }
 
 func (c *Check) draftOf(scenario *feature.Scenario) draft { return c.drafts[scenario.File.Path] }

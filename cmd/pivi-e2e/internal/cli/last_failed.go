@@ -31,15 +31,11 @@ func lastFailures(dir string) ([]report.Scenario, error) {
 	return failed, nil
 }
 
-func fileOf(scenario report.Scenario) string {
-	return scenario.Location[:max(0, strings.LastIndexByte(scenario.Location, ':'))]
-}
-
 // filesOf lists the files of the scenarios that are still there.
 func filesOf(scenarios []report.Scenario) (paths []string) {
 	for _, scenario := range scenarios {
-		if _, err := os.Stat(fileOf(scenario)); err == nil {
-			paths = append(paths, fileOf(scenario))
+		if _, err := os.Stat(scenario.File()); err == nil {
+			paths = append(paths, scenario.File())
 		}
 	}
 	return slices.Compact(paths)
@@ -61,7 +57,7 @@ func failedAgain(chosen []*feature.Scenario, failures []report.Scenario, narrowe
 	wanted := map[*feature.Scenario]bool{}
 	for _, failure := range failures {
 		var both, named, placed []*feature.Scenario
-		for _, scenario := range byFile[absolute(fileOf(failure))] {
+		for _, scenario := range byFile[absolute(failure.File())] {
 			sameLine := strings.HasSuffix(failure.Location, fmt.Sprintf(":%d", scenario.Line))
 			switch sameName := scenario.Name == failure.Name; {
 			case sameName && sameLine:
