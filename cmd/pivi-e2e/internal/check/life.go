@@ -107,7 +107,7 @@ var occasions = []occasion{
 	},
 }
 
-// everydayEvents are those that lifeDrafts and the dialogs cause.
+// everydayEvents are those that a check's scenarios cause.
 var everydayEvents = []string{
 	"resources_discover", "session_start", "session_before_switch", "session_shutdown", "input", "before_agent_start",
 	"context", "context_with_system", "agent_start", "agent_end", "agent_before_settle", "agent_settled", "turn_start", "turn_end",

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +14,8 @@ import (
 
 // sightings are the points at which the scenarios could not follow the extension further.
 type sightings struct {
-	mu             sync.Mutex
-	asking, hosts  []string
-	aborted, tried []string
+	mu                     sync.Mutex
+	asking, hosts, aborted []string
 	// worked are the tools with a call that succeeded, and refusals has the first line of each one's last failure.
 	worked   []string
 	refusals map[string]string
@@ -35,7 +35,6 @@ func (c *Check) observe(_ context.Context, scenario *feature.Scenario, world *ha
 	if d.tool == "" {
 		return
 	}
-	s.tried = union(s.tried, d.tool)
 	for _, result := range world.Pis().Calls.Results() {
 		switch {
 		case result.Tool != d.tool:
@@ -63,9 +62,9 @@ func (c *Check) untried() []string {
 		"the end of a tool that was still at work, and stopped at an abort (raise --timeout)": s.aborted,
 	}
 	lines := slices.Concat(c.omitted, left.lines())
-	for _, tool := range slices.Sorted(slices.Values(s.tried)) {
-		if refusal, refused := s.refusals[tool]; refused && !slices.Contains(s.worked, tool) {
-			lines = append(lines, fmt.Sprintf("a call of %s that succeeds, as each made-up one failed: %.120s", tool, refusal))
+	for _, tool := range slices.Sorted(maps.Keys(s.refusals)) {
+		if !slices.Contains(s.worked, tool) {
+			lines = append(lines, fmt.Sprintf("a call of %s that succeeds, as each made-up one failed: %.120s", tool, s.refusals[tool]))
 		}
 	}
 	return append(lines, "commands with arguments, whether any result is right, and what a slow timer does")
