@@ -33,6 +33,7 @@ Feature: The commands of Pi's terminal work in the editor
     And Pi is settled
     And I press "<CR>"
     Then the file "~/.pi/agent/auth.json" does not contain "gsk-"
+    And the transcript contains "Removed stored API key for Groq"
 
   Scenario: What an extension's provider asks for is masked, also in its error
     Given Pi has the extension "../fixtures/provider-login.ts"

@@ -10,6 +10,7 @@ import (
 
 	"pivi/harness/wait"
 	"pivi/internal/pi/pirpc"
+	"pivi/internal/proc/procs"
 )
 
 // linkSocket is in the sandbox's root. node/link.ts is the other end.
@@ -86,6 +87,12 @@ func (w *Watcher) LinkOf(pid int) *Link {
 		return links[at]
 	}
 	return nil
+}
+
+// linkIsOnItsWay covers a Pi whose first answers in RPC mode have overtaken its hello.
+func (w *Watcher) linkIsOnItsWay(pid int) bool {
+	_, opened := w.log.last(pid, "session")
+	return opened && w.LinkOf(pid) == nil && procs.Alive(pid)
 }
 
 func (w *Watcher) allLinks() []*Link {

@@ -45,6 +45,9 @@ func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 		}
 		allowed.Unawaited = firstUnawaited(pi.Pid, unawaited, waits)
 		own, err := pi.Busy(allowed)
+		if err == nil && !allowed.Hosted.Blocked && w.linkIsOnItsWay(pi.Pid) {
+			err = errors.New("has yet to connect to the harness")
+		}
 		if stamp += own; err != nil {
 			errs = append(errs, fmt.Errorf("the Pi with pid %d %w", pi.Pid, err))
 		}

@@ -5,6 +5,7 @@ import {
   type ExtensionError,
   ExtensionRunner,
   type ExtensionUIContext,
+  ModelRuntime,
   type ToolCallEvent,
   type ToolCallEventResult,
   type ToolExecutionEndEvent,
@@ -150,6 +151,11 @@ function watchUnawaited(watcher: Watcher): void {
   AgentSession.prototype.sendUserMessage = function (...args) {
     const run = () => sendUserMessage.apply(this, args);
     return isPisOwn(this.extensionRunner) ? watcher.track("sendUserMessage", run) : run();
+  };
+  // Pi closes the selector of /logout first.
+  const { logout } = ModelRuntime.prototype;
+  ModelRuntime.prototype.logout = function (...args) {
+    return watcher.track("a logout", () => logout.apply(this, args));
   };
 }
 
