@@ -2,12 +2,13 @@ package sessionfile
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pivi/internal/pi/settings"
 )
 
 // Find returns the file of that name, or else the one in Pi's folder of sessions whose id is, or begins with, the name.
@@ -51,8 +52,8 @@ func folder() string {
 		return path
 	}
 	agent := expand(cmp.Or(os.Getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent"))
-	var settings struct{ SessionDir string }
 	content, _ := os.ReadFile(filepath.Join(agent, "settings.json"))
-	_ = json.Unmarshal(content, &settings) // Pi too goes on without settings that it cannot read.
-	return expand(cmp.Or(os.Getenv("PI_CODING_AGENT_SESSION_DIR"), settings.SessionDir, filepath.Join(agent, "sessions")))
+	parsed, _ := settings.Parse(string(content)) // Pi too goes on without settings that it cannot read.
+	chosen, _ := parsed.Get("sessionDir").(string)
+	return expand(cmp.Or(os.Getenv("PI_CODING_AGENT_SESSION_DIR"), chosen, filepath.Join(agent, "sessions")))
 }

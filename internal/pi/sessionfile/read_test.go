@@ -117,4 +117,6 @@ func TestASessionIsFoundByItsID(t *testing.T) {
 	find("ab12.jsonl", "no session file")
 	write(".pi/agent/settings.json", `{"sessionDir": "~/kept"}`)
 	find("ab", write("kept/2026-01-03T00-00-00-000Z_abff.jsonl", header))
+	write(".pi/agent/settings.json", "\uFEFF"+`{"sessionDir": "~/marked"}`)
+	find("ab", write("marked/2026-01-04T00-00-00-000Z_abee.jsonl", header))
 }
