@@ -96,7 +96,8 @@ func (o *Options) chooseTools(calls []*call) error {
 }
 
 func (c *call) decide(options *Options, foreign bool) {
-	if _, fits := c.builtInArguments(); !fits && !foreign && !strings.HasPrefix(c.result, validationFailed) {
+	file, fits := c.builtInArguments()
+	if !fits && !foreign && !strings.HasPrefix(c.result, validationFailed) {
 		c.result = validationFailed + ".\n\n" + c.result
 	}
 	// In a long result only the ends can tell.
@@ -114,12 +115,11 @@ func (c *call) decide(options *Options, foreign bool) {
 	case !isFileTool:
 		c.runs = repeatable && options.runs[c.tool]
 	case !c.failed && !slices.Contains(options.Answer, c.tool) && (c.tool != "read" || !c.inexact):
-		c.meetFile()
+		c.meetFile(file)
 	}
 }
 
-func (c *call) meetFile() {
-	file, _ := c.builtInArguments()
+func (c *call) meetFile(file rebuild.Call) {
 	place, ok := rebuild.Place(file.Path)
 	if !ok || feature.Writable(place) != place {
 		c.remarks = append(c.remarks, "A file lies outside the project and the home, or among settings, so the call gets its recorded result.")
