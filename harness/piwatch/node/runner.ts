@@ -42,9 +42,9 @@ export interface Watcher {
 
 const runner = ExtensionRunner.prototype;
 
-function need(methods: Record<string, unknown>): void {
+function need(methods: Record<string, unknown>, owner = "ExtensionRunner"): void {
   for (const [name, method] of Object.entries(methods)) {
-    if (!method) throw new Error(`This Pi has no ExtensionRunner.${name}, so its extensions cannot be watched.`);
+    if (!method) throw new Error(`This Pi has no ${owner}.${name}, so its extensions cannot be watched.`);
   }
 }
 
@@ -143,6 +143,7 @@ function isPisOwn(loaded: ExtensionRunner): boolean {
 function watchUnawaited(watcher: Watcher): void {
   const { emit } = runner;
   const { sendUserMessage } = AgentSession.prototype;
+  need({ sendUserMessage }, "AgentSession");
   runner.emit = function (this: ExtensionRunner, event) {
     const unawaited = event.type === "thinking_level_select" || event.type === "session_info_changed";
     const run = () => emit.call(this, event);
@@ -154,6 +155,7 @@ function watchUnawaited(watcher: Watcher): void {
   };
   // Pi closes the selector of /logout first.
   const { logout } = ModelRuntime.prototype;
+  need({ logout }, "ModelRuntime");
   ModelRuntime.prototype.logout = function (...args) {
     return watcher.track("a logout", () => logout.apply(this, args));
   };
@@ -170,6 +172,7 @@ function watchInterface(watcher: Watcher): void {
     bindCore.call(this, actions, { ...context, shutdown }, ...more);
   };
   const { bindExtensions } = AgentSession.prototype;
+  need({ bindExtensions }, "AgentSession");
   AgentSession.prototype.bindExtensions = function (bindings) {
     if (isPisOwn(this.extensionRunner)) watcher.bound(this);
     return bindExtensions.call(this, bindings);
