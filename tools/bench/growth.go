@@ -34,9 +34,7 @@ func longReplies(r *rig, t *table) {
 		replies func(size int) []model.Reply
 	}{
 		{"A 2 MB answer", 2_000_000, func(size int) []model.Reply { return []model.Reply{{Text: markdown(size)}} }},
-		{"One line of 1 MB", 1_000_000, func(size int) []model.Reply {
-			return []model.Reply{{Text: strings.Repeat("words ", size/6) + "\n" + lastWords}}
-		}},
+		{"One line of 1 MB", 1_000_000, func(size int) []model.Reply { return []model.Reply{oneLine(size)} }},
 		{"A ghost edit of 5,000 lines", 5000, ghostEdit},
 	} {
 		m := t.medians(func(taken figures) {

@@ -65,9 +65,9 @@ func restore(r *rig, t *table) {
 		taken["F"] = r.firstResponse("get_entries", "--session", r.store(content))
 		r.restored(content, taken, "").quit()
 	})
-	t.row(fmt.Sprintf("Restore 20,000 messages (%.0f MB): the newest is visible, against F", size), "ms", m["shown"], m["F"], 0.1)
-	t.row("The same: all of it is in the buffer", "ms", m["whole"], m["F"], 1)
-	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.04)
+	t.row(fmt.Sprintf("Restore 20,000 messages (%.0f MB): the newest is visible, against F", size), "ms", m["shown"], m["F"], 0.03)
+	t.row("The same: all of it is in the buffer", "ms", m["whole"], m["F"], 0.4)
+	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.013)
 	t.row("The same: Neovim's added memory, against the file's size", "MB", m["memory"], size, 5)
 }
 
@@ -94,7 +94,7 @@ func rendered(r *rig, t *table) {
 		e.quit()
 	})
 	t.row("Restore 20,000 messages, with a renderer for every tool: the last call is rendered, against F", "ms", m["shown"], m["F"], 2)
-	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.04)
+	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.013)
 }
 
 func depth(r *rig, t *table) {

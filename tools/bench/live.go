@@ -17,6 +17,11 @@ func markdown(size int) string {
 	return strings.Repeat(part, size/len(part)) + lastWords
 }
 
+// oneLine returns an answer with a line of about that many bytes. Its true usage would have Pi compact the session.
+func oneLine(size int) model.Reply {
+	return model.Reply{Text: strings.Repeat("words ", size/6) + "\n" + lastWords, Usage: &model.Usage{Input: 1, Output: 1}}
+}
+
 // asked has an editor show the replies, the last of which ends in lastWords.
 func (r *rig) asked(e *editor, taken figures, prefix string, replies ...model.Reply) {
 	r.reply(replies...)
@@ -45,8 +50,25 @@ func stream(r *rig, t *table) {
 		taken["shown"] = e.run("Pi ask Go", lastWords)("shown")
 		e.quit()
 	})
-	t.row("A 200 KB Markdown answer in 12-character deltas: all is shown, against S", "ms", m["shown"], m["S"], 1.1)
-	t.row("The same: longest stall", "ms", m["stall"], m["S"], 0.04)
+	t.row("A 200 KB Markdown answer in 12-character deltas: all is shown, against S", "ms", m["shown"], m["S"], 1.05)
+	t.row("The same: longest stall", "ms", m["stall"], m["S"], 0.015)
+}
+
+func longLine(r *rig, t *table) {
+	content := r.grown(longHistory)
+	usual := oneLine(1_000_000)
+	large := usual
+	large.DeltaSize = 64_000
+	m := t.medians(func(taken figures) {
+		taken["F"] = r.firstResponse("get_entries", "--session", r.store(content))
+		for prefix, answer := range map[string]model.Reply{"usual ": usual, "large ": large} {
+			e := r.editor()
+			r.asked(e, taken, prefix, answer)
+			e.quit()
+		}
+	})
+	t.row("One line of 1 MB in 12-character deltas: longest stall, against F", "ms", m["usual stall"], m["F"], 0.04)
+	t.row("The same in deltas of 64 KB", "ms", m["large stall"], m["F"], 0.04)
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -21,6 +21,7 @@ var subjects = map[string]func(*rig, *table){
 	"rendered":       rendered,
 	"capture":        capture,
 	"stream":         stream,
+	"long-line":      longLine,
 	"depth":          depth,
 	"prior":          prior,
 	"replay":         replayRows,

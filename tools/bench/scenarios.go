@@ -47,7 +47,7 @@ func scenarios(r *rig, t *table) {
 		taken["bare"] = ms(time.Since(begun))
 		taken["scenario"] = run(feature)
 	})
-	t.row("`pivi-e2e` with one scenario of one prompt, against bare Neovim plus bare Pi", "ms", m["scenario"], m["bare"], 1.25)
+	t.row("`pivi-e2e` with one scenario of one prompt, against bare Neovim plus bare Pi", "ms", m["scenario"], m["bare"], 1.1)
 	m = t.medians(func(taken figures) {
 		for _, jobs := range []string{"1", "2"} {
 			taken[jobs] = run("--jobs", jobs, "--tags", "@goal-2 or @goal-3 or @goal-9 or @goal-17")

@@ -24,14 +24,13 @@ import { nameOf, SCRIPTED } from "./catalog.ts";
 import { describe, type Upcoming } from "./request.ts";
 import { type Result, withResult } from "./results.ts";
 
-const DELTA_UNITS = 12;
-
 interface Answer {
   blocks: { kind: "thinking" | "text" | "call"; tool?: string; text: string; result?: Result }[];
   failure?: string;
   hold?: { block: number; units: number };
   usage?: Pick<Usage, "input" | "output" | "cacheRead" | "cacheWrite">;
   paceMs?: number;
+  deltaSize: number;
 }
 
 type Part = AssistantMessage["content"][number];
@@ -81,10 +80,10 @@ function usageOf({ usage }: Answer, estimate: Usage, model: Model<Api>): Usage {
 }
 
 /** Cuts text into deltas, with one more cut at the hold. */
-function* cut(text: string, holdAt: number | undefined): Generator<{ delta: string; end: number }> {
+function* cut(text: string, size: number, holdAt: number | undefined): Generator<{ delta: string; end: number }> {
   for (let start = 0; start < text.length; ) {
     const limit = holdAt !== undefined && start < holdAt ? holdAt : text.length;
-    const end = Math.min(start + DELTA_UNITS, limit);
+    const end = Math.min(start + size, limit);
     yield { delta: text.slice(start, end), end };
     start = end;
   }
@@ -141,7 +140,7 @@ async function copy(
     target.push({ ...event, partial: snapshot() });
     const type = whole.type === "toolCall" ? "toolcall_delta" : (`${whole.type}_delta` as const);
     const holdAt = answer.hold?.block === contentIndex ? answer.hold.units : undefined;
-    for (const { delta, end } of cut(text, holdAt)) {
+    for (const { delta, end } of cut(text, answer.deltaSize, holdAt)) {
       partial.content[contentIndex] = upTo(end);
       target.push({ type, contentIndex, delta, partial: snapshot() });
       deltas++;

@@ -7,9 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// deltaRunes is the length of a chunk that Play cuts.
-const deltaRunes = 12
-
 // Delta is a chunk of a reply.
 type Delta struct {
 	// Block counts the parts of the reply from 0. Only a KindCall has a Tool.
@@ -58,7 +55,7 @@ func (s *Script) Play(ctx context.Context, request Request, deliver Deliver) {
 func (r *scripted) deltas(yield func(Delta, int) bool) {
 	for i, part := range r.blocks() {
 		for start, end := 0, 0; start < len(part.Text); start = end {
-			for range deltaRunes {
+			for range r.deltaSize() {
 				_, size := utf8.DecodeRuneInString(part.Text[end:])
 				end += size
 			}

@@ -4,6 +4,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -19,6 +20,9 @@ type Call struct {
 	Result *Result
 }
 
+// usualDeltaSize is about what a provider sends.
+const usualDeltaSize = 12
+
 // Reply is one answer of the model. It streams as thinking, then text, then calls.
 type Reply struct {
 	Thinking string
@@ -32,6 +36,8 @@ type Reply struct {
 	Model string
 	// Usage is nil if the tokens are to be estimated.
 	Usage *Usage
+	// DeltaSize is the characters in a delta, if not the usual number.
+	DeltaSize int
 	// Fault is how the reply goes wrong on the wire.
 	Fault Fault
 }
@@ -67,6 +73,8 @@ func (f Fault) String() string {
 	}
 	return ""
 }
+
+func (r Reply) deltaSize() int { return cmp.Or(r.DeltaSize, usualDeltaSize) }
 
 // Fails reports whether the reply ends in an error.
 func (r Reply) Fails() bool { return r.Failure != "" || r.Fault != Fault{} }

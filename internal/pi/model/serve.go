@@ -7,11 +7,12 @@ import (
 
 // answer is the reply as the extension gets it.
 type answer struct {
-	Blocks  []block   `json:"blocks"`
-	Failure string    `json:"failure,omitempty"`
-	Hold    *position `json:"hold,omitempty"`
-	Usage   *Usage    `json:"usage,omitempty"`
-	PaceMS  int64     `json:"paceMs,omitempty"`
+	Blocks    []block   `json:"blocks"`
+	Failure   string    `json:"failure,omitempty"`
+	Hold      *position `json:"hold,omitempty"`
+	Usage     *Usage    `json:"usage,omitempty"`
+	PaceMS    int64     `json:"paceMs,omitempty"`
+	DeltaSize int       `json:"deltaSize"`
 }
 
 // Serve answers the one request that a connection from the extension carries, and closes it.
@@ -30,7 +31,8 @@ func (s *Script) Serve(conn net.Conn) {
 	reply, open := s.begin(request)
 	defer s.end(open)
 	var deltas int
-	if out.Encode(answer{reply.blocks(), reply.Failure, reply.hold, reply.Usage, reply.pace.Milliseconds()}) != nil || in.Decode(&deltas) != nil {
+	sent := answer{reply.blocks(), reply.Failure, reply.hold, reply.Usage, reply.pace.Milliseconds(), reply.deltaSize()}
+	if out.Encode(sent) != nil || in.Decode(&deltas) != nil {
 		return
 	}
 	s.held(open, deltas)
