@@ -1,5 +1,7 @@
 -- The wiring: the one place that knows every feature. Loading it sets pivi up, and starts no Pi.
 -- A feature that is required inside a function is loaded on first use, which keeps the first `:Pi` quick.
+require("pivi.base.compiled").enable()
+
 local bridge = require("pivi.pi.bridge")
 local changes = require("pivi.app.changes")
 local commands = require("pivi.app.commands")

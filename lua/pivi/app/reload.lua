@@ -63,10 +63,11 @@ function M.adopt(handovers, prompts)
   autosaves.save_all()
 end
 
----Replaces each module that is loaded and still has a file. The list of failures stays.
+---Replaces each module that is loaded and still has a file. The list of failures stays, and what loads them.
 local function load_modules_anew()
   local names = vim.tbl_filter(function(name)
-    return (name == "pivi" or vim.startswith(name, "pivi.")) and name ~= "pivi.base.failures"
+    local stays = name == "pivi.base.failures" or name == "pivi.base.compiled"
+    return (name == "pivi" or vim.startswith(name, "pivi.")) and not stays
   end, vim.tbl_keys(package.loaded))
   for _, name in ipairs(names) do
     package.loaded[name] = nil

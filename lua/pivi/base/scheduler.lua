@@ -6,6 +6,8 @@ local M = {}
 
 local SLICE_MS = 4
 local FRAME_MS = 12
+-- A frame cannot be cut short, so past this point of a slice it waits for the next.
+local LATE_MS = 1
 -- A throttled job takes at most this share of the time.
 local THROTTLED_SHARE = 0.05
 local LONGEST_FRAME_MS = 2000
@@ -112,6 +114,7 @@ run_slice = vim.schedule_wrap(function()
     return wait_for_unlock()
   end
   running = true
+  local begun = now()
   local spent = M.stopwatch()
   local check_completion = completion.watch()
   local skipped = 0
@@ -121,6 +124,9 @@ run_slice = vim.schedule_wrap(function()
     if job.due and job.due > now() then
       queue[#queue + 1] = job
       skipped = skipped + 1
+    elseif job.throttled and now() > begun + LATE_MS then
+      table.insert(queue, 1, job)
+      break
     else
       job.listed = false
       skipped = 0

@@ -31,7 +31,7 @@ end
 
 ---@param message pivi.Message
 function M.send(message)
-  recall.add(registry.root(), message.text)
+  recall.add_sent(registry.root(), message.text)
   local session = registry.ensure()
   if not session then
     return

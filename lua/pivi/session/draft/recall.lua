@@ -1,5 +1,6 @@
 -- Earlier prompts, to step through in the prompt buffer.
 local prompts = require("pivi.session.draft.prompts")
+local scheduler = require("pivi.base.scheduler")
 
 local M = {}
 
@@ -8,16 +9,42 @@ local MAX_PROMPTS = prompts.MAX_PROMPTS
 ---@type string[] oldest first, from every session
 local sent = {}
 
----@param folder string the project's
+---@type [string, string][] each with its folder
+local unwritten = {}
+
+local function write()
+  while unwritten[1] do
+    prompts.add(unpack(table.remove(unwritten, 1)))
+  end
+end
+
+local writing = scheduler.job("editor", "store the prompts", write)
+vim.api.nvim_create_autocmd("VimLeavePre", { group = vim.api.nvim_create_augroup("pivi.recall", {}), callback = write })
+
 ---@param prompt string
-function M.add(folder, prompt)
-  prompts.add(folder, prompt)
+local function remember(prompt)
   if sent[#sent] ~= prompt then
     sent[#sent + 1] = prompt
   end
   if #sent > MAX_PROMPTS then
     table.remove(sent, 1)
   end
+end
+
+---@param folder string the project's
+---@param prompt string
+function M.add(folder, prompt)
+  prompts.add(folder, prompt)
+  remember(prompt)
+end
+
+---For a prompt that a session keeps too, so that no key has to wait for the disk.
+---@param folder string the project's
+---@param prompt string
+function M.add_sent(folder, prompt)
+  unwritten[#unwritten + 1] = { folder, prompt }
+  writing:request()
+  remember(prompt)
 end
 
 ---@return string[]

@@ -7,6 +7,8 @@ local M = {}
 
 -- Pi rewrites a file of an older version as it starts.
 M.CURRENT_VERSION = 3
+-- These fill a window, so they are drawn before more is read.
+local FIRST_ENTRIES = 100
 
 ---@class pivi.Source
 ---@field version integer
@@ -49,6 +51,7 @@ function M.start(label, source, leaf, done)
   end, leaf)
   conversation.loading = true
   local job = scheduler.job(label, "restore", function(spent)
+    local shown = conversation.last - conversation.first
     repeat
       local stored, problem = source.previous()
       problem = stored and branch:take(stored) or problem
@@ -59,7 +62,7 @@ function M.start(label, source, leaf, done)
         done(problem, branch)
         return false
       end
-    until spent()
+    until spent() or shown < FIRST_ENTRIES and conversation.last - conversation.first >= FIRST_ENTRIES
     return true
   end)
   job:request()

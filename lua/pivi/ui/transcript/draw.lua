@@ -2,6 +2,7 @@
 -- nvim_buf_set_lines misplaces a manual fold that starts or ends where it writes, so next to a fold the
 -- Vimscript functions are used.
 local folds = require("pivi.ui.transcript.folds")
+local long_lines = require("pivi.ui.transcript.long_lines")
 local paint = require("pivi.ui.transcript.paint")
 local scratch = require("pivi.base.scratch")
 local scroll = require("pivi.ui.transcript.scroll")
@@ -20,13 +21,26 @@ local function set_lines(transcript, first, last, lines)
   vim.api.nvim_buf_set_lines(transcript.buf, first, last, true, lines)
 end
 
+---Adds two empty lines to keep a place, because in Insert mode a single one would join the fold above it.
+---@param transcript pivi.Transcript
+---@param line integer
+local function open_below(transcript, line)
+  vim.call("appendbufline", transcript.buf, line, { "", "" })
+end
+
 ---@param transcript pivi.Transcript
 ---@param index integer
 ---@return string[]
 local function lines_of(transcript, index)
   local entry = transcript.conversation.entries[index]
-  transcript.streams[index] = entry.chunks and { chunks = entry.chunks, drawn = #entry.chunks }
-  return shape.lines(entry)
+  local lines = shape.lines(entry)
+  -- Even nil would take room under a new key.
+  if entry.chunks or transcript.streams[index] or transcript.long[index] then
+    transcript.streams[index] = entry.chunks and { chunks = entry.chunks, drawn = #entry.chunks }
+    transcript.long[index] = nil
+  end
+  long_lines.note(transcript, index, lines, 1)
+  return lines
 end
 
 ---@param transcript pivi.Transcript
@@ -57,12 +71,20 @@ local function extend(transcript, index)
   for position, line in ipairs(lines) do
     lines[position] = line:find("\0", 1, true) and line:gsub("%z", "\n") or line
   end
-  -- Lines that go in above the last one are inside the entry's fold, which grows with them.
-  vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines))
-  if #lines > 0 then
+  local is_folded = (transcript.long[index] or {})[height]
+  long_lines.note(transcript, index, lines, height)
+  vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines, is_folded and 1 or #lines))
+  if #lines == 0 then
+    return
+  elseif is_folded then
+    -- A long line keeps its fold to itself.
+    open_below(transcript, row + 1)
+    set_lines(transcript, row + 1, row + 3, lines)
+  else
+    -- Lines that go in above the last one are inside the entry's fold, which grows with them.
     vim.call("appendbufline", transcript.buf, row, lines)
-    resize(transcript, index, height + #lines)
   end
+  resize(transcript, index, height + #lines)
 end
 
 ---@param transcript pivi.Transcript
@@ -82,9 +104,8 @@ local function replace(transcript, index)
     views[win] = vim.api.nvim_win_call(win, vim.fn.winsaveview)
   end
   paint.forget(transcript, index, 1)
-  -- Deleting all of its lines is the one way to remove a fold without a Normal mode command. Two lines keep the
-  -- place, because in Insert mode a single one would join the fold above it.
-  vim.call("appendbufline", transcript.buf, row + height, { "", "" })
+  -- Deleting all of its lines is the one way to remove a fold without a Normal mode command.
+  open_below(transcript, row + height)
   set_lines(transcript, row, row + height, {})
   set_lines(transcript, row, row + 2, lines)
   resize(transcript, index, #lines)
@@ -127,6 +148,7 @@ local function remove_from(transcript, from)
     paint.forget(transcript, index, 1)
     transcript.changed[index] = nil
     transcript.streams[index] = nil
+    transcript.long[index] = nil
     transcript.opened[index] = nil
     for win in pairs(transcript.folded) do
       transcript.folded[win].made[index] = nil

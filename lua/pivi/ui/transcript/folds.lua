@@ -1,5 +1,6 @@
 -- Manual folds, made in each window: those on screen at once, the others in the background.
 -- A 'foldexpr' would be asked about every line whenever a window opens, and not at all in Insert mode.
+local long_lines = require("pivi.ui.transcript.long_lines")
 local parts = require("pivi.ui.transcript.parts")
 
 local M = {}
@@ -40,6 +41,7 @@ local function make(transcript, state, index)
   if height == 0 or state.made[index] ~= nil or (index == transcript.top and more_above) then
     return
   end
+  long_lines.fold(transcript, index)
   local row = transcript:row(index)
   local entry = transcript.conversation.entries[index]
   local folds, open = parts.folds(entry, height, function()

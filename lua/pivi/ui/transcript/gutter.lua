@@ -1,6 +1,7 @@
 -- What a transcript's window draws beside the text and in place of a closed fold.
 local by_buffer = require("pivi.ui.transcript.by_buffer")
 local folds = require("pivi.ui.transcript.folds")
+local long_lines = require("pivi.ui.transcript.long_lines")
 local parts = require("pivi.ui.transcript.parts")
 local shape = require("pivi.ui.transcript.shape")
 local styled = require("pivi.ui.styled")
@@ -165,7 +166,9 @@ function M.fold_line()
   local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
   local entry = transcript and transcript.conversation.entries[index]
   local rendered = entry and offset == 1 and shape.rendered(entry)
-  if not (transcript and index and offset and entry) or (offset > 1 and entry.kind ~= "call") then
+  if transcript and (transcript.long[index] or {})[offset] then
+    return long_lines.summary(transcript.buf, vim.v.foldstart - 1, info.width - info.textoff)
+  elseif not (transcript and index and offset and entry) or (offset > 1 and entry.kind ~= "call") then
     return vim.fn.foldtext()
   elseif rendered then
     return vim.list_extend({ { shape.indent(entry, 1) or "", "PiviDim" } }, styled.chunks(rendered[1]))

@@ -30,6 +30,7 @@ local HANGING_INDENT = [[^[-+ ] *\d\+ \s*\|^\s*\([-*+>]\|\d\+[.)]\)\s\+]]
 ---@field changed table<integer, true> drawn entries that must be drawn again
 ---@field cut? integer drawn entries from here on are gone
 ---@field streams table<integer, {chunks: string[], drawn: integer}>
+---@field long table<integer, table<integer, true>> an entry's lines that are too long to lay out
 ---@field folded table<integer, pivi.WindowFolds> by window
 ---@field opened table<integer, boolean> folds as the user left them
 ---@field painted table<integer, pivi.Painted>
@@ -80,6 +81,7 @@ function Transcript:forget_drawing()
   self.heights = {}
   self.changed = {}
   self.streams = {}
+  self.long = {}
   self.folded = {}
   self.painted = {}
   self.bare = {}
@@ -101,7 +103,9 @@ function Transcript:show(conversation, place)
   self:forget_drawing()
   conversation.listener = {
     changed = function(index)
-      self.changed[index] = index >= self.top and index <= self.bottom or nil
+      if index >= self.top and index <= self.bottom then
+        self.changed[index] = true
+      end
       local entry = conversation.entries[index] --[[@as pivi.Call?]]
       local more_to_come = conversation.loading
         or (entry and (entry.chunks or entry.partial or entry.state == "running"))

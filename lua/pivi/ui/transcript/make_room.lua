@@ -27,7 +27,7 @@ function M.at(transcript, from, moved)
   elseif from > bottom or transcript:is_empty() then
     return
   end
-  for _, field in ipairs({ "rows", "heights", "changed", "streams", "opened", "painted" }) do
+  for _, field in ipairs({ "rows", "heights", "changed", "streams", "long", "opened", "painted" }) do
     renumber(transcript[field], from, bottom, moved)
   end
   for _, folds in pairs(transcript.folded) do

@@ -30,6 +30,8 @@ function M.follows(win)
     local last = vim.fn.line("$")
     if fold_start(vim.fn.line(".")) ~= fold_start(last) then
       return false
+    elseif vim.fn.foldclosed(last) ~= -1 then
+      return true
     elseif is_huge(last) then
       return vim.fn.col(".") >= vim.fn.col("$") - #"🚀"
     end
