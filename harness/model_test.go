@@ -115,16 +115,18 @@ func shortly(t *testing.T) context.Context {
 	return ctx
 }
 
-func TestDeltasAreTwelveUnits(t *testing.T) {
+func TestDeltasAreTwelveUnitsUnlessAReplyHasItsOwnSize(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{})
 	w.Reply(harness.Reply{Text: "ship " + strings.Repeat("🚀", 4)})
 	w.Turn("go")
+	w.Reply(harness.Reply{Text: "a piece of twenty-one, and more", DeltaSize: 21})
+	w.Turn("go on")
 	var lines strings.Builder
 	for _, record := range w.Pis().All()[0].Records() {
 		lines.Write(record.Line)
 	}
-	contains(t, lines.String(), `"delta":"ship 🚀🚀🚀\ud83d"`, `"delta":"\ude80"`)
+	contains(t, lines.String(), `"delta":"ship 🚀🚀🚀\ud83d"`, `"delta":"\ude80"`, `"delta":"a piece of twenty-one"`)
 }
 
 func TestRequestsAreRecorded(t *testing.T) {

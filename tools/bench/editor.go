@@ -18,7 +18,7 @@ import (
 //go:embed probe.lua
 var probeLua string
 
-// editor is a Neovim with pivi and an attached UI.
+// editor is a Neovim with a plugin and an attached UI.
 type editor struct {
 	rig    *rig
 	cmd    *exec.Cmd
@@ -30,7 +30,11 @@ type editor struct {
 	awaited string
 }
 
-func (r *rig) editor() *editor {
+// editor has pivi and the probe.
+func (r *rig) editor() *editor { return r.editorWith(probeLua, must(filepath.Abs(".")), r.pi) }
+
+// editorWith runs the code where a user's init.lua would run. It must set the mark "entered" at VimEnter.
+func (r *rig) editorWith(code string, args ...any) *editor {
 	e := &editor{rig: r, marks: map[string]chan time.Time{}}
 	e.cmd = r.command(r.tools.Nvim, "--embed", "-i", "NONE", "-u", "NORC", "-n")
 	for _, name := range []string{"entered", "shown", "whole", "quiet", "picker"} {
@@ -40,7 +44,7 @@ func (r *rig) editor() *editor {
 	e.client.Subscribe("redraw", e.redrawn)
 	e.client.Subscribe("mark", func(args []any) { e.marks[fmt.Sprint(args[0])] <- time.Now() })
 	check(e.cmd.Start())
-	e.lua(nil, probeLua, must(filepath.Abs(".")), r.pi)
+	e.lua(nil, code, args...)
 	check(e.client.Call(r.ctx, "nvim_ui_attach", nil, 200, 50, map[string]any{"rgb": true, "ext_linegrid": true}))
 	e.await("entered")
 	return e
@@ -68,17 +72,28 @@ func (e *editor) number(code string) (value float64) {
 	return value
 }
 
-func (e *editor) await(mark string) time.Time { return receive(e.rig.ctx, e.marks[mark], mark) }
+// await returns a mark that is already set even if the time has run out.
+func (e *editor) await(mark string) time.Time {
+	if len(e.marks[mark]) > 0 {
+		return <-e.marks[mark]
+	}
+	return receive(e.rig.ctx, e.marks[mark], mark)
+}
 
 func (e *editor) startTimer() { e.lua(nil, "require('probe').begin()") }
 
 // run types a command. The mark "shown" is set when the screen holds the text.
 func (e *editor) run(command, text string) (since func(mark string) float64) {
+	return e.press("<Cmd>"+command+"<CR>", text)
+}
+
+// press is run for any keys.
+func (e *editor) press(keys, text string) (since func(mark string) float64) {
 	e.mu.Lock()
 	e.awaited = text
 	e.mu.Unlock()
 	begun := time.Now()
-	check(e.client.Call(e.rig.ctx, "nvim_input", nil, "<Cmd>"+command+"<CR>"))
+	check(e.client.Call(e.rig.ctx, "nvim_input", nil, keys))
 	return func(mark string) float64 { return ms(e.await(mark).Sub(begun)) }
 }
 

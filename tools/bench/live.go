@@ -9,7 +9,10 @@ import (
 	"pivi/internal/pi/model"
 )
 
-const lastWords = "Here it ends."
+const (
+	lastWords  = "Here it ends."
+	longAnswer = 200_000
+)
 
 // markdown returns an answer of about that many bytes.
 func markdown(size int) string {
@@ -34,13 +37,19 @@ func (r *rig) asked(e *editor, taken figures, prefix string, replies ...model.Re
 	taken[prefix+"cpu"] = e.cpu() - cpu
 }
 
+// bareAnswer returns S.
+func (r *rig) bareAnswer(answer model.Reply) float64 {
+	r.reply(answer)
+	pi := r.barePi(nil)
+	took := pi.answer()
+	pi.stop()
+	return took
+}
+
 func stream(r *rig, t *table) {
-	answer := model.Reply{Text: markdown(200_000)}
+	answer := model.Reply{Text: markdown(longAnswer)}
 	m := t.medians(func(taken figures) {
-		r.reply(answer)
-		pi := r.barePi(nil)
-		taken["S"] = pi.answer()
-		pi.stop()
+		taken["S"] = r.bareAnswer(answer)
 		e := r.editor()
 		r.asked(e, taken, "", answer)
 		e.quit()
@@ -54,11 +63,17 @@ func stream(r *rig, t *table) {
 	t.row("The same: longest stall", "ms", m["stall"], m["S"], 0.015)
 }
 
+// longLines returns one line of 1 MB in the usual deltas, and in large ones.
+func longLines() (usual, large model.Reply) {
+	usual = oneLine(1_000_000)
+	large = usual
+	large.DeltaSize = 64_000
+	return usual, large
+}
+
 func longLine(r *rig, t *table) {
 	content := r.grown(longHistory)
-	usual := oneLine(1_000_000)
-	large := usual
-	large.DeltaSize = 64_000
+	usual, large := longLines()
 	m := t.medians(func(taken figures) {
 		taken["F"] = r.firstResponse("get_entries", "--session", r.store(content))
 		for prefix, answer := range map[string]model.Reply{"usual ": usual, "large ": large} {

@@ -56,14 +56,25 @@ func must[V any](value V, err error) V {
 
 func run() (err error) {
 	runs := flag.Int("runs", 5, "samples of each figure; the median counts")
+	var others []plugin
+	flag.Func("plugin", "another plugin to compare, and its dependencies, as `ADAPTER.lua=FOLDER[,FOLDER...]`", func(value string) error {
+		other, err := parsePlugin(value)
+		others = append(others, other)
+		return err
+	})
 	flag.Parse()
-	known := slices.Sorted(maps.Keys(subjects))
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = known
+		chosen = slices.Sorted(maps.Keys(subjects))
 	}
+	// It has no targets, so it runs only when asked for.
+	subjects["plugins"] = func(r *rig, t *table) { plugins(r, t, others) }
+	if len(others) > 0 && !slices.Contains(chosen, "plugins") {
+		chosen = append(chosen, "plugins")
+	}
+	known := slices.Sorted(maps.Keys(subjects))
 	if *runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return subjects[name] == nil }) {
-		return fmt.Errorf("usage: just bench [-runs N] [%s]", strings.Join(known, "] ["))
+		return fmt.Errorf("usage: just bench [-runs N] [-plugin ADAPTER.lua=FOLDER]... [%s]", strings.Join(known, "] ["))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -79,7 +90,6 @@ func run() (err error) {
 	r := newRig(ctx, must(toolchain.Resolve(ctx, toolchain.Options{Progress: os.Stderr})))
 	defer r.close()
 	results := &table{runs: *runs, out: os.Stdout}
-	results.heading()
 	for _, name := range chosen {
 		subjects[name](r, results)
 	}

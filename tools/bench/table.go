@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,6 +13,8 @@ type table struct {
 	runs   int
 	out    io.Writer
 	missed int
+	// heading is that of the rows printed last.
+	heading string
 }
 
 // figures are the named numbers of one sample.
@@ -40,8 +43,17 @@ func (t *table) medians(sample func(figures)) figures {
 	return result
 }
 
-func (t *table) heading() {
-	_, _ = fmt.Fprintln(t.out, "| Work | Measured | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+// print adds a row, and begins a new table if its columns are not those of the last.
+func (t *table) print(columns []string, cells ...string) {
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+	if heading := line(columns) + line(slices.Repeat([]string{"---"}, len(columns))); heading != t.heading {
+		if t.heading != "" {
+			_, _ = fmt.Fprintln(t.out)
+		}
+		t.heading = heading
+		_, _ = fmt.Fprint(t.out, heading)
+	}
+	_, _ = fmt.Fprint(t.out, line(cells))
 }
 
 func (t *table) row(work, unit string, measured, baseline, target float64) {
@@ -50,8 +62,8 @@ func (t *table) row(work, unit string, measured, baseline, target float64) {
 		verdict = ", **missed**"
 		t.missed++
 	}
-	_, _ = fmt.Fprintf(t.out, "| %s | %s | %s | %.3g | %g%s |\n",
-		work, amount(measured, unit), amount(baseline, unit), measured/baseline, target, verdict)
+	t.print([]string{"Work", "Measured", "Baseline", "Ratio", "Target"},
+		work, amount(measured, unit), amount(baseline, unit), fmt.Sprintf("%.3g", measured/baseline), fmt.Sprintf("%g%s", target, verdict))
 }
 
 func amount(value float64, unit string) string {
