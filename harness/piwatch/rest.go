@@ -12,7 +12,7 @@ import (
 // AtRest says why the model or a Pi is not at rest. The stamp grows with everything that they do.
 func (w *Watcher) AtRest(rest wait.Rest) (stamp int, err error) {
 	streams, version := w.config.Script.Streams()
-	pis := w.All()
+	pis := w.withSpares()
 	works := w.log.entries("work")
 	unawaited := w.log.unfinished(works)
 	// It grows at each start and each end, so that Pi is asked again after either.

@@ -66,6 +66,7 @@ type Watcher struct {
 
 	mu       sync.Mutex
 	pis      []*Pi
+	spares   []*Pi
 	oneShots []int
 	links    []*Link
 	onDialog func(*Link, pirpc.Record)
@@ -112,7 +113,7 @@ func (w *Watcher) Tools() toolchain.Tools {
 	return tools
 }
 
-// All returns every Pi in RPC mode that there has been, oldest first.
+// All returns every Pi in RPC mode that there has been, oldest first, but for unused spares.
 func (w *Watcher) All() []*Pi {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -165,9 +166,21 @@ func (w *Watcher) Alive() []Start {
 
 func (w *Watcher) acceptShim(conn net.Conn) {
 	unix, _ := conn.(*net.UnixConn)
-	err := shim.Accept(unix, w.launch, w.config.Changes.Fire, func(pi *Pi) {
+	spare := false
+	decide := func(call shim.Invocation) shim.Launch {
+		w.launchers.arrived(call.Pid)
+		if spare = slices.Contains(call.Env, spareMark); spare {
+			return w.launchSpare(call)
+		}
+		return w.launch(call, w.Ends.started(call.Pid, call.Args))
+	}
+	err := shim.Accept(unix, decide, w.config.Changes.Fire, func(pi *Pi) {
 		w.mu.Lock()
-		w.pis = append(w.pis, pi)
+		if spare {
+			w.spares = append(w.spares, pi)
+		} else {
+			w.pis = append(w.pis, pi)
+		}
 		w.mu.Unlock()
 		w.config.Note(fmt.Sprintf("pid %d: pi %s", pi.Pid, strings.Join(pi.Args, " ")))
 	})
@@ -177,9 +190,8 @@ func (w *Watcher) acceptShim(conn net.Conn) {
 	w.config.Changes.Fire()
 }
 
-func (w *Watcher) launch(call shim.Invocation) shim.Launch {
-	w.launchers.arrived(call.Pid)
-	flags := w.Setup.takeUp(w.Ends.started(call.Pid, call.Args))
+func (w *Watcher) launch(call shim.Invocation, pi *process) shim.Launch {
+	flags := w.Setup.takeUp(pi)
 	args, rpc := w.config.Script.Arguments(model.WithFlags(call.Args, flags), w.Extensions.byFlag())
 	if slices.Contains(flags, "--model") && !slices.Contains(args, "--model") {
 		w.Setup.dropped(`the flag --model, as it names no scripted model: add "Pi has the model" before Pi starts`)
@@ -225,7 +237,7 @@ func (w *Watcher) KillNewest(ctx context.Context) error {
 // Stop asks each Pi in RPC mode to exit, and waits for that until ctx ends.
 func (w *Watcher) Stop(ctx context.Context) {
 	w.Ends.AllowRunning()
-	pis := w.All()
+	pis := w.withSpares()
 	for _, pi := range pis {
 		pi.Stop()
 	}
@@ -236,8 +248,8 @@ func (w *Watcher) Stop(ctx context.Context) {
 func (w *Watcher) Close(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
 	defer cancel()
-	w.config.Changes.Until(ctx, func() bool { return !slices.ContainsFunc(w.All(), func(pi *Pi) bool { return !pi.Gone() }) })
-	for _, pi := range w.All() {
+	w.config.Changes.Until(ctx, func() bool { return !slices.ContainsFunc(w.withSpares(), func(pi *Pi) bool { return !pi.Gone() }) })
+	for _, pi := range w.withSpares() {
 		pi.Close()
 	}
 	w.log.close()

@@ -27,6 +27,7 @@ var subjects = map[string]func(*rig, *table){
 	"read":           read,
 	"start":          start,
 	"cost":           cost,
+	"inline":         inline,
 	"e2e":            scenarios,
 	"long-histories": longHistories,
 	"long-replies":   longReplies,

@@ -37,6 +37,7 @@ type Child struct {
 	input, output, errors pump
 	writing               sync.Mutex
 	workers               sync.WaitGroup
+	beforeCommand         func(kind string)
 	changed               func()
 
 	mu       sync.Mutex
@@ -55,10 +56,10 @@ type probe struct {
 	working        bool
 }
 
-func relay(call Invocation, caller, pi []*os.File, changed func()) *Child {
+func relay(call Invocation, caller, pi []*os.File, beforeCommand func(kind string), changed func()) *Child {
 	handle, _ := os.FindProcess(call.Pid) // It cannot fail on Unix.
 	c := &Child{
-		Pid: call.Pid, Args: call.Args, handle: handle, changed: changed,
+		Pid: call.Pid, Args: call.Args, handle: handle, beforeCommand: beforeCommand, changed: changed,
 		files: slices.Concat(caller, pi), stdin: pi[0], probe: probe{answered: -1}, activity: activity{tools: map[string]string{}},
 		input: pump{source: caller[0]}, output: pump{source: pi[1]}, errors: pump{source: pi[2]},
 	}
@@ -156,6 +157,9 @@ func (c *Child) Close() {
 }
 
 func (c *Child) toPi(line []byte) error {
+	if c.beforeCommand != nil {
+		c.beforeCommand(pirpc.Parse(line).Type)
+	}
 	c.note(line, true)
 	c.write(line)
 	return nil

@@ -38,6 +38,8 @@ type Launch struct {
 	Env  []string
 	// Relay sends the standard streams through the owner.
 	Relay bool
+	// BeforeCommand, if set, gets the type of each relayed record on its way to Pi. It stays with the owner.
+	BeforeCommand func(kind string) `json:"-"`
 }
 
 // Install puts a pi command in dir, and returns the listener that it calls.
@@ -90,7 +92,7 @@ func Accept(conn *net.UnixConn, decide func(Invocation) Launch, changed func(), 
 		ours = append(ours, near)
 		theirs = append(theirs, far)
 	}
-	adopt(relay(call, pollable(callers), ours, changed))
+	adopt(relay(call, pollable(callers), ours, launch.BeforeCommand, changed))
 	return fdpass.Send(conn, launch, theirs...)
 }
 

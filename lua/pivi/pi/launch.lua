@@ -85,6 +85,7 @@ end
 ---@class pivi.LaunchOptions
 ---@field label string names the child in `failures()`
 ---@field cwd string
+---@field env? table<string, string> for an agent without the companion: added to Neovim's own
 ---@field context? table for an agent with the companion: as `bridge.admit` takes it
 ---@field on_record fun(record: table)
 ---@field on_exit fun(exit: pivi.Exit) not called after `stop`
@@ -97,7 +98,7 @@ end
 function M.start(agent, target, options)
   ---@type string?
   local problem = config.problems()[1]
-  local env
+  local env = options.env
   if agent.companion and not problem then
     env, problem = bridge.admit(agent, options.label, options.context)
   end

@@ -3,8 +3,8 @@ local agents = require("pivi.pi.agents")
 local entries = require("pivi.session.conversation.entries")
 local explain = require("pivi.pi.explain")
 local launch = require("pivi.pi.launch")
-local models = require("pivi.pi.models")
-local registry = require("pivi.session.registry")
+local origins = require("pivi.features.inline.origin")
+local spare = require("pivi.features.inline.spare")
 local text = require("pivi.base.text")
 
 local M = {}
@@ -29,60 +29,87 @@ end
 ---@return fun()? stop
 ---@return string? problem
 function M.start(message, on_text, on_end)
-  local session = registry.live()[1]
-  local known = session and session.info or {}
+  local origin = origins.now()
   local chunks = {}
   local carry
   local last
+  local stopped = false
   ---@type pivi.Child
   local child
   local function stop()
+    stopped = true
     child:stop()
   end
   local function finish(...)
     stop()
     on_end(...)
   end
-  local spawned, problem = launch.start(
-    agents.inline,
-    { model = models.name(known.model), thinking = known.thinking },
-    {
-      cwd = vim.fn.getcwd(),
-      label = "inline edit",
-      on_record = function(record)
-        local update = record.assistantMessageEvent
-        if record.type == "message_update" and update.type == "text_delta" then
-          chunks[#chunks + 1], carry = text.mend(carry, update.delta)
-          on_text(chunks)
-        elseif record.type == "message_end" and record.message.role == "assistant" then
-          -- After an error, Pi may try again.
-          last = record.message
-          chunks = {}
-          carry = nil
-        elseif record.type == "agent_settled" then
-          finish(outcome_of(last))
-        elseif record.type == "extension_ui_request" then
-          child:send({ type = "extension_ui_response", id = record.id, cancelled = true })
-        end
-      end,
-      on_exit = function(exit)
-        local ended = ("Pi ended (%s)"):format(explain.exit(exit))
-        on_end(nil, exit.signal == 0 and explain.failed_start(exit, child.log) or ended)
-      end,
-    }
-  )
-  if not spawned then
-    return nil, problem
+  ---@type pivi.InlineListener
+  local listener = {
+    on_record = function(record)
+      local update = record.assistantMessageEvent
+      if record.type == "message_update" and update.type == "text_delta" then
+        chunks[#chunks + 1], carry = text.mend(carry, update.delta)
+        on_text(chunks)
+      elseif record.type == "message_end" and record.message.role == "assistant" then
+        -- After an error, Pi may try again.
+        last = record.message
+        chunks = {}
+        carry = nil
+      elseif record.type == "agent_settled" then
+        finish(outcome_of(last))
+      elseif record.type == "extension_ui_request" then
+        child:send({ type = "extension_ui_response", id = record.id, cancelled = true })
+      end
+    end,
+    on_exit = function(exit)
+      local ended = ("Pi ended (%s)"):format(explain.exit(exit))
+      on_end(nil, exit.signal == 0 and explain.failed_start(exit, child.log) or ended)
+    end,
+  }
+  local function prompt()
+    child:request({ type = "prompt", message = message }, function(response)
+      if not response.success and not response.exited then
+        finish(nil, explain.refusal(tostring(response.error)))
+      elseif vim.tbl_get(response, "data", "disposition") == "handled" then
+        finish(nil, "an extension took the request")
+      elseif response.success then
+        spare.prepare(origins.now())
+      end
+    end)
   end
-  child = spawned
-  child:request({ type = "prompt", message = message }, function(response)
-    if not response.success and not response.exited then
-      finish(nil, explain.refusal(tostring(response.error)))
-    elseif vim.tbl_get(response, "data", "disposition") == "handled" then
-      finish(nil, "an extension took the request")
+  ---@return string? problem
+  local function prompt_new_pi()
+    local options = vim.tbl_extend("error", listener, { cwd = origin.cwd, label = "inline edit" })
+    local spawned, problem = launch.start(agents.inline, origin.target, options)
+    if spawned then
+      child = spawned
+      prompt()
+      -- Side by side, both are up at about the same time.
+      if not origins.may_install(origin) then
+        spare.prepare(origin)
+      end
+    end
+    return problem
+  end
+  local taken = spare.take(origin, listener, function(fit)
+    if stopped then
+      return
+    elseif fit then
+      return prompt()
+    end
+    child:stop()
+    local problem = prompt_new_pi()
+    if problem then
+      on_end(nil, problem)
     end
   end)
-  return stop
+  if taken then
+    child = taken
+    return stop
+  end
+  local problem = prompt_new_pi()
+  return not problem and stop or nil, problem
 end
 
 return M

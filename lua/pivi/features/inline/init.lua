@@ -185,7 +185,7 @@ function M.start(target, instruction)
     end
   end)
   edit.job.throttled = true
-  local message, problem = targets.request(target, instruction)
+  local message, problem = targets.request(target, instruction, registry.root())
   local stop
   if message then
     stop, problem = ask.start(message, function(chunks)

@@ -59,10 +59,11 @@ end
 
 ---@param target pivi.InlineTarget
 ---@param instruction string
+---@param cwd string Pi's
 ---@return string? message
 ---@return string? problem
-function M.request(target, instruction)
-  local quote, problem = selections.quote(target.selection, vim.fn.getcwd())
+function M.request(target, instruction, cwd)
+  local quote, problem = selections.quote(target.selection, cwd)
   if not quote then
     return nil, problem
   end

@@ -27,10 +27,16 @@ local function session_dir_setting(folder)
 end
 
 ---@param cwd string
+---@return string # where Pi keeps the user's own files
+function M.agent_folder(cwd)
+  return paths.resolve(given("--agent-dir", "PI_CODING_AGENT_DIR") or "~/.pi/agent", cwd)
+end
+
+---@param cwd string
 ---@return string folder
 ---@return boolean flat whether it holds the sessions of every project
 function M.folder(cwd)
-  local agent = paths.resolve(given("--agent-dir", "PI_CODING_AGENT_DIR") or "~/.pi/agent", cwd)
+  local agent = M.agent_folder(cwd)
   local flat = given("--session-dir", "PI_CODING_AGENT_SESSION_DIR")
     or session_dir_setting(cwd .. "/.pi")
     or session_dir_setting(agent)
