@@ -132,9 +132,13 @@ Feature: The spare Pi of inline edits
     And the model replies "```\ntwo\n```"
     When I run ":Pi edit First"
     And Pi is idle
+    And a file "AGENTS.md" containing:
+      """
+      Write in Basque.
+      """
     And I run ":Pi edit Second"
     Then the screen shows "two"
-    And request 2 matches "Second \[new Pi, prompt 1\] \[one, "
+    And request 2 matches "(?s)Write in Basque.*Second \[new Pi, prompt 1\] \[one, "
 
     Examples:
       | does                     | handler                                                                                                       |

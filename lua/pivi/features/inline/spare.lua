@@ -51,7 +51,7 @@ end
 ---@return pivi.Spare?
 local function start(origin)
   local spare = { origin = origin }
-  local function give_up()
+  local function give_up(_)
     if kept == spare then
       M.discard()
     end
