@@ -71,12 +71,12 @@ local function extend(transcript, index)
   for position, line in ipairs(lines) do
     lines[position] = line:find("\0", 1, true) and line:gsub("%z", "\n") or line
   end
-  local is_folded = (transcript.long[index] or {})[height]
   long_lines.note(transcript, index, lines, height)
-  vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines, is_folded and 1 or #lines))
+  local has_long = transcript.long[index] ~= nil
+  vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines, has_long and 1 or #lines))
   if #lines == 0 then
     return
-  elseif is_folded then
+  elseif has_long then
     -- A long line keeps its fold to itself.
     open_below(transcript, row + 1)
     set_lines(transcript, row + 1, row + 3, lines)
