@@ -19,6 +19,7 @@ local M = {}
 ---@field private turn integer where the last turn begins: the calls before it have ended
 ---@field private next? integer the entry at which a walk goes on
 ---@field private counted table<string|pivi.Call, true>
+---@field private spellings table<string, true> the paths that need no second resolving
 ---@field private again? boolean entries that the walk has passed may have changed
 local Tally = {}
 Tally.__index = Tally
@@ -36,6 +37,10 @@ end
 ---@private
 ---@param path string
 function Tally:add_file(path)
+  if self.spellings[path] then
+    return
+  end
+  self.spellings[path] = true
   local root = self.session.workspace.root
   local name = paths.shorten(paths.resolve(path, root), root)
   if not self.counted[name] then
@@ -77,6 +82,7 @@ function Tally:walk(spent)
     self.conversation = conversation
     self.known = { files = {}, count = 0 }
     self.counted = {}
+    self.spellings = {}
     self.turn = conversation.first
     self.next = nil
   end

@@ -35,9 +35,9 @@ end
 
 ---@param index integer
 function Conversation:touch(index)
-  local rendering = (self.entries[index] or {}).rendering
-  if rendering then
-    rendering.made_for = nil
+  local entry = self.entries[index]
+  if entry and entry.rendering then
+    entry.rendering.made_for = nil
   end
   if self.listener then
     self.listener.changed(index)

@@ -256,11 +256,23 @@ local function update_text(transcript, spent)
 end
 
 ---@param transcript pivi.Transcript
+---@return boolean # whether all that is left to draw is older history, above what any window shows
+local function is_out_of_sight(transcript)
+  local conversation = transcript.conversation
+  return conversation.loading
+    and not (transcript:is_empty() or transcript.cut or next(transcript.changed))
+    and transcript.bottom == conversation.last
+    and vim.iter(transcript:windows()):all(function(win)
+      return vim.fn.line("w0", win) > 1
+    end)
+end
+
+---@param transcript pivi.Transcript
 ---@param spent fun(): boolean
 ---@return boolean more
 function M.run(transcript, spent)
   local following = {}
-  for _, win in ipairs(transcript:windows()) do
+  for _, win in ipairs(is_out_of_sight(transcript) and {} or transcript:windows()) do
     following[win] = transcript:is_empty() or scroll.follows(win)
   end
   scratch.modify(transcript.buf, function()

@@ -31,8 +31,8 @@ end
 ---@param entry pivi.Entry|pivi.Call
 ---@return pivi.Styled[]? # its lines, if an extension has drawn them. No renderer knows that a result will not come.
 function M.rendered(entry)
-  local lines = entry.rendering and entry.rendering.lines or {}
-  return lines[1] and entry.state ~= "unanswered" and lines or nil
+  local lines = entry.rendering and entry.rendering.lines
+  return lines and lines[1] and entry.state ~= "unanswered" and lines or nil
 end
 
 ---@param entry pivi.Entry|pivi.Call
