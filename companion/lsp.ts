@@ -39,7 +39,12 @@ function reportNewErrors(pi: ExtensionAPI, bridge: Bridge): Watch {
     if (file) await watch(toolCallId, [file], ctx.signal);
   });
   pi.on("tool_result", async ({ toolCallId, isError, content, details }, ctx) => {
-    if (isError || ctx.signal?.aborted || !watched.delete(toolCallId)) return undefined;
+    if (isError || !watched.delete(toolCallId)) return undefined;
+    if (ctx.signal?.aborted) {
+      // The change stands, so its errors go with the next prompt.
+      bridge.call("lsp_errors", { call: toolCallId, changed: true, aborted: true }).catch(() => {});
+      return undefined;
+    }
     const errors = await report(toolCallId, true, ctx.signal);
     if (!errors) return undefined;
     return {

@@ -3,6 +3,7 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Bridge } from "./bridge.ts";
+import { fetchLateErrors, type Offered } from "./late_errors.ts";
 
 const ENTRY = "pivi-note";
 const FORMAT = 1;
@@ -18,7 +19,9 @@ interface Facts {
   takenBack?: string;
 }
 
-const BUSY: Facts = { file: "", place: "The editor is busy; its state is unknown." };
+type Report = Facts & { late?: Offered[] };
+
+const BUSY: Report = { file: "", place: "The editor is busy; its state is unknown." };
 
 interface Note {
   facts: Facts;
@@ -27,9 +30,9 @@ interface Note {
   inResult: boolean;
 }
 
-function wording({ place, unsaved, takenBack }: Facts): string {
+function wording({ place, unsaved, takenBack }: Facts, errors?: string): string {
   const opening = "News from the user's Neovim (automatic, not the user's words; holds until a later note):";
-  return ["<editor>", opening, place, unsaved, takenBack, "</editor>"].filter(Boolean).join("\n");
+  return ["<editor>", opening, place, unsaved, takenBack, errors, "</editor>"].filter(Boolean).join("\n");
 }
 
 function storedNote(entry: SessionEntry): Omit<Note, "inResult"> | undefined {
@@ -101,14 +104,16 @@ function newsIn(now: Facts, told: Note[], midRun: boolean): Facts {
 export function addEditorNote(pi: ExtensionAPI, bridge: Bridge): void {
   // Of a `context` handler's changed list, Pi would move each later change of the prompt or the tools to the front.
   pi.on("context_with_system", async ({ messages }, ctx) => {
-    const now = await bridge.call<Facts>("note", {}, { signal: ctx.signal, timeout: PATIENCE_MS }).catch(() => BUSY);
+    const options = { signal: ctx.signal, timeout: PATIENCE_MS };
+    const { late, ...now } = await bridge.call<Report>("note", {}, options).catch(() => BUSY);
+    const errors = late && (await fetchLateErrors(bridge, ctx, late, ENTRY));
     const { notes, last, inResult } = readNotes(ctx);
     const names = messages.map(messageNamer());
     const told = names.flatMap((name) => notes.get(name) ?? []);
     const facts = newsIn(now, told, inResult);
-    if (Object.keys(facts).length > 0 && !ctx.signal?.aborted) {
-      const text = wording(facts);
-      pi.appendEntry(ENTRY, { format: FORMAT, facts, text });
+    if ((errors || Object.keys(facts).length > 0) && !ctx.signal?.aborted) {
+      const text = wording(facts, errors?.text);
+      pi.appendEntry(ENTRY, { format: FORMAT, facts, text, errors });
       // Another extension may have taken the newest message out.
       const anchor = names.includes(last) ? last : (names.at(-1) ?? "");
       notes.set(anchor, [...(notes.get(anchor) ?? []), { facts, text, inResult }]);

@@ -1,7 +1,7 @@
 @lsp
 Feature: The user's language servers
   The model finds definitions, references, types and symbols, and renames, through the servers that run in the editor.
-  The result of an edit tells it of the errors that the edit caused, within a short deadline.
+  The result of an edit tells it of the errors that the edit caused, if a server is sure to answer. late-errors.feature has the rest.
 
   Boundary: The real server is lua-language-server. What it never does (pulled diagnostics, UTF-8 positions, hanging, dying) is tried with stand-ins inside the editor. Deadlines are raised where a scenario needs an answer.
 
@@ -278,43 +278,66 @@ Feature: The user's language servers
       """
       {"path": "old.lua", "edits": [{"oldText": "print(1)", "newText": "print('é🚀') goto nowhere\nprint(1)"}]}
       """
-    And the model calls "edit" with:
-      """
-      {"path": "old.lua", "edits": [{"oldText": "print(1)", "newText": "print(1)\nprint(3)"}]}
-      """
-    And the model calls "write" with:
+    And the model also calls "write" with:
       """
       {"path": "new.lua", "content": "goto away\n"}
       """
     And the model replies "Done."
+    And the model replies "I see."
     When I run ":edit old.lua"
     And the Lua expression "#vim.diagnostic.get(0, { severity = 1 }) == 1" is true
     And I run ":Pi ask Go"
-    Then request 2 matches "1 new error after this change:\nold.lua:1:22: No visible label `nowhere` \. \[Lua Syntax Check.\]"
-    And request 3 matches "No new errors."
-    And the tool "write" returned "1 new error after this change:\nnew.lua:1:6: No visible label"
+    And the Lua expression "#vim.diagnostic.get(nil, { severity = 1 }) == 3" is true
+    And Pi is idle
+    And I run ":Pi ask And now?"
+    # The server may have spoken before the results, before the second request or after it.
+    Then request 3 matches "\nold.lua:1:22: No visible label `nowhere` \. \[Lua Syntax Check.\]"
+    And request 3 matches "\nnew.lua:1:6: No visible label"
+    And request 3 does not match "(?s)old.lua:1:22.*old.lua:1:22|new.lua:1:6.*new.lua:1:6"
     And the model was not sent "old.lua:3:"
-    And the model was not sent "old.lua:4:"
-    And the screen shows "✓ edit old.lua · +1 -0, 1 new error"
-    And the Lua expression "next(vim.lsp.get_clients()[1].handlers) == nil" is true
+    When I run ":Pi stop"
+    Then the Lua expression "next(vim.lsp.get_clients()[1].handlers) == nil" is true
 
-  Scenario: The old errors of a file that was not open are not new
-    Given a file "old.lua" containing:
+  Scenario: A server that has answered a clean change is waited for, also on the old errors of a file that was not open
+    Given a file "jam.txt" containing:
       """
-      print(1)
-      goto nowhere
-      """
-    And the model calls "nvim_symbols" with:
-      """
-      {"path": "cart.lua"}
+      rotten jam
       """
     And the model calls "edit" with:
       """
-      {"path": "old.lua", "edits": [{"oldText": "print(1)", "newText": "print(1)\nprint(2)"}]}
+      {"path": "fruit.txt", "edits": [{"oldText": "rotten ", "newText": ""}]}
+      """
+    And the model holds its next reply
+    And the model calls "edit" with:
+      """
+      {"path": "jam.txt", "edits": [{"oldText": "jam", "newText": "jam\nnot rotten"}]}
       """
     And the model replies "Done."
-    When I run ":Pi ask Go"
-    Then the tool "edit" returned "No new errors."
+    When I run ":edit fruit.txt"
+    And I run Lua:
+      """
+      local stand_in = require("stand_in")
+      local function answer(params)
+        local document = params.textDocument
+        local said = { uri = document.uri, version = document.version, diagnostics = stand_in.rot(document.uri) }
+        vim.defer_fn(function()
+          stand_in.servers.steady.notify("textDocument/publishDiagnostics", said)
+          vim.g.answered = document.version
+        end, 100)
+      end
+      vim.cmd("autocmd BufReadPost jam.txt lua vim.lsp.buf_attach_client(0, 1)")
+      stand_in.start("steady", {}, { ["textDocument/didOpen"] = answer, ["textDocument/didChange"] = answer })
+      """
+    And the Lua expression "vim.g.answered == 0" is true
+    And I run ":Pi ask Go"
+    And the model is holding
+    And the Lua expression "vim.g.answered > 0" is true
+    And I press "ofigs<Esc>"
+    And the Lua expression "vim.g.answered == vim.lsp.util.buf_versions[vim.fn.bufnr()]" is true
+    And the model is released
+    Then the tool "edit" returned "1 new error after this change:\njam.txt:2:5: It is rotten [steady]"
+    And the screen shows "✓ edit jam.txt · +1 -0, 1 new error"
+    And request 3 does not match "jam.txt:1:|your change"
 
   Scenario: Errors that may be older than the edit are said to be so
     Given the model calls "edit" with:
@@ -337,17 +360,20 @@ Feature: The user's language servers
     And I run ":Pi ask Go"
     Then the tool "edit" returned "1 new error after this change (or older: the server had not yet reported on the file):\nfruit.txt:2:1:"
 
-  Scenario: An edit waits two seconds for a silent server, and says so
+  Scenario: An edit does not wait for a silent server, and says so
     Given the model calls "edit" with:
       """
       {"path": "cart.lua", "edits": [{"oldText": "= 0", "newText": "= 1"}]}
       """
+    And the model also calls "edit" with:
+      """
+      {"path": "my shop/[till].lua", "edits": [{"oldText": "another", "newText": "one"}]}
+      """
     And the model replies "Done."
-    When I run ":unlet g:pivi_lsp_timeout"
-    And I run ":edit cart.lua"
+    When I run ":edit cart.lua"
     And the Lua expression "#vim.lsp.get_clients() == 1" is true
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "No word on new errors: lua_ls said nothing within 2 s."
+    Then request 2 matches "(?s)(No word on new errors: lua_ls has not reported yet.*){2}"
     And the file "cart.lua" contains "local sum = 1"
 
   Scenario: With no server for a file, the tools say so and an edit does not wait
@@ -444,6 +470,7 @@ Feature: The user's language servers
       {"path": "fruit.txt", "edits": [{"oldText": "plums", "newText": "dates"}]}
       """
     And the model replies "Done."
+    And the model replies "I see."
     When I run Lua:
       """
       local stand_in = require("stand_in")
@@ -459,21 +486,24 @@ Feature: The user's language servers
         end,
         ["textDocument/didChange"] = function(params)
           publish("fruit.txt", before, stand_in.rot(params.textDocument.uri))
-          -- Longer than pivi waits for more once it has heard of the present text.
-          vim.defer_fn(function()
+          stand_in.finish = function()
             publish("fruit.txt", params.textDocument.version, stand_in.rot(params.textDocument.uri))
             publish("jam.txt", nil, {
               { range = stand_in.range(0, 0), message = "No plums", severity = 1 },
               { range = stand_in.range(0, 0), message = "Only a warning", severity = 2 },
             })
-          end, 600)
+          end
         end,
       })
       vim.cmd.edit("jam.txt")
       vim.lsp.buf_attach_client(0, 1)
       """
     And I run ":Pi ask Go"
-    Then the tool "edit" returned "1 new error after this change:\njam.txt:1:1: No plums [pusher]"
+    And the screen shows "Done."
+    And I run ":lua require('stand_in').finish()"
+    And I run ":Pi ask And now?"
+    Then request 3 matches "1 new error after your change to fruit.txt:\njam.txt:1:1: No plums \[pusher\]"
+    And the model was not sent "It is rotten"
     And the model was not sent "Only a warning"
 
   Scenario: An error in a file that is not open counts once, and none is not taken for the whole project

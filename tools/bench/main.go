@@ -22,6 +22,7 @@ var subjects = map[string]func(*rig, *table){
 	"capture":        capture,
 	"stream":         stream,
 	"depth":          depth,
+	"diagnostics":    diagnostics,
 	"prior":          prior,
 	"replay":         replayRows,
 	"read":           read,

@@ -11,9 +11,18 @@ local function from(module, name)
   end
 end
 
+---@param args table
+---@param caller pivi.SessionCaller
+---@return table # with the late errors, so that a request costs no second call while there are none
+local function note(args, caller)
+  local facts = require("pivi.features.editor_tools.note").write(args, caller)
+  local late = package.loaded["pivi.features.lsp.late"]
+  return vim.tbl_extend("error", facts, { late = late and late.offer(caller.session) })
+end
+
 ---@type table<any, pivi.Operation>
 return {
-  note = { run = from("pivi.features.editor_tools.note", "write"), reads_only = true },
+  note = { run = note, reads_only = true },
   read = { run = from("pivi.workspace.file_tools", "read"), reads_only = true, for_read_only = true },
   trust = { run = from("pivi.features.extension_ui.trust", "ask"), reads_only = true },
   host_look = { run = screen.look, at_once = true },
@@ -45,5 +54,6 @@ return {
   lsp_rename = { run = from("pivi.features.lsp.rename", "plan") },
   lsp_watch = { run = from("pivi.features.lsp.errors", "watch"), reads_only = true },
   lsp_errors = { run = from("pivi.features.lsp.errors", "report"), reads_only = true },
+  lsp_late = { run = from("pivi.features.lsp.late", "tell"), reads_only = true },
   nvim_lua = { run = from("pivi.features.editor_tools.lua", "run") },
 }

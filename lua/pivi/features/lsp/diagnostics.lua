@@ -1,11 +1,16 @@
 -- The errors that language servers see in buffers, and which of them are new.
 local buffers = require("pivi.workspace.buffers")
+local listing = require("pivi.base.listing")
+local places = require("pivi.features.lsp.places")
 local servers = require("pivi.features.lsp.servers")
 local text = require("pivi.base.text")
 
 local M = {}
 
+M.MAYBE_OLDER = " (or older: the server had not yet reported on the file)"
+
 local PULL = "textDocument/diagnostic"
+local MAX_ERRORS = 20
 
 ---@class pivi.LspError: pivi.LspPlace
 ---@field buf integer
@@ -64,16 +69,10 @@ function M.is_pulled(client, buf)
   return client.initialized == true and client:supports_method(PULL, buf)
 end
 
----Neovim itself pulls only for buffers in a window.
----@async
----@param task pivi.LspTask
 ---@param bufs integer[]
----@return pivi.LspError[]
----@return string[] problems
-function M.pull(task, bufs)
+---@return {client: vim.lsp.Client, buf: integer, params: table}[]
+local function questions_on(bufs)
   local questions = {}
-  local errors = {}
-  local problems = {}
   for _, buf in ipairs(bufs) do
     for _, client in ipairs(servers.list(buf)) do
       if M.is_pulled(client, buf) then
@@ -83,11 +82,88 @@ function M.pull(task, bufs)
       end
     end
   end
+  return questions
+end
+
+---Neovim itself pulls only for buffers in a window.
+---@async
+---@param task pivi.LspTask
+---@param bufs integer[]
+---@return pivi.LspError[]
+---@return string[] problems
+function M.pull(task, bufs)
+  local questions = questions_on(bufs)
+  local errors = {}
+  local problems = {}
   for index, answer in ipairs(servers.ask(task, questions, PULL)) do
     add(answer.client, questions[index].buf, answer.result and answer.result.items or {}, errors)
     problems[#problems + 1] = not vim.list_contains(problems, answer.problem) and answer.problem or nil
   end
   return errors, problems
+end
+
+---Pulls with no deadline, and with nobody waiting.
+---@param buf integer
+---@param on_answer fun(errors?: pivi.LspError[]) with none if no server gave any
+---@return fun()? cancel nil if no server can be asked
+function M.pull_later(buf, on_answer)
+  local questions = questions_on({ buf })
+  local open = {}
+  local errors
+  for _, question in ipairs(questions) do
+    local client = question.client
+    local _, id = client:request(PULL, question.params, function(failure, result)
+      open[client] = nil
+      if not failure then
+        errors = errors or {}
+        add(client, buf, type(result) == "table" and result.items or {}, errors)
+      end
+      if not next(open) then
+        on_answer(errors)
+      end
+    end)
+    open[client] = id
+  end
+  local function cancel()
+    for client, id in pairs(open) do
+      if client.requests[id] and not client:is_stopped() then
+        client:cancel_request(id)
+      end
+    end
+  end
+  return next(open) and cancel
+end
+
+---@param earlier pivi.LspError[]
+---@param now pivi.LspError[]
+---@return table<pivi.LspError, pivi.LspError?> # for each earlier one, what it has become
+function M.trace(earlier, now)
+  local became = {}
+  local left = vim.list_slice(now)
+  for _, anywhere in ipairs({ false, true }) do
+    for _, old in ipairs(earlier) do
+      for index, found in ipairs(became[old] and {} or left) do
+        if found.kind == old.kind and (anywhere or found.source_line == old.source_line) then
+          became[old] = table.remove(left, index)
+          break
+        end
+      end
+    end
+  end
+  return became
+end
+
+---@param errors pivi.LspError[] at least one
+---@param cwd string
+---@param cause string
+---@return {text: string, count: integer}
+function M.list(errors, cwd, cause)
+  places.sort(errors)
+  local lines = places.describe(vim.list_slice(errors, 1, MAX_ERRORS), cwd)
+  local more = math.max(#errors - MAX_ERRORS, 0)
+  local count = #lines + more
+  lines[#lines + 1] = listing.more(more)
+  return { text = ("%s after %s:\n%s"):format(text.count(count, "new error"), cause, table.concat(lines, "\n")), count = count }
 end
 
 ---Each old error accounts for one of its kind: on a line with the same text if there is one, or else anywhere.

@@ -1,14 +1,14 @@
 -- Tells the model of the errors that a change caused: `watch` comes before it, and `report` after.
+-- Only a server that is sure to answer is waited for. What the others say later is left to late.lua.
 local buffers = require("pivi.workspace.buffers")
 local config = require("pivi.base.config")
 local diagnostics = require("pivi.features.lsp.diagnostics")
 local disk = require("pivi.workspace.disk")
-local listing = require("pivi.base.listing")
-local places = require("pivi.features.lsp.places")
+local habits = require("pivi.features.lsp.habits")
+local late = require("pivi.features.lsp.late")
 local published = require("pivi.features.lsp.published")
 local servers = require("pivi.features.lsp.servers")
 local tasks = require("pivi.features.lsp.task")
-local text = require("pivi.base.text")
 
 local M = {}
 
@@ -16,17 +16,21 @@ local M = {}
 local QUIET_MS = 250
 -- Of the deadline: how long a server has to tell of the old errors of a file that it has just been given.
 local FIRST_LOOK_SHARE = 0.5
-local MAX_ERRORS = 20
 -- Most servers check the files that use a changed one late, or only when asked.
 local CLEAN = "No new errors. Other files may not have been checked."
-local SILENCE = "%s said nothing within %s. Some servers are silent when nothing changed, and some need longer."
+local SILENCE = "%s said nothing within %s."
+local PENDING = "%s has not reported yet, and may stay silent if there are none."
+local PROMISE = " You will be told of any that come."
 
 ---@class pivi.Watch
 ---@field files string[] that will change
+---@field began number
 ---@field versions table<integer, string> of every buffer beforehand
+---@field texts table<integer, string> of those files beforehand
 ---@field pulled pivi.LspError[] beforehand
 ---@field pushed table<integer, pivi.LspError[]> beforehand, for each buffer
 ---@field unsure boolean the old errors of some file may be missing
+---@field busy boolean a server was starting or indexing
 ---@field clients vim.lsp.Client[] those that had one of the files
 ---@field listener pivi.Listener
 
@@ -35,7 +39,7 @@ local function no_watches()
   return {}
 end
 
----A server that only completes or formats may never push, so it is waited for only where there is no other.
+---A server that only completes or formats may never push, so its silence counts only where there is no other.
 ---@param buf integer
 ---@return vim.lsp.Client[]
 local function pushers(buf)
@@ -52,16 +56,26 @@ end
 
 ---@param listener pivi.Listener
 ---@param bufs integer[]
+---@param occasion? pivi.Occasion to have only those that are sure to push on it
 ---@return vim.lsp.Client[] # those that have pushed nothing on the present text of one of the buffers
-local function silent(listener, bufs)
+local function silent(listener, bufs, occasion)
   local clients = {}
   for _, buf in ipairs(bufs) do
     for _, client in ipairs(pushers(buf)) do
-      local heard = published.is_current(listener, client, buf)
-      clients[#clients + 1] = not heard and not vim.list_contains(clients, client) and client or nil
+      local counts = (not occasion or habits.speaks(client, occasion)) and not published.is_current(listener, client, buf)
+      clients[#clients + 1] = counts and not vim.list_contains(clients, client) and client or nil
     end
   end
   return clients
+end
+
+---@param task pivi.LspTask
+---@param clients vim.lsp.Client[] that were waited for, and have not spoken
+---@param occasion pivi.Occasion
+local function note_misses(task, clients, occasion)
+  for _, client in ipairs(task:expired() and clients or {}) do
+    habits.missed(client, occasion)
+  end
 end
 
 ---@async
@@ -69,6 +83,7 @@ end
 ---@param files string[]
 ---@return pivi.Watch
 local function look_before(task, files)
+  local began = tasks.now()
   local listener = published.listen(servers.list())
   local bufs = {}
   local fresh = {}
@@ -81,16 +96,19 @@ local function look_before(task, files)
   servers.await_attach(task, fresh)
   published.listen(servers.list(), listener)
   local pulled, problems = diagnostics.pull(task, bufs)
-  local heard = task:wait(function()
-    return #silent(listener, fresh) == 0
+  task:wait(function()
+    return #silent(listener, fresh, "open") == 0
   end)
+  note_misses(task, silent(listener, fresh, "open"), "open")
   local versions = {}
+  local texts = {}
   local pushed = {}
   local sent = {}
   for _, buf in ipairs(diagnostics.buffers()) do
     versions[buf] = buffers.version(buf)
     pushed[buf] = diagnostics.pushed(buf)
     sent[buf] = vim.list_contains(bufs, buf) and vim.lsp.util.buf_versions[buf] or nil
+    texts[buf] = sent[buf] and #servers.list(buf) > 0 and buffers.text(buf) or nil
   end
   -- What comes late, but is about the text before the change, is old too.
   function listener.on_heard(buf, version)
@@ -103,13 +121,16 @@ local function look_before(task, files)
       return client.attached_buffers[buf] ~= nil
     end)
   end, servers.list())
-  local unsure = vim.iter(clients):any(servers.is_busy) or not heard or #problems > 0
+  local busy = vim.iter(clients):any(servers.is_busy)
   return {
     files = files,
+    began = began,
     versions = versions,
+    texts = texts,
     pulled = pulled,
     pushed = pushed,
-    unsure = unsure,
+    unsure = busy or #silent(listener, fresh) > 0 or #problems > 0,
+    busy = busy,
     clients = clients,
     listener = listener,
   }
@@ -157,43 +178,61 @@ end
 ---@param cwd string
 ---@return {text: string, count: integer}
 local function list(watch, errors, cwd)
-  places.sort(errors)
-  local lines = places.describe(vim.list_slice(errors, 1, MAX_ERRORS), cwd)
-  local more = math.max(#errors - MAX_ERRORS, 0)
-  local count = #lines + more
-  lines[#lines + 1] = listing.more(more)
   local unsure = watch.unsure
     or vim.iter(errors):any(function(found)
       return not watch.pushed[found.buf] and not vim.api.nvim_buf_is_loaded(found.buf)
     end)
-  local heading = unsure and "%s after this change (or older: the server had not yet reported on the file):"
-    or "%s after this change:"
-  return { text = heading:format(text.count(count, "new error")) .. "\n" .. table.concat(lines, "\n"), count = count }
+  return diagnostics.list(errors, cwd, "this change" .. (unsure and diagnostics.MAYBE_OLDER or ""))
+end
+
+---@param task pivi.LspTask
+---@param watch pivi.Watch
+---@param changed integer[]
+---@param problems string[] of the servers that were asked
+---@return string # for a result with no errors
+local function verdict(task, watch, changed, problems)
+  local missed = silent(watch.listener, changed, "change")
+  local unheard = silent(watch.listener, changed)
+  local gone = vim.tbl_filter(function(client)
+    return client:is_stopped()
+  end, watch.clients)
+  local reasons = vim.list_slice(problems)
+  if #missed > 0 then
+    reasons[#reasons + 1] = SILENCE:format(servers.names(missed), task:allowed()) .. PROMISE
+  elseif #unheard > 0 then
+    reasons[#reasons + 1] = PENDING:format(servers.names(unheard)) .. PROMISE
+  elseif #reasons == 0 and #gone > 0 then
+    reasons[1] = servers.names(gone) .. " stopped before it answered."
+  end
+  return #reasons > 0 and "No word on new errors: " .. table.concat(reasons, " ") or CLEAN
+end
+
+---@param watch pivi.Watch
+---@param call string
+---@param buf integer
+---@return pivi.Edited
+local function edited(watch, call, buf)
+  return {
+    call = call,
+    buf = buf,
+    before = watch.texts[buf] or "",
+    after = buffers.text(buf),
+    version = buffers.version(buf),
+    sent = vim.lsp.util.buf_versions[buf],
+    at = tasks.now(),
+    unsure = watch.unsure,
+    busy = watch.busy,
+  }
 end
 
 ---@async
 ---@param task pivi.LspTask
 ---@param watch pivi.Watch
----@return {text: string, count?: integer}|false
-local function look_after(task, watch)
-  local changed = {}
-  local fresh = {}
+---@param changed integer[]
+---@param pulled pivi.LspError[]
+local function await_pushes(task, watch, changed, pulled)
+  local listener = watch.listener
   local began = tasks.now()
-  for buf in vim.iter(watch.files):map(buffers.find) do
-    -- An extension's own edit tool works on the disk.
-    disk.refresh(buf)
-    changed[#changed + 1] = watch.versions[buf] ~= buffers.version(buf) and buf or nil
-    fresh[#fresh + 1] = not watch.versions[buf] and buf or nil
-  end
-  servers.await_attach(task, fresh)
-  local served = vim.iter(changed):any(function(buf)
-    return #watch.clients > 0 or #servers.list(buf) > 0
-  end)
-  if not served then
-    return false
-  end
-  local listener = published.listen(servers.list(), watch.listener)
-  local pulled, problems = diagnostics.pull(task, changed)
   local looked
   local errors = {}
   task:wait(function()
@@ -203,26 +242,52 @@ local function look_after(task, watch)
       looked = listener.last
       errors = caused(watch, changed, pulled)
     end
-    return #errors > 0 or #silent(listener, changed) == 0
+    return #errors > 0 or #silent(listener, changed, "change") == 0
   end)
-  errors = caused(watch, changed, pulled)
-  if #errors > 0 then
-    return list(watch, errors, task.cwd)
-  end
-  local unheard = silent(listener, changed)
-  local gone = vim.tbl_filter(function(client)
-    return client:is_stopped()
-  end, watch.clients)
-  if #unheard > 0 then
-    problems[#problems + 1] = SILENCE:format(servers.names(unheard), task:allowed())
-  end
-  if #problems == 0 and #gone > 0 then
-    problems[1] = servers.names(gone) .. " stopped before it answered."
-  end
-  return { text = #problems > 0 and "No word on new errors: " .. table.concat(problems, " ") or CLEAN }
 end
 
----@param args {call: string, changed: boolean}
+---@async
+---@param task pivi.LspTask
+---@param watch pivi.Watch
+---@param call string
+---@return {text: string, count?: integer}|false
+---@return pivi.Outcome?
+local function look_after(task, watch, call)
+  local changed = {}
+  local fresh = {}
+  for buf in vim.iter(watch.files):map(buffers.find) do
+    -- An extension's own edit tool works on the disk.
+    disk.refresh(buf)
+    changed[#changed + 1] = watch.versions[buf] ~= buffers.version(buf) and buf or nil
+    fresh[#fresh + 1] = not watch.versions[buf] and buf or nil
+  end
+  servers.await_attach(task, fresh)
+  changed = vim.tbl_filter(vim.api.nvim_buf_is_loaded, changed)
+  local served = vim.iter(changed):any(function(buf)
+    return #watch.clients > 0 or #servers.list(buf) > 0
+  end)
+  if not served then
+    return false
+  end
+  local edits = vim.tbl_map(function(buf)
+    return edited(watch, call, buf)
+  end, changed)
+  local clients = vim.iter(changed):map(pushers):fold({}, vim.list_extend)
+  local is_starting = vim.iter(clients):any(servers.is_starting)
+  published.listen(servers.list(), watch.listener)
+  local pulled, problems = diagnostics.pull(task, changed)
+  if vim.iter(clients):any(function(client)
+    return habits.speaks(client, "change")
+  end) then
+    await_pushes(task, watch, changed, pulled)
+  end
+  local errors = caused(watch, changed, pulled)
+  local report = #errors > 0 and list(watch, errors, task.cwd) or { text = verdict(task, watch, changed, problems) }
+  note_misses(task, silent(watch.listener, changed, "change"), "change")
+  return report, { edits = edits, told = errors, pulled = pulled, unanswered = #problems > 0 or is_starting }
+end
+
+---@param args {call: string, changed: boolean, aborted?: boolean}
 ---@param caller pivi.SessionCaller
 ---@return false? # if there is nothing to say
 function M.report(args, caller)
@@ -237,7 +302,11 @@ function M.report(args, caller)
   end
   ---@async
   tasks.start(caller, function(task)
-    local report = look_after(task, watch)
+    local report, outcome = look_after(task, watch, args.call)
+    if outcome and caller.session.child then
+      outcome.told = (args.aborted or caller.cancelled()) and {} or outcome.told
+      late.follow(caller.session, watch, outcome)
+    end
     published.stop(watch.listener)
     return report
   end, config.lsp_timeout())

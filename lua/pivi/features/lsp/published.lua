@@ -1,5 +1,7 @@
 -- Hears which server has pushed diagnostics for which version of a buffer. DiagnosticChanged tells neither,
--- so a client's handler is wrapped while an edit is under way.
+-- so a client's handler is wrapped while an edit is under way, and while its errors may still come.
+local failures = require("pivi.base.failures")
+local habits = require("pivi.features.lsp.habits")
 local tasks = require("pivi.features.lsp.task")
 
 local M = {}
@@ -26,17 +28,32 @@ end
 
 ---@param client vim.lsp.Client
 ---@param params lsp.PublishDiagnosticsParams
-local function hear(client, params)
+---@param pushes table<integer, pivi.Push> its last on each buffer
+---@param handle fun() as the user has it
+local function hear(client, params, pushes, handle)
   local path = vim.uri_to_fname(params.uri)
   local buf = vim.iter(pairs(client.attached_buffers)):find(function(attached)
     return vim.api.nvim_buf_is_valid(attached) and vim.api.nvim_buf_get_name(attached) == path
   end)
-  for listener in pairs(buf and listeners or {}) do
-    local version = tonumber(params.version) or vim.lsp.util.buf_versions[buf]
-    listener.versions[key(client, path)] = version
-    listener.last = tasks.now()
+  local named = tonumber(params.version)
+  local version = buf and (named or vim.lsp.util.buf_versions[buf]) or 0
+  if buf then
+    local namespace = vim.lsp.diagnostic.get_namespace(client.id, false)
+    local earlier = pushes[buf] or { empty = not next(vim.diagnostic.count(buf, { namespace = namespace })) }
+    pushes[buf] = { version = version, empty = type(params.diagnostics) == "table" and not params.diagnostics[1] }
+    habits.learn(client, earlier, pushes[buf], named ~= nil)
+  end
+  handle()
+  local about = buf or vim.fn.bufexists(path) == 1 and vim.fn.bufadd(path)
+  for listener in pairs(about and listeners or {}) do
+    if buf then
+      listener.versions[key(client, path)] = version
+      listener.last = tasks.now()
+    end
     if listener.on_heard then
-      listener.on_heard(buf, version)
+      failures.protect("pivi", "pushed diagnostics", function()
+        listener.on_heard(about, version)
+      end)
     end
   end
 end
@@ -50,10 +67,11 @@ function M.listen(clients, listener)
   for _, client in ipairs(clients) do
     if not wrapped[client] then
       local own = client.handlers
-      local function handler(failure, params, ...)
-        local handle = own[METHOD] or vim.lsp.handlers[METHOD]
-        handle(failure, params, ...)
-        hear(client, params)
+      local pushes = {}
+      local function handler(failure, params, context, settings)
+        hear(client, params, pushes, function()
+          (own[METHOD] or vim.lsp.handlers[METHOD])(failure, params, context, settings)
+        end)
       end
       wrapped[client] = own
       client.handlers = setmetatable({ [METHOD] = handler }, { __index = own, __newindex = own })

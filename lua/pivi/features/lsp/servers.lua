@@ -108,8 +108,14 @@ end
 
 ---@param client vim.lsp.Client
 ---@return boolean
+function M.is_starting(client)
+  return not client.initialized
+end
+
+---@param client vim.lsp.Client
+---@return boolean
 function M.is_busy(client)
-  return not client.initialized or work_of(client) ~= nil
+  return M.is_starting(client) or work_of(client) ~= nil
 end
 
 ---@param clients vim.lsp.Client[]
@@ -138,9 +144,7 @@ function M.able(task, buf, method, what)
     end, M.list(buf))
   end
   local function starting()
-    return vim.tbl_filter(function(client)
-      return not client.initialized
-    end, M.list(buf))
+    return vim.tbl_filter(M.is_starting, M.list(buf))
   end
   task:wait(function()
     return #able() > 0 or #starting() == 0

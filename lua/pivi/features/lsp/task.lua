@@ -22,9 +22,14 @@ function M.now()
   return vim.uv.hrtime() / 1e6
 end
 
+---@return boolean
+function Task:expired()
+  return M.now() >= self.deadline
+end
+
 ---@return boolean # whether the deadline has passed, or the call was cancelled
 function Task:over()
-  return M.now() >= self.deadline or self.caller.cancelled()
+  return self:expired() or self.caller.cancelled()
 end
 
 ---@async

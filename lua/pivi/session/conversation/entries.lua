@@ -292,6 +292,10 @@ function M.from_stored(stored)
   if stored.type == "message" then
     return M.from_message(table_of(stored.message))
   end
+  local errors = stored.customType == "pivi-note" and table_of(table_of(stored.data).errors).text
+  if type(errors) == "string" then
+    return { M.notice("warning", "Pi was told: " .. errors) }
+  end
   -- As a type, and not as a role, "custom" is an extension's private state.
   local read = stored.type ~= "custom" and readers[stored.type]
   return read and read(stored) or {}
