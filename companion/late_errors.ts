@@ -32,6 +32,8 @@ export async function fetchLateErrors(
   const ids = offered.filter(({ id, call }) => isOurs(call) && !told.has(id)).map(({ id }) => id);
   if (ids.length === 0) return undefined;
   // What is not stored now is offered again.
-  const errors = await bridge.call<LateErrors | false>("lsp_late", { ids }, { signal: ctx.signal }).catch(() => false as const);
+  const errors = await bridge
+    .call<LateErrors | false>("lsp_late", { ids }, { signal: ctx.signal })
+    .catch(() => false as const);
   return errors || undefined;
 }

@@ -24,9 +24,9 @@ Feature: Errors that come after an edit's result
 
   Scenario: The run's next request has it, once, and a resumed session has it in the same place
     Given the model holds its next reply
-    And the model calls "ls" with:
+    And the model calls "read" with:
       """
-      {}
+      {"path": "fruit.txt"}
       """
     And the model replies "Done."
     And the model replies "Still done."
@@ -47,7 +47,6 @@ Feature: Errors that come after an edit's result
     And every request begins with the one before
     When the editor is restarted
     And I run ":Pi resume"
-    And I choose "Go" in the picker
     Then the transcript contains "Pi was told: 1 new error after your change to fruit.txt:\nfruit.txt:2:1: It is rotten"
 
   Scenario: If the run ends first, the user is shown it, and it goes with the next prompt at its present line
@@ -92,13 +91,13 @@ Feature: Errors that come after an edit's result
     And the screen shows "Done."
     And I run ":lua require('stand_in').push('quiet', 'fruit.txt')"
     And the screen shows "Pi will be told with your next message"
-    And I run ":Pi new"
+    And I run ":Pi start other"
     And I run ":Pi ask Hello"
     Then the screen shows "Another session."
     When I run ":Pi sessions"
     And I choose "Go" in the picker
     And I run ":Pi fork"
     And I choose "Go" in the picker
-    And I run ":Pi send"
+    And I run ":Pi ask Otherwise"
     Then the screen shows "Another branch."
     And the model was not sent "It is rotten"

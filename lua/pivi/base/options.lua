@@ -114,7 +114,8 @@ return {
     name = "lsp_timeout",
     kind = milliseconds(0),
     default = 2000,
-    help = [[The milliseconds that an edit's result waits for new errors. Before the edit, a server gets up to half as
-      long to tell of the old ones. 0 turns the check off. At most |g:pivi_bridge_timeout|.]],
+    help = [[The most milliseconds that an edit's result waits for a server that is sure to answer; see
+      |pivi-lsp-errors|. Before the edit, such a server gets up to half as long to tell of the old errors. 0 turns the
+      check off. At most |g:pivi_bridge_timeout|.]],
   },
 }

@@ -163,7 +163,10 @@ function M.list(errors, cwd, cause)
   local more = math.max(#errors - MAX_ERRORS, 0)
   local count = #lines + more
   lines[#lines + 1] = listing.more(more)
-  return { text = ("%s after %s:\n%s"):format(text.count(count, "new error"), cause, table.concat(lines, "\n")), count = count }
+  return {
+    text = ("%s after %s:\n%s"):format(text.count(count, "new error"), cause, table.concat(lines, "\n")),
+    count = count,
+  }
 end
 
 ---Each old error accounts for one of its kind: on a line with the same text if there is one, or else anywhere.

@@ -7,13 +7,12 @@ local disk = require("pivi.workspace.disk")
 local habits = require("pivi.features.lsp.habits")
 local late = require("pivi.features.lsp.late")
 local published = require("pivi.features.lsp.published")
+local reread = require("pivi.features.lsp.reread")
 local servers = require("pivi.features.lsp.servers")
 local tasks = require("pivi.features.lsp.task")
 
 local M = {}
 
--- A server may push its findings in parts: syntax first, or one file after another.
-local QUIET_MS = 250
 -- Of the deadline: how long a server has to tell of the old errors of a file that it has just been given.
 local FIRST_LOOK_SHARE = 0.5
 -- Most servers check the files that use a changed one late, or only when asked.
@@ -62,7 +61,8 @@ local function silent(listener, bufs, occasion)
   local clients = {}
   for _, buf in ipairs(bufs) do
     for _, client in ipairs(pushers(buf)) do
-      local counts = (not occasion or habits.speaks(client, occasion)) and not published.is_current(listener, client, buf)
+      local counts = (not occasion or habits.speaks(client, occasion))
+        and not published.is_current(listener, client, buf)
       clients[#clients + 1] = counts and not vim.list_contains(clients, client) and client or nil
     end
   end
@@ -106,14 +106,14 @@ local function look_before(task, files)
   local sent = {}
   for _, buf in ipairs(diagnostics.buffers()) do
     versions[buf] = buffers.version(buf)
-    pushed[buf] = diagnostics.pushed(buf)
+    pushed[buf] = reread.old_errors(buf)
     sent[buf] = vim.list_contains(bufs, buf) and vim.lsp.util.buf_versions[buf] or nil
     texts[buf] = sent[buf] and #servers.list(buf) > 0 and buffers.text(buf) or nil
   end
   -- What comes late, but is about the text before the change, is old too.
   function listener.on_heard(buf, version)
     if sent[buf] and version <= sent[buf] then
-      pushed[buf] = diagnostics.pushed(buf)
+      pushed[buf] = reread.old_errors(buf)
     end
   end
   local clients = vim.tbl_filter(function(client)
@@ -236,7 +236,7 @@ local function await_pushes(task, watch, changed, pulled)
   local looked
   local errors = {}
   task:wait(function()
-    if listener.last > 0 and tasks.now() < math.max(listener.last, began) + QUIET_MS then
+    if listener.last > 0 and tasks.now() < math.max(listener.last, began) + published.QUIET_MS then
       return false
     elseif looked ~= listener.last then
       looked = listener.last

@@ -115,7 +115,7 @@ function M.tell(args, caller)
     end
     task:wait(function()
       return not vim.iter(pairs(stale)):any(function(buf)
-        return ledger:is_stale(buf)
+        return ledger:is_stale(buf) or not ledger:is_quiet()
       end)
     end)
     local errors = caller.cancelled() and {} or chosen()

@@ -123,11 +123,13 @@ function Ledger:judge(buf, version)
   local edit = edits[#edits] or self.edits[#self.edits]
   local loaded = vim.api.nvim_buf_is_loaded(buf)
   local are_old = all_edits[1] and not edits[1] or not loaded and edit.busy
-  local facts = new[1] and not are_old and self:circumstances(buf, edits, version)
-  local lacks_old = not known and not loaded or edits[1] and edits[1].unsure and not vim.iter(edits):any(function(each)
-    return each.answered
-  end)
-  for _, found in ipairs(facts and new or {}) do
+  new = are_old and {} or new
+  local lacks_old = not known and not loaded
+    or edits[1] and edits[1].unsure and not vim.iter(edits):any(function(each)
+      return each.answered
+    end)
+  for _, found in ipairs(new) do
+    local facts = self:circumstances(buf, edits, version)
     facts.on_written_line = vim.iter(edits):any(function(each)
       return each.after:find(found.source_line, 1, true) and not each.before:find(found.source_line, 1, true)
     end)
@@ -147,7 +149,7 @@ function Ledger:judge(buf, version)
   if not self.stamps[buf] or version and (not loaded or version >= vim.lsp.util.buf_versions[buf]) then
     self.stamps[buf] = self:stamp()
   end
-  if facts then
+  if new[1] then
     self.on_found()
   end
 end
@@ -283,6 +285,11 @@ end
 ---@return boolean # whether a file has changed since a server last told of this one, which may have mended it
 function Ledger:is_stale(buf)
   return self.listener ~= nil and self.stamps[buf] ~= self:stamp()
+end
+
+---@return boolean # whether the servers have ended what they were pushing
+function Ledger:is_quiet()
+  return not self.listener or tasks.now() >= self.listener.last + published.QUIET_MS
 end
 
 ---@param buf integer

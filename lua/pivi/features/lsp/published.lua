@@ -2,9 +2,13 @@
 -- so a client's handler is wrapped while an edit is under way, and while its errors may still come.
 local failures = require("pivi.base.failures")
 local habits = require("pivi.features.lsp.habits")
+local reread = require("pivi.features.lsp.reread")
 local tasks = require("pivi.features.lsp.task")
 
 local M = {}
+
+-- A server may push its findings in parts: syntax first, or one file after another.
+M.QUIET_MS = 250
 
 local METHOD = "textDocument/publishDiagnostics"
 
@@ -41,7 +45,9 @@ local function hear(client, params, pushes, handle)
     local namespace = vim.lsp.diagnostic.get_namespace(client.id, false)
     local earlier = pushes[buf] or { empty = not next(vim.diagnostic.count(buf, { namespace = namespace })) }
     pushes[buf] = { version = version, empty = type(params.diagnostics) == "table" and not params.diagnostics[1] }
-    habits.learn(client, earlier, pushes[buf], named ~= nil)
+    if not reread.is_recent(buf) then
+      habits.learn(client, earlier, pushes[buf], named ~= nil)
+    end
   end
   handle()
   local about = buf or vim.fn.bufexists(path) == 1 and vim.fn.bufadd(path)

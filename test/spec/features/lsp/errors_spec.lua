@@ -49,7 +49,10 @@ local function open(name, lines, capabilities)
     return {
       request = function(method, _, reply)
         if method == "initialize" then
-          vim.schedule_wrap(reply)(nil, { capabilities = vim.tbl_extend("keep", capabilities or {}, { textDocumentSync = 1 }) })
+          vim.schedule_wrap(reply)(
+            nil,
+            { capabilities = vim.tbl_extend("keep", capabilities or {}, { textDocumentSync = 1 }) }
+          )
         end
         server.questions[#server.questions + 1] = method == PULL and reply or nil
         return true, #server.questions + 1
@@ -170,6 +173,21 @@ spec.it("does not repeat what a call beside it has listed", function()
   push(first)
   spec.equal(request(), false)
 end)
+
+for _, command in ipairs({ "edit!", "checktime" }) do
+  spec.it(("takes no error for new that a server drops and repeats over :%s"):format(command), function()
+    local buf = open("a.txt", { "rotten figs" })
+    push(buf)
+    vim.fn.writefile({ "rotten figs", "dates" }, "a.txt")
+    vim.uv.fs_utime("a.txt", 1, 1)
+    vim.cmd("silent " .. command)
+    vim.lsp.buf_attach_client(buf, 1)
+    push(buf, {})
+    edit(buf, "rotten plums")
+    push(buf)
+    spec.equal(request(), "1 new error after your change to a.txt:\na.txt:3:1: Rot [checker]")
+  end)
+end
 
 spec.it("parts the model's error from the user's when one answer has both", function()
   local buf = open("a.txt", { "figs" })
