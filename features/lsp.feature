@@ -284,7 +284,8 @@ Feature: The user's language servers
       """
     And the model replies "Done."
     And the model replies "I see."
-    When I run ":edit old.lua"
+    When I run ":unlet g:pivi_lsp_timeout"
+    And I run ":edit old.lua"
     And the Lua expression "#vim.diagnostic.get(0, { severity = 1 }) == 1" is true
     And I run ":Pi ask Go"
     And the Lua expression "#vim.diagnostic.get(nil, { severity = 1 }) == 3" is true
