@@ -23,6 +23,7 @@ var subjects = map[string]func(*rig, *table){
 	"stream":         stream,
 	"long-line":      longLine,
 	"depth":          depth,
+	"diagnostics":    diagnostics,
 	"prior":          prior,
 	"replay":         replayRows,
 	"read":           read,
