@@ -117,6 +117,15 @@ Feature: The user's windows
     And Pi is idle
     And the Lua expression "layout() == 'a.txt'" is true
 
+  Scenario: The panel is not made anew while the editor leaves
+    When I run ":edit a.txt"
+    And I run ":Pi"
+    And Pi is idle
+    And I press "<Esc><C-w>h"
+    And I run ":autocmd VimLeave * call writefile([winnr('$') .. ' window'], 'left.txt')"
+    And the editor is restarted
+    Then the file "left.txt" contains "1 window"
+
   Scenario: The transcript has its rows back after a tall window has come and gone
     When I run ":Pi"
     And I run ":botright new | resize 27"

@@ -27,6 +27,8 @@ const (
 	maxBaseLength = 32
 	// Extensions inside sandboxes have a new path each time, so their compiled copies pile up.
 	compiledLifetime = 7 * 24 * time.Hour
+	// A look at all of those can take as long as a third of a scenario.
+	pruneInterval = 24 * time.Hour
 )
 
 var rootName = regexp.MustCompile("^" + rootPrefix + "[0-9a-f]{8}$")
@@ -133,6 +135,11 @@ func ownedByUser(entry fs.DirEntry) bool {
 }
 
 func pruneCompiled(dir string) {
+	pruned := filepath.Join(dir, "pruned")
+	if info, err := os.Stat(pruned); err == nil && time.Since(info.ModTime()).Abs() < pruneInterval {
+		return
+	}
+	_ = os.WriteFile(pruned, nil, 0o600)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > compiledLifetime {

@@ -10,6 +10,9 @@ import (
 // So a wait also looks again this often.
 const pollInterval = 25 * time.Millisecond
 
+// firstPoll is sooner, since most of those changes are a few milliseconds away.
+const firstPoll = 3 * time.Millisecond
+
 // Signal wakes all who wait for the next change. It is safe for concurrent use.
 type Signal struct {
 	mu   sync.Mutex
@@ -37,16 +40,15 @@ func (s *Signal) upcoming() <-chan struct{} {
 
 // Until calls check now and after each change, until it returns true or ctx ends.
 func (s *Signal) Until(ctx context.Context, check func() bool) bool {
-	poll := time.NewTicker(pollInterval)
-	defer poll.Stop()
-	for ctx.Err() == nil {
+	for pause := firstPoll; ctx.Err() == nil; {
 		changed := s.upcoming()
 		if check() {
 			return true
 		}
 		select {
 		case <-changed:
-		case <-poll.C:
+		case <-time.After(pause):
+			pause = min(2*pause, pollInterval)
 		case <-ctx.Done():
 		}
 	}

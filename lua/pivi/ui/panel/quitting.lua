@@ -68,7 +68,8 @@ local function before_quit(show)
   end
   -- Neovim may yet refuse, as for unsaved text. After E173 it obeys the next `:quit`, if no command comes between.
   scheduler.outside(function()
-    if vim.api.nvim_get_current_win() == current and not vim.v.errmsg:find("^E173:") then
+    local refused = vim.v.exiting == vim.NIL and vim.api.nvim_get_current_win() == current
+    if refused and not vim.v.errmsg:find("^E173:") then
       vim.iter(sessions):each(show)
       vim.cmd(count == #layout.splits() and sizes or "")
     end
