@@ -30,6 +30,7 @@ var subjects = map[string]func(*rig, *table){
 	"e2e":            scenarios,
 	"long-histories": longHistories,
 	"long-replies":   longReplies,
+	"hunks":          hunks,
 }
 
 func main() {

@@ -6,6 +6,9 @@ local M = {}
 -- vim.diff is deprecated from Neovim 0.12 on.
 local diff = vim.text.diff or rawget(vim, "diff")
 
+-- The histogram diff reads best, but goes through all the remaining lines for each hunk.
+local MAX_HISTOGRAM_HUNKS = 100
+
 ---Old first line, old count, new first line, new count. With a count of 0, the line is the one before the gap.
 ---@alias pivi.Hunk [integer, integer, integer, integer]
 
@@ -20,8 +23,13 @@ end
 ---@param algorithm? "myers" changes fewer lines than the default, and reads less well
 ---@return pivi.Hunk[]
 function M.hunks(old, new, algorithm)
-  local options = { result_type = "indices", algorithm = algorithm or "histogram" }
-  return diff(ended(old), ended(new), options) --[[@as pivi.Hunk[] ]]
+  old = ended(old)
+  new = ended(new)
+  local hunks = diff(old, new, { result_type = "indices", algorithm = algorithm or "patience" })
+  if not algorithm and hunks[1] and #hunks <= MAX_HISTOGRAM_HUNKS then
+    hunks = diff(old, new, { result_type = "indices", algorithm = "histogram" })
+  end
+  return hunks --[[@as pivi.Hunk[] ]]
 end
 
 ---@param old string
