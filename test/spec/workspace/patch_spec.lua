@@ -20,6 +20,19 @@ local function apply(old, new, always)
   patch.apply(vim.api.nvim_get_current_buf(), old, new, patch.hunks(old, new), always)
 end
 
+---Blocks of three lines, of which most change in the middle. Only where they have names is there one way to read that.
+local function many_hunks(named)
+  local old = {}
+  local new = {}
+  for block = 1, random.integer(200, 250) do
+    local name = named and block or random.integer(1, 5)
+    local body = ("old %d\n"):format(name)
+    old[block] = ("do %d\n%send\n"):format(name, body)
+    new[block] = ("do %d\n%send\n"):format(name, edits.any_change(body))
+  end
+  return { old = table.concat(old), new = table.concat(new) }
+end
+
 spec.describe("spans", function()
   spec.it("counts the lines above each end of a change", function()
     for new, expected in pairs({
@@ -32,6 +45,10 @@ spec.describe("spans", function()
     }) do
       spec.equal(patch.spans("a\nb\nc\n", new), expected, new)
     end
+  end)
+
+  spec.it("keeps a rare line in a small edit, though it is there twice", function()
+    spec.equal(patch.spans("r\nr\n}\n}\n}\n", "}\n}\n}\nr\nr\n"), { { 0, 0, 0, 3 }, { 2, 5, 5, 5 } })
   end)
 
   spec.it("leaves only equal lines between its changes", function()
@@ -70,6 +87,43 @@ spec.describe("apply", function()
       spec.equal(vim.bo.endofline, texts.new == "" or vim.endswith(texts.new, "\n"), "'endofline'")
       vim.cmd("silent undo")
       spec.equal(vim.fn.getline(1, "$"), lines_of(texts.old))
+    end)
+  end)
+
+  spec.it("gives the new text through many hunks among repeated lines, and one undo the old", function()
+    spec.for_all(function()
+      return many_hunks(false)
+    end, function(texts)
+      open(texts.old)
+      apply(texts.old, texts.new)
+      spec.equal(vim.fn.getline(1, "$"), lines_of(texts.new))
+      vim.cmd("silent undo")
+      spec.equal(vim.fn.getline(1, "$"), lines_of(texts.old))
+    end)
+  end)
+
+  spec.it("keeps extmarks, folds and the cursor on the lines between many hunks", function()
+    local function starts()
+      return vim.tbl_map(function(match)
+        return match.lnum
+      end, vim.fn.matchbufline("%", "^do", 1, "$"))
+    end
+    spec.for_all(function()
+      return many_hunks(true)
+    end, function(texts)
+      open(texts.old)
+      for block, line in ipairs(starts()) do
+        vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 1, { id = block })
+      end
+      vim.cmd("301,303fold | call cursor(451, 2)")
+      apply(texts.old, texts.new)
+      local lines = starts()
+      local marked = vim.tbl_map(function(mark)
+        return mark[2] + 1
+      end, vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, {}))
+      spec.equal(marked, lines)
+      spec.equal({ vim.fn.foldclosed(lines[101]), vim.fn.foldclosedend(lines[101]) }, { lines[101], lines[102] - 1 })
+      spec.equal(vim.api.nvim_win_get_cursor(0), { lines[151], 1 })
     end)
   end)
 

@@ -8,6 +8,9 @@ local virtual_code = require("pivi.ui.virtual_code")
 
 local M = {}
 
+-- Only the newest parts of an edit show, so that a frame costs the same however many have come.
+local MAX_PARTS = 100
+
 local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 
 ---@class pivi.Ghost
@@ -16,22 +19,25 @@ local namespace = vim.api.nvim_create_namespace("pivi.ghost")
 ---@field line? integer where its newest part is
 ---@field version? string of the buffer when `found` was filled
 ---@field content? string
+---@field offset? integer where in it the last old text was found
 ---@field found table<string, [integer, integer, integer, integer]|false> where each old text is
 
----@param content string
+---@param buf integer
 ---@param offset integer bytes before the place
 ---@return integer row
 ---@return integer column
-local function position_at(content, offset)
+local function position_at(buf, offset)
   local row = 0
-  local start = 0
-  local stop = content:find("\n", 1, true)
-  while stop and stop <= offset do
-    row = row + 1
-    start = stop
-    stop = content:find("\n", stop + 1, true)
+  local last = vim.api.nvim_buf_line_count(buf) - 1
+  while row < last do
+    local middle = math.ceil((row + last) / 2)
+    if vim.api.nvim_buf_get_offset(buf, middle) <= offset then
+      row = middle
+    else
+      last = middle - 1
+    end
   end
-  return row, offset - start
+  return row, offset - vim.api.nvim_buf_get_offset(buf, row)
 end
 
 ---@param ghost pivi.Ghost
@@ -43,13 +49,20 @@ local function locate(ghost, old)
     ghost.version = version
     ghost.content = buffers.text(ghost.buf)
     ghost.found = {}
+    ghost.offset = 1
   end
   if ghost.found[old] == nil then
-    local start, stop = ghost.content:find((old:gsub("\r\n", "\n"):gsub("\n$", "")), 1, true)
+    local wanted = old:gsub("\r\n", "\n"):gsub("\n$", "")
+    -- Parts mostly come in the file's order, and Pi takes only a text that is there once.
+    local start, stop = ghost.content:find(wanted, ghost.offset, true)
+    if not start then
+      start, stop = ghost.content:find(wanted, 1, true)
+    end
     ghost.found[old] = false
     if start and stop and old ~= "" then
-      local row, column = position_at(ghost.content, start - 1)
-      ghost.found[old] = { row, column, position_at(ghost.content, stop) }
+      local row, column = position_at(ghost.buf, start - 1)
+      ghost.found[old] = { row, column, position_at(ghost.buf, stop) }
+      ghost.offset = start
     end
   end
   return ghost.found[old]
@@ -69,7 +82,9 @@ end
 ---@return integer? line where the newest part goes
 local function draw_edits(ghost, args)
   local line
-  for _, edit in ipairs(type(args.edits) == "table" and args.edits or { args }) do
+  local edits = type(args.edits) == "table" and args.edits or { args }
+  for position = math.max(#edits - MAX_PARTS, 0) + 1, #edits do
+    local edit = edits[position]
     local place = type(edit) == "table" and type(edit.newText) == "string" and locate(ghost, text.of(edit.oldText))
     if place then
       local row, column, last_row, end_column = unpack(place)
