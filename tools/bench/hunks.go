@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	manyHunks = 10_000
+	manyHunks = 50_000
 	usersLine = "a line of the user's"
 )
 
@@ -128,7 +128,7 @@ func hunks(r *rig, t *table) {
 		r.hunkJobs(manyHunks, taken, "large ")
 	})
 	for _, row := range [][2]string{
-		{"written", "10,000 hunks, against a tenth of them, in Neovim's processor time: applied by `write`"},
+		{"written", "50,000 hunks, against a tenth of them, in Neovim's processor time: applied by `write`"},
 		{"shell", "Applied by a shell command"},
 		{"accepted", "Reviewed and accepted, of `write`"},
 		{"rejected", "Reviewed and rejected, of a shell command"},
