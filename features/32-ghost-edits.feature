@@ -2,7 +2,7 @@
 Feature: Ghost edits
   While an edit's arguments stream, the coming text shows in the buffer as virtual text.
 
-  Boundary: Only the last 12 lines of a long text show, and only in a buffer that is loaded or followed.
+  Boundary: Only the newest 100 parts of an edit and the last 12 lines of a long text show, and only in a buffer that is loaded or followed.
 
   Background:
     Given the editor must not ask to press ENTER

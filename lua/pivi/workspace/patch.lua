@@ -25,11 +25,11 @@ end
 function M.hunks(old, new, algorithm)
   old = ended(old)
   new = ended(new)
-  local hunks = diff(old, new, { result_type = "indices", algorithm = algorithm or "patience" })
+  local hunks = diff(old, new, { result_type = "indices", algorithm = algorithm or "patience" }) --[[@as pivi.Hunk[] ]]
   if not algorithm and hunks[1] and #hunks <= MAX_HISTOGRAM_HUNKS then
-    hunks = diff(old, new, { result_type = "indices", algorithm = "histogram" })
+    return diff(old, new, { result_type = "indices", algorithm = "histogram" }) --[[@as pivi.Hunk[] ]]
   end
-  return hunks --[[@as pivi.Hunk[] ]]
+  return hunks
 end
 
 ---@param old string
