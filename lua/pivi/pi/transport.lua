@@ -276,11 +276,11 @@ function M.spawn(options)
       return
     end
     self.framer:push(chunk)
-    if next(self.pending) then
+    if next(self.pending) or not framing.is_among_deltas(chunk) then
       self.reader:request()
     else
       self.reader:request_paced()
-      return framing.is_among_deltas(chunk)
+      return true
     end
   end)
   self:listen(self.pipes[3], function(chunk)
