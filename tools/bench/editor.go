@@ -104,6 +104,9 @@ func (e *editor) stall() float64 {
 	return e.number("return require('probe').stall")
 }
 
+// laterStall is that of the last call of stall, less the command that loads pivi.
+func (e *editor) laterStall() float64 { return e.number("return require('probe').later_stall") }
+
 func (e *editor) process() *process.Process {
 	return must(process.NewProcess(int32(e.cmd.Process.Pid))) //nolint:gosec // A pid fits.
 }

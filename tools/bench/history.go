@@ -54,6 +54,7 @@ func (r *rig) restored(content []byte, taken figures, prefix string) *editor {
 	taken[prefix+"shown"] = since("shown")
 	taken[prefix+"whole"] = since("whole")
 	taken[prefix+"stall"] = e.stall()
+	taken[prefix+"later"] = e.laterStall()
 	taken[prefix+"memory"] = e.megabytes() - before
 	return e
 }
@@ -68,6 +69,7 @@ func restore(r *rig, t *table) {
 	t.row(fmt.Sprintf("Restore 20,000 messages (%.0f MB): the newest is visible, against F", size), "ms", m["shown"], m["F"], 0.03)
 	t.row("The same: all of it is in the buffer", "ms", m["whole"], m["F"], 0.4)
 	t.row("The same: longest stall", "ms", m["stall"], m["F"], 0.013)
+	t.row("The same: longest stall after the first `:Pi`", "ms", m["later"], m["F"], 0.013)
 	t.row("The same: Neovim's added memory, against the file's size", "MB", m["memory"], size, 5)
 }
 

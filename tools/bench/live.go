@@ -33,6 +33,7 @@ func (r *rig) asked(e *editor, taken figures, prefix string, replies ...model.Re
 	e.startTimer()
 	e.run("Pi ask Go", lastWords)("shown")
 	taken[prefix+"stall"] = e.stall()
+	taken[prefix+"later"] = e.laterStall()
 	taken[prefix+"memory"] = e.megabytes() - before
 	taken[prefix+"cpu"] = e.cpu() - cpu
 }
@@ -61,6 +62,7 @@ func stream(r *rig, t *table) {
 	})
 	t.row("A 200 KB Markdown answer in 12-character deltas: all is shown, against S", "ms", m["shown"], m["S"], 1.05)
 	t.row("The same: longest stall", "ms", m["stall"], m["S"], 0.015)
+	t.row("The same: longest stall after the first `:Pi`", "ms", m["later"], m["S"], 0.015)
 }
 
 // longLines returns one line of 1 MB in the usual deltas, and in large ones.

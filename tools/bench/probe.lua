@@ -52,10 +52,14 @@ end
 function probe.begin()
   local last = now()
   local whole = false
+  local loaded = false
   probe.stall = 0
+  probe.later_stall = 0
   finishing = false
   local function tick()
     probe.stall = math.max(probe.stall, now() - last)
+    probe.later_stall = loaded and math.max(probe.later_stall, now() - last) or 0
+    loaded = package.loaded.pivi ~= nil
     last = now()
     local view = transcript()
     if not whole and view and not view:is_empty() and view.top < 1 then
