@@ -13,6 +13,7 @@ M.namespace = vim.api.nvim_create_namespace("pivi.paint")
 ---@field win? integer a window that wraps lines as all do that show the buffer now
 ---@field covers? table<integer, pivi.Cover> by the buffer's line, what was done with those that are to be covered
 ---@field memory table kept between paintings of the same entry
+---@field put_off? fun(prepare: fun()) has that done after this frame, and the entry painted again
 local Canvas = {}
 Canvas.__index = Canvas
 

@@ -142,6 +142,12 @@ end
 function M.paint(canvas, filetype, margin_of)
   if not filetype then
     return
+  elseif canvas.put_off and rawget(queries, filetype) == nil then
+    -- A parser and its query can take longer to load than a frame, so the text shows first.
+    canvas.put_off(function()
+      local _ = queries[filetype]
+    end)
+    return
   end
   local first = math.max(canvas.from - M.CONTEXT_LINES, 1)
   local lines = canvas:lines(first, math.min(canvas.to + M.CONTEXT_LINES, canvas.count))

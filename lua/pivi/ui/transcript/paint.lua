@@ -7,6 +7,7 @@ local cover = require("pivi.ui.transcript.cover")
 local folds = require("pivi.ui.transcript.folds")
 local markdown = require("pivi.ui.transcript.markdown")
 local paint_call = require("pivi.ui.transcript.paint_call")
+local scheduler = require("pivi.base.scheduler")
 local shape = require("pivi.ui.transcript.shape")
 local styled = require("pivi.ui.styled")
 local text = require("pivi.base.text")
@@ -177,6 +178,15 @@ local function paint_lines(transcript, index, from, to, layout)
   canvas.win = layout.win
   canvas.covers = {}
   canvas.memory = painted.memory
+  function canvas.put_off(prepare)
+    local job = scheduler.job(transcript.name, "prepare to paint", function()
+      prepare()
+      painted.lines = {}
+      transcript.painting:request()
+    end)
+    job.throttled = true
+    job:request()
+  end
   canvas = canvases.new(canvas)
   paint_indent(canvas, entry)
   local paint = shape.rendered(entry) and paint_rendered or painters[entry.kind]
