@@ -3,7 +3,7 @@
 local M = {}
 
 local FORMAT = ("1 %s"):format(jit and jit.version .. jit.arch or _VERSION)
-local FOLDER_MODE = tonumber("700", 8)
+local FOLDER_MODE = "0o700"
 
 ---@class pivi.Compiled
 ---@field format string

@@ -10,15 +10,14 @@ end
 ---What a new editor gets for a module, and how many files it parsed for that.
 local function load_anew(name, cache)
   local parsed = 0
-  local original = loadfile
-  rawset(_G, "loadfile", function(path)
+  local function counted(path)
     parsed = parsed + 1
-    return original(path)
-  end)
+    return loadfile(path)
+  end
+  setfenv(compiled.open, setmetatable({ loadfile = counted }, { __index = getfenv(1) }))
   local search, save = compiled.open(cache or "cache/compiled", "lua/")
   local chunk = search(name)
   save()
-  rawset(_G, "loadfile", original)
   return { chunk and chunk(), parsed }
 end
 
@@ -26,6 +25,7 @@ spec.it("parses a module once, and keeps its name and lines for errors", functio
   write_module("a/init.lua", "\nreturn select(2, pcall(error, 'here', 2))")
   spec.equal(load_anew("pivi.a"), { "lua/pivi/a/init.lua:2: here", 1 })
   spec.equal(load_anew("pivi.a"), { "lua/pivi/a/init.lua:2: here", 0 })
+  spec.equal(vim.fn.getfperm("cache"), "rwx------")
 end)
 
 spec.it("parses a file again that was replaced by one of the same size and age", function()
