@@ -14,6 +14,7 @@ local MAX_ERRORS = 20
 
 ---@class pivi.LspError: pivi.LspPlace
 ---@field buf integer
+---@field server integer its client's id
 ---@field kind string the same for the same error, wherever it has moved
 ---@field source_line string
 
@@ -29,6 +30,7 @@ local function add(client, buf, diagnostics, errors)
       local origin = text.of(found.source) ~= "" and found.source or client.name
       errors[#errors + 1] = {
         buf = buf,
+        server = client.id,
         uri = vim.uri_from_bufnr(buf),
         position = found.range.start,
         encoding = client.offset_encoding,

@@ -222,6 +222,7 @@ local function edited(watch, call, buf)
     at = tasks.now(),
     unsure = watch.unsure,
     busy = watch.busy,
+    newest_server = (vim.iter(servers.list()):last() or { id = 0 }).id,
   }
 end
 

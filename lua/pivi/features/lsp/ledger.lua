@@ -22,6 +22,7 @@ local LISTEN_MS = 60000
 ---@field at number
 ---@field unsure boolean its old errors may be missing
 ---@field busy boolean a server was starting or indexing, and may yet tell of the whole project's old errors
+---@field newest_server integer a client's id. Those that start later tell of the project's old errors
 ---@field answered? boolean
 
 ---@class pivi.LateError: pivi.LspError
@@ -123,11 +124,14 @@ function Ledger:judge(buf, version)
   local edit = edits[#edits] or self.edits[#self.edits]
   local loaded = vim.api.nvim_buf_is_loaded(buf)
   local are_old = all_edits[1] and not edits[1] or not loaded and edit.busy
-  new = are_old and {} or new
-  local lacks_old = not known and not loaded
-    or edits[1] and edits[1].unsure and not vim.iter(edits):any(function(each)
-      return each.answered
-    end)
+  new = vim.tbl_filter(function(found)
+    return not are_old and (edits[1] ~= nil or found.server <= edit.newest_server)
+  end, new)
+  -- An answer to this very edit may have been only the first part of a report.
+  local was_reported = vim.iter(edits):any(function(each)
+    return each.answered and each ~= edit
+  end)
+  local lacks_old = not known and not loaded or edits[1] and edits[1].unsure and not was_reported or edit.busy
   for _, found in ipairs(new) do
     local facts = self:circumstances(buf, edits, version)
     facts.on_written_line = vim.iter(edits):any(function(each)
@@ -162,8 +166,8 @@ function Ledger:ask()
       local version = vim.lsp.util.buf_versions[buf]
       self.unanswered[buf] = diagnostics.pull_later(buf, function(errors)
         self.unanswered[buf] = not errors or nil
+        self.pulled[buf] = errors or self.pulled[buf]
         if errors and self.listener then
-          self.pulled[buf] = errors
           self:judge(buf, version)
         end
       end)
@@ -183,6 +187,9 @@ function Ledger:close()
   end
   self.listener, self.timer = nil, nil
   self.edits, self.versions, self.known, self.unanswered = {}, {}, {}, {}
+  for _, found in ipairs(self.found) do
+    self.unanswered[found.buf] = (self.pulled[found.buf] or {})[1] and true
+  end
 end
 
 ---@private
@@ -217,6 +224,8 @@ function Ledger:follow(watch, outcome)
   local last = self.edits[#self.edits]
   -- What a call beside this one has told is not among this one's old errors.
   self.known = last and last.at >= watch.began and self.known or {}
+  -- One that was told and mended must not pass for the same error made anew.
+  self:standing()
   self.found = diagnostics.added(outcome.told, self.found)
   self.edits = vim.list_extend(
     vim.tbl_filter(function(edit)
@@ -284,7 +293,11 @@ end
 ---@param buf integer with a late error
 ---@return boolean # whether a file has changed since a server last told of this one, which may have mended it
 function Ledger:is_stale(buf)
-  return self.listener ~= nil and self.stamps[buf] ~= self:stamp()
+  if self.listener then
+    return self.stamps[buf] ~= self:stamp()
+  end
+  -- Nothing else keeps a pulled error up to date.
+  return self.unanswered[buf] ~= nil
 end
 
 ---@return boolean # whether the servers have ended what they were pushing

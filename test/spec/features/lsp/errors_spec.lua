@@ -40,19 +40,22 @@ end
 ---@param name string
 ---@param lines string[]
 ---@param capabilities? table
+---@param server_name? string
 ---@return integer buf
-local function open(name, lines, capabilities)
+local function open(name, lines, capabilities, server_name)
   vim.fn.writefile(lines, name)
   vim.cmd.edit(name)
   local function cmd(dispatchers)
     server.notify = dispatchers.notification
     return {
-      request = function(method, _, reply)
+      request = function(method, params, reply)
         if method == "initialize" then
           vim.schedule_wrap(reply)(
             nil,
             { capabilities = vim.tbl_extend("keep", capabilities or {}, { textDocumentSync = 1 }) }
           )
+        elseif method == PULL and server.answers then
+          vim.schedule_wrap(reply)(nil, { kind = "full", items = rot(vim.uri_to_bufnr(params.textDocument.uri)) })
         end
         server.questions[#server.questions + 1] = method == PULL and reply or nil
         return true, #server.questions + 1
@@ -64,7 +67,7 @@ local function open(name, lines, capabilities)
       terminate = function() end,
     }
   end
-  local id = assert(vim.lsp.start({ name = "checker", cmd = cmd, root_dir = session.workspace.root }))
+  local id = assert(vim.lsp.start({ name = server_name or "checker", cmd = cmd, root_dir = session.workspace.root }))
   spec.wait_until(function()
     return vim.lsp.get_clients({ id = id, bufnr = 0 })[1]
   end, "the server's start")
@@ -266,5 +269,58 @@ spec.it("asks a server again that has missed the deadline, and tells of its answ
   table.remove(server.questions)(nil, { kind = "full", items = rot(buf) })
   spec.equal(request(), "1 new error after your change to a.txt:\na.txt:2:1: Rot [checker]")
   edit(other, "limes")
+  spec.equal(request(), false)
+end)
+
+spec.it("tells of an error again that was told, mended and made anew", function()
+  local buf = open("a.txt", { "figs" })
+  edit(buf, "rotten plums")
+  push(buf)
+  spec.contains(request(), "a.txt:2:1")
+  vim.api.nvim_buf_set_lines(buf, 1, 2, true, {})
+  edit(buf, "limes")
+  spec.equal(request(), false)
+  push(buf)
+  edit(buf, "rotten plums")
+  push(buf)
+  spec.equal(request(), "1 new error after your change to a.txt:\na.txt:3:1: Rot [checker]")
+end)
+
+spec.it("leaves out what a server that has started since says of other files", function()
+  edit(open("a.txt", { "figs" }), "limes")
+  open("b.txt", { "figs" }, nil, "newcomer")
+  local place = { line = 0, character = 0 }
+  push(vim.fn.bufadd("c.txt"), { { range = { start = place, ["end"] = place }, message = "Rot" } })
+  spec.equal(request(), false)
+end)
+
+spec.it("says that an error may be older, if a file's first report comes in parts", function()
+  local buf = open("a.txt", { "rotten figs" })
+  vim.lsp.get_clients()[1].progress.pending.token = "Indexing"
+  edit(buf, "limes")
+  push(buf, {})
+  push(buf)
+  spec.contains(request(), "(or older")
+end)
+
+spec.it("says that another open file's error may be older, if the server was indexing", function()
+  local buf, other = open("a.txt", { "figs" }), open("b.txt", { "rotten" })
+  vim.lsp.get_clients()[1].progress.pending.token = "Indexing"
+  edit(buf, "limes")
+  push(other)
+  spec.contains(request(), "(or older")
+end)
+
+spec.it("asks again about a pulled error that is still untold when the listening has ended", function()
+  local buf = open("a.txt", { "figs" }, { diagnosticProvider = vim.empty_dict() })
+  deadline(50)
+  edit(buf, "rotten plums")
+  table.remove(server.questions)(nil, { kind = "full", items = rot(buf) })
+  select(2, vim.iter(session.slots):find(function(_, slot)
+    return slot.ledger
+  end)).ledger:close()
+  vim.api.nvim_buf_set_lines(buf, 1, 2, true, { "fresh plums" })
+  deadline(120000)
+  server.answers = true
   spec.equal(request(), false)
 end)
