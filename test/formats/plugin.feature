@@ -342,3 +342,13 @@ Feature: What earlier releases of the plugin stored opens whole
     Then the screen shows "❯ /check the cart"
     And the transcript contains "Sweep the floor."
     And Pi is idle
+
+  Scenario: A late error shows where it was told, and goes to the model again
+    Given the project and the stored files of "e7f5740/late-errors"
+    And the model replies "Mended."
+    When I run ":Pi resume"
+    Then the transcript contains "Pi was told: 1 new error after your change to fruit.txt:\nfruit.txt:1:1: It is rotten [quiet]"
+    When I run ":Pi ask Mend it"
+    Then request 1 matches "(?s)And now\?.*fruit.txt:1:1: It is rotten \[quiet\]\n</editor>.*I see\."
+    And the transcript contains "Mended."
+    And Pi is idle
