@@ -1,5 +1,6 @@
 local spec = require("support.spec")
 local errors = require("pivi.features.lsp.errors")
+local events = require("pivi.session.events")
 local late = require("pivi.features.lsp.late")
 
 local PULL = "textDocument/diagnostic"
@@ -316,9 +317,7 @@ spec.it("asks again about a pulled error that is still untold when the listening
   deadline(50)
   edit(buf, "rotten plums")
   table.remove(server.questions)(nil, { kind = "full", items = rot(buf) })
-  select(2, vim.iter(session.slots):find(function(_, slot)
-    return slot.ledger
-  end)).ledger:close()
+  events.emit("detached", session)
   vim.api.nvim_buf_set_lines(buf, 1, 2, true, { "fresh plums" })
   deadline(120000)
   server.answers = true
