@@ -177,6 +177,7 @@ end
 local function prepend(transcript)
   local conversation = transcript.conversation
   local was_empty = transcript:is_empty()
+  local starts_long = not was_empty and (transcript.long[transcript.top] or {})[1]
   if was_empty then
     transcript.top = conversation.last + 1
     transcript.bottom = conversation.last
@@ -204,8 +205,11 @@ local function prepend(transcript)
   if was_empty then
     paint.clear(transcript)
     transcript.folded = {}
+  elseif starts_long then
+    -- That line has its fold already, and keeps it to itself.
+    open_below(transcript, 0)
   end
-  set_lines(transcript, 0, was_empty and -1 or 0, all)
+  set_lines(transcript, 0, was_empty and -1 or starts_long and 2 or 0, all)
   if transcript:is_empty() and not conversation.loading then
     paint.welcome(transcript)
   end
@@ -239,6 +243,12 @@ local function update_text(transcript, spent)
   for index in pairs(transcript.changed) do
     transcript.changed[index] = nil
     redraw(transcript, index)
+    -- Off screen too, or a jump to the end would lay the line out.
+    for _, win in ipairs(transcript.long[index] and transcript:windows() or {}) do
+      vim.api.nvim_win_call(win, function()
+        folds.ensure(transcript, win, index)
+      end)
+    end
     if spent() then
       return
     end
@@ -263,7 +273,8 @@ local function is_out_of_sight(transcript)
     and not (transcript:is_empty() or transcript.cut or next(transcript.changed))
     and transcript.bottom == conversation.last
     and vim.iter(transcript:windows()):all(function(win)
-      return vim.fn.line("w0", win) > 1
+      -- The first entry gets its folds only once there is one above it.
+      return vim.fn.line("w0", win) > transcript.heights[transcript.top]
     end)
 end
 

@@ -36,12 +36,15 @@ end
 ---@param index integer
 local function make(transcript, state, index)
   local height = transcript.heights[index]
-  -- Older history that goes in above the first line would land inside a fold there.
-  local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
-  if height == 0 or state.made[index] ~= nil or (index == transcript.top and more_above) then
+  if height == 0 or state.made[index] ~= nil then
     return
   end
   long_lines.fold(transcript, index)
+  -- Older history that goes in above the first line would land inside a fold there.
+  local more_above = transcript.conversation.loading or transcript.top > transcript.conversation.first
+  if index == transcript.top and more_above then
+    return
+  end
   local row = transcript:row(index)
   local entry = transcript.conversation.entries[index]
   local folds, open = parts.folds(entry, height, function()

@@ -86,3 +86,12 @@ spec.it("folds the long lines and no others, however the text arrives", function
     end
   end)
 end)
+
+spec.it("folds a long line that arrives below what the window shows", function()
+  local shown = transcripts.open(40, 20)
+  shown.conversation:append({ kind = "user", text = ("Far above\n"):rep(50) })
+  stream(shown, "Above\n")
+  shown:press("gg")
+  stream(shown, LONG)
+  expect_only_long_lines_folded()
+end)
