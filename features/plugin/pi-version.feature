@@ -42,3 +42,23 @@ Feature: The health check says how Pi's version stands
     And the buffer "health://" contains "pivi assumes that the session manager has getLeafEntry,"
     And the buffer "health://" contains "pivi assumes that sessions have format 3,"
     And the Lua expression "#vim.fn.matchbufline('%', 'pivi assumes', 1, '$') == 4" is true
+
+  Scenario: A version on standard error counts
+    Given a file "pi.sh" containing:
+      """
+      [ "$1" = --version ] && echo 0.74.2 >&2 && exit
+      exec pi "$@"
+      """
+    When I run ":let g:pivi_command = ['sh', 'pi.sh']"
+    And I run ":checkhealth pivi"
+    Then the buffer "health://" contains "WARNING Pi 0.74.2 is older than"
+
+  Scenario: A Pi that does not know a command of the start is stopped, and the draft stays
+    Given a file "pi.sh" containing:
+      """
+      exec pi "$@" < <(exec sed -u s/get_entries/get_nothing/)
+      """
+    When I run ":let g:pivi_command = ['bash', 'pi.sh']"
+    And I run ":Pi ask Hello"
+    Then the editor reports the error "may be too old; see :checkhealth pivi"
+    And the prompt is "Hello"

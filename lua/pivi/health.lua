@@ -50,6 +50,7 @@ end
 ---@param arguments string[]
 ---@param input? string
 ---@return string? stdout nil after an error has been reported
+---@return string? stderr
 local function run_pi(arguments, input)
   local command = vim.list_extend(config.command(), arguments)
   local started, process = pcall(vim.system, command, { stdin = input })
@@ -64,7 +65,7 @@ local function run_pi(arguments, input)
     health.error(explain.failed_start(exit, result and result.stderr or ""))
     return nil
   end
-  return result.stdout
+  return result.stdout, result.stderr
 end
 
 ---@param printed string
@@ -134,11 +135,12 @@ end
 
 local function check_pi()
   health.start("Pi")
-  local printed = run_pi({ "--version" })
+  local printed, logged = run_pi({ "--version" })
   if not printed then
     return
   end
-  check_version(printed)
+  -- An old Pi prints it to standard error.
+  check_version(printed .. logged)
   check_running_pi()
   if vim.fn.executable("rg") == 0 then
     health.info("ripgrep (rg) is not on PATH; Pi downloads its own for the grep tool unless it is offline")

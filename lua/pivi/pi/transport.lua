@@ -76,6 +76,18 @@ function Child:refuse_record(too_deep)
   self:terminate()
 end
 
+---An old Pi refuses a command that it does not know without naming the request.
+---@private
+---@param command any
+---@return string? id
+function Child:oldest_request(command)
+  for id, request in vim.spairs(self.pending) do
+    if request.name == ("%s response"):format(command) then
+      return id
+    end
+  end
+end
+
 ---@private
 ---@param line string
 function Child:dispatch(line)
@@ -89,9 +101,10 @@ function Child:dispatch(line)
   if not record then
     return
   end
-  local request = record.type == "response" and self.pending[record.id]
+  local id = record.type == "response" and (record.id or self:oldest_request(record.command))
+  local request = id and self.pending[id]
   if request then
-    self.pending[record.id] = nil
+    self.pending[id] = nil
     failures.protect(self.options.label, request.name, request.handler, record)
   else
     failures.protect(self.options.label, record.type, self.options.on_record, record)

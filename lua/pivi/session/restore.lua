@@ -137,9 +137,12 @@ function Restore:confirm(callback)
   session.info:refresh(function()
     local mark = self.mark or { session = session.info.id }
     local same_session = mark.session == session.info.id
-    session.child:request({ type = "get_entries", since = same_session and mark.last or nil }, function(response)
+    local since = same_session and mark.last or nil
+    session.child:request({ type = "get_entries", since = since }, function(response)
       if response.exited then
         return
+      elseif not response.success and not since then
+        return session:refuse("this Pi does not list its session's entries, and may be too old; see :checkhealth pivi")
       elseif not response.success then
         self.mark = {}
         return self:confirm(callback)
