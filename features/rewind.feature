@@ -468,6 +468,34 @@ Feature: Changes and rewind
 
   Rule: In other sessions
 
+    Scenario: A rewind that passed by unsaved text, which never had the change, is put back and undone past it too
+      Given Pi has the extension "fixtures/stay.ts"
+      And the model calls "bash" with:
+        """
+        {"command": "echo seven >> a.txt"}
+        """
+      And the model replies "Added."
+      When I run ":edit a.txt"
+      And I press "Omine<Esc>"
+      And I run ":Pi ask Add"
+      And Pi is idle
+      And I run ":Pi rewind"
+      And I choose "Add" in the picker
+      And I answer the dialog "Move?" with "stay"
+      Then the editor reports the error "nothing was rewound"
+      And the file "a.txt" contains "six\nseven\n"
+      When I run ":Pi rewind"
+      And I choose "Add" in the picker
+      And I answer the dialog "Move?" with "go"
+      Then the prompt is "Add"
+      And the file "a.txt" does not contain "seven"
+      When I run ":Pi rewind undo"
+      And I answer the dialog "Move?" with "go"
+      Then the transcript contains "Added."
+      And the file "a.txt" contains "six\nseven\n"
+      And the file "a.txt" does not contain "mine"
+      And the buffer "a.txt" contains "mine\none"
+
     Scenario Outline: A rewind is undone exactly, with the user's line just <where> the one that Pi added
       Given the model calls "edit" with:
         """

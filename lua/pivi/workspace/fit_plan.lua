@@ -117,6 +117,23 @@ local function add_folders(by_path, path, blocker)
   end
 end
 
+---Work that went past a buffer, because its file had changed on disk too, is taken back past it as well.
+---@param plan pivi.FileSteps[] that takes pivi's own work back
+---@return table<integer, true> # those buffers, where the file is still as the work left it
+function M.passed_by(plan)
+  local passed = {}
+  local find = buffers.finder()
+  for _, file in ipairs(plan) do
+    if #file.steps == 1 and find(file.path) then
+      local change, _, is_behind = look_at(file.path, find)
+      if is_behind and states.same_bytes(change.stored, file.steps[1].from) then
+        passed[change.buf] = true
+      end
+    end
+  end
+  return passed
+end
+
 ---@param root string
 ---@param plan pivi.FileSteps[]
 ---@param stranded? table<integer, true> buffers whose text is to stay out of it

@@ -76,7 +76,7 @@ local function move_files(session, tree, move, task)
     return nil, problems
   end
   local changes
-  changes, problems = fit_plan.changes(workspace.root, plan)
+  changes, problems = fit_plan.changes(workspace.root, plan, move.undo and fit_plan.passed_by(plan) or nil)
   if problems[1] then
     return nil, problems
   end
