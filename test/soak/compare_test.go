@@ -24,7 +24,8 @@ func (w *walk) compareArrived(before state, deltas []delta) {
 		was := before.project[path]
 		now := w.now.project[path]
 		allowed := outcomes(was, own)
-		if typed, has := before.unsaved(path); has && len(own) > 0 {
+		passesBy := len(own) == 1 && own[0].onDiskAlone && own[0].from == was && w.conflicts[path]
+		if typed, has := before.unsaved(path); has && len(own) > 0 && !passesBy {
 			merged := outcomes(typed, own)
 			w.compareBuffer(path, merged)
 			// A rewind saves the user's text with its own, but never over a change on disk.
@@ -94,6 +95,8 @@ func (w *walk) rewindDeltas(before state) (deltas []delta) {
 		change := delta{path: path, from: before.project[path], to: w.now.project[path]}
 		if typed, has := before.unsaved(path); has && !w.conflicts[path] {
 			change.from = typed
+		} else {
+			change.onDiskAlone = has
 		}
 		deltas = append(deltas, change)
 	}

@@ -13,6 +13,8 @@ import (
 type delta struct {
 	path     string
 	from, to node
+	// onDiskAlone is set for a rewind's, if it passed by the unsaved text of the file's buffer.
+	onDiskAlone bool
 }
 
 func (d delta) String() string { return fmt.Sprintf("%s: %v to %v;", d.path, d.from, d.to) }
@@ -20,7 +22,7 @@ func (d delta) String() string { return fmt.Sprintf("%s: %v to %v;", d.path, d.f
 func reversed(deltas []delta) []delta {
 	var back []delta
 	for _, one := range slices.Backward(deltas) {
-		back = append(back, delta{path: one.path, from: one.to, to: one.from})
+		back = append(back, delta{path: one.path, from: one.to, to: one.from, onDiskAlone: one.onDiskAlone})
 	}
 	return back
 }
