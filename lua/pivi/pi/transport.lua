@@ -103,7 +103,7 @@ function Child:dispatch(line)
   end
   local id = record.type == "response" and (record.id or self:oldest_request(record.command))
   local request = id and self.pending[id]
-  if request then
+  if id and request then
     self.pending[id] = nil
     failures.protect(self.options.label, request.name, request.handler, record)
   else

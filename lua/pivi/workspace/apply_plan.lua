@@ -152,7 +152,8 @@ function M.take_back(journal)
       stranded[change.move.buf] = true
     end
   end
-  local changes, conflicts = fit_plan.changes(journal.root, plan, vim.tbl_extend("force", fit_plan.passed_by(plan), stranded))
+  local changes, conflicts =
+    fit_plan.changes(journal.root, plan, vim.tbl_extend("force", fit_plan.passed_by(plan), stranded))
   local failures = write(journal, changes, true)
   for buf in pairs(stranded) do
     -- Its file has not come back, so it has the only copy.

@@ -79,7 +79,8 @@ func (p *play) bind(ctx context.Context, suite *godog.ScenarioContext) {
 			p.end(ctx, err)
 			p.outcome.scenario.Trace = p.recorder.finish(p.world, p.outcome).Pack()
 			p.Progress.Finished(p.outcome.scenario, p.outcome.violations)
-			p.outcome = nil
+			// godog keeps its steps to the end of the run, and through them this play.
+			*p = play{run: p.run, Plan: p.Plan}
 		}
 		return own, nil
 	})
