@@ -1,4 +1,4 @@
--- Keeps pivi's modules compiled from one editor to the next, since parsing them is half of the first `:Pi`.
+-- Keeps pivi's modules compiled from one editor to the next, since parsing them would double the first `:Pi`.
 -- vim.loader would change how all of the user's Lua loads, and opens a file for each module.
 local M = {}
 

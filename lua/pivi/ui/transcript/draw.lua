@@ -11,7 +11,7 @@ local text = require("pivi.base.text")
 
 local M = {}
 
-local BATCH_LINES = 500
+local BATCH_LINES = 1000
 
 ---@param transcript pivi.Transcript
 ---@param first integer
