@@ -6,27 +6,18 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"pivi/internal/feature"
 )
 
 func TestOnlyAScenarioThatAsksInstallsTheLanguageServer(t *testing.T) {
 	// With an empty cache and no installer, any try at an install fails.
 	t.Setenv("PIVI_E2E_CACHE", t.TempDir())
 	t.Setenv("PATH", t.TempDir())
-	path := filepath.Join(t.TempDir(), "a.feature")
 	source := "Feature: F\n Scenario: Plain\n  Given Pi is settled\n Scenario: Asks\n  Given lua-language-server is installed\n"
-	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	suite, err := feature.Load([]string{path})
-	if err != nil {
-		t.Fatal(err)
-	}
+	suite := loaded(t, source)
 	if err := (&Plan{Scenarios: suite.Scenarios[:1]}).InstallLanguageServer(t.Context(), io.Discard); err != nil {
 		t.Errorf("with no scenario that asks: %v", err)
 	}
-	err = (&Plan{Scenarios: suite.Scenarios}).InstallLanguageServer(t.Context(), io.Discard)
+	err := (&Plan{Scenarios: suite.Scenarios}).InstallLanguageServer(t.Context(), io.Discard)
 	if err == nil || !strings.Contains(err.Error(), "a.feature:4 needs lua-language-server") || !strings.Contains(err.Error(), "micromamba") {
 		t.Errorf("with one that asks: %v", err)
 	}

@@ -16,10 +16,9 @@ import (
 	"pivi/test/needs"
 )
 
-// A world has its Pis' records and descriptors, and a long run has thousands of worlds.
-func TestARunLetsGoOfEachWorld(t *testing.T) {
+func loaded(t *testing.T, source string) *feature.Suite {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "a.feature")
-	source := "Feature: F\nScenario: S\nGiven the model replies \"Hello.\"\nWhen I run \":Pi ask Hi\"\nThen the screen shows \"Hello.\"\n"
 	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -27,6 +26,13 @@ func TestARunLetsGoOfEachWorld(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return suite
+}
+
+// A world has its Pis' records and descriptors, and a long run has thousands of worlds.
+func TestARunLetsGoOfEachWorld(t *testing.T) {
+	source := "Feature: F\nScenario: S\nGiven the model replies \"Hello.\"\nWhen I run \":Pi ask Hi\"\nThen the screen shows \"Hello.\"\n"
+	suite := loaded(t, source)
 	plugin, err := filepath.Abs("../../../..")
 	if err != nil {
 		t.Fatal(err)

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -29,14 +27,7 @@ import (
 // traceOf plays one scenario against the real Neovim and Pi.
 func traceOf(t *testing.T, steps string) (recorded trace.Trace) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "a.feature")
-	if err := os.WriteFile(path, []byte("Feature: F\nScenario: S\n"+steps), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	suite, err := feature.Load([]string{path})
-	if err != nil {
-		t.Fatal(err)
-	}
+	suite := loaded(t, "Feature: F\nScenario: S\n"+steps)
 	result := Run(t.Context(), Plan{
 		Scenarios: suite.Scenarios, Jobs: 1, Repeat: 1, Progress: report.NewConsole(io.Discard),
 		World: harness.Config{Tools: needs.Pi(t), Timeout: time.Minute},
