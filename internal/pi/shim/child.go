@@ -2,7 +2,6 @@ package shim
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"slices"
 	"sync"
@@ -12,10 +11,6 @@ import (
 	"pivi/internal/pi/pirpc"
 	"pivi/internal/proc/procs"
 )
-
-// A probe is a command of the relay's own, which Pi's caller never sees. Pi writes in order, so
-// its response proves that all earlier output has been passed on.
-const probeOpening = `{"id":"pivi-e2e-probe"`
 
 // Record is a line that went to Pi or came from it.
 type Record struct {
@@ -47,13 +42,6 @@ type Child struct {
 	closing  bool
 	stopped  bool
 	probe    probe
-}
-
-type probe struct {
-	// sent and answered are the stamps at which the open and the last finished probe went out.
-	sent, answered int
-	open           bool
-	working        bool
 }
 
 func relay(call Invocation, caller, pi []*os.File, beforeCommand func(kind string), changed func()) *Child {
@@ -160,17 +148,16 @@ func (c *Child) toPi(line []byte) error {
 	if c.beforeCommand != nil {
 		c.beforeCommand(pirpc.Parse(line).Type)
 	}
+	// A probe that vouches for this record must not overtake it.
+	c.writing.Lock()
+	defer c.writing.Unlock()
 	c.note(line, true)
 	c.write(line)
 	return nil
 }
 
 // write ignores a Pi that has ended: the caller learns of that from the exit.
-func (c *Child) write(line []byte) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	_, _ = c.stdin.Write(line)
-}
+func (c *Child) write(line []byte) { _, _ = c.stdin.Write(line) }
 
 func (c *Child) fromPi(line []byte, caller *os.File) error {
 	if noise, _, isProbe := bytes.Cut(line, []byte(probeOpening+`,"type":"response"`)); isProbe {
@@ -194,30 +181,25 @@ func (c *Child) note(line []byte, toPi bool) {
 	c.records = append(c.records, Record{At: time.Now(), ToPi: toPi, Type: record.Type, Line: record.Raw})
 	if toPi {
 		c.activity.sent(record)
+		c.probe.behindReply = c.probe.behindReply || record.Type == "extension_ui_response"
 	} else {
 		c.activity.received(record)
 	}
 }
 
 func (c *Child) probeAnswered(line []byte) {
-	var response struct {
-		Data struct {
-			IsStreaming  bool `json:"isStreaming"`
-			IsCompacting bool `json:"isCompacting"`
-		} `json:"data"`
-	}
-	_ = json.Unmarshal(line, &response)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.probe = probe{answered: c.probe.sent, working: response.Data.IsStreaming || response.Data.IsCompacting}
+	c.probe.end(line)
 }
 
 // sendProbe is called with the lock held.
 func (c *Child) sendProbe(stamp int) {
-	if c.probe.open {
-		return
+	if c.probe.begin(stamp) {
+		c.workers.Go(func() {
+			c.writing.Lock()
+			defer c.writing.Unlock()
+			c.write([]byte(probeOpening + `,"type":"get_state"}` + "\n"))
+		})
 	}
-	c.probe.open = true
-	c.probe.sent = stamp
-	c.workers.Go(func() { c.write([]byte(probeOpening + `,"type":"get_state"}` + "\n")) })
 }
