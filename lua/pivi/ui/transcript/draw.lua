@@ -54,6 +54,17 @@ local function resize(transcript, index, height)
   end
 end
 
+---Off screen too, or a jump to the end would lay the line out.
+---@param transcript pivi.Transcript
+---@param index integer
+local function fold_long_lines(transcript, index)
+  for _, win in ipairs(transcript.long[index] and transcript:windows() or {}) do
+    vim.api.nvim_win_call(win, function()
+      folds.ensure(transcript, win, index)
+    end)
+  end
+end
+
 ---Adds the deltas that came since the last frame.
 ---@param transcript pivi.Transcript
 ---@param index integer
@@ -71,6 +82,9 @@ local function extend(transcript, index)
   for position, line in ipairs(lines) do
     lines[position] = line:find("\0", 1, true) and line:gsub("%z", "\n") or line
   end
+  -- The last line is folded before it grows, since Neovim lays out a line that changes under the cursor.
+  long_lines.note(transcript, index, { lines[1] }, height)
+  fold_long_lines(transcript, index)
   long_lines.note(transcript, index, lines, height)
   local has_long = transcript.long[index] ~= nil
   vim.fn.setbufline(transcript.buf, row + 1, table.remove(lines, has_long and 1 or #lines))
@@ -243,12 +257,7 @@ local function update_text(transcript, spent)
   for index in pairs(transcript.changed) do
     transcript.changed[index] = nil
     redraw(transcript, index)
-    -- Off screen too, or a jump to the end would lay the line out.
-    for _, win in ipairs(transcript.long[index] and transcript:windows() or {}) do
-      vim.api.nvim_win_call(win, function()
-        folds.ensure(transcript, win, index)
-      end)
-    end
+    fold_long_lines(transcript, index)
     if spent() then
       return
     end

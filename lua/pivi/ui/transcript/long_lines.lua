@@ -5,7 +5,7 @@ local text = require("pivi.base.text")
 
 local M = {}
 
-M.MAX_BYTES = 64 * 1024
+M.MAX_BYTES = 32 * 1024
 
 ---Notes the long ones among lines that are about to be drawn. An entry with folds of its own hides them already.
 ---@param transcript pivi.Transcript

@@ -28,8 +28,21 @@ end
 
 spec.it("shows both ends of a long line in one row, and keeps its text", function()
   local shown = transcripts.answer("Above\n" .. LONG .. "\nBelow", 40)
-  spec.equal(shown:rows(), { "Above", "start words ⋯ 65.5k bytes ⋯ s words end", "Below" })
+  spec.equal(shown:rows(), { "Above", "start words ⋯ 32.8k bytes ⋯ s words end", "Below" })
   spec.equal(vim.fn.getline(2), LONG)
+end)
+
+spec.it("folds a line before it grows long, so that Neovim never lays it out", function()
+  local shown = transcripts.open(40)
+  stream(shown, "Short so far ")
+  local folded = {}
+  vim.api.nvim_buf_attach(0, false, {
+    on_lines = function()
+      folded[#folded + 1] = vim.fn.foldclosed(1)
+    end,
+  })
+  stream(shown, LONG)
+  spec.equal(folded, { 1 })
 end)
 
 spec.it("leaves a line open that the user has opened, while it grows and after it ends", function()
