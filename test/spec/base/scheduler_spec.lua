@@ -58,6 +58,23 @@ spec.it("takes turns with long work", function()
   background.expect_notes({ "a", "b", "a" })
 end)
 
+spec.it("starts a frame in a slice of its own once this one is under way", function()
+  local pass = background.stop_the_clock()
+  local frame = job("frame")
+  frame.throttled = true
+  scheduler
+    .job("test", "slow", function()
+      pass(2)
+      vim.schedule(function()
+        background.note("editor")
+      end)
+    end)
+    :request()
+  job("plain"):request()
+  frame:request()
+  background.expect_notes({ "plain", "editor", "frame" })
+end)
+
 spec.it("keeps a failure and goes on", function()
   local bad = scheduler.job("child", "bad", function()
     error("broke", 0)

@@ -23,3 +23,10 @@ spec.it("refuses each line past its limit once, and keeps the others", function(
     spec.equal(lines, expected)
   end)
 end)
+
+spec.it("waits for more only after a few deltas", function()
+  local delta = '{"type":"message_update","usage":{},"assistantMessageEvent":{"type":"text_delta","delta":"a"}}\n'
+  spec.equal(framing.is_among_deltas(delta:rep(3)), true)
+  spec.equal(framing.is_among_deltas(delta:rep(1000)), false)
+  spec.equal(framing.is_among_deltas('{"type":"tool_execution_start"}\n' .. delta), false)
+end)

@@ -10,6 +10,17 @@ function M.note(word)
   table.insert(log, tostring(word))
 end
 
+---So that no slice ends by the machine's speed. The result moves the clock on by so many milliseconds.
+function M.stop_the_clock()
+  local now = vim.uv.hrtime()
+  rawset(vim.uv, "hrtime", function()
+    return now
+  end)
+  return function(milliseconds)
+    now = now + milliseconds * 1e6
+  end
+end
+
 function M.wait_until_idle()
   spec.wait_until(function()
     return not scheduler.busy()

@@ -2,6 +2,8 @@
 local M = {}
 
 local WAIT_LIMIT_MS = 20000
+-- A test may stop the clock.
+local hrtime = vim.uv.hrtime
 
 M.repository = vim.env.PIVI_REPOSITORY
 
@@ -51,9 +53,9 @@ end
 
 ---Lets timers, children and keys from nvim_input have their turn until `condition` holds.
 function M.wait_until(condition, what)
-  local deadline = vim.uv.hrtime() + WAIT_LIMIT_MS * 1e6
+  local deadline = hrtime() + WAIT_LIMIT_MS * 1e6
   while not vim.wait(10, condition, 1) do
-    if vim.uv.hrtime() > deadline then
+    if hrtime() > deadline then
       error("gave up waiting for " .. (what or "the condition"), 2)
     elseif coroutine.running() == thread then
       -- Only the editor's main loop reads keys.
