@@ -46,6 +46,38 @@ func TestKeysAreRealInput(t *testing.T) {
 	fails(t, w.Resize(t.Context(), 0, 0), "cannot be 0 columns")
 }
 
+func TestAMappedCtrlCIsAKeyAmidARedraw(t *testing.T) {
+	t.Parallel()
+	w := cleanWorld(t, harness.Config{})
+	w.Eval(`
+		vim.keymap.set("n", "<C-c>", "A!<Esc>")
+		-- Between any two events Neovim now reads its input as a long redraw does, with interrupts on.
+		vim.api.nvim_create_autocmd("SafeState", { callback = function() vim.cmd("for i in range(10000) | endfor") end })
+	`)
+	// Only some presses meet that moment.
+	const presses = 30
+	for range presses {
+		w.Must(w.Nvim().Press(t.Context(), "Aa<Esc><c-C>Ab<Esc>"))
+	}
+	equal[any](t, w.Eval(`return vim.fn.getline(1)`), strings.Repeat("a!b", presses))
+}
+
+func TestAnInterruptKeepsTheKeysBeforeIt(t *testing.T) {
+	t.Parallel()
+	w := cleanWorld(t, harness.Config{})
+	w.Must(w.Nvim().Press(t.Context(), "ikept<C-c>A too<Esc>"))
+	equal(t, w.Eval(`return vim.fn.getline(1)`), "kept too")
+}
+
+func TestCtrlCInterruptsACommandEvenWhereItIsMapped(t *testing.T) {
+	t.Parallel()
+	w := cleanWorld(t, harness.Config{})
+	w.Eval(`vim.keymap.set("n", "<C-c>", "<Nop>")`)
+	w.Must(w.Nvim().Run(t.Context(), `lua cause = select(2, pcall(vim.cmd.sleep, 600))`))
+	w.Must(w.Nvim().Press(t.Context(), "<C-c>"))
+	equal(t, w.Eval(`return cause:match("Keyboard interrupt")`), "Keyboard interrupt")
+}
+
 func TestAHitEnterPromptIsSeenAndWedgesNothing(t *testing.T) {
 	t.Parallel()
 	w := cleanWorld(t, harness.Config{})

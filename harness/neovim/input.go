@@ -1,6 +1,7 @@
 package neovim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -26,8 +27,8 @@ func (e *Editor) Press(ctx context.Context, keys string) error {
 	e.beforeInput(keys)
 	for keys != "" {
 		piece := firstPiece(keys)
-		if err := e.input(ctx, piece); err != nil {
-			return e.explain(err)
+		if err := e.send(ctx, piece); err != nil {
+			return err
 		}
 		keys = keys[len(piece):]
 		// The keys may be what ended the editor.
@@ -46,7 +47,24 @@ func (e *Editor) beforeInput(keys string) {
 	}
 }
 
-// input is the only function that hands keys to Neovim.
+var ctrlC = regexp.MustCompile(`(?i)<C-c>`)
+
+// send hands over one piece. What a Ctrl-C does must not depend on whether it meets a redraw.
+func (e *Editor) send(ctx context.Context, piece string) error {
+	if ctrlC.MatchString(piece) && e.ui.terminal.Load() == nil {
+		now, err := e.mode(ctx)
+		fed := false
+		if err == nil && !now.Blocking {
+			err = e.helper(ctx, &fed, "ctrl_c", "feed")
+		}
+		if err != nil || fed {
+			return err
+		}
+	}
+	return e.explain(e.input(ctx, piece))
+}
+
+// input hands keys to Neovim as its UI does.
 func (e *Editor) input(ctx context.Context, keys string) error {
 	tty := e.ui.terminal.Load()
 	if tty == nil {
@@ -90,10 +108,13 @@ func (e *Editor) Perform(ctx context.Context, chunk string) error {
 }
 
 // firstPiece cuts keys between two of them. Neovim takes no more input, ever, once one call has
-// filled its input buffer.
+// filled its input buffer. Ctrl-C is a piece of its own, since an interrupt drops the keys before it.
 func firstPiece(keys string) string {
 	const size = 1024
 	const longestName = 32
+	if at := ctrlC.FindStringIndex(keys[:min(len(keys), size)]); at != nil {
+		return keys[:cmp.Or(at[0], at[1])]
+	}
 	if len(keys) <= size {
 		return keys
 	}
